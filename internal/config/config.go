@@ -32,12 +32,16 @@ type Config struct {
 	Timeout time.Duration // per test
 	Signals string        // one of SignalModes
 	Strict  bool
-	Jobs    int  // worlds that may run at once
-	Poll    bool // watch files by scanning the disk, not through events
-	NoSync  bool // sync = false: another tool syncs the project
-	TwoWay  bool
-	GameID  int64
-	PlaceID int64
+	// Allow lists what the user accepts on purpose: "Class.Member" or "WaitForChild:Name".
+	Allow    []string
+	Warnings string // one of WarningModes
+	Port     int    // of the bridge to Studio
+	Jobs     int    // worlds that may run at once
+	Poll     bool   // watch files by scanning the disk, not through events
+	NoSync   bool   // sync = false: another tool syncs the project
+	TwoWay   bool
+	GameID   int64
+	PlaceID  int64
 	// TestGameID and TestPlaceID name the place that --on cloud saves over.
 	TestGameID, TestPlaceID int64
 }

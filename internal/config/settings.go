@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/rbxls/rbxls/internal/home"
 )
 
 // The values that a flag and its setting both accept.
 var (
-	Targets     = []string{"sim", "studio", "cloud"}
-	SignalModes = []string{"immediate", "deferred"}
+	Targets      = []string{"sim", "studio", "cloud"}
+	SignalModes  = []string{"immediate", "deferred"}
+	WarningModes = []string{"show", "fail"}
 )
 
 // MaxJobs bounds the worlds that run at once, each of which may take a gigabyte.
@@ -51,6 +54,15 @@ var settings = []setting{
 		return store(&c.Signals, v) && slices.Contains(SignalModes, c.Signals)
 	}},
 	{"strict", "true or false", "true", func(c *Config, v any) bool { return store(&c.Strict, v) }},
+	{"allow", `a list of names, each "Class.Member" or "WaitForChild:Name"`, `["Sound.Play", "WaitForChild:Boss"]`, storeAllow},
+	{"warnings", oneOf(WarningModes), `"fail"`, func(c *Config, v any) bool {
+		return store(&c.Warnings, v) && slices.Contains(WarningModes, c.Warnings)
+	}},
+	{"port", "a whole number from 1024 to 65535, and not 1194", "29170", func(c *Config, v any) bool {
+		port, _ := v.(int64)
+		c.Port = int(port)
+		return home.UsablePort(c.Port)
+	}},
 	{"jobs", fmt.Sprintf("a whole number from 1 to %d", MaxJobs), "4", func(c *Config, v any) bool {
 		jobs, _ := v.(int64)
 		c.Jobs = int(jobs)
@@ -72,6 +84,20 @@ var settings = []setting{
 func store[T any](field *T, value any) (ok bool) {
 	*field, ok = value.(T)
 	return ok
+}
+
+func storeAllow(c *Config, value any) bool {
+	entries, isList := value.([]any)
+	for _, entry := range entries {
+		name, _ := entry.(string)
+		child, isWait := strings.CutPrefix(name, "WaitForChild:")
+		class, member, _ := strings.Cut(name, ".")
+		if isWait && child == "" || !isWait && (class == "" || member == "") {
+			return false
+		}
+		c.Allow = append(c.Allow, name)
+	}
+	return isList
 }
 
 // storePath takes either slash, so that one file serves a team on Windows and on macOS.

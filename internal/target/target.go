@@ -60,6 +60,8 @@ type Engine struct {
 	Seed    int64
 	Signals string // "immediate", "deferred", or empty for the place's own setting
 	Strict  bool   // members that would have no effect are unsupported
+	// Allow lists what the user accepts on purpose: "Class.Member" or "WaitForChild:Name".
+	Allow   []string
 	GameID  int64
 	PlaceID int64
 	// Probe records which scripts ran, on a target that can tell. It may be nil.

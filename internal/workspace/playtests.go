@@ -13,7 +13,7 @@ import (
 // part in it: each call names its studio. Set Settings.Agent when an agent makes the calls.
 func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 	return playtest.Open(playtest.Options{
-		Dir: w.dir, Agent: settings.Agent, Bridge: settings.bridge(),
+		Dir: w.dir, Agent: settings.Agent, Bridge: w.Bridge(settings.bridge()),
 		Load: func(target string) (run.Options, error) {
 			settings := settings
 			settings.On = target

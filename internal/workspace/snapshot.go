@@ -22,10 +22,12 @@ type Settings struct {
 	Timeout time.Duration // per test
 	Signals string
 	Strict  *bool
-	Place   string // a saved place to lay the project over, or NoPlace
-	Port    int    // of the bridge to Studio
-	Jobs    int    // worlds that may run at once
-	Home    string // the user's folder, in the stead of the usual one
+	// Warnings is "fail" when a warning from the game fails the run.
+	Warnings string
+	Place    string // a saved place to lay the project over, or NoPlace
+	Port     int    // of the bridge to Studio
+	Jobs     int    // worlds that may run at once
+	Home     string // the user's folder, in the stead of the usual one
 	// StudioID names the window for a run in Studio, in the stead of the project's.
 	StudioID string
 	// Launcher, unless nil, may start an installed Studio when none is connected. Its owner closes it.
@@ -72,10 +74,14 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		Baselines:    run.Baselines{Dir: w.dir, Update: settings.Update},
 		Timeout:      cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultTimeout),
 		Jobs:         cmp.Or(settings.Jobs, defaults.Jobs),
+		Policy: run.Policy{
+			FailOnWarnings: cmp.Or(settings.Warnings, defaults.Warnings) == "fail",
+		},
 		Engine: target.Engine{
 			Seed:    *cmp.Or(settings.Seed, defaults.Seed, new(int64)),
 			Signals: cmp.Or(settings.Signals, defaults.Signals),
 			Strict:  *cmp.Or(settings.Strict, &defaults.Strict),
+			Allow:   defaults.Allow,
 			GameID:  cmp.Or(defaults.GameID, loaded.Settings.GameID),
 			PlaceID: placeID,
 		},

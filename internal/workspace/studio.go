@@ -22,6 +22,13 @@ const studioPatience = 5 * time.Second
 
 func (s Settings) bridge() studio.Options { return studio.Options{Home: s.Home, Port: s.Port} }
 
+// Bridge fills in the port of rbxls.toml, unless the options name one.
+func (w *Workspace) Bridge(options studio.Options) studio.Options {
+	defaults, _ := config.Load(w.dir) // whatever reads the other settings says what is wrong with them
+	options.Port = cmp.Or(options.Port, defaults.Port)
+	return options
+}
+
 // Permit returns nil unless the user's lock forbids the playtest that is asked for.
 func (s Settings) Permit() error {
 	if !s.Agent {
@@ -41,7 +48,7 @@ func (w *Workspace) target(name string, settings Settings, defaults config.Confi
 	choose := func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
 		return w.window(ctx, bridge, settings, places)
 	}
-	return target.Studio{Bridge: settings.bridge(), Choose: choose, CatchUp: w.catchUp, Permit: settings.Permit}, nil
+	return target.Studio{Bridge: w.Bridge(settings.bridge()), Choose: choose, CatchUp: w.catchUp, Permit: settings.Permit}, nil
 }
 
 // Window returns the one that a run in Studio would use.

@@ -44,7 +44,7 @@ func (w *Workspace) Sync(request SyncRequest) (*Sync, error) {
 	if request.Poll != nil {
 		options.Poll = *request.Poll
 	}
-	bridge, err := studio.Open(request.Bridge)
+	bridge, err := studio.Open(w.Bridge(request.Bridge))
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (w *Workspace) StudioPlace(ctx context.Context, options studio.Options) (ga
 }
 
 func (w *Workspace) readStudio(ctx context.Context, options studio.Options, read func(*studio.Session) error) error {
-	bridge, err := studio.Open(options)
+	bridge, err := studio.Open(w.Bridge(options))
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (w *Workspace) Restore(ctx context.Context, items []state.Item, options stu
 
 	var bridge *studio.Bridge
 	connect := sync.OnceValues(func() (_ *studio.Session, err error) {
-		if bridge, err = studio.Open(options); err != nil {
+		if bridge, err = studio.Open(w.Bridge(options)); err != nil {
 			return nil, err
 		}
 		return w.findStudio(ctx, bridge)

@@ -154,10 +154,10 @@ func (c *collector) verdict() error {
 		end := &c.stream.end
 		end.Passed, end.Failed = max(end.Passed, said.Passed), max(end.Failed, said.Failed)
 		end.Skipped, end.Unsupported = max(end.Skipped, said.Skipped), max(end.Unsupported, said.Unsupported)
-		if said.Status == event.Fail && end.Failed+end.Unsupported == 0 {
-			end.Status, end.Reason = event.Fail, reason
-		}
 	})
+	if said.Status == event.Fail && c.stream.failures() == 0 {
+		c.stream.fail(reason)
+	}
 	switch said.Status {
 	case event.Pass, event.Fail:
 		return nil

@@ -36,6 +36,7 @@ type Options struct {
 	Timeout, ScenarioTimeout time.Duration
 	Stubs                    *Script // nil for none
 	Baselines                Baselines
+	Policy                   Policy
 	// Jobs is how many worlds may run at once. With 0, specs share one world.
 	Jobs int
 }

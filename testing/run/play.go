@@ -46,7 +46,7 @@ func Play(ctx context.Context, options PlayOptions, stream *Stream) error {
 		console.add(line)
 	}, stream)
 	if console.errors > 0 {
-		stream.update(func() { stream.end.Status = event.Fail })
+		stream.fail("")
 	}
 	return err
 }

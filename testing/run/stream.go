@@ -3,13 +3,11 @@ package run
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/contain"
-	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -24,6 +22,8 @@ type Stream struct {
 	early   []event.Log
 	started bool
 	listed  int
+	// problems are what went wrong outside any case, each once.
+	problems []string
 }
 
 // maxEarlyLogs is how many logs wait for suite_start before it goes without a count.
@@ -33,35 +33,17 @@ const maxEarlyLogs = 100
 // ignore the end of ctx. The error is a *diag.Diagnostic when the user's input is at fault.
 func Report(ctx context.Context, sink event.Sink, body func(*Stream) error) (event.SuiteEnd, error) {
 	began, id := time.Now(), strings.ToLower(rand.Text()[:12])
-	s := &Stream{sink: sink, start: event.SuiteStart{Run: id}, end: event.SuiteEnd{Run: id, Status: event.Pass}}
+	s := &Stream{sink: sink, start: event.SuiteStart{Run: id}, end: event.SuiteEnd{Run: id}}
 	err := contain.Run(ctx, func() error { return body(s) })
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	var wrongInput *diag.Diagnostic
-	switch {
-	case errors.As(err, &wrongInput):
-		s.end.Status, s.end.Reason = event.Fail, err.Error()
-	case errors.Is(err, context.DeadlineExceeded):
-		s.end.Status, s.end.Reason = event.Timeout, reason(err, context.DeadlineExceeded, "the run took too long")
-	case err != nil:
-		s.end.Status, s.end.Reason = event.Crash, reason(err, context.Canceled, "the run was cancelled")
-	case s.end.Failed+s.end.Unsupported > 0:
-		s.end.Status = event.Fail
-	}
+	s.end.Status, s.end.Reason = s.verdict(err)
 	s.openLocked(0)
 	s.end.DurationMS = event.Milliseconds(time.Since(began))
 	s.sink = nil
 	sink(s.end)
 	return s.end, err
-}
-
-// reason puts plain words in the place of a context's own error.
-func reason(err, bare error, plain string) string {
-	if err.Error() == bare.Error() {
-		return plain
-	}
-	return err.Error()
 }
 
 // update calls change with the lock held, unless the run has ended without its body.
