@@ -48,14 +48,24 @@ func Root(t testing.TB) string {
 var startDir, _ = os.Getwd()
 
 // SharedData returns the path of a file or folder, written with "/", in the
-// reference data beside the repository. The test skips when it is absent.
+// reference data beside the repository. Without it the test skips, but in CI it
+// fails where ../shared is there and the data is not.
 func SharedData(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(Root(t), "..", "shared", "data", filepath.FromSlash(name))
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("the reference data ../shared/data/%s is absent", name)
+	return dataIn(t, filepath.Join(Root(t), "..", "shared"), name)
+}
+
+func dataIn(t testing.TB, shared, name string) string {
+	t.Helper()
+	path := filepath.Join(shared, "data", filepath.FromSlash(name))
+	if _, err := os.Stat(path); err == nil {
+		return path
 	}
-	return path
+	if _, err := os.Stat(shared); err == nil && os.Getenv("CI") != "" {
+		t.Fatalf("../shared is here, but it lacks data/%s, and CI must have it", name)
+	}
+	t.Skipf("the reference data ../shared/data/%s is absent", name)
+	return ""
 }
 
 var binary struct {

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -19,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 // The names are few, so that operations meet each other's files.
@@ -100,12 +100,9 @@ func randomOperation(t *rapid.T, dir string, links bool, modified, replaced func
 }
 
 func TestReloadingEqualsAFreshLoad(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
 	for _, scanning := range []bool{false, true} {
 		t.Run(fmt.Sprint("scanning=", scanning), func(outer *testing.T) {
-			rapid.Check(outer, func(t *rapid.T) {
+			testenv.Check(outer, func(t *rapid.T) {
 				file := disk{"src/a.luau": "", "src/a/a.txt": "", "src/a/b/init.luau": "", "src/data.json": "1", "lib/a.luau": ""}.write(outer)
 				options := Options{TolerateAbsentPaths: rapid.IntRange(0, 3).Draw(t, "tolerant") > 0}
 				reloader := NewReloader(file, options, nil)

@@ -1,19 +1,17 @@
 package run
 
 import (
-	"flag"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 func TestAnyPhraseSurvivesInAnID(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	part := rapid.StringMatching(`[:#%L2a é]{0,6}`)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		at := site{File: part.Draw(t, "file") + ".luau", Path: rapid.SliceOfN(part, 1, 3).Draw(t, "path")}
 		at.Ordinals = rapid.SliceOfN(rapid.IntRange(1, 3), len(at.Path), len(at.Path)).Draw(t, "ordinals")
 		got := parseID(at.id())

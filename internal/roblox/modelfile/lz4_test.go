@@ -9,11 +9,13 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 	"pgregory.net/rapid"
+
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 func TestJoinedPartsAreOneBlock(t *testing.T) {
 	var block lz4Block
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		var whole, file []byte
 		for range rapid.IntRange(1, runtime.GOMAXPROCS(0)+5).Draw(t, "parts") {
 			noise := make([]byte, rapid.SampledFrom([]int{1, 14, 15, 16, 269, 270, 271, 600}).Draw(t, "noise"))

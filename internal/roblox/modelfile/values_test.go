@@ -13,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 type props = map[string]any
@@ -72,7 +73,7 @@ func TestEveryTypeSurvives(t *testing.T) { checkRoundTrips(t, sampler()) }
 
 func TestAnyTextSurvives(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"]]>", "]", "<", "&", "&amp;", `"`, "'", " ", "\t", "\r", "\n", "\x00", "\x1b", "\xff", "é", "\uFEFF", "a", "<![CDATA["})
-	rapid.Check(t, func(r *rapid.T) {
+	testenv.Check(t, func(r *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 6).Draw(r, "pieces"), "")
 		script := made("Script", props{"Source": text}, made("Sound", props{"SoundId": text}), made("X"+text, props{"x" + text: true}))
 		script.Name = text
