@@ -89,10 +89,8 @@ func store[T any](field *T, value any) (ok bool) {
 func storeAllow(c *Config, value any) bool {
 	entries, isList := value.([]any)
 	for _, entry := range entries {
-		name, _ := entry.(string)
-		child, isWait := strings.CutPrefix(name, "WaitForChild:")
-		class, member, _ := strings.Cut(name, ".")
-		if isWait && child == "" || !isWait && (class == "" || member == "") {
+		name, isText := entry.(string)
+		if !isText {
 			return false
 		}
 		c.Allow = append(c.Allow, name)

@@ -43,7 +43,7 @@ func (e Engine) inScene(scene *simScene, console func(Log)) engine.Options {
 		profile = &engine.Profile{}
 	}
 	return engine.Options{
-		Seed: e.Seed, Signals: engine.SignalBehavior(e.Signals), Strict: e.Strict,
+		Seed: e.Seed, Signals: engine.SignalBehavior(e.Signals), Strict: e.Strict, Allow: e.Allow,
 		GameID: e.GameID, PlaceID: e.PlaceID, Cache: &compiled, Probe: e.Probe, Profile: profile,
 		Log: scene.relay(console), Opened: func(w *engine.World) { scene.world = w },
 	}

@@ -62,9 +62,16 @@ func (w *World) unsupportedFunction(name string) vm.NativeFunc {
 func (w *World) NoteInert(name string) { w.noteInert(name, mendByStudio) }
 
 func (w *World) noteInert(name, mend string) {
-	if w.Options.Strict {
-		w.Refuse(name+" has no effect in the simulator, which --strict does not allow.", mend)
+	if w.Options.Strict && !w.inert[name] {
+		if entry := w.allowEntry(name); !w.Options.Allow.Has(entry) {
+			message := name + " has no effect in the simulator, which --strict does not allow. " + mend + howToAllow("To accept that", entry)
+			w.VM.Running().Raisef("%s", w.record(message))
+		}
 	}
+	w.listAsNotSimulated(name)
+}
+
+func (w *World) listAsNotSimulated(name string) {
 	if w.inert == nil {
 		w.inert = map[string]bool{}
 	}
@@ -76,8 +83,17 @@ func (w *World) Refuse(problem, mend string) {
 	w.VM.Running().Raisef("%s", w.recordUnsupported(problem, mend))
 }
 
+// recordUnsupported returns the error to raise. An allowed one is an ordinary error, which fails a run only if nothing catches it.
 func (w *World) recordUnsupported(problem, mend string) error {
-	message := problem + " " + mend
+	message, entry := problem+" "+mend, w.allowEntry(problem)
+	if w.Options.Allow.Has(entry) {
+		w.listAsNotSimulated(entry)
+		return errors.New(message)
+	}
+	return w.record(message + howToAllow("If your code catches this error on purpose", entry))
+}
+
+func (w *World) record(message string) error {
 	if t := w.VM.Running(); t != nil && w.OnUnsupported != nil {
 		w.OnUnsupported(ContextOf(t).Side.Line(LevelWarn, message, t.Stack()))
 	} else if len(w.unsupported) < maxUnsupportedKept {
@@ -93,5 +109,5 @@ func (w *World) TakeUnsupported() []Trace {
 	return uses
 }
 
-// NotSimulated returns the names of the inert members that were used, sorted.
+// NotSimulated returns the names of the inert members that were used, and of the unsupported ones that are allowed, sorted.
 func (w *World) NotSimulated() []string { return slices.Sorted(maps.Keys(w.inert)) }

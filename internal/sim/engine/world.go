@@ -15,6 +15,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau"
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/internal/sim/datatype"
 )
 
@@ -23,7 +24,9 @@ type Options struct {
 	Seed    int64
 	Signals SignalBehavior
 	// Strict makes inert members unsupported.
-	Strict          bool
+	Strict bool
+	// Allow lists the members that may be inert though Strict is set, or unsupported where the game catches the error.
+	Allow           allow.List
 	GameID, PlaceID int64
 	// RealTime makes the clocks that scripts read the machine's own. The host must then step at that pace.
 	RealTime bool
