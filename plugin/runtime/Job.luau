@@ -38,6 +38,10 @@ export type Job = {
 	jest: JestCopy?,
 }
 
-local job: Job = HttpService:JSONDecode(script.Parent.JobText.Value)
+local folder, pieces = script.Parent.JobText, {}
+for index = 1, #folder:GetChildren() do
+	pieces[index] = folder[tostring(index)].Value
+end
+local job: Job = HttpService:JSONDecode(table.concat(pieces))
 
 return job

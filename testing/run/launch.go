@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -60,12 +62,30 @@ func newLaunch(place *tree.Instance, side event.Side, j job, options Options) la
 
 	runtime := *plugin.Runtime()
 	runtime.Name = runtimeName
-	runtime.Children = append(slices.Clip(runtime.Children),
-		&tree.Instance{Name: "JobText", Class: "StringValue", Properties: map[string]any{"Value": string(text)}})
+	runtime.Children = append(slices.Clip(runtime.Children), jobText(text))
 	place = addressByName(runtimeService).edit(place, func(service *tree.Instance) {
 		service.Children = append(slices.Clip(service.Children), &runtime)
 	})
 	return launch{place: place, side: side, job: j}
+}
+
+// maxPiece is under the 200,000 bytes that a StringValue takes.
+const maxPiece = 190_000
+
+// jobText holds the job in numbered pieces. No piece splits a character.
+func jobText(text []byte) *tree.Instance {
+	folder := &tree.Instance{Name: "JobText", Class: "Folder"}
+	for len(text) > 0 {
+		size := min(len(text), maxPiece)
+		for size < len(text) && !utf8.RuneStart(text[size]) {
+			size--
+		}
+		folder.Children = append(folder.Children, &tree.Instance{
+			Name: strconv.Itoa(len(folder.Children) + 1), Class: "StringValue", Properties: map[string]any{"Value": string(text[:size])},
+		})
+		text = text[size:]
+	}
+	return folder
 }
 
 func (l launch) targetJob(options Options) target.Job {
