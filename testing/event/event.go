@@ -56,6 +56,8 @@ type SuiteStart struct {
 	Target string `json:"target"`
 	Seed   int64  `json:"seed"`
 	Tests  int    `json:"tests,omitempty"` // 0 when unknown
+	// Signals tells when event handlers run in the simulator: "immediate", "deferred" or "ancestry".
+	Signals string `json:"signals,omitempty"`
 }
 
 // Listed is a test that a listing found, and did not run.
@@ -80,6 +82,8 @@ type Case struct {
 	Status     Status   `json:"status"`
 	DurationMS float64  `json:"duration_ms"`
 	Error      *Error   `json:"error,omitempty"` // nil when it passed or was skipped
+	// Reason says why a test was skipped.
+	Reason string `json:"reason,omitempty"`
 	// VirtualSeconds is how much of the game's time a scenario took.
 	VirtualSeconds float64 `json:"virtual_seconds,omitempty"`
 }
@@ -132,13 +136,14 @@ type Log struct {
 	From From `json:"from,omitempty"`
 }
 
-// From is what wrote a line of a scenario's log.
+// From is what wrote a line of the log.
 type From string
 
-// The writers of a scenario's log, beside the game.
+// The writers of the log, beside the game.
 const (
 	FromScenario From = "scenario" // world.Log
 	FromNote     From = "note"     // a loss on a remote
+	FromRbxls    From = "rbxls"    // a warning about the project or the run
 )
 
 // SuiteEnd comes last and exactly once, whatever happens.

@@ -117,7 +117,7 @@ func (r *relay) Emit(text string) {
 }
 
 func warningLog(warning *diag.Diagnostic) event.Log {
-	log := event.Log{Level: event.LevelWarn, Side: event.Edit, Message: warning.Message, File: warning.File, Line: warning.Line}
+	log := event.Log{Level: event.LevelWarn, Side: event.Edit, Message: warning.Message, File: warning.File, Line: warning.Line, From: event.FromRbxls}
 	if warning.Mend != "" {
 		log.Message += "\n" + warning.Mend
 	}

@@ -104,6 +104,13 @@ func (s *Stream) result(at site, status event.Status, err *event.Error, took tim
 	s.send(result)
 }
 
+// skip reports a test that did not run. The reason is a sentence.
+func (s *Stream) skip(at site, reason string) {
+	result := s.newCase(at, 0)
+	result.Status, result.Reason = event.Skip, reason
+	s.send(result)
+}
+
 func (s *Stream) newCase(at site, took time.Duration) event.Case {
 	return event.Case{ID: at.id(), Name: at.name(), Path: at.phrases(), File: at.File, Line: at.line(), DurationMS: event.Milliseconds(took)}
 }

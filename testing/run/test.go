@@ -146,7 +146,7 @@ func (t *testRun) hear(m message) {
 		t.stream.list(m.Site)
 	case "skip":
 		t.running = ""
-		t.stream.result(m.Site, event.Skip, nil, 0)
+		t.stream.skip(m.Site, m.Text)
 	case "begin":
 		t.stream.open(0)
 		t.running, t.runningAt, t.since = m.Site.id(), m.Site, t.relay.now()
