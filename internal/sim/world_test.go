@@ -43,9 +43,9 @@ func TestConsole(t *testing.T) {
 		`game:GetService("ScriptContext").Error:Connect(function(m, s) print(s) end) local function f() error("x", 0) end f()`: "error: x\ntest, line 1 - function f\ntest, line 1\n",
 
 		// Nothing is made up.
-		`workspace:GetRealPhysicsFPS()`:                "error: test:1: Workspace.GetRealPhysicsFPS is not simulated. Supply it with a stub, or run this in Studio, with --on studio.",
-		`print(Instance.new("VideoFrame").TimeLength)`: "error: test:1: VideoFrame.TimeLength is not simulated. Run this in Studio, with --on studio.",
-		`require(12345)`:                               "error: test:1: require of an asset by its ID is not simulated. Run this in Studio, with --on studio.",
+		`workspace:GetRealPhysicsFPS()`:                "error: test:1: Workspace.GetRealPhysicsFPS is not simulated. Supply it with a stub, or run this in Studio, with --on studio." + howToAllow("Workspace.GetRealPhysicsFPS"),
+		`print(Instance.new("VideoFrame").TimeLength)`: "error: test:1: VideoFrame.TimeLength is not simulated. Run this in Studio, with --on studio." + howToAllow("VideoFrame.TimeLength"),
+		`require(12345)`:                               "error: test:1: require of an asset by its ID is not simulated. Run this in Studio, with --on studio." + howToAllow("require"),
 	} {
 		if got := play(t, engine.Options{}, engine.Server, code).Console(); got != want {
 			t.Errorf("%s\n got %q\nwant %q", code, got, want)
@@ -153,4 +153,8 @@ func TestWaitingClearsWeakTablesHoweverTheyWereMade(t *testing.T) {
 			t.Errorf("%s\ngave %q", weaken, got)
 		}
 	}
+}
+
+func howToAllow(entry string) string {
+	return ` If your code catches this error on purpose, add "` + entry + `" to allow in rbxls.toml.`
 }
