@@ -1,5 +1,6 @@
 // Package atomicfile replaces files so that a reader, or a crash, finds the old
-// content or the new and never a part of either.
+// content or the new and never a part of either. It reads files without getting in
+// the way of a program that does the same.
 package atomicfile
 
 import (
@@ -30,7 +31,7 @@ func replace(name string, data []byte, perm fs.FileMode, durable bool) error {
 	}
 	temporary, err := stage(name, data, perm, durable)
 	if err == nil {
-		if err = os.Rename(temporary, name); err != nil {
+		if err = Rename(temporary, name); err != nil {
 			os.Remove(temporary)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 func write(t *testing.T, name, text string, perm os.FileMode) {
@@ -34,9 +36,7 @@ func TestWritesThroughALink(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
 	write(t, target, "old", 0o644)
-	if err := os.Symlink("target", link); err != nil {
-		t.Skipf("cannot make symbolic links: %v", err)
-	}
+	testenv.Symlink(t, "target", link)
 	write(t, link, "new", 0o644)
 	if got, _ := os.ReadFile(target); string(got) != "new" {
 		t.Errorf("the target holds %q", got)

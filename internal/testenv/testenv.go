@@ -25,6 +25,7 @@ func Program(t testing.TB, name string) string {
 // Missing skips the test for this reason, or fails it in CI.
 func Missing(t testing.TB, reason string) {
 	t.Helper()
+	SkipUnderWine(t, reason+": the programs installed here are Linux's")
 	if os.Getenv("CI") != "" {
 		t.Fatalf("%s, and CI must have it: see .ci/tools", reason)
 	}
@@ -80,6 +81,9 @@ var binary struct {
 func Binary(t testing.TB) string {
 	t.Helper()
 	root := Root(t)
+	if underWine {
+		return filepath.Join(root, ".tools", "wine", "rbxls.exe") // .ci/wine has built it
+	}
 	binary.once.Do(func() {
 		dir := filepath.Join(root, ".tools", "test", filepath.Base(startDir))
 		binary.path = filepath.Join(dir, "rbxls")

@@ -6,11 +6,13 @@ import (
 	"bytes"
 	"io"
 	"os"
+
+	"github.com/rbxls/rbxls/internal/atomicfile"
 )
 
 // readFile stops just past the limit.
 func readFile(name string, limit int64, content *bytes.Buffer) (stamp, error) {
-	file, err := os.Open(name)
+	file, err := atomicfile.Open(name)
 	if err != nil {
 		return stamp{}, err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 // disk maps paths to contents. A path that ends in "/" is an empty folder, and
@@ -32,9 +33,7 @@ func (d disk) write(t testing.TB) string {
 		file := filepath.Join(dir, name)
 		err := os.MkdirAll(filepath.Dir(file), 0o755)
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			if err := os.Symlink(target, file); err != nil {
-				t.Skipf("cannot make symbolic links: %v", err)
-			}
+			testenv.Symlink(t, target, file)
 		} else if strings.HasSuffix(name, "/") {
 			err = os.MkdirAll(file, 0o755)
 		} else if err == nil {

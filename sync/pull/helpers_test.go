@@ -12,6 +12,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -83,8 +84,8 @@ func open(t *testing.T, files disk) workspace {
 		w.must(os.MkdirAll(filepath.Dir(file), 0o755))
 		if target, isLink := strings.CutPrefix(content, "-> "); !isLink {
 			w.must(os.WriteFile(file, []byte(content), 0o644))
-		} else if err := os.Symlink(target, file); err != nil {
-			t.Skipf("cannot make symbolic links: %v", err)
+		} else {
+			testenv.Symlink(t, target, file)
 		}
 	}
 	return w

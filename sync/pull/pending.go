@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/sync/project"
@@ -85,7 +86,7 @@ func (p *pending) fail(name string, err error) {
 
 // original returns a file as it was before the pull.
 func (p *pending) original(file string) (data []byte, exists bool) {
-	data, err := os.ReadFile(p.onDisk(file))
+	data, err := atomicfile.Read(p.onDisk(file))
 	return data, err == nil
 }
 
@@ -179,7 +180,7 @@ func (p *pending) document(file string) *document {
 
 func (p *pending) readDocument(file string) *document {
 	text, isSeed := p.seeds[file]
-	data, err := os.ReadFile(p.onDisk(file))
+	data, err := atomicfile.Read(p.onDisk(file))
 	if !isSeed {
 		text = project.Decode(data)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -29,8 +30,8 @@ func TestSourcesAreListedByTheirRealPaths(t *testing.T) {
 			if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
 				t.Fatal(err)
 			}
-		} else if err := os.Symlink(filepath.FromSlash(target), file); err != nil {
-			t.Skipf("cannot make symbolic links: %v", err)
+		} else {
+			testenv.Symlink(t, target, file)
 		}
 	}
 	loaded, err := project.Load(filepath.Join(dir, "shortcut", "default.project.json"), project.Options{OmitSources: true})

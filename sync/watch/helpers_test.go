@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -89,9 +90,7 @@ func (g *game) remove(name string)     { g.t.Helper(); g.must(os.RemoveAll(g.pat
 func (g *game) rename(from, to string) { g.t.Helper(); g.must(os.Rename(g.path(from), g.path(to))) }
 
 func (g *game) link(name, target string) {
-	if err := os.Symlink(filepath.FromSlash(target), g.path(name)); err != nil {
-		g.t.Skipf("cannot make symbolic links: %v", err)
-	}
+	testenv.Symlink(g.t, target, g.path(name))
 }
 
 // describe writes a state as `Name=source(children)`, and its error after "!".

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 // patient makes every wait endless, so that only what has none gets through.
@@ -96,9 +98,7 @@ func TestAMovedFolderIsStillWatched(t *testing.T) {
 }
 
 func TestABranchSwitchIsOneState(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("needs git")
-	}
+	testenv.Program(t, "git")
 	bothWays(t, func(t *testing.T, g *game) {
 		git := func(args ...string) {
 			command := exec.Command("git", append([]string{"-C", g.dir, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
@@ -127,7 +128,7 @@ func (d Decoder) ReadFile(path, name string) (*tree.Instance, error) {
 	case info.Size() > MaxSize:
 		return nil, tooLarge(name)
 	default:
-		data, err = os.ReadFile(path)
+		data, err = atomicfile.Read(path)
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
