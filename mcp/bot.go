@@ -19,17 +19,17 @@ const botPatience = 6 * time.Minute
 func (s *server) addBotTools() {
 	add(s, tool{"bot_observe", "Look around", reads, "What the playtest's player sees. state: position, health, tools, nearby objects and the visible UI. " +
 		"nearby, npcs and find (by a part of the name): objects, nearest first. inventory: the tools."}, observe)
-	add(s, tool{"bot_move", "Walk somewhere", adds, "Walks the character to a named part or model, ending within 4 studs of it, or to a position, finding a way round obstacles. " +
+	add(s, tool{"bot_move", "Walk somewhere", runsGame, "Walks the character to a named part or model, ending within 4 studs of it, or to a position, finding a way round obstacles. " +
 		"Returns once it is there or cannot get there: check reached."}, move)
-	add(s, tool{"bot_action", "Act as the player", adds, "equip (the tool in name), unequip, activate or deactivate the tool in hand, jump, " +
+	add(s, tool{"bot_action", "Act as the player", runsGame, "equip (the tool in name), unequip, activate or deactivate the tool in hand, jump, " +
 		"or interact with the nearest ProximityPrompt or ClickDetector (of the object in name), which must be in range. Returns the state after it."}, act)
-	add(s, tool{"bot_command", "Give the bot any command", adds, `The bot can do only what a player could, but for fireRemote. By type, the commands and their args:
+	add(s, tool{"bot_command", "Give the bot any command", runsGame, `The bot can do only what a player could, but for fireRemote. By type, the commands and their args:
 ui: clickButton {path}, readText {path}, fillTextBox {path, text}, getVisibleUI. A path is dotted, under PlayerGui, as in ShopUI.BuyButton.
 input: pressKey {key, duration}, aim {name or position}, clickMouse {button}
 move: moveTo {position}, moveToObject {name}, walkTo {position} (in a straight line), stop, jump
 action: equipTool {name}, unequipTool, activateTool, deactivateTool, interact {name}, fireRemote {path, args}
 observe: getState, getInventory, getNearbyObjects {radius}, getNearbyNPCs {radius}, findObjects {query}, findUI {path}`}, command)
-	add(s, tool{"bot_wait_for", "Wait for a condition", adds, "Lets the playtest run until a Luau condition is true, or the time is up: check met. `player` is the bot's player, " +
+	add(s, tool{"bot_wait_for", "Wait for a condition", runsGame, "Lets the playtest run until a Luau condition is true, or the time is up: check met. `player` is the bot's player, " +
 		"a bare expression counts as returned, and one that raises is not yet met. Each one that is met becomes a check in save_scenario."}, waitFor)
 }
 

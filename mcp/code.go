@@ -17,14 +17,14 @@ const (
 )
 
 func (s *server) addCodeTools() {
-	add(s, tool{"run_code", "Run Luau in edit", mayDestroy, "Runs Luau in the edit context, as Studio's command bar does. In Studio its changes to the place stay; " +
+	add(s, tool{"run_code", "Run Luau in edit", runsGame, "Runs Luau in the edit context, as Studio's command bar does. In Studio its changes to the place stay; " +
 		"the simulator gives each call a new copy of the project. To change scripts, edit their files instead." + aboutCode},
 		func(ctx context.Context, c *call, in codeArguments) (codeReply, error) {
 			return execute(ctx, c, executeArguments{playerCode: playerCode{codeArguments: in}, Context: event.Edit})
 		})
-	add(s, tool{"execute_luau", "Run Luau in any context", mayDestroy, "Runs Luau in edit, or on the server or a client of the running playtest, " +
+	add(s, tool{"execute_luau", "Run Luau in any context", runsGame, "Runs Luau in edit, or on the server or a client of the running playtest, " +
 		"where require gives the game's own live modules and `player` is the player." + aboutCode}, execute)
-	add(s, tool{"bot_query_server", "Ask the server", adds, "Runs Luau on the playtest's server, to check what the bot's actions did. " +
+	add(s, tool{"bot_query_server", "Ask the server", runsGame, "Runs Luau on the playtest's server, to check what the bot's actions did. " +
 		"`player` is the bot's player, and require gives the game's own live modules." + aboutCode},
 		func(ctx context.Context, c *call, in playerCode) (codeReply, error) {
 			return execute(ctx, c, executeArguments{playerCode: in, Context: event.Server})
@@ -70,6 +70,9 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 	side, err := c.sideOr(ctx, in.Context)
 	if err != nil {
 		return codeReply{}, err
+	}
+	if in.Context == "" && side == event.Edit && c.desk.LastSeenPlaying() {
+		return codeReply{}, mistake(`Start another playtest, or pass context "edit" to change the place itself.`, "the playtest has ended, so the code was not run")
 	}
 	eval := playtest.Eval{Code: in.Code, Side: side, Player: in.Player, Timeout: duration(timeout)}
 	result, record, err := c.step(ctx, eval)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 
@@ -24,10 +25,11 @@ type consoleReply struct {
 	Cursor  int64      `json:"cursor"`
 	More    bool       `json:"more" jsonschema:"lines are already waiting after the cursor"`
 	Dropped int        `json:"dropped,omitempty" jsonschema:"lines lost to a flood"`
+	Note    string     `json:"note,omitempty"`
 }
 
 func readConsole(ctx context.Context, c *call, in consoleArguments) (reply consoleReply, err error) {
-	query := playtest.Query{Cursor: in.Cursor}
+	query := playtest.Query{Cursor: in.Cursor, EditorOnly: c.studio != ""}
 	if query.Limit, err = within("limit", in.Limit, 100, 1, maxPage); err != nil {
 		return reply, err
 	}
@@ -42,7 +44,7 @@ func readConsole(ctx context.Context, c *call, in consoleArguments) (reply conso
 		if err != nil {
 			return reply, err
 		}
-		reply = consoleReply{fromSource(page.Source), []logEvent{}, page.Cursor, page.More, page.Dropped}
+		reply = consoleReply{fromSource(page.Source), []logEvent{}, page.Cursor, page.More, page.Dropped, page.Note}
 		for _, line := range page.Lines {
 			reply.Lines = append(reply.Lines, briefLog(line.Log))
 		}
@@ -50,6 +52,6 @@ func readConsole(ctx context.Context, c *call, in consoleArguments) (reply conso
 		if query.Limit = fitting(reply.Lines, maxListBytes); query.Limit == len(reply.Lines) {
 			return reply, nil
 		}
-		id, query.Instant = page.ID, true
+		id, query.Instant = cmp.Or(c.studio, page.ID), true
 	}
 }

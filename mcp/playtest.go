@@ -8,15 +8,19 @@ import (
 )
 
 const aboutTheLock = " The user can turn agents' playtests off, and then starting one is refused; no tool lifts that. " +
+	"Do not bypass the lock with code, a shell or its file: ask the user. " +
 	"Their being on is permission, not an order: the project's own instructions about playtesting still apply."
 
 func (s *server) addPlaytestTools() {
-	add(s, tool{"run_test", "Play the game briefly", adds, "Starts a playtest, lets it run, stops it, and returns its console, with errors and warnings at their files and lines. " +
+	add(s, tool{"run_test", "Play the game briefly", runsGame, "Starts a playtest, lets it run, stops it, and returns its console, with errors and warnings at their files and lines. " +
 		"With background it stays running, for the bot_ tools, until playtest's op stop." + aboutTheLock}, runTest)
-	add(s, tool{"playtest", "Control a playtest", adds, "Starts a playtest and returns while it runs: play has one player, run none, multiplayer several. " +
+	add(s, tool{"playtest", "Control a playtest", runsGame, "Starts a playtest and returns while it runs: play has one player, run none, multiplayer several. " +
 		"addPlayers joins more to a multiplayer one. stop discards all that the playtest changed. state also sees playtests that the user started. " +
-		"changed tells whether the call was seen to take effect." + aboutTheLock}, controlPlaytest)
-	add(s, tool{"console", "Read the console", reads, "Returns the console of every side, oldest first, from the start of the latest playtest or from a cursor. " +
+		"changed tells whether the call was seen to take effect. The reply's studioId is that of the playtest's server: pass it to other tools to reach this playtest and no other. " +
+		"lastResult is what the last playtest gave StudioTestService:EndTest, so a test script can read args with GetTestArgs, end the test, and return its result: poll state for it. " +
+		"In Studio the game may write to its real data stores, which stop does not undo." + aboutTheLock}, controlPlaytest)
+	add(s, tool{"console", "Read the console", reads, "Returns the console, oldest first. With no studioId it has every side, from the start of the latest playtest. " +
+		"A playtest's studioId gives the log of its server and clients, also after it has ended, and a window's id gives the editor's own log. " +
 		"Errors have their files, lines and stacks. Pass the returned cursor to get only what is new."}, readConsole)
 }
 

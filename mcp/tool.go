@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
 	"time"
 
@@ -19,8 +20,10 @@ type effect uint8
 
 const (
 	reads effect = iota
-	adds         // to a playtest, which is thrown away, or a new file
+	adds         // a new file, and changes nothing that exists
 	mayDestroy
+	// runsGame also may destroy: in Studio, code and a player's actions reach real data stores and the web.
+	runsGame
 )
 
 type tool struct {
@@ -40,15 +43,17 @@ type arguments interface{ studio() string }
 
 // from is in every reply.
 type from struct {
-	Target   string `json:"target" jsonschema:"sim or studio"`
-	WindowID string `json:"windowId,omitempty"`
+	Target    string `json:"target" jsonschema:"sim or studio"`
+	WindowID  string `json:"windowId,omitempty"`
+	PlaceName string `json:"placeName,omitempty"`
+	PlaceID   int64  `json:"placeId,omitempty"`
 }
 
 func fromSource(source playtest.Source) from {
 	if source.ID == playtest.SimID {
 		return from{Target: source.Target}
 	}
-	return from{source.Target, source.ID}
+	return from{source.Target, source.ID, source.PlaceName, source.PlaceID}
 }
 
 // call is one use of a tool.
@@ -60,25 +65,38 @@ type call struct {
 	content []sdk.Content
 }
 
-// enums holds the words of each string type that has only a few.
-var enums = map[reflect.Type]*jsonschema.Schema{}
+// anySchema keeps the schema of `any` from being `true`, for which clients on version 1 of the TypeScript SDK reject every tool.
+var anySchema = map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[any](): {Description: "any JSON value"}}
 
+// inputSchemas adds to that the enums of arguments.
+var inputSchemas = maps.Clone(anySchema)
+
+// enum lists the words of a string type that has only a few.
 func enum[T ~string](words ...T) {
 	schema := &jsonschema.Schema{Type: "string"}
 	for _, word := range words {
 		schema.Enum = append(schema.Enum, string(word))
 	}
-	enums[reflect.TypeFor[T]()] = schema
+	inputSchemas[reflect.TypeFor[T]()] = schema
 }
 
-func add[In arguments, Out any](s *server, t tool, handle func(context.Context, *call, In) (Out, error)) {
-	input, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: enums})
+func schemaOf[T any](known map[reflect.Type]*jsonschema.Schema) *jsonschema.Schema {
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: known})
 	if err != nil {
 		panic(err)
 	}
+	return schema
+}
+
+func add[In arguments, Out any](s *server, t tool, handle func(context.Context, *call, In) (Out, error)) {
 	described := &sdk.Tool{
-		Name: t.name, Title: t.title, Description: t.description, InputSchema: input,
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == mayDestroy), OpenWorldHint: new(false)},
+		Name: t.name, Title: t.title, Description: t.description,
+		InputSchema: schemaOf[In](inputSchemas), OutputSchema: schemaOf[Out](anySchema),
+		Annotations: &sdk.ToolAnnotations{
+			ReadOnlyHint:    t.effect == reads,
+			DestructiveHint: new(t.effect == mayDestroy || t.effect == runsGame),
+			OpenWorldHint:   new(t.effect == runsGame),
+		},
 	}
 	sdk.AddTool(s.sdk, described, func(ctx context.Context, request *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		c := &call{studio: in.studio(), progress: startProgress(ctx, request)}

@@ -46,16 +46,21 @@ func TestToolsAreDescribed(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, copyOfExample(t))
 	readOnly := strings.Fields("bot_observe console inspect list_studios performance screenshot script_read tree")
-	destructive := strings.Fields("execute_luau run_code sync_to_studio")
+	harmless := append([]string{"save_scenario"}, readOnly...)
 	for tool, err := range a.session.Tools(a.ctx, nil) {
 		check(t, err)
 		reply{t, tool.Name, tool.InputSchema}.is("properties.studioId.type", "string")
 		reply{t, tool.Name, tool.OutputSchema}.is("type", "object")
-		if hints := tool.Annotations; hints.ReadOnlyHint != slices.Contains(readOnly, tool.Name) || *hints.DestructiveHint != slices.Contains(destructive, tool.Name) {
+		if hints := tool.Annotations; hints.ReadOnlyHint != slices.Contains(readOnly, tool.Name) || *hints.DestructiveHint == slices.Contains(harmless, tool.Name) && tool.Name != "run_specs" {
 			t.Errorf("%s has the hints %+v", tool.Name, hints)
 		}
 		if starts := tool.Name == "playtest" || tool.Name == "run_test"; starts && !strings.Contains(tool.Description, "permission, not an order") {
 			t.Errorf("%s says nothing of the lock", tool.Name)
+		}
+		for _, word := range []string{"lastResult", "studioId", "bypass"} {
+			if tool.Name == "playtest" && !strings.Contains(tool.Description, word) {
+				t.Errorf("playtest's description lacks %q", word)
+			}
 		}
 	}
 }

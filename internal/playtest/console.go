@@ -1,7 +1,6 @@
 package playtest
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"regexp"
@@ -62,6 +61,8 @@ type Query struct {
 	Limit   int            // zero for all that are kept
 	// Instant reads what has come so far, so that no time passes in the simulator.
 	Instant bool
+	// EditorOnly has a window's id select the editor's own lines, and none of a playtest's.
+	EditorOnly bool
 }
 
 // Page is part of a console.
@@ -72,23 +73,47 @@ type Page struct {
 	More   bool   // Limit cut it short
 	// Dropped counts the lines, of any level, that were lost to a flood or are no longer kept.
 	Dropped int
+	// Note says that the playtest has ended, or where the lines that were left out are.
+	Note string
 }
 
-// Console returns lines from every side. It holds all that was printed before the call,
-// and can still be read once its Studio has gone.
+// Console returns lines from every side, or for a playtest's id only that playtest's. It holds all
+// that was printed before the call, and can still be read once the playtest or its Studio has gone.
 func (d *Desk) Console(ctx context.Context, id string, query Query) (Page, error) {
-	s, err := d.stage(ctx, id)
+	studioID := id
+	if test := d.console.playtest(id); test != nil {
+		studioID = test.StudioID
+	}
+	source := Source{Target: "studio", ID: studioID}
+	s, err := d.studio(ctx, studioID)
 	if err == nil {
+		source = s.source()
 		if !query.Instant {
 			err = s.catchUp(ctx)
 		}
-	} else if test := cmp.Or(d.console.playtest(id), d.console.latest(id)); test != nil && ctx.Err() == nil {
-		return d.console.page(Source{"studio", test.StudioID}, query), nil
+	} else if d.console.latest(studioID) != nil && ctx.Err() == nil {
+		err = nil
 	}
 	if err != nil {
 		return Page{}, err
 	}
-	return d.console.page(s.source(), query), nil
+
+	latest := d.console.latest(source.ID)
+	if test := d.console.playtest(id); test != nil {
+		page := d.console.page(source, query, test, func(e Event) bool { return e.Playtest == test })
+		if !d.console.isOpen(test) {
+			page.Note = "This playtest has ended."
+		}
+		return page, nil
+	}
+	if query.EditorOnly && id == source.ID && id != SimID {
+		page := d.console.page(source, query, nil, func(e Event) bool { return e.Playtest == nil })
+		if latest != nil {
+			page.Note = "This is the editor's log. The latest playtest's lines and errors are under the studio id " + latest.ID + "."
+		}
+		return page, nil
+	}
+	return d.console.page(source, query, latest, func(Event) bool { return true }), nil
 }
 
 // Subscribe yields what happens in any studio, until ctx or the desk ends. It begins

@@ -33,7 +33,7 @@ func TestAMultiplayerTestTakesALateJoinerAndReportsBack(t *testing.T) {
 		r.expectIn(err, "cannot have 9 players")
 
 		r.on(event.Server, `workspace:SetAttribute("Go", true)`)
-		r.expect(describe(must(r.Wait(r.ctx, state.ServerID, studiotest.Patience))(r.T)), `edit changed=false [] {"late":"Player3"}`)
+		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Patience))(r.T)), `edit changed=false [] {"late":"Player3"}`)
 	})
 }
 

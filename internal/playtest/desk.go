@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
@@ -28,6 +29,8 @@ type Options struct {
 	// Accepts reports whether a place may be the project's. Choose picks among those that are open.
 	Accepts func(studio.Info) bool
 	Choose  func(context.Context, *studio.Bridge) (*studio.Session, error)
+	// Refusal, if set, says why a place that is not accepted cannot be used.
+	Refusal func(studio.Info) error
 	// CatchUp brings Studio up to date with the disk.
 	CatchUp func(context.Context, *studio.Bridge) error
 	// Patience is how long a call waits to see Studio do as asked. Zero is 20 seconds.
@@ -58,6 +61,8 @@ type Desk struct {
 	console *console
 	sim     *simulator
 	studios *studios
+	// playing tells whether the latest state that was returned had a playtest.
+	playing atomic.Bool
 }
 
 // Open starts following Studio's playtests, until Close. If the bridge to Studio
@@ -93,10 +98,10 @@ func (d *Desk) Studios(ctx context.Context) ([]Studio, error) {
 	for _, w := range windows {
 		info := w.Edit.Info()
 		state, err := w.state(ctx)
-		list = append(list, Studio{d.complete(w, state), info.PlaceName, info.PlaceID, info.GameID, info.Headless, w.Edit.Outdated(), err})
+		list = append(list, Studio{d.complete(w, state), info.GameID, info.Headless, w.Edit.Outdated(), err})
 	}
 	state, err := d.sim.state(ctx)
-	return append(list, Studio{State: d.complete(d.sim, state), PlaceName: "Simulator", Headless: true, Problem: err}), ctx.Err()
+	return append(list, Studio{State: d.complete(d.sim, state), Headless: true, Problem: err}), ctx.Err()
 }
 
 // Places names the places of the project's Studio windows. Unlike Studios, it asks them nothing.
@@ -118,10 +123,35 @@ func (d *Desk) Resolve(ctx context.Context, id string) (Source, error) {
 	return s.source(), nil
 }
 
+// LastSeenPlaying reports whether the caller was last told of a running playtest, and so may think that it goes on.
+func (d *Desk) LastSeenPlaying() bool { return d.playing.Load() }
+
+// stage finds the studio for an id. A playtest's id is refused once it has ended, so that a call meant for it goes nowhere else.
 func (d *Desk) stage(ctx context.Context, id string) (stage, error) {
-	if test := d.console.playtest(id); test != nil { // a server's id still serves once it has gone
-		id = test.StudioID
+	test := d.console.playtest(id)
+	if test == nil {
+		return d.studio(ctx, id)
 	}
+	s, err := d.studio(ctx, test.StudioID)
+	if err != nil {
+		return nil, err
+	}
+	state, err := s.state(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reconnecting := state.Mode != Edit && state.ServerID == "" && d.console.isOpen(test)
+	if state.ServerID != id && !reconnecting {
+		return nil, &diag.Diagnostic{
+			Message: fmt.Sprintf("the playtest %s has ended", id),
+			Mend:    fmt.Sprintf("Its console can still be read. To see its lastResult or to start another, use the studio id %s.", test.StudioID),
+		}
+	}
+	return s, nil
+}
+
+// studio takes the id of a window or of the simulator, or none.
+func (d *Desk) studio(ctx context.Context, id string) (stage, error) {
 	if id == SimID || id == "" && d.sim.isRunning() {
 		return d.sim, nil
 	}
@@ -143,6 +173,7 @@ func (d *Desk) change(ctx context.Context, id string, call func(stage) (State, e
 		return State{Source: s.source()}, err
 	}
 	state = d.complete(s, state)
+	d.playing.Store(state.Mode != Edit)
 	if notice := d.studios.guard.takeNotice(state.ID); notice != "" {
 		state.Note = strings.TrimSpace(notice + " " + state.Note)
 	}

@@ -84,10 +84,11 @@ func (c *console) after(cursor int64) ([]Event, <-chan struct{}) {
 	return events, c.changed
 }
 
-func (c *console) page(source Source, query Query) Page {
+// page reads the events of a studio that belong to one log. With no cursor it begins at a playtest, or with none at the oldest.
+func (c *console) page(source Source, query Query, start *Playtest, belongs func(Event) bool) Page {
 	page := Page{Source: source, Cursor: max(query.Cursor, firstCursor)}
-	if test := c.latest(source.ID); test != nil && query.Cursor <= 0 {
-		page.Cursor = test.cursor
+	if start != nil && query.Cursor <= 0 {
+		page.Cursor = start.cursor
 	}
 	c.mu.Lock()
 	if page.Cursor > c.cursor { // from an earlier process
@@ -97,13 +98,15 @@ func (c *console) page(source Source, query Query) Page {
 
 	events, _ := c.after(page.Cursor)
 	for _, e := range events {
-		wanted := e.Kind == Printed && e.StudioID == source.ID &&
+		inLog := e.StudioID == source.ID && belongs(e)
+		wanted := e.Kind == Printed && inLog &&
 			(query.Levels == nil || slices.Contains(query.Levels, e.Line.Level)) &&
 			(query.Pattern == nil || query.Pattern.MatchString(e.Line.Message))
 		if page.More = wanted && query.Limit > 0 && len(page.Lines) == query.Limit; page.More {
 			break
 		}
-		if page.Dropped += int(e.cursor - page.Cursor - 1); e.StudioID == source.ID {
+		page.Dropped += int(e.cursor - page.Cursor - 1)
+		if inLog {
 			page.Dropped += e.Dropped
 		}
 		if page.Cursor = e.cursor; wanted {
@@ -130,6 +133,14 @@ func (c *console) latest(studioID string) *Playtest {
 
 func (c *console) playtest(id string) *Playtest {
 	return c.find(func(test *Playtest) bool { return test.ID == id })
+}
+
+// isOpen reports whether a playtest's end has yet to be heard.
+func (c *console) isOpen(test *Playtest) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_, open := c.files[test]
+	return open
 }
 
 func (c *console) begin(studioID, id string, files run.Options) *Playtest {

@@ -3,7 +3,7 @@
 //
 // Its methods take a studio id. An empty one means the running playtest, else
 // the project's Studio window, else the simulator. A playtest's server has an id
-// of its own, which stands for its window. Each reply names where it came from.
+// of its own, which stands for its window until the playtest ends. Each reply names where it came from.
 //
 // Studio runs on real time. In the simulator time passes only during calls: as
 // much as a call needs, and one second for State and Console.
@@ -45,15 +45,17 @@ var (
 type Source struct {
 	Target string // "sim" or "studio"
 	ID     string // SimID, or the id of the window
+	// PlaceName and PlaceID are those of the window's place.
+	PlaceName string
+	PlaceID   int64
 }
 
 // Studio is a place in which playtests can run.
 type Studio struct {
 	State
-	PlaceName       string
-	PlaceID, GameID int64
-	Headless        bool
-	Outdated        bool // its plugin is not the one that this rbxls installs
+	GameID   int64
+	Headless bool
+	Outdated bool // its plugin is not the one that this rbxls installs
 	// Problem is why State could not be read, if it could not.
 	Problem error
 }

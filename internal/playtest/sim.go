@@ -39,7 +39,7 @@ func newSimulator(options Options, console *console) *simulator {
 	return &simulator{options: options, console: console, turn: make(chan struct{}, 1)}
 }
 
-func (s *simulator) source() Source { return Source{"sim", SimID} }
+func (s *simulator) source() Source { return Source{Target: "sim", ID: SimID, PlaceName: "Simulator"} }
 
 func (s *simulator) isRunning() bool { return s.running.Load() }
 

@@ -1,6 +1,7 @@
 package playtest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -117,9 +118,9 @@ func (s *studios) find(ctx context.Context, id string) (*window, error) {
 		if w := s.named(ctx, id); w != nil {
 			return w, nil
 		}
-		return nil, unknownStudio(id, windows)
+		return nil, cmp.Or(s.refusal(id), unknownStudio(id, windows))
 	case len(windows) == 0:
-		return nil, nil
+		return nil, s.refusal("")
 	case len(windows) == 1:
 		return windows[0], nil
 	}
@@ -135,6 +136,19 @@ func (s *studios) find(ctx context.Context, id string) (*window, error) {
 		return nil, err
 	}
 	return &window{control.Window{Bridge: s.bridge, Edit: session}, s}, nil
+}
+
+// refusal says why a connected window is not used: the one with an id, or with none the first. It is nil if there is no such window.
+func (s *studios) refusal(id string) error {
+	if s.bridge == nil || s.options.Refusal == nil {
+		return nil
+	}
+	for _, session := range s.bridge.Sessions() {
+		if info := session.Info(); info.Role == studio.Edit && (id == "" || id == info.ID) && !s.options.Accepts(info) {
+			return s.options.Refusal(info)
+		}
+	}
+	return nil
 }
 
 func (s *studios) named(ctx context.Context, id string) *window {
@@ -158,6 +172,6 @@ func unknownStudio(id string, windows []*window) error {
 	}
 	return &studio.Error{
 		Message: fmt.Sprintf("no Studio with the id %q is connected", id),
-		Mend:    "If it was closed or restarted, its id is gone. Use one of: " + strings.Join(ids, ", ") + ".",
+		Mend:    "An id goes when its window closes or its playtest ends. Use one of: " + strings.Join(ids, ", ") + ".",
 	}
 }

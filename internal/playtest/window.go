@@ -18,7 +18,10 @@ type window struct {
 	*studios
 }
 
-func (w *window) source() Source { return Source{"studio", w.Edit.Info().ID} }
+func (w *window) source() Source {
+	info := w.Edit.Info()
+	return Source{"studio", info.ID, info.PlaceName, info.PlaceID}
+}
 
 // within bounds a call, since a Studio that is frozen or stopped at a breakpoint keeps its connection.
 func within[T any](ctx context.Context, limit time.Duration, call func(context.Context) (T, error)) (T, error) {

@@ -1,16 +1,21 @@
 // Buys a shield in the example through the official TypeScript client, which checks each reply against its schema.
-// Usage: node shopper.mjs RBXLS GAME TARGET
+// Usage: node shopper.mjs RBXLS GAME TARGET SDK_VERSION
 import assert from "node:assert/strict";
 import process from "node:process";
 
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-
-const [command, cwd, target] = process.argv.slice(2);
+const [command, cwd, target, version] = process.argv.slice(2);
+const modules = {
+  1: ["@modelcontextprotocol/sdk/client/index.js", "@modelcontextprotocol/sdk/client/stdio.js"],
+  2: ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"],
+};
+const [{ Client }, { StdioClientTransport }] = await Promise.all(modules[version].map((name) => import(name)));
 const client = new Client({ name: "shopper", version: "1" });
 await client.connect(new StdioClientTransport({ command, cwd, args: ["mcp"], env: process.env }));
 
+const called = new Set();
+
 async function call(name, args = {}) {
+  called.add(name);
   const reply = await client.callTool({ name, arguments: args });
   assert(!reply.isError, `${name}: ${reply.content[0]?.text}`);
   return reply.structuredContent;
@@ -32,7 +37,23 @@ try {
   await call("bot_command", { type: "ui", command: "clickButton", args: { path: "ShopUI.Shield" } });
   assert((await call("bot_wait_for", { condition: `${coins} == 40` })).met);
   assert.deepEqual((await call("console", { level: "error" })).lines, []);
+  assert.deepEqual((await call("execute_luau", { code: "return 1, { a = true }" })).results, [1, { a: true }]);
+  assert.equal((await call("bot_query_server", { code: "nil" })).result, null);
+  await call("run_code", { code: "workspace" });
+  await call("bot_observe");
+  await call("tree");
+  await call("inspect", { path: "Workspace" });
+  await call("script_read", { path: "ServerScriptService.Server.Main" });
+  await call("performance");
+  await call("screenshot");
+  await call("save_scenario", { name: "Bought" });
   assert.equal((await call("playtest", { op: "stop" })).mode, "edit");
+  await call("run_test", { duration: 0.1 });
+  await call("run_specs", { studioId: "sim" });
+  assert.equal(called.size, tools.length);
+
+  const refused = await client.callTool({ name: "bot_observe", arguments: {} });
+  assert(refused.isError);
 } finally {
   await client.close();
 }
