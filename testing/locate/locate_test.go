@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -237,11 +237,8 @@ func TestDependencies(t *testing.T) {
 }
 
 func TestAnyNameIsFound(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	name := rapid.StringMatching(`[a-zA-Zé0-9 .:,'"()\[\]-]{0,20}[a-z]`)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		parent, own, line := name.Draw(t, "parent"), name.Draw(t, "own"), rapid.IntRange(1, 99999).Draw(t, "line")
 		l := New(place(folder("ServerStorage", folder(parent, module(own, "x.luau")))), Options{})
 		at := fmt.Sprintf("ServerStorage.%s.%s:%d", parent, own, line)

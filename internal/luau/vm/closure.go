@@ -22,6 +22,7 @@ func (c *Closure) Env() *Table { return c.env }
 
 // SetEnv gives the function other globals.
 func (c *Closure) SetEnv(env *Table) {
+	env.vm.noteWrite(&c.object)
 	env.Expose()
 	c.env = env
 }

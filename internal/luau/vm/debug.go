@@ -14,7 +14,19 @@ type Frame struct {
 	Line     int    // where the call stands, or where the function is defined; -1 when native
 	Params   int
 	Vararg   bool
+	// Script is nil unless the host gave the function's chunk one.
+	Script *Script
 }
+
+// Script is what the host knows of a chunk. Luau code sees none of it.
+type Script struct {
+	// Name, unless empty, replaces the chunk's name in FormatTraceback.
+	Name string
+	Host any
+}
+
+// SetScript sets the script of every function of a closure's chunk.
+func (c *Closure) SetScript(script *Script) { c.function.chunk.script = script }
 
 // Describe returns what is known of a function value.
 func Describe(function Value) Frame {
@@ -29,6 +41,7 @@ func Describe(function Value) Frame {
 	return Frame{
 		Function: function, Name: source.Name, Chunk: closure.function.chunk.name,
 		Line: int(source.Line), Params: source.Params, Vararg: source.Vararg,
+		Script: closure.function.chunk.script,
 	}
 }
 
@@ -64,16 +77,20 @@ func (t *Thread) Where(level int) string {
 
 func (f Frame) position() string { return f.Chunk + ":" + strconv.Itoa(f.Line) + ": " }
 
-// FormatTraceback writes frames as debug.traceback does, leaving out native ones.
+// FormatTraceback writes frames for the host, in the form of debug.traceback
+// but with the names of their scripts. It leaves out native frames.
 func FormatTraceback(stack []Frame) string {
 	var text []byte
 	for _, frame := range stack {
+		if frame.Script != nil && frame.Script.Name != "" {
+			frame.Chunk = frame.Script.Name
+		}
 		text = frame.appendLine(text)
 	}
 	return string(text)
 }
 
-// Traceback is FormatTraceback of the calls from a level outwards, after a heading.
+// Traceback is debug.traceback: the calls from a level outwards, after a heading.
 func (t *Thread) Traceback(heading string, level int) string {
 	text := append(make([]byte, 0, 2048), heading...)
 	for ; level < t.depth; level++ {

@@ -56,11 +56,12 @@ func (t *Thread) RaiseRuntimef(format string, args ...any) {
 	t.Raise(String(t.Where(0) + fmt.Sprintf(format, args...)))
 }
 
-// CheckWritable raises unless scripts may write to the table.
+// CheckWritable comes before each write that a script makes to a table, and raises if it may not.
 func (t *Thread) CheckWritable(table *Table) {
 	if table.Frozen() {
 		t.RaiseRuntimef("attempt to modify a readonly table")
 	}
+	t.vm.noteWrite(&table.object)
 }
 
 func (t *Thread) raiseOperand(action string, operand Value) {

@@ -88,8 +88,10 @@ reload:
 			*a = *runningClosure(base).upvalue(pc.d).boxed()
 			continue
 		case bytecode.SetUpvalueBox:
-			*runningClosure(base).upvalue(pc.d).boxed() = *a
-			continue
+			if boxed := (*box)(runningClosure(base).upvalue(pc.d).ptr); boxed.flags == 0 {
+				boxed.value = *a
+				continue
+			}
 
 		case bytecode.Imported:
 			if runningClosure(base).env.flags&pristineFlag != 0 {
@@ -104,7 +106,7 @@ reload:
 			}
 		case bytecode.SetGlobal:
 			env := runningClosure(base).env
-			if n := env.nodeAt(uint32(pc.e)); n.is(&pc.k) && !n.value.IsNil() && !env.Frozen() {
+			if n := env.nodeAt(uint32(pc.e)); n.is(&pc.k) && !n.value.IsNil() && env.isPlain() {
 				n.value = *a
 				continue
 			}
@@ -152,7 +154,7 @@ reload:
 			*a = n.value
 			continue
 		case bytecode.SetField:
-			if object := register(base, pc.b); object.bits == tagTable && !object.table().Frozen() {
+			if object := register(base, pc.b); object.bits == tagTable && object.table().isPlain() {
 				table := object.table()
 				n := table.nodeAt(uint32(pc.e))
 				if !n.is(&pc.k) {
@@ -189,7 +191,7 @@ reload:
 				}
 			}
 		case bytecode.SetIndex:
-			if object, key := register(base, pc.b), register(base, pc.c); object.bits == tagTable && !object.table().Frozen() {
+			if object, key := register(base, pc.b), register(base, pc.c); object.bits == tagTable && object.table().isPlain() {
 				table := object.table()
 				if key.isShortString() {
 					if n := table.candidate(key.bits); n != nil && n.key.ptr == key.ptr && !n.value.IsNil() {
@@ -212,7 +214,7 @@ reload:
 			}
 		case bytecode.SetItem:
 			if object := register(base, pc.b); object.bits == tagTable && uint32(pc.d) < object.table().arraySize {
-				if table := object.table(); !table.Frozen() && table.meta.lacks(eventNewIndex) {
+				if table := object.table(); table.isPlain() && table.meta.lacks(eventNewIndex) {
 					*table.item(uint32(pc.d)) = *a
 					continue
 				}

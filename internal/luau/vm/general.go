@@ -18,6 +18,10 @@ func (t *Thread) general(pc *instruction, base unsafe.Pointer) step {
 	case bytecode.NewBox:
 		boxed := &box{object: v.newObject(int(unsafe.Sizeof(box{}))), value: *register(base, pc.b)}
 		*a = Value{bits: tagBox, ptr: unsafe.Pointer(boxed)}
+	case bytecode.SetUpvalueBox:
+		boxed := (*box)(runningClosure(base).upvalue(pc.d).ptr)
+		v.noteWrite(&boxed.object)
+		boxed.value = *a
 	case bytecode.NewTable:
 		*a = v.NewTable(int(pc.d), int(pc.e)).Value()
 	case bytecode.CopyTemplate:

@@ -26,6 +26,7 @@ type function struct {
 
 type loadedChunk struct {
 	name          string
+	script        *Script
 	shareClosures bool
 	counts        []int64
 }

@@ -6,7 +6,7 @@ import "unsafe"
 type object struct {
 	serial uint32 // stands in for an address, so that hashes and tostring repeat from run to run
 	mark   uint16 // the last collection that reached it
-	flags  uint8  // tables only; here because the space is otherwise padding
+	flags  uint8  // here because the space is otherwise padding
 	absent uint8  // tables only: the events that it is known to lack as a metatable
 }
 

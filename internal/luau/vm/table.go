@@ -41,10 +41,11 @@ const (
 	tableSize = int(unsafe.Sizeof(Table{}))
 )
 
-// Flags of a table.
+// Flags of an object.
 const (
 	frozenFlag   = 1 << iota
 	pristineFlag // an environment through which builtins still resolve as they first did
+	watchedFlag  // see VM.Watch
 )
 
 // Value returns the table as a value.
@@ -62,7 +63,13 @@ func (t *Table) Frozen() bool { return t.flags&frozenFlag != 0 }
 // Freeze keeps scripts from writing to the table. Compiled code caches what it
 // finds in frozen globals and libraries, so a host may still add keys to one,
 // but not change them.
-func (t *Table) Freeze() { t.flags |= frozenFlag }
+func (t *Table) Freeze() {
+	t.vm.noteWrite(&t.object)
+	t.flags |= frozenFlag
+}
+
+// isPlain reports whether a write needs no check.
+func (t *Table) isPlain() bool { return t.flags&(frozenFlag|watchedFlag) == 0 }
 
 // Array returns the array part: item i+1 is at index i, and holes are nil.
 // It may be written, and is valid until a key is added to the table.

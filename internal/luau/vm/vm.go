@@ -24,6 +24,8 @@ type VM struct {
 	serial uint32
 	heap   heap
 	roots  []Tracer
+	// watchers has each object that Watch has reached.
+	watchers map[*object]Watcher
 
 	interned       map[string]Value
 	eventNames     [eventCount]Value

@@ -12,6 +12,9 @@ import (
 // through to it, so the cost does not depend on how many those are.
 func (s *Side) Build(place *tree.Instance) *Instance {
 	b := builder{side: s, byID: map[string]*Instance{}}
+	if place.Class == "DataModel" {
+		WorldState[scriptNames](s.World).addPlace(place)
+	}
 	root := b.instance(place)
 	if len(b.byID) > 0 {
 		for _, i := range root.appendDescendants([]*Instance{root}) {
@@ -49,10 +52,16 @@ func (b *builder) instance(node *tree.Instance) *Instance {
 	}
 	i.children = make([]*Instance, 0, len(node.Children))
 	for _, child := range node.Children {
-		i.attach(b.instance(child))
+		b.addChild(i, child)
 	}
 	i.folded = node.Folded != nil
 	return i
+}
+
+func (b *builder) addChild(parent *Instance, node *tree.Instance) {
+	child := b.instance(node)
+	child.builtIn = parent
+	parent.attach(child)
 }
 
 // unfold builds the children that were put off.
@@ -60,7 +69,7 @@ func (i *Instance) unfold() {
 	i.folded = false
 	b := builder{side: i.side}
 	for _, child := range i.origin.Folded {
-		i.attach(b.instance(child))
+		b.addChild(i, child)
 	}
 }
 

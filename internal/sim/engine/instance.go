@@ -18,6 +18,8 @@ type Instance struct {
 	name     string
 	// origin is the snapshot's node that the instance, or what it is a copy of, was built from.
 	origin *tree.Instance
+	// builtIn is the parent that the snapshot gave it. A copy has none.
+	builtIn *Instance
 
 	parent   *Instance
 	children []*Instance

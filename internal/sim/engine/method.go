@@ -101,13 +101,26 @@ func (c Call) Args() []vm.Value { return c.Thread.ArgsFrom(2) }
 func (c Call) Required(n int) vm.Value {
 	v := c.Arg(n)
 	if v.IsNil() {
-		c.World.Fail("Argument %d missing or nil", n)
+		c.FailArgument(n, "Argument %d missing or nil", n)
 	}
 	return v
 }
 
+// Method returns the name of the method that is being called, such as "Workspace:Raycast".
+func (c Call) Method() string {
+	frame, _ := c.Thread.Frame(0)
+	return c.Self.ClassName() + ":" + frame.Name
+}
+
+// FailArgument raises Roblox's message for a wrong argument. Reports add the method, which it leaves out.
+func (c Call) FailArgument(n int, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	c.World.explainAs(message, fmt.Sprintf("%s (argument %d of %s)", message, n, c.Method()))
+	c.World.Fail("%s", message)
+}
+
 func (c Call) failCast(n int, wanted string) {
-	c.World.Fail("Unable to cast %s to %s", c.World.VM.TypeName(c.Arg(n)), wanted)
+	c.FailArgument(n, "Unable to cast %s to %s", c.World.VM.TypeName(c.Arg(n)), wanted)
 }
 
 // Text returns a string argument, or a number as text.
@@ -140,7 +153,7 @@ func (c Call) OptNumber(n int, fallback float64) float64 {
 func (c Call) Instance(n int) *Instance {
 	instance := InstanceOf(c.Required(n))
 	if instance == nil {
-		c.World.Fail("Unable to cast value to Object")
+		c.FailArgument(n, "Unable to cast value to Object")
 	}
 	return instance
 }
@@ -156,7 +169,7 @@ func (c Call) OptInstance(n int) *Instance {
 // Callback returns an argument that is a function.
 func (c Call) Callback(n int) *Callback {
 	if !c.Required(n).IsFunction() {
-		c.World.Fail("Unable to cast value to function")
+		c.FailArgument(n, "Unable to cast value to function")
 	}
 	return &Callback{c.Arg(n), c.Context()}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
@@ -18,6 +19,8 @@ type module struct {
 	job *Job // nil if it did not compile
 	// cause is the innermost error behind a failure to load.
 	cause *Trace
+	// returned is how many values it returned, if that was not one.
+	returned int
 	// supplied is the value of a module that has no code.
 	supplied *vm.Value
 }
@@ -77,15 +80,26 @@ func (w *World) require(t *vm.Thread) vm.Result {
 		return t.Throw(vm.String(requireFailed))
 	case m.job.waitsFor(t):
 		return t.Throw(vm.String(requireRecursive))
+	case m.job.outcome != nil && m.job.outcome.Failure != nil:
+		w.explainWrongReturn(script, m.returned)
 	}
 	return m.job.await(t)
+}
+
+// explainWrongReturn has reports name the module, which Roblox's message does not.
+func (w *World) explainWrongReturn(script *Instance, count int) {
+	returned := "nothing"
+	if count > 0 {
+		returned = fmt.Sprintf("%d values", count)
+	}
+	w.explainAs(requireNotOne, fmt.Sprintf("%s (%s returned %s)", requireNotOne, script.FullName(), returned))
 }
 
 func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 	context := script.side.NewContext(script)
 	context.Security = ContextOf(t).Security
 	fail := func(message string, stack []vm.Frame, logged bool) *vm.Failure {
-		m.cause = &Trace{message, vm.FormatTraceback(stack)}
+		m.cause = &Trace{w.Explain(message, stack), vm.FormatTraceback(stack)}
 		if message == requireFailed && w.loadFailure != nil {
 			m.cause = &Trace{w.loadFailure.Message, w.loadFailure.Stack + m.cause.Stack}
 		}
@@ -108,6 +122,8 @@ func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 			outcome.Failure = fail(context.messageOf(failure), m.job.thread.Stack(), true)
 		case len(outcome.Results) != 1:
 			outcome.Failure = &vm.Failure{Value: vm.String(requireNotOne)}
+			m.returned = len(outcome.Results)
+			w.explainWrongReturn(script, m.returned)
 		}
 	})
 	return m.job.Call(t)

@@ -34,7 +34,7 @@ func dataArg[T any](c call, n int, name string) T { return c.Typed(n, api.DataTy
 func tableArg(c call, n int, kind string) *vm.Table {
 	table := c.Required(n).AsTable()
 	if table == nil {
-		c.World.Fail("Unable to cast to %s", kind)
+		c.FailArgument(n, "Unable to cast to %s", kind)
 	}
 	return table
 }
@@ -42,7 +42,7 @@ func tableArg(c call, n int, kind string) *vm.Table {
 func classArg(c call, n int, class string) *instance {
 	i := c.Instance(n)
 	if !i.IsA(class) {
-		c.World.Fail("Argument %d of %s must be a %s, not a %s", n, c.Self.ClassName(), class, i.ClassName())
+		c.World.Fail("Argument %d of %s must be a %s, not a %s", n, c.Method(), class, i.ClassName())
 	}
 	return i
 }
@@ -141,7 +141,7 @@ func idsArg(c call, n int) (ids []int64) {
 	for at := 1; at <= list.Len(); at++ {
 		id, ok := list.GetInt(at).ToNumber()
 		if !ok {
-			c.World.Fail("Unable to cast %s to int64", c.World.VM.TypeName(list.GetInt(at)))
+			c.FailArgument(n, "Unable to cast %s to int64", c.World.VM.TypeName(list.GetInt(at)))
 		}
 		ids = append(ids, value.ToInt64(id))
 	}

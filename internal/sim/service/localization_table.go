@@ -41,7 +41,7 @@ func setEntries(c call) {
 	entries := []localizedEntry{}
 	for _, row := range rows.All {
 		if row.AsTable() == nil {
-			c.World.Fail("Unable to cast to Dictionary")
+			c.FailArgument(1, "Unable to cast to Dictionary")
 		}
 		field := func(name string) vm.Value { return row.AsTable().Get(vm.String(name)) }
 		text := func(v vm.Value) string {

@@ -125,7 +125,7 @@ func logStructured(c call, level engine.Level, n int) {
 	thrown.SetField("message", v.NewString(message))
 	thrown.SetField("template", vm.String(template))
 	thrown.SetField("context", context)
-	thrown.SetField("stack", v.NewString(vm.FormatTraceback(c.Thread.Stack())))
+	thrown.SetField("stack", v.NewString(c.Thread.Traceback("", 0)))
 	meta.SetField("__tostring", v.NewFunction("__tostring", func(t *vm.Thread) vm.Result { return t.Return(vm.String(message)) }))
 	thrown.SetMetatable(meta)
 	c.Thread.Raise(thrown.Value())

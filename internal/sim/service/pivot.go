@@ -248,7 +248,7 @@ func instancesArg(c call, n int) []*instance {
 		if i := engine.InstanceOf(list.GetInt(at)); i != nil {
 			instances = append(instances, i)
 		} else if !list.GetInt(at).IsNil() {
-			c.World.Fail("Unable to cast value to Object")
+			c.FailArgument(n, "Unable to cast value to Object")
 		}
 	}
 	return instances
