@@ -17,6 +17,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -26,6 +27,9 @@ linters:
     generated: strict
     presets: [std-error-handling]
   settings:
+    forbidigo:
+      forbid:
+        - { pattern: '^rapid\.(Check|MakeCheck)$', msg: 'use testenv.Check, which is seeded' }
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch, captLocal]
     nolintlint:
@@ -50,6 +54,7 @@ linters:
           list-mode: lax
           files: ["**/internal/sim/**", "!$test"]
           allow:
+            - github.com/rbxls/rbxls/internal/cputime
             - github.com/rbxls/rbxls/internal/luau
             - github.com/rbxls/rbxls/internal/roblox
             - github.com/rbxls/rbxls/internal/sim
