@@ -7,6 +7,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
@@ -39,10 +40,30 @@ func setProperties(instance *tree.Instance, properties jsonValue) {
 			setProperty(instance, member.Name, implicitValue(field, member))
 		case isExplicit:
 			setProperty(instance, field.key, explicitValue(typeName, payload))
-		case field.doc.err == nil:
-			field.fail(mendForUnknownProperty(field.key, class), "%s has no property %q that rbxls knows", instance.Class, field.key)
+		default:
+			setHiddenProperty(instance, field)
 		}
 	}
+}
+
+// setHiddenProperty reads a bare value for a property that only files know. It gives
+// the type that the same value has when it comes from a model file.
+func setHiddenProperty(instance *tree.Instance, field jsonValue) {
+	class := api.SavedClass(instance.Class)
+	member := class.Property(field.key)
+	if member == nil {
+		if field.doc.err == nil {
+			field.fail(mendForUnknownProperty(field.key, class), "%s has no property %q that rbxls knows", instance.Class, field.key)
+		}
+		return
+	}
+	v := implicitValue(field, member)
+	if item, isItem := v.(value.EnumItem); isItem {
+		v = value.Enum(item.Value)
+	} else if member.Type.Name == "ContentId" {
+		v = value.ContentID(field.string())
+	}
+	setProperty(instance, member.Name, v)
 }
 
 func setProperty(instance *tree.Instance, name string, v any) {
@@ -106,7 +127,7 @@ func implicitValue(v jsonValue, member *api.Member) any {
 	case t.Kind.IsNumber():
 		return asWidth(v.number(), t.Kind)
 	case t.Kind == api.EnumType:
-		return enumItem(v, api.Enum(t.Name))
+		return enumItem(v, api.SavedEnum(t.Name))
 	case t.Kind == api.Object:
 		v.fail(`Give the target an id, and put that id in this instance's attribute "`+TargetAttribute+member.Name+`".`,
 			"%q refers to an instance, so it cannot be written as a value", v.key)
@@ -114,7 +135,7 @@ func implicitValue(v jsonValue, member *api.Member) any {
 	}
 
 	switch name := member.Type.Name; name {
-	case "Vector2", "Vector3", "Color3", "Font", "MaterialColors":
+	case "Vector2", "Vector3", "Color3", "Font", "MaterialColors", "Attributes":
 		return explicitValue(name, v)
 	case "Content":
 		return value.Content{URI: v.string()}
@@ -226,6 +247,8 @@ func conformText(v any, text string, t api.Type) any {
 		return text
 	case t.Name == "Content":
 		return value.Content{URI: text}
+	case t.Name == "Attributes":
+		return modelfile.DecodeStyles(text)
 	}
 	return v
 }

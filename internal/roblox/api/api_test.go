@@ -12,7 +12,7 @@ import (
 )
 
 func TestTablesAreSortedAndEveryEntryParses(t *testing.T) {
-	for _, text := range []string{classTable, enumTable, supplementTable} {
+	for _, text := range []string{classTable, enumTable, supplementTable, savedTable} {
 		names := table(text).names()
 		if !slices.IsSorted(names) || len(slices.Compact(slices.Clone(names))) != len(names) {
 			t.Fatalf("sections are unsorted or repeated in the table that starts %.40q", text)

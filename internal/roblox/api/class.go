@@ -2,7 +2,7 @@
 //
 // The facts come from two embedded tables. classes.txt and enums.txt are
 // generated from the npm package @rbxts/types (see NOTICE). supplement.txt is
-// our own, and adds what that package lacks.
+// our own, and adds what that package lacks. A third, saved.txt, has what only files know.
 //
 // Nothing is parsed until it is asked for, and then only that class or enum.
 // Everything returned is shared, safe for concurrent use, and must not be changed.
@@ -46,13 +46,13 @@ func Classes() []string {
 }
 
 // IsA reports whether c is the named class or inherits from it.
-func (c *ClassInfo) IsA(name string) bool {
-	for ; c != nil; c = c.Super {
-		if c.Name == name {
-			return true
-		}
+func (c *ClassInfo) IsA(name string) bool { return c.ancestor(name) != nil }
+
+func (c *ClassInfo) ancestor(name string) *ClassInfo {
+	for c != nil && c.Name != name {
+		c = c.Super
 	}
-	return false
+	return c
 }
 
 // Member returns the member with this name, declared or inherited, or nil.

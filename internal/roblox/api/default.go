@@ -29,7 +29,7 @@ func (c *ClassInfo) Default(property string) (v any, known bool) {
 	switch {
 	case member.Name == "Name", member.Name == "ClassName":
 		return c.Name, true
-	case member.ReadOnly || !Class(member.Class).described:
+	case member.ReadOnly || !c.ancestor(member.Class).described:
 		return nil, false
 	}
 	return member.Type.Zero()
@@ -57,6 +57,9 @@ func (t Type) Zero() (v any, ok bool) {
 }
 
 var zeroValues = map[string]any{
+	"Attributes":           value.Attributes{},
+	"NetAssetRef":          value.NetAssetRef(""),
+	"SharedString":         value.SharedString(""),
 	"Axes":                 value.Axes(0),
 	"Faces":                value.Faces(0),
 	"PhysicalProperties":   value.PhysicalProperties{},
@@ -78,9 +81,13 @@ func parseDefault(t Type, text string) (any, bool) {
 	case Bool:
 		return text == "true", true
 	case String:
+		if t.Name == "BinaryString" {
+			data, err := base64.StdEncoding.DecodeString(text)
+			return string(data), err == nil
+		}
 		return text, true
 	case EnumType:
-		enum := Enum(t.Name)
+		enum := SavedEnum(t.Name)
 		item, found := enum.Item(text)
 		return enum.Value(item), found
 	case DataType:
@@ -139,9 +146,9 @@ func parseDataType(name, text string) (any, bool) {
 		return value.ColorSequence{Keypoints: []value.ColorSequenceKeypoint{{Value: color}, {Time: 1, Value: color}}}, true
 	case "Content":
 		return value.Content{URI: text}, true
-	case "BinaryString":
+	case "SharedString":
 		data, _ := base64.StdEncoding.DecodeString(text)
-		return value.BinaryString(data), text != ""
+		return value.SharedString(data), true
 	case "BrickColor":
 		return value.BrickColor(n[0]), text != ""
 	case "Axes":

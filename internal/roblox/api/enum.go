@@ -56,16 +56,20 @@ func parseEnum(name string) *EnumInfo {
 		return nil
 	}
 	enum := &EnumInfo{Name: name, Items: make([]EnumItem, 0, len(lines))}
+	enum.addItems(lines)
+	return enum
+}
+
+func (e *EnumInfo) addItems(lines []string) {
 	for _, line := range lines {
 		item, meaning, _ := strings.Cut(line, " ")
 		if value, err := strconv.Atoi(meaning); err == nil {
-			enum.Items = append(enum.Items, EnumItem{item, value})
+			e.Items = append(e.Items, EnumItem{item, value})
 			continue
 		}
-		if enum.oldNames == nil {
-			enum.oldNames = map[string]string{}
+		if e.oldNames == nil {
+			e.oldNames = map[string]string{}
 		}
-		enum.oldNames[item] = meaning
+		e.oldNames[item] = meaning
 	}
-	return enum
 }

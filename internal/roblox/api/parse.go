@@ -5,18 +5,22 @@ import (
 	"strings"
 )
 
-// parseClass reads a class from the generated table and then the supplement.
-// Both are embedded and tested whole, so a malformed line is a bug and panics.
 func parseClass(name string) *ClassInfo {
+	return parseClassFrom(name, Class, classTable, supplementTable)
+}
+
+// parseClassFrom reads a class from each table in turn, and gets its superclass from find.
+// Tables are embedded and tested whole, so a malformed line is a bug and panics.
+func parseClassFrom(name string, find func(string) *ClassInfo, tables ...string) *ClassInfo {
 	class := &ClassInfo{Name: name, defaults: map[string]string{}}
 	found := false
-	for _, text := range [...]string{classTable, supplementTable} {
+	for _, text := range tables {
 		heading, lines, ok := table(text).section(name)
 		if !ok {
 			continue
 		}
 		found = true
-		class.parseHeading(heading)
+		class.parseHeading(heading, find)
 		for _, line := range lines {
 			class.parseLine(line)
 		}
@@ -34,7 +38,7 @@ func parseClass(name string) *ClassInfo {
 	return class
 }
 
-func (c *ClassInfo) parseHeading(words []string) {
+func (c *ClassInfo) parseHeading(words []string, find func(string) *ClassInfo) {
 	for _, word := range words {
 		switch word {
 		case "creatable":
@@ -50,7 +54,7 @@ func (c *ClassInfo) parseHeading(words []string) {
 		case "described":
 			c.described = true
 		default:
-			if c.Super = Class(strings.TrimPrefix(word, "<")); c.Super == nil {
+			if c.Super = find(strings.TrimPrefix(word, "<")); c.Super == nil {
 				panic("api: " + c.Name + " has the unknown superclass or flag " + word)
 			}
 		}
@@ -61,7 +65,7 @@ func (c *ClassInfo) parseHeading(words []string) {
 func (c *ClassInfo) parseLine(line string) {
 	verb, rest, _ := strings.Cut(line, " ")
 	if text, isDefault := strings.CutPrefix(rest, "= "); isDefault {
-		c.defaults[verb] = text
+		c.defaults[withSpaces(verb)] = text
 		return
 	}
 	if kind := slices.Index(kindNames[:], verb); kind >= 0 {
@@ -74,7 +78,7 @@ func (c *ClassInfo) parseLine(line string) {
 }
 
 func (c *ClassInfo) amend(verb, word string) {
-	name, other, _ := strings.Cut(word, "=")
+	name, other, _ := strings.Cut(withSpaces(word), "=")
 	switch verb {
 	case "alias":
 		alias := *c.declared(name)
@@ -120,8 +124,11 @@ func (c *ClassInfo) declare(member *Member) {
 	}
 }
 
+// withSpaces reads a name, in which tables write "+" for a space.
+func withSpaces(name string) string { return strings.ReplaceAll(name, "+", " ") }
+
 func parseMember(kind Kind, words []string) *Member {
-	member := &Member{Kind: kind, Name: strings.ReplaceAll(words[0], "+", " ")}
+	member := &Member{Kind: kind, Name: withSpaces(words[0])}
 	if kind == Property {
 		member.Type = parseType(words[1])
 	} else if list := strings.Trim(words[1], "()"); list != "" {

@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -17,9 +18,13 @@ import (
 type reflection struct {
 	Classes map[string]struct {
 		Superclass        string
+		Tags              []string
 		Properties        map[string]reflectedProperty
 		DefaultProperties map[string]map[string]any
 	}
+	Enums map[string]struct{ Items map[string]int }
+
+	subclasses map[string][]string
 }
 
 type reflectedProperty struct {
@@ -36,6 +41,11 @@ func loadReflection(t *testing.T) *reflection {
 	var database reflection
 	if err := json.Unmarshal(text, &database); err != nil {
 		t.Fatal(err)
+	}
+	database.subclasses = map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(database.Classes)) {
+		above := database.Classes[name].Superclass
+		database.subclasses[above] = append(database.subclasses[above], name)
 	}
 	return &database
 }
@@ -130,8 +140,16 @@ func flatten(v any) []any {
 		return list(float64(v))
 	case int64:
 		return list(float64(v))
-	case value.BinaryString:
-		return list(base64.StdEncoding.EncodeToString([]byte(v)))
+	case value.Axes:
+		return setBits(uint8(v), "X", "Y", "Z")
+	case value.Faces:
+		return setBits(uint8(v), "Right", "Top", "Back", "Left", "Bottom", "Front")
+	case value.SharedString:
+		return list(string(v))
+	case value.NetAssetRef:
+		return list(string(v))
+	case value.Attributes:
+		return flatten(map[string]any(v))
 	case value.BrickColor:
 		return list(float64(v))
 	case value.SecurityCapabilities:
@@ -177,12 +195,23 @@ func flatten(v any) []any {
 	return []any{v}
 }
 
+func setBits(bits uint8, names ...string) (set []any) {
+	for i, name := range names {
+		if bits&(1<<i) != 0 {
+			set = append(set, name)
+		}
+	}
+	return set
+}
+
 // A channel is part of a colour, which the database holds as a fraction or as a byte.
 type channel float32
 
 func sameScalar(ours, theirs any) bool {
 	number, _ := theirs.(float64)
 	switch ours := ours.(type) {
+	case string:
+		return ours == theirs || base64.StdEncoding.EncodeToString([]byte(ours)) == theirs
 	case channel:
 		if number <= 1 {
 			number *= 255

@@ -149,14 +149,18 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 		return true
 	}
 	const mend = "Set it on every instance of that class, or write an XML file."
-	if c.member != nil && c.member.NotStored {
+	if c.saved != nil && c.saved.NotStored {
 		w.warn(w.fault(c.first, mend, "%s is left out, because Roblox does not save it", c.name))
 		return false
 	}
-	filler := forColumn(w.toStored(c.first, c.field, c.fallback))
-	if !c.hasDefault || !sameType(filler, c.empty) {
+	fallback, known := c.fallback, c.hasDefault
+	if !known {
+		fallback, known = savedClassOf(class).Default(c.name)
+	}
+	filler := forColumn(w.toStored(c.first, c.field, fallback))
+	if !known || !sameType(filler, c.empty) {
 		filler = emptyValue(c.empty)
-		if c.member != nil && !c.member.NotScriptable && c.member.Read == api.Open {
+		if c.mayBeHarmedByEmpty() {
 			w.warn(w.fault(c.first, mend, "rbxls does not know the default of %s, so it is empty in each %s that does not set it", c.name, class))
 		}
 	}
@@ -166,6 +170,18 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 		}
 	}
 	return true
+}
+
+// mayBeHarmedByEmpty is true for what scripts read, and for bytes in a format that is newer
+// than rbxls: Studio refuses a whole file when it cannot parse those.
+func (c *column) mayBeHarmedByEmpty() bool {
+	if c.saved == nil {
+		return slices.ContainsFunc(c.values, func(v any) bool {
+			text, isText := v.(string)
+			return isText && !isPlainText(text)
+		})
+	}
+	return c.member != nil && !c.member.NotScriptable && c.member.Read == api.Open
 }
 
 // emptyValue mends the zero values that Roblox would refuse, or take for something.
@@ -199,9 +215,9 @@ func (w *binaryWriter) sharedStrings(s *stream) {
 // instances marks the services, or Studio would make a second of each.
 func (w *binaryWriter) instances(s *stream, id int, name string, members []referent) {
 	isTop := func(at referent) bool { return w.items[at].parent == noReferent }
-	class := api.Class(name)
+	class := api.SavedClass(name)
 	isService := class != nil && class.Service ||
-		w.isPlace && (class == nil || !class.Creatable && name != "Instance") && slices.ContainsFunc(members, isTop)
+		w.isPlace && (api.Class(name) == nil || !class.Creatable && name != "Instance") && slices.ContainsFunc(members, isTop)
 	little(s, 4, new(uint32(id)))
 	s.string(&name)
 	s.bool(&isService)

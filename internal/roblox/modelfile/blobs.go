@@ -1,6 +1,6 @@
 package modelfile
 
-// Tags, attributes and terrain colours are each stored as one string of bytes.
+// Tags, attributes, styles and terrain colours are each stored as one string of bytes.
 
 import (
 	"fmt"
@@ -140,6 +140,16 @@ func encodeAttributes(attributes map[string]any) (string, error) {
 		attributeTypes[i].code(s, v)
 	}
 	return string(s.data), nil
+}
+
+// DecodeStyles reads a StyleRule's styles as value.Attributes. A blob with a type
+// that rbxls does not know stays as bytes.
+func DecodeStyles(blob string) any {
+	styles, err := decodeAttributes(blob)
+	if err != nil {
+		return value.BinaryString(blob)
+	}
+	return value.Attributes(styles)
 }
 
 func decodeAttributes(blob string) (map[string]any, error) {

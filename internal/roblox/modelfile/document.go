@@ -115,6 +115,10 @@ func (d *document) toStored(at referent, f *field, v any) any {
 }
 
 func (d *document) unwritable(at referent, p storedProperty) error {
+	if styles, isStyles := p.value.(value.Attributes); isStyles {
+		_, err := encodeAttributes(styles)
+		return d.fault(at, "Give it one of the types that Roblox allows for attributes.", "in %s, %v", p.name, err)
+	}
 	return d.fault(at, "Remove the property, or correct its type.", "%s is a %s, which model files cannot hold", p.name, value.TypeName(p.value))
 }
 

@@ -30,7 +30,9 @@ const noReferent referent = -1
 type field struct {
 	name, storedName string
 	member           *api.Member // nil when the table does not know it
-	enum             *api.EnumInfo
+	// saved is the property as files know it, which may be without a member. It is nil for one newer than rbxls.
+	saved *api.Member
+	enum  *api.EnumInfo
 	// shownAs is set when scripts see this property as another: see twins.
 	shownAs string
 	// fallback is the default, in the tree's type.
@@ -54,9 +56,14 @@ func (all fields) get(className, name string) *field {
 // classOf stands in for a class that is newer than the table with what every class has.
 func classOf(name string) *api.ClassInfo { return cmp.Or(api.Class(name), api.Class("Instance")) }
 
+func savedClassOf(name string) *api.ClassInfo {
+	return cmp.Or(api.SavedClass(name), api.SavedClass("Instance"))
+}
+
 func newField(className, name string) *field {
 	class := classOf(className)
 	f := &field{name: name, storedName: name, member: class.Property(name)}
+	f.saved = savedClassOf(className).Property(name)
 	if f.member != nil {
 		f.name, f.storedName = f.member.Name, cmp.Or(f.member.StoredAs, f.member.Name)
 		if f.member.Type.Kind == api.EnumType {
@@ -115,6 +122,8 @@ func (f *field) fromStored(v any) any {
 		return value.NetAssetRef(text)
 	case t.Name == "MaterialColors":
 		return decodeMaterialColors(text)
+	case t.Name == "Attributes":
+		return DecodeStyles(text)
 	}
 	return text
 }
@@ -128,6 +137,11 @@ func (f *field) toStored(v any) any {
 		return value.BinaryString(encodeMaterialColors(v))
 	case value.Tags:
 		return value.BinaryString(encodeTags(v))
+	case value.Attributes:
+		// Studio refuses a StyleRule with no bytes, so even none are written with their count.
+		if blob, err := encodeAttributes(v); err == nil {
+			return value.BinaryString(blob)
+		}
 	case value.Color3:
 		if f.storedName == "Color3uint8" {
 			return v.Uint8()
@@ -138,7 +152,7 @@ func (f *field) toStored(v any) any {
 	}
 	text, isText := textOf(v)
 	if !isText {
-		return withWidth(v, f.member.Type.Kind, api.Float32)
+		return withWidth(v, f.saved.Type.Kind, api.Float32)
 	}
 	switch f.member.Type.Name {
 	case "ProtectedString":
@@ -149,6 +163,8 @@ func (f *field) toStored(v any) any {
 		return value.BinaryString(text)
 	case "Content":
 		return value.Content{URI: text}
+	case "Attributes":
+		return value.BinaryString(text)
 	}
 	return v
 }

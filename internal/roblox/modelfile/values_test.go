@@ -151,7 +151,16 @@ func TestBinaryGapsTakeTheDefault(t *testing.T) {
 		{"TextLabel", [2]props{{"Font": value.EnumItem{Enum: "Font", Name: "GothamBold", Value: 19}}, {"FontFace": italic}},
 			[2]props{{"FontFace": gotham}, {"FontFace": italic}}, ""},
 		{"Tool", [2]props{{"GripPos": value.Vector3{X: 1}}}, [2]props{}, "GripPos is left out"},
-		{"AudioChorus", [2]props{{"Depth": 0.5}}, [2]props{{"Depth": 0.5}, {"Depth": 0.0}}, "does not know the default of Depth"},
+		{"AudioChorus", [2]props{{"Depth": 0.5}}, [2]props{{"Depth": 0.5}, {"Depth": float64(float32(0.45))}}, ""},
+		{"Player", [2]props{{"CameraMaxZoomDistance": float32(1)}}, [2]props{{"CameraMaxZoomDistance": float32(1)}, {"CameraMaxZoomDistance": float32(0)}},
+			"does not know the default of CameraMaxZoomDistance"},
+		{"Novel", [2]props{{"Blob": value.BinaryString("\x01")}}, [2]props{{"Blob": value.BinaryString("\x01")}, {"Blob": ""}}, "does not know the default of Blob"},
+		{"StyleRule", [2]props{{"PropertyTransitionsSerialize": "\x01"}},
+			[2]props{{"PropertyTransitionsSerialize": "\x01"}, {"PropertyTransitionsSerialize": "\x02\x00\x00\x00\x00\x00"}}, ""},
+		{"Path2D", [2]props{{"PropertiesSerialize": "\x01"}}, [2]props{{"PropertiesSerialize": "\x01"}, {"PropertiesSerialize": "\x00\x00\x00\x00"}}, ""},
+		{"Workspace", [2]props{{"CollisionGroupData": "\x01"}},
+			[2]props{{"CollisionGroupData": "\x01"}, {"CollisionGroupData": "\x01\x01\x00\x04\xff\xff\xff\xff\x07Default"}}, ""},
+		{"SkateboardPlatform", [2]props{{"Steer": 1.0}}, [2]props{{"Steer": int32(1)}, {"Steer": int32(0)}}, ""},
 	} {
 		var warnings string
 		encoder := Encoder{Warn: func(d *diag.Diagnostic) { warnings += d.Message }}

@@ -192,7 +192,7 @@ function Values.decode(encoded: any, instanceOf: (number) -> Instance?): any
 		return instanceOf(first)
 	elseif kind == "Enum" then
 		return itemOf((Enum :: any)[first], encoded[3])
-	elseif kind == "MaterialColors" then
+	elseif kind == "MaterialColors" or kind == "Attributes" then
 		return encoded -- no value holds these, so Settings reads the list itself
 	elseif codecs[kind] then
 		return codecs[kind].decode(table.move(encoded, 2, #encoded, 1, {}))
