@@ -9,7 +9,6 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/state"
-	"github.com/rbxls/rbxls/sync/place"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -99,20 +98,20 @@ func (p *planner) arrangeChildren(it *item) {
 		}
 	default:
 		for _, child := range loose {
-			if hasContent(child) {
-				p.warn(child, "left out, because the project has no folder for it", `To pull it, give it or its parent a node whose "$path" is a folder.`)
-			}
+			p.warnIfLost(child)
 		}
 	}
 }
 
-// hasContent is false for what the engine puts in every place.
-func hasContent(it *item) bool {
-	if it.parent.class == "DataModel" && !slices.Contains(place.Services, it.class) {
-		return false
+// warnIfLost names an item that gets no files, unless every place has it as it is.
+func (p *planner) warnIfLost(it *item) {
+	switch {
+	case it.next == nil:
+	case hasContent(it.parent.next, it.next):
+		p.warn(it, "left out, because the project has no folder for it", `To pull it, give it or its parent a node whose "$path" is a folder.`)
+	case hasSettings(it.next):
+		p.warn(it, "its properties were left out, because the project has no node for it", `To pull them, add a node with its name. To hide this, list it in "ignoreTrees".`)
 	}
-	isStandard := isEngineMade(it.class) || it.class == "Camera"
-	return !isStandard || slices.ContainsFunc(it.children, hasContent)
 }
 
 // A folder knows the names that are taken in it, as a system that ignores case sees them.
@@ -148,8 +147,10 @@ func (p *planner) arrangeFolder(it *item, children []*item) {
 		if child.old != nil && p.fits(child) {
 			f.stems[state.FoldName(child.name)]++
 			p.stay(child, it.naming)
-		} else if child.old != nil || it.class != "DataModel" || hasContent(child) {
+		} else if child.old != nil || it.class != "DataModel" || hasContent(it.next, child.next) {
 			homeless = append(homeless, child)
+		} else {
+			p.warnIfLost(child)
 		}
 	}
 	if len(homeless) > 0 {

@@ -3,6 +3,7 @@ package pull
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -34,11 +35,15 @@ type property struct {
 	absenceIsDefault bool
 }
 
+func newClass(name string, sees func(class, property string) bool) *class {
+	return &class{cmp.Or(api.Class(name), api.Class("Instance")), name, map[string]bool{}, sees, map[string]*property{}}
+}
+
 func (p *planner) class(name string) *class {
 	if known := p.classes[name]; known != nil {
 		return known
 	}
-	c := &class{cmp.Or(api.Class(name), api.Class("Instance")), name, map[string]bool{}, p.Sees, map[string]*property{}}
+	c := newClass(name, p.Sees)
 	for owner, names := range p.rules.IgnoreProperties {
 		if owner != name && !c.IsA(owner) {
 			continue
@@ -61,6 +66,9 @@ func (c *class) property(name string) *property {
 	p := &property{name: name, member: c.Property(name), ignored: c.ignores[name]}
 	p.identity = name == "UniqueId" || name == "HistoryId" || name == "ScriptGuid"
 	p.standard, p.absenceIsDefault = c.Default(name)
+	if !p.absenceIsDefault {
+		p.standard, _ = api.SavedClass(c.name).Default(name)
+	}
 	if p.ignored || !modelfile.IsStored(c.name, name) || c.sees != nil && !c.sees(c.name, name) {
 		p.absenceIsDefault = false
 	}
@@ -85,6 +93,12 @@ func plain(v any) any {
 	case value.Font:
 		v.CachedFaceID = ""
 		return v
+	case value.Attributes:
+		styles := value.Attributes{}
+		for name, style := range v {
+			styles[name] = plain(style)
+		}
+		return styles
 	case int32:
 		return float64(v)
 	}
@@ -110,7 +124,7 @@ func (p *property) plain(v any) any {
 			}
 		}
 	}
-	if p.member == nil && isBlank(v) {
+	if p.member == nil && p.standard == nil && isBlank(v) {
 		return nil // its default is not known, and most likely this
 	}
 	return plain(v)
@@ -159,6 +173,9 @@ func same(a, b any) bool {
 		if b, ok := b.(value.CFrame); ok && a.Position == b.Position && near(reflect.ValueOf(a.Rotation), reflect.ValueOf(b.Rotation), 1) {
 			return true
 		}
+	case value.Attributes:
+		b, ok := b.(value.Attributes)
+		return ok && maps.EqualFunc(a, b, same)
 	case value.NumberRange, value.NumberSequence, value.ColorSequence:
 		if reflect.TypeOf(a) == reflect.TypeOf(b) && near(reflect.ValueOf(a), reflect.ValueOf(b), 0) {
 			return true

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/sync/place"
@@ -56,7 +57,7 @@ func load(projectFile string, root *tree.Instance) (_ *project.Project, seeds ma
 // containers get a folder in a new project even when they are empty.
 var containers = strings.Fields("ReplicatedFirst ReplicatedStorage ServerScriptService ServerStorage StarterGui StarterPack")
 
-// newProject gives each service that has content a folder in src.
+// newProject gives each service that has content, and each Folder beside them, a folder in src.
 func newProject(name string, root *tree.Instance) string {
 	doc := newDocument()
 	if root.Class != "DataModel" {
@@ -69,17 +70,29 @@ func newProject(name string, root *tree.Instance) string {
 		return doc.text()
 	}
 	top.set("$className", quote("DataModel"))
-	for _, service := range root.Children {
-		if !slices.Contains(place.Services, service.Class) && service.Properties["HttpEnabled"] != true {
-			continue
+	taken := map[string]bool{}
+	for _, child := range root.Children {
+		key, isListed := keyOf(root, child), slices.Contains(place.Services, child.Class)
+		if taken[state.FoldName(key)] || !canBeNode(key, child.Class) {
+			continue // it is named in a warning
 		}
-		if len(service.Children) > 0 || slices.Contains(containers, service.Class) {
-			top.object(service.Class).set("$path", quote("src/"+service.Class))
-		} else {
-			top.object(service.Class)
+		switch {
+		case hasContent(root, child), slices.Contains(containers, child.Class), isListed && len(child.Children) > 0:
+			top.object(key).set("$path", quote("src/"+key))
+		case isListed, hasSettings(child):
+			top.object(key)
 		}
+		taken[state.FoldName(key)] = true
 	}
 	return doc.text()
+}
+
+// canBeNode reports whether a child of the game gets its class from a node with this key and no "$className".
+func canBeNode(key, className string) bool {
+	if named := api.Class(key); named != nil && named.Service {
+		return className == key
+	}
+	return className == "Folder" && isFileName(key) && !strings.HasPrefix(key, "$")
 }
 
 // usualExtension follows most of the project's scripts in spelling it .lua or .luau.

@@ -24,6 +24,7 @@ type item struct {
 	children    []*item
 
 	old    *tree.Instance   // what the files give now, or nil
+	next   *tree.Instance   // what the place has, or nil
 	gone   []*tree.Instance // the children of old that the place lacks
 	frozen bool             // it must stay as old is
 
@@ -121,7 +122,7 @@ func (p *planner) keep(parent *item, old *tree.Instance) *item {
 // match returns the item for one of the place's instances. Old may be nil.
 func (p *planner) match(parent *item, old, next *tree.Instance) *item {
 	it := p.newItem(parent, old, next)
-	it.placeID = next.ID
+	it.next, it.placeID = next, next.ID
 	p.mergeSettings(it, next)
 	p.keepUnsyncedEdit(it, next)
 	if old == nil {
@@ -135,7 +136,11 @@ func (p *planner) match(parent *item, old, next *tree.Instance) *item {
 			was = old.Children[match]
 		}
 		child := next.Children[i]
-		if path := it.pathTo(child.Name); p.ignoresTree(path) || p.isCamera(next, child) || was == nil && p.absent[path] {
+		if p.ignoresTree(it.pathTo(child.Name)) || p.isCamera(next, child) {
+			continue
+		}
+		if was == nil && p.absent[it.pathTo(child.Name)] {
+			p.warn(it.nameOf(child.Name), `left out, because its "$path" does not exist and is not one that a pull creates`, "Install or build it, or create that path.")
 			continue
 		}
 		if was == nil && it.old != nil && p.isAsSynced(it.pathTo(child.Name), child) && old.Child(child.Name) == nil {

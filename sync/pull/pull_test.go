@@ -126,7 +126,7 @@ func TestPackagesAndBuildOutputAreNeverWritten(t *testing.T) {
 		".gitignore": "out\n", "Packages/A.luau": "", "Packages/B.luau": "", "out/C.luau": "", "out/D.luau": "",
 	}).expect(model(
 		dir("P", module("A", "edited"), module("New")), dir("D", module("New")), dir("O", module("C", "edited", module("Child"))),
-	), disk{}, "Packages/B.luau and 2 more: not changed, because this belongs to an installed package", "git ignores this", "O.C: it needs another kind of file")
+	), disk{}, `D: left out, because its "$path" does not exist`, "Packages/B.luau and 2 more: not changed, because this belongs to an installed package", "git ignores this", "O.C: it needs another kind of file")
 }
 
 func TestAnyNameSurvivesAndStaysInside(t *testing.T) {
@@ -255,7 +255,7 @@ func TestAGameBecomesAProject(t *testing.T) {
 
 func TestRequiredPathsAreCreated(t *testing.T) {
 	open(t, disk{mainFile: `{"tree": {"$className": "Folder", "A": {"$path": "a"}, "B": {"$path": "b.luau"}, "C": {"$path": {"optional": "c"}}}}`}).expect(
-		model(module("A", "a"), module("B"), dir("C", module("D"))), disk{"a/init.luau": "a", "b.luau": ""})
+		model(module("A", "a"), module("B"), dir("C", module("D"))), disk{"a/init.luau": "a", "b.luau": ""}, `C: left out, because its "$path" does not exist`)
 }
 
 func TestAModelProjectIsPulledFromWhereSyncMountsIt(t *testing.T) {

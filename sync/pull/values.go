@@ -126,6 +126,14 @@ func (s *speller) payload(v any) string {
 			pairs = append(pairs, material, s.payload(v[material]))
 		}
 		return fields(pairs...)
+	case value.Attributes:
+		var pairs []string
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			// Rojo takes no bare values here.
+			pairs = append(pairs, name, s.explicit(v[name]))
+			s.failed = s.failed || !utf8.ValidString(name)
+		}
+		return fields(pairs...)
 	case value.NumberRange:
 		return s.floats(v.Min, v.Max)
 	case value.NumberSequence:
