@@ -9,8 +9,33 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// document is the state of a ScriptDocument: a tab in the script editor. There
-// are no drafts, so a tab always shows its script's Source.
+// EditorQuirks are ways in which the script editor may behave.
+type EditorQuirks struct {
+	// Drafts is Drafts mode: an edit made through the editor leaves Source alone until it is committed.
+	Drafts bool
+	// UndoRecordsEditor puts the editor's changes in the undo history. Studio has been seen to leave them out.
+	UndoRecordsEditor bool
+}
+
+// draft is the state of a script whose text in the editor is not committed.
+type draft struct {
+	text   string
+	exists bool
+}
+
+// CommitDrafts commits every draft, as the Drafts window does.
+func (s *Studio) CommitDrafts() error {
+	return s.do(func() {
+		for _, script := range s.edit.Game.Descendants() {
+			if d := engine.FindState[draft](script); d != nil && d.exists {
+				d.exists = false
+				setSource(script, d.text)
+			}
+		}
+	})
+}
+
+// document is the state of a ScriptDocument: a tab in the script editor.
 type document struct{ script *instance }
 
 func (d *document) Trace(m *vm.Marker) { m.Mark(d.script.Value()) }
@@ -33,7 +58,24 @@ func defineEditor(c *catalog) {
 	}})
 }
 
-func sourceOf(script *instance) string { return engine.Get[string](script, "Source") }
+// sourceOf returns the text that the editor shows.
+func sourceOf(script *instance) string {
+	if d := engine.FindState[draft](script); d != nil && d.exists {
+		return d.text
+	}
+	return engine.Get[string](script, "Source")
+}
+
+func editorQuirks(script *instance) EditorQuirks { return EditorQuirks{} }
+
+func setSource(script *instance, text string) {
+	if !editorQuirks(script).UndoRecordsEditor {
+		h := historyOf(script.Side())
+		h.unrecorded = script
+		defer func() { h.unrecorded = nil }()
+	}
+	script.Set("Source", text)
+}
 
 func scriptOf(c call) *instance { return engine.StateOf[document](c.Self).script }
 
@@ -70,7 +112,12 @@ func replaceText(script *instance, start, end int, text string) {
 	if old[start:end] == text {
 		return
 	}
-	script.Set("Source", old[:start]+text+old[end:])
+	edited := old[:start] + text + old[end:]
+	if editorQuirks(script).Drafts {
+		*engine.StateOf[draft](script) = draft{edited, edited != engine.Get[string](script, "Source")}
+	} else {
+		setSource(script, edited)
+	}
 	if tab := documentOf(script); tab != nil {
 		position := func(offset int) vm.Value {
 			return record(w, "line", strings.Count(old[:offset], "\n")+1, "character", offset-strings.LastIndexByte(old[:offset], '\n'))

@@ -22,6 +22,8 @@ type history struct {
 	recording *recording
 	replaying bool
 	serial    int
+	// unrecorded is the script whose Source the editor is changing.
+	unrecorded *instance
 }
 
 type waypoint struct {
@@ -46,7 +48,11 @@ func (h *history) Trace(m *vm.Marker) {
 	}
 }
 
-func (h *history) note(change engine.Change) { h.changes = append(h.changes, change) }
+func (h *history) note(change engine.Change) {
+	if change.Instance != h.unrecorded || change.Name != "Source" {
+		h.changes = append(h.changes, change)
+	}
+}
 
 func (h *history) cut() []engine.Change {
 	changes := h.changes
