@@ -54,7 +54,7 @@ func (w *window) admit(ctx context.Context, p *project.Project, wishes Wishes) (
 		if err := w.session.Call(ctx, wire.MethodHello, wire.Hello{Project: s.key, Listens: true}, &w.hello); err != nil {
 			return nil, err
 		}
-		w.paired = s.pairings.has(w.hello, info.PlaceID)
+		w.paired = s.pairings.has(w.hello, info.PlaceID, s.key.Key)
 	}
 	w.paired = w.paired || w.replica != nil && !w.replica.first
 
@@ -187,5 +187,8 @@ func (w *window) attach(ctx context.Context, alone bool) error {
 	}
 	dir.Prune(time.Now())
 	w.replica = newReplica(w.session, s.key, dir, s.pairings.openBase(w.hello), attached.HighestID, w.report)
+	if !w.replica.first && !w.replica.base.accountsFor(attached.Stamp, w.hello.Marked) {
+		w.replica.distrustAll()
+	}
 	return nil
 }

@@ -20,7 +20,7 @@ func AgreedWithStudio(ctx context.Context, session *studio.Session, projectFile 
 	if err := session.Call(ctx, wire.MethodHello, wire.Project{Key: keyOf(projectFile)}, &hello); err != nil {
 		return nil, err
 	}
-	if records, _ := readRevisions(pairingsOf(projectFile).basePath(diff.Digest(hello.Session)), math.MaxInt); records != nil {
+	if records, _, _ := readRevisions(pairingsOf(projectFile).basePath(diff.Digest(hello.Session)), math.MaxInt); records != nil {
 		return byPath(records), nil
 	}
 	return agreedAt(projectFile, hello.Mark), nil
@@ -38,7 +38,7 @@ func AgreedWithSaved(game *tree.Instance, projectFile string) Agreed {
 
 func agreedAt(projectFile, mark string) Agreed {
 	name, revision := parseMark(mark)
-	if records, _ := readRevisions(pairingsOf(projectFile).basePath(name), revision); records != nil {
+	if records, _, _ := readRevisions(pairingsOf(projectFile).basePath(name), revision); records != nil {
 		return byPath(records)
 	}
 	return nil

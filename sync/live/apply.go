@@ -26,6 +26,9 @@ func (r *replica) apply(ctx context.Context, p *plan) error {
 	if err != nil {
 		return err
 	}
+	if err := r.forgetSettings(p.steps); err != nil {
+		return err
+	}
 	result, err := r.send(ctx, p.steps)
 	if err != nil {
 		return err

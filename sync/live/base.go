@@ -43,10 +43,11 @@ func (r record) hasContent() bool { return r.Class != "" }
 // The next opening starts its own base from exactly that revision.
 //
 // A revision is written after the changes that it records. A crash can therefore
-// leave the base behind but never ahead, which at worst asks a needless question.
+// leave the base behind but never ahead, and the place's stamp then shows that.
 type base struct {
 	name, path string
 	revision   int
+	stamp      string // of the last patch that the records account for
 
 	records   map[int]record // as read, until the links take them; nil when there is no base
 	inherited bool           // they come from an earlier opening
@@ -57,12 +58,13 @@ type base struct {
 }
 
 type revision struct {
-	Put  []record `json:"put,omitempty"`
-	Drop []int    `json:"drop,omitempty"`
+	Put   []record `json:"put,omitempty"`
+	Drop  []int    `json:"drop,omitempty"`
+	Stamp string   `json:"stamp,omitempty"`
 }
 
 // readRevisions replays a base up to a revision. A line that a crash cut short is no revision.
-func readRevisions(path string, upTo int) (records map[int]record, count int) {
+func readRevisions(path string, upTo int) (records map[int]record, count int, stamp string) {
 	data, _ := os.ReadFile(path) // a base that cannot be read is none, and the user is asked
 	for line := range bytes.Lines(data) {
 		var next revision
@@ -80,8 +82,9 @@ func readRevisions(path string, upTo int) (records map[int]record, count int) {
 		for _, key := range next.Drop {
 			delete(records, key)
 		}
+		stamp = next.Stamp
 	}
-	return records, count
+	return records, count, stamp
 }
 
 func (b *base) put(r record) {
@@ -108,11 +111,11 @@ func (b *base) drop(r record) {
 func (b *base) mark() string { return fmt.Sprintf("%s:%d", b.name, b.revision) }
 
 // save writes the pending changes as one revision.
-func (b *base) save() error {
-	if len(b.pending) == 0 {
+func (b *base) save(stamp string) error {
+	if len(b.pending) == 0 && stamp == b.stamp {
 		return nil
 	}
-	var next revision
+	next := revision{Stamp: stamp}
 	for _, key := range slices.Sorted(maps.Keys(b.pending)) {
 		if r := b.pending[key]; r.exists() {
 			next.Put = append(next.Put, r)
@@ -127,6 +130,8 @@ func (b *base) save() error {
 		return &diag.Diagnostic{File: state.Folder, Message: "sync cannot store its state: " + err.Error(), Mend: "Free some space, or make the folder writable."}
 	}
 	b.revision++
+	b.unmarked = b.unmarked || stamp != b.stamp
+	b.stamp = stamp
 	b.pending = map[int]record{}
 	return nil
 }

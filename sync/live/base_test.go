@@ -66,7 +66,7 @@ func TestAPlaceClosedUnsavedDoesNotUndoTheFiles(t *testing.T) {
 	r := serving(t, twoWay, files{"a.luau": "old", "b.luau": "b", "gone.luau": "gone"})
 	r.run(`G.b.Source = "old in Studio"`)
 	r.settle()
-	r.studio.WaitFor(t, `select(2, next(game.ServerStorage:GetAttributes())):match(":2$")`)
+	r.studio.WaitFor(t, `(function() for _, mark in game.ServerStorage:GetAttributes() do if mark:match(":2$") then return true end end end)()`)
 	saved := r.studio.Tree(t)
 	r.write("a.luau", "new")
 	r.write("made.luau", "made")

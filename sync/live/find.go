@@ -49,7 +49,7 @@ func sortWindows(ctx context.Context, bridge *studio.Bridge, projectFile string)
 		var hello wire.Greeting
 		switch {
 		case session.Call(ctx, wire.MethodHello, wire.Project{Key: keyOf(projectFile)}, &hello) != nil:
-		case pairingsOf(projectFile).has(hello, session.Info().PlaceID):
+		case pairingsOf(projectFile).has(hello, session.Info().PlaceID, keyOf(projectFile)):
 			paired = session
 		case !hello.Busy:
 			unclaimed = append(unclaimed, session)

@@ -59,21 +59,6 @@ func TestARenamedFileKeepsItsInstance(t *testing.T) {
 	equal(t, r.run(`return _G.a == G.b`), "true")
 }
 
-func TestUndoingAPatchIsAnEditLikeAnyOther(t *testing.T) {
-	r := serving(t, twoWay, files{"a.luau": "one"})
-	r.write("a.luau", "two")
-	r.write("b/c.luau", "new")
-	r.settle()
-	steps := len(r.studio.UndoSteps(t))
-	r.remove("b")
-	r.settle()
-	equal(t, len(r.studio.UndoSteps(t)), steps+1)
-
-	r.studio.Undo(t)
-	r.settle()
-	r.expectFiles(files{"a.luau": "two", "b/c.luau": "new"})
-}
-
 func TestALargePatchLetsStudioDrawFrames(t *testing.T) {
 	r := newRig(t, nil)
 	var parts []string

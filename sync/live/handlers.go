@@ -35,6 +35,7 @@ func (s *service) handlers() map[string]studio.Handler {
 		methodFollow:  handler(s, s.follow),
 		methodAnswer:  handler(s, s.answer),
 		methodRequest: handler(s, s.request),
+		methodCompare: handler(s, s.compare),
 	}
 }
 

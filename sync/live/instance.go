@@ -26,6 +26,10 @@ type instance struct {
 	written  bool
 	obstacle string // why it has no file
 	keptText string // the digest of the source that was last kept for a conflict
+
+	// settings are read only when it is about to get a file.
+	settings     []wire.Setting
+	settingsRead bool
 }
 
 func (s *instance) moveTo(parent *instance) {

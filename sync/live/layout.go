@@ -31,10 +31,16 @@ func checkText(s *instance) error {
 	return nil
 }
 
-func describedElsewhere(l *link) error {
-	for ; l.parent != nil && l.file.Origin.File == "" && len(l.file.Origin.Projects) == 0; l = l.parent {
+// describedBy returns the origin of l or of its nearest ancestor that has a file.
+func (l *link) describedBy() tree.Origin {
+	for l.parent != nil && l.file.Origin.File == "" && len(l.file.Origin.Projects) == 0 {
+		l = l.parent
 	}
-	origin := l.file.Origin
+	return l.file.Origin
+}
+
+func describedElsewhere(l *link) error {
+	origin := l.describedBy()
 	return fmt.Errorf("it comes from %s. Change that file, or run `rbxls pull`.", cmp.Or(slices.Concat(origin.Projects, []string{origin.File})...))
 }
 
@@ -96,13 +102,16 @@ func (w *writeBack) createScript(s *instance, stem, extension string) (string, e
 	if err := w.writer(false).CreateText(stem+suffix, s.source); err != nil {
 		return "", err
 	}
-	if runContext != "" {
-		meta := fmt.Sprintf("{\n  \"properties\": {\n    \"RunContext\": %q\n  }\n}\n", runContext)
-		if err := w.writer(false).CreateText(stem+".meta.json", meta); err != nil {
-			w.warn(fmt.Sprintf("the RunContext of %s was not written: %s", s, obstacle(err)))
-		}
-	}
+	w.createMeta(s, stem, runContext)
 	return stem + suffix, nil
+}
+
+func (w *writeBack) createFolder(s *instance, dir string) error {
+	if err := w.writer(false).MakeFolder(dir); err != nil {
+		return err
+	}
+	w.createMeta(s, dir+"/init", "")
+	return nil
 }
 
 // createFiles gives a stray its file or folder. Its children are strays in the next round.
@@ -116,7 +125,7 @@ func (w *writeBack) createFiles(s *instance, dir string) (file string, err error
 	}
 	switch extension := extensionNear(s.parent.link); {
 	case s.class == "Folder":
-		file, err = entry, w.writer(false).MakeFolder(entry)
+		file, err = entry, w.createFolder(s, entry)
 	case meaningfulName.MatchString(s.name) || slices.ContainsFunc(s.children, func(child *instance) bool { return isScriptOrFolder(child.class) }):
 		file, err = w.createScript(s, entry+"/init", extension)
 	default:
@@ -172,12 +181,12 @@ func (w *writeBack) moveStem(l *link, stem, entry string) (string, error) {
 	if err := w.reserve(from, entry, to); err != nil {
 		return "", err
 	}
-	if err := w.writer(false).Move(from, to); err != nil {
+	if err := moveEntry(w.writer(false), from, to); err != nil {
 		return "", err
 	}
 	w.did(from, entry, to)
 	for _, meta := range l.file.Origin.Meta {
-		if err := w.writer(false).Move(meta, stem+suffixOf(l, meta)); err != nil {
+		if err := moveEntry(w.writer(false), meta, stem+suffixOf(l, meta)); err != nil {
 			w.warn("a meta file was left behind: " + obstacle(err))
 		}
 	}
@@ -199,7 +208,7 @@ func (w *writeBack) moveFiles(l *link, dir, name string) (string, error) {
 	if err := w.reserve(from, to); err != nil {
 		return "", err
 	}
-	if err := w.writer(false).Move(from, to); err != nil {
+	if err := moveEntry(w.writer(false), from, to); err != nil {
 		return "", err
 	}
 	w.did(from, to)
@@ -245,7 +254,7 @@ func (w *writeBack) changeClass(l *link) (file string, err error) {
 	stem := path.Join(path.Dir(entry), l.file.Name)
 	switch {
 	case s.class == "Folder":
-		file, err = stem, w.writer(false).MakeFolder(stem)
+		file, err = stem, w.createFolder(s, stem)
 	case l.file.Origin.Dir != "":
 		stem += "/init"
 		fallthrough

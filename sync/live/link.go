@@ -88,6 +88,14 @@ func (l *link) movedInStudio() bool {
 	return l.parent != nil && !l.studio.isFixed() && (l.studio.parent != l.parent.studio || l.studio.name != string(l.base.Name))
 }
 
+// changedInStudio reports whether l itself is not in Studio as it was synced, while there is something to decide.
+func (l *link) changedInStudio() bool {
+	if l.studio == nil {
+		return l.file != nil && l.base.hasContent()
+	}
+	return l.editedInStudio() || l.movedInStudio()
+}
+
 // changedInFiles reports whether the files hold anything at or under l that the base does not.
 func (l *link) changedInFiles() bool {
 	return nil != l.find(func(l *link) bool {
@@ -174,6 +182,9 @@ func (r *replica) drop(l *link) {
 	l.parent.mustReread()
 	l.walk(func(l *link) {
 		if s := l.studio; s != nil {
+			if r.unsure.has(l) {
+				r.unsure.add(s)
+			}
 			if s.link, l.studio = nil, nil; s.parent != nil && s.parent.link != nil {
 				r.unmatched.add(s.parent.link)
 			}

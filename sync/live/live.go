@@ -47,6 +47,7 @@ const (
 	methodFollow  = "follow"
 	methodAnswer  = "answer"
 	methodRequest = "request"
+	methodCompare = "compare"
 )
 
 // handover is how soon a process asks again when the service has gone.

@@ -15,7 +15,7 @@ import (
 )
 
 // pairings is the folder in which a project remembers the places that it has
-// synced with: a base for each opening, and an empty file for each published place.
+// synced with: a base for each opening, and a file for each published place.
 type pairings string
 
 const (
@@ -69,9 +69,14 @@ func (p pairings) hasOpening(hello wire.Greeting) bool {
 	return exists(p.basePath(diff.Digest(hello.Session)))
 }
 
-func (p pairings) has(hello wire.Greeting, placeID int64) bool {
+// has takes a place's id for a pairing only if this copy of the project stored it, since a clone may come with any files.
+func (p pairings) has(hello wire.Greeting, placeID int64, key string) bool {
 	marked, _ := parseMark(hello.Mark)
-	return p.hasOpening(hello) || exists(p.basePath(marked)) || exists(p.placePath(placeID))
+	owner, err := os.ReadFile(p.placePath(placeID))
+	if marked != "" && (err == nil || exists(p.basePath(marked))) {
+		return true
+	}
+	return p.hasOpening(hello) || string(owner) == key
 }
 
 func (p pairings) hasPublishedPlace() bool {
@@ -79,11 +84,11 @@ func (p pairings) hasPublishedPlace() bool {
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), placePrefix) })
 }
 
-func (p pairings) addPlace(id int64) error {
+func (p pairings) addPlace(id int64, key string) error {
 	if id == 0 {
 		return nil
 	}
-	return os.WriteFile(p.placePath(id), nil, 0o666)
+	return os.WriteFile(p.placePath(id), []byte(key), 0o666)
 }
 
 // openBase continues this opening's base, or else starts one from the place's mark.
@@ -91,10 +96,11 @@ func (p pairings) openBase(hello wire.Greeting) *base {
 	b := &base{name: diff.Digest(hello.Session), pending: map[int]record{}}
 	b.path = p.basePath(b.name)
 	marked, revision := parseMark(hello.Mark)
-	if b.records, b.revision = readRevisions(b.path, math.MaxInt); b.records != nil {
+	b.records, b.revision, b.stamp = readRevisions(b.path, math.MaxInt)
+	if b.records != nil {
 		b.unmarked = hello.Mark != b.mark() && (b.revision > 1 || !exists(p.basePath(marked)))
 	} else if marked != "" {
-		b.records, _ = readRevisions(p.basePath(marked), revision)
+		b.records, _, b.stamp = readRevisions(p.basePath(marked), revision)
 		b.inherited = true
 	}
 	for _, inUse := range []string{b.path, p.basePath(marked)} {

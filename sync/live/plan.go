@@ -42,6 +42,8 @@ type dispute struct {
 	stray *instance
 	// conflict says that both sides changed. Otherwise Studio alone did, and the change has not reached the files.
 	conflict bool
+	// unsure says that Studio's change may not be a person's.
+	unsure   bool
 	what     string
 	obstacle string // to writing Studio's side
 }
@@ -111,7 +113,7 @@ func (p *plan) add(l *link, op wire.Op, size int) {
 }
 
 func (p *plan) dispute(l *link, conflict bool, what string) {
-	p.disputes = append(p.disputes, dispute{link: l, conflict: conflict, what: l.String() + " " + what, obstacle: l.obstacle})
+	p.disputes = append(p.disputes, dispute{link: l, conflict: conflict, unsure: p.isUnsure(l), what: l.String() + " " + what, obstacle: l.obstacle})
 	p.held.add(l)
 }
 
@@ -176,7 +178,7 @@ func (p *plan) instanceIsGone(l *link) {
 func (p *plan) create(l *link, top bool) (size int) {
 	p.lastID += 2
 	p.made[l] = p.lastID
-	op := opFor(wire.Create, l.file)
+	op := opFor(wire.Create, l)
 	op.Parent, op.Name = p.idOf(l.parent), wire.Text(l.name)
 	p.add(l, op, 0)
 	index := len(p.steps) - 1
@@ -238,7 +240,7 @@ func (p *plan) content(l *link) {
 }
 
 func (p *plan) replace(l *link) {
-	p.add(l, opFor(wire.Replace, l.file), 1)
+	p.add(l, opFor(wire.Replace, l), 1)
 	p.made[l] = l.studio.id
 	p.renewed.add(l.studio.id)
 	p.refs.retarget(l.file)
@@ -251,7 +253,7 @@ func (p *plan) stray(s *instance) {
 	case p.filesWin(s):
 		p.remove(nil, s)
 	default:
-		p.disputes = append(p.disputes, dispute{stray: s, what: describe(s) + " was made in Studio", obstacle: s.obstacle})
+		p.disputes = append(p.disputes, dispute{stray: s, unsure: p.isUnsure(s), what: describe(s) + " was made in Studio", obstacle: s.obstacle})
 	}
 }
 
@@ -272,7 +274,7 @@ func (r *replica) choose(d dispute, choice Choice) {
 // id names a dispute for as long as it lasts.
 func (d dispute) id() string {
 	if d.link != nil {
-		return diff.Digest(fmt.Sprint("link", d.link.key, d.what))
+		return diff.Digest(fmt.Sprint("link", d.link.key, d.what, d.unsure))
 	}
-	return diff.Digest(fmt.Sprint("stray", d.stray.id, d.what))
+	return diff.Digest(fmt.Sprint("stray", d.stray.id, d.what, d.unsure))
 }

@@ -3,13 +3,14 @@ package live
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/rbxls/rbxls/sync/live/wire"
 )
 
 func (w *window) publish(now view, ticket int) {
 	info := w.session.Info()
-	place := Place{StudioID: info.ID, Name: info.PlaceName, State: now.State, Reason: now.Reason}
+	place := Place{StudioID: info.ID, Name: info.PlaceName, State: now.State, Reason: now.Reason, Warnings: now.warnings}
 	w.asked = map[string]openQuestion{}
 	for _, open := range now.questions {
 		w.asked[open.ID] = open
@@ -19,6 +20,13 @@ func (w *window) publish(now view, ticket int) {
 		w.asked[open.ID] = open.question
 		place.Differences = append(place.Differences, open.Difference)
 	}
+	scripts := map[string][]Comparison{}
+	for id, open := range w.asked {
+		scripts[id] = open.scripts
+	}
+	w.service.mu.Lock()
+	w.comparisons = scripts
+	w.service.mu.Unlock()
 	if status := w.widgetStatus(place); !reflect.DeepEqual(status, w.shown) {
 		w.shown = status
 		w.notify(wire.MethodStatus, status)
@@ -34,8 +42,11 @@ func (w *window) publish(now view, ticket int) {
 	})
 }
 
-// mostCardLines is as many as the widget shows.
-const mostCardLines = 200
+// These are as many as the widget shows.
+const (
+	mostCardLines    = 200
+	mostWarningLines = 20
+)
 
 func (w *window) widgetStatus(place Place) wire.Status {
 	status := wire.Status{Project: w.service.key, Name: "rbxls", State: "waiting", Text: place.Reason}
@@ -48,6 +59,9 @@ func (w *window) widgetStatus(place Place) wire.Status {
 		status.State = "error"
 	case place.State == Synced && !slices.ContainsFunc(place.Questions, func(q Question) bool { return !q.Quiet }):
 		status.State = "ok"
+	}
+	if status.State == "ok" && len(place.Warnings) > 0 {
+		status.Text = "In sync, except:\n" + strings.Join(firstOf(place.Warnings, mostWarningLines), "\n")
 	}
 	if !w.lastSync.IsZero() {
 		status.LastSync = w.lastSync.Unix()

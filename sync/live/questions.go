@@ -13,7 +13,8 @@ import (
 // An openQuestion knows what its answers do.
 type openQuestion struct {
 	Question
-	settle func(Choice)
+	settle  func(Choice)
+	scripts comparisons
 }
 
 const (
@@ -35,7 +36,8 @@ func (w *window) consentID(losses []string) string {
 	return diff.Digest(w.hello.Session + strings.Join(losses, "\n"))
 }
 
-func (w *window) consentQuestion(losses []string) openQuestion {
+func (w *window) consentQuestion(left outcome) openQuestion {
+	losses := left.losses
 	id := w.consentID(losses)
 	return openQuestion{
 		Question: Question{
@@ -44,6 +46,7 @@ func (w *window) consentQuestion(losses []string) openQuestion {
 			Lines:   losses,
 			Choices: []Choice{Yes, No},
 		},
+		scripts: left.replaced,
 		settle: func(choice Choice) {
 			if choice == Yes {
 				w.consented = id
@@ -66,7 +69,13 @@ func (w *window) disputeQuestions(disputes []dispute, twoWay bool) (questions []
 		}
 	}
 
-	if others := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict }); len(others) > 0 {
+	if unsure := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict || !d.unsure }); len(unsure) > 0 {
+		open := w.question("Studio has "+plural(len(unsure), "change")+" that may not be yours", unsure)
+		open.Lines = slices.Insert(open.Lines, 0, "Another project has synced to this place, or a sync was interrupted or undone.")
+		questions = append(questions, open)
+	}
+
+	if others := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict || d.unsure }); len(others) > 0 {
 		title := plural(len(others), "change") + " in Studio could not go to the files"
 		if !twoWay {
 			title = "Studio has " + plural(len(others), "change") + " that the files lack, and two-way sync is off"
@@ -83,6 +92,7 @@ func (w *window) question(title string, disputes []dispute) openQuestion {
 	open := openQuestion{Question: Question{Title: title, Choices: []Choice{KeepFiles, KeepStudio}}}
 	for _, d := range disputes {
 		ids, open.Lines = append(ids, d.id()), append(open.Lines, d.String())
+		open.scripts.addDispute(d)
 	}
 	open.ID = diff.Digest(strings.Join(ids, " "))
 	open.settle = func(choice Choice) {
@@ -119,7 +129,7 @@ func (w *window) differences(disputes []dispute) (all []openDifference) {
 		if d.link == nil {
 			continue
 		}
-		difference := Difference{File: d.link.base.File, Line: 1, Message: d.String(), Conflict: d.conflict}
+		difference := Difference{File: d.link.base.File, Line: 1, Message: d.String(), Conflict: d.conflict || d.unsure}
 		if l := d.link; l.file != nil {
 			difference.File = l.file.Origin.File
 			if l.studio != nil && scriptFile(l.file) != "" {

@@ -17,6 +17,7 @@ func (r *replica) relink(l *link, file *tree.Instance) {
 	l.file, l.reread = file, false
 	r.unsettled.add(l)
 	r.refs.index(l, old)
+	r.byHand.index(l)
 	if old == nil || file == nil || old.KeepsUnknownChildren != file.KeepsUnknownChildren {
 		r.unmatched.add(l)
 	}

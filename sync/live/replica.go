@@ -45,6 +45,12 @@ type replica struct {
 	withheld  set[*instance] // only the digest of its source is known
 	strays    set[*instance] // only Studio has it, in a part that the files own
 	refs      references
+	drafts    set[*instance] // its text is not committed
+	byHand    byHand
+
+	stamp   string   // the place's, as last reported
+	foreign bool     // until this survey ends, what Studio reports may not be a person's
+	unsure  set[any] // the links and instances that it reported then, while they differ from the base
 
 	services set[string] // that Studio has been asked to get
 	choices  map[any]Choice
@@ -91,7 +97,7 @@ func newReplica(session *studio.Session, key wire.Project, dir *state.Dir, b *ba
 		session: session, key: key, state: dir, report: report, base: b, first: b.records == nil,
 		instances: map[wire.ID]*instance{}, lastID: highest + highest%2, awaited: map[wire.ID]*link{},
 		unsettled: set[*link]{}, unmatched: set[*link]{}, unopened: set[*instance]{}, withheld: set[*instance]{}, strays: set[*instance]{},
-		refs:     newReferences(),
+		refs: newReferences(), drafts: set[*instance]{}, unsure: set[any]{}, byHand: byHand{matches: map[*link]map[string]bool{}},
 		services: set[string]{}, choices: map[any]Choice{}, refused: map[*link]refusal{}, warned: set[string]{},
 	}
 	r.loadLinks()
@@ -111,7 +117,8 @@ type pass struct {
 
 // outcome is what a pass left for the user.
 type outcome struct {
-	losses    []string // that the first sync needs consent for
+	losses    []string    // that the first sync needs consent for
+	replaced  comparisons // the scripts among them
 	disputes  []dispute
 	diskFault error
 }
@@ -138,8 +145,12 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 			if r.doubted.exists() {
 				continue
 			}
+			r.trustSettled()
+			if err := files.readSettings(ctx); err != nil {
+				return outcome{}, err
+			}
 			files.round()
-			if err := r.base.save(); err != nil {
+			if err := r.saveBase(); err != nil {
 				return outcome{}, err
 			}
 			if r.doubted.exists() {
@@ -152,18 +163,21 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 			return outcome{}, err
 		}
 		if r.first && len(plan.losses) > 0 && !p.consents(plan.losses) {
-			return outcome{losses: plan.losses}, nil
+			return outcome{losses: plan.losses, replaced: replacedScripts(plan.steps)}, nil
 		}
 		if err := r.apply(ctx, plan); err != nil {
 			return outcome{}, err
 		}
 		r.first = false
 		clear(r.choices)
-		if err := r.base.save(); err != nil {
+		if err := r.saveBase(); err != nil {
 			return outcome{}, err
 		}
 		if patches++; len(plan.steps) == 0 || patches == mostPatches {
-			return outcome{disputes: plan.disputes, diskFault: files.diskFault}, r.keepConflicts(plan.disputes)
+			if err := r.keepConflicts(plan.disputes); err != nil {
+				return outcome{}, err
+			}
+			return outcome{disputes: plan.disputes, diskFault: files.diskFault}, r.readByHand(ctx)
 		}
 	}
 }

@@ -122,9 +122,7 @@ func TestDeletingAnInitFileLeavesAFolder(t *testing.T) {
 func TestAFileBehindALinkIsSyncedBothWays(t *testing.T) {
 	r := newRig(t, files{"/shared/a.luau": "one", "/shared/lib/b.luau": "one"})
 	for _, name := range []string{"a.luau", "lib"} {
-		if err := os.Symlink(r.path("/shared/"+name), r.path(name)); err != nil {
-			t.Skip("no links here: ", err)
-		}
+		testenv.Symlink(t, r.path("/shared/"+name), r.path(name))
 	}
 	r.serve(twoWay).settle()
 	r.write("/shared/a.luau", "two")

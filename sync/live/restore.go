@@ -19,6 +19,12 @@ var errDamaged = &diag.Diagnostic{File: state.Folder, Message: "this entry is da
 // to its file where it can, and from there to Studio like any edit. connect is
 // called only for what must go to Studio itself.
 func Restore(ctx context.Context, item state.Item, writer *state.Writer, connect func() (*studio.Session, error)) (where string, err error) {
+	if item.File != "" {
+		item.File, err = restorer{writer}.locate(item)
+	}
+	if err != nil {
+		return "", err
+	}
 	request := wire.Restore{}
 	for _, name := range item.Instance {
 		request.Path = append(request.Path, wire.Text(name))

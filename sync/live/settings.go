@@ -12,7 +12,6 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
-	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/sync/live/wire"
 )
@@ -28,7 +27,7 @@ var sealedClasses = []string{
 
 // byMethod lists the properties, by class, that the plugin reaches through methods.
 var byMethod = map[string][]string{
-	"Model": {"Scale"}, "LocalizationTable": {"Contents"}, "Terrain": {"MaterialColors"},
+	"Model": {"Scale"}, "LocalizationTable": {"Contents"}, "Terrain": {"MaterialColors"}, "StyleRule": {"Properties"},
 }
 
 func isProperty(key string) bool {
@@ -75,11 +74,12 @@ func isMoot(class *api.ClassInfo, key string, v any) bool {
 }
 
 // opFor describes a file's instance, but for its place and its references.
-func opFor(kind string, file *tree.Instance) wire.Op {
+func opFor(kind string, l *link) wire.Op {
+	file := l.file
 	op := wire.Op{Kind: kind, Class: file.Class, Source: wire.Text(file.Source())}
 	settings := diff.SettingsOf(file)
 	for _, key := range settings.Keys() {
-		if _, isRef := settings[key].(value.Ref); !isRef && !isMoot(api.Class(file.Class), key, settings[key]) {
+		if _, isRef := settings[key].(value.Ref); !isRef && !isMoot(api.Class(file.Class), key, settings[key]) && !l.isSetByHand(key) {
 			op.Settings = append(op.Settings, wire.Setting{Key: key, Value: wire.Encode(settings[key])})
 		}
 	}
@@ -108,14 +108,35 @@ func (l *link) changedKeys(settings diff.Settings) []string {
 // mostPropertyKeys keeps the base small. An instance with more comes from a model file, which never drops a property.
 const mostPropertyKeys = 24
 
+func (l *link) keysToRecord(settings diff.Settings) []string {
+	if len(l.file.Properties) > mostPropertyKeys {
+		return slices.DeleteFunc(settings.Keys(), isProperty)
+	}
+	return settings.Keys()
+}
+
 func (r *replica) agreeOnSettings(l *link) {
 	l.applied = l.file
 	settings := diff.SettingsOf(l.file)
-	keys := settings.Keys()
-	if len(l.file.Properties) > mostPropertyKeys {
-		keys = slices.DeleteFunc(keys, isProperty)
+	r.agree(l, func(b *record) { b.Settings, b.Keys = settings.Digest(), l.keysToRecord(settings) })
+}
+
+// unknownSettings is the digest of no file's settings.
+const unknownSettings = "?"
+
+// forgetSettings comes before a patch, so that what it sets is compared again if no answer comes.
+func (r *replica) forgetSettings(steps []step) error {
+	if r.first {
+		return nil // a base would end the first sync
 	}
-	r.agree(l, func(b *record) { b.Settings, b.Keys = settings.Digest(), keys })
+	for _, s := range steps {
+		if l := s.link; s.old != nil && (s.Kind == wire.Set || s.Kind == wire.Replace) {
+			keys := slices.Concat(l.base.Keys, l.keysToRecord(diff.SettingsOf(l.file)))
+			slices.Sort(keys)
+			r.agree(l, func(b *record) { b.Settings, b.Keys = unknownSettings, slices.Compact(keys) })
+		}
+	}
+	return r.saveBase()
 }
 
 // settings adds the steps for the settings that differ, having asked Studio for their values.
@@ -160,7 +181,7 @@ func (p *plan) changedSettings() map[*link][]string {
 			continue
 		}
 		class, settings := api.Class(l.file.Class), diff.SettingsOf(l.file)
-		keys := slices.DeleteFunc(l.changedKeys(settings), func(key string) bool { return isMoot(class, key, settings[key]) })
+		keys := slices.DeleteFunc(l.changedKeys(settings), func(key string) bool { return isMoot(class, key, settings[key]) || l.isSetByHand(key) })
 		isSealed := func(key string) bool { return slices.Contains(sealedClasses, l.file.Class) && !isSettable(class, key) }
 		if l.base.Settings != "" && slices.ContainsFunc(keys, isSealed) {
 			p.replace(l)

@@ -40,6 +40,8 @@ type Place struct {
 	Questions []Question `json:"questions,omitempty"`
 	// Differences are the parts of those questions that concern one file each.
 	Differences []Difference `json:"differences,omitempty"`
+	// Warnings say what sync cannot do and the user has to, such as set a property by hand. Each is listed for as long as it may hold.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Difference is a file that Studio disagrees with. Its ID takes KeepFiles or KeepStudio as an answer.
@@ -48,7 +50,7 @@ type Difference struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"` // the first that differs, from 1
 	Message string `json:"message"`
-	// Conflict says that both sides changed, and not Studio alone.
+	// Conflict says that both sides changed, or that Studio's change may not be the user's.
 	Conflict bool `json:"conflict,omitempty"`
 }
 
@@ -58,7 +60,7 @@ type State string
 // The states of a place.
 const (
 	Starting State = "starting" // it is being compared with the files, and brought up to date
-	Synced   State = "synced"   // but for its questions
+	Synced   State = "synced"   // but for its questions and warnings
 	Waiting  State = "waiting"  // for an answer, a teammate or the files
 	Unpaired State = "unpaired" // it is not this project's
 	Failed   State = "failed"

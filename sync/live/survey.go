@@ -28,6 +28,7 @@ func (r *replica) survey(ctx context.Context) error {
 		if !r.mustPoll && !opens && len(request.Sources) == 0 {
 			clear(r.awaited)
 			if r.prune(); len(r.unmatched) == 0 {
+				r.foreign = false
 				return nil
 			}
 			continue
@@ -88,13 +89,15 @@ func (r *replica) nextOpen() wire.Open {
 var errNoTree = errors.New("the plugin's report does not describe a tree")
 
 func (r *replica) absorb(changes wire.Changes) error {
+	r.stamp = changes.Stamp
+	r.foreign = r.foreign || changes.Foreign
 	for _, told := range changes.States {
 		if (told.ID == wire.Game) != (told.Parent == 0) {
 			return errNoTree
 		}
 		s := r.instances[told.ID]
 		if s == nil {
-			s = &instance{id: told.ID, class: told.Class, added: told.Added}
+			s = &instance{id: told.ID, class: told.Class, added: told.Added && !r.foreign}
 			r.instances[s.id] = s
 		}
 		parent := r.instances[told.Parent]
@@ -106,13 +109,22 @@ func (r *replica) absorb(changes wire.Changes) error {
 		}
 		s.moveTo(parent)
 		s.name, s.source = string(told.Name), project.Decode([]byte(told.Source))
-		s.runContext, s.opened = told.RunContext, told.Opened
+		s.runContext, s.opened, s.settingsRead = told.RunContext, told.Opened, false
 		if s.digest = told.Digest; s.digest != "" {
 			r.withheld.add(s)
 		}
 
 		if l := r.awaited[s.id]; l != nil && l.studio == nil && s.link == nil {
 			r.bind(l, s)
+		}
+		// A draft may have ended by being thrown away, which is no edit either.
+		if r.foreign || r.drafts.has(s) && !told.Draft {
+			r.distrust(s)
+		}
+		if told.Draft {
+			r.drafts.add(s)
+		} else {
+			delete(r.drafts, s)
 		}
 		if s.link != nil {
 			r.unsettled.add(s.link)
@@ -129,6 +141,9 @@ func (r *replica) absorb(changes wire.Changes) error {
 	}
 	for _, id := range changes.Gone {
 		if s := r.instances[id]; s != nil && id != wire.Game {
+			if r.foreign {
+				s.walk(r.distrust)
+			}
 			r.forget(s)
 			r.doubted.all = true
 		}
@@ -149,6 +164,7 @@ func (r *replica) forget(s *instance) {
 	s.walk(func(gone *instance) {
 		delete(r.instances, gone.id)
 		delete(r.strays, gone)
+		delete(r.drafts, gone)
 		if l := gone.link; l != nil {
 			l.studio, gone.link = nil, nil
 			r.unsettled.add(l)

@@ -28,6 +28,8 @@ type window struct {
 	place    Place
 	standing standing
 	served   int // the last request that a step has dealt with
+	// comparisons holds the scripts of each open question, by its id.
+	comparisons map[string][]Comparison
 
 	// The goroutine's own:
 	replica    *replica
@@ -169,6 +171,7 @@ type view struct {
 	standing    standing
 	questions   []openQuestion
 	differences []openDifference
+	warnings    []string
 	diskFault   error // that kept a change of Studio's from the files
 }
 
@@ -201,8 +204,8 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 		clear(r.refused)
 		clear(r.warned)
 	}
-	wasFirst := r.first
 	r.mustPoll = r.mustPoll || in.poll
+	r.byHand.stale = r.byHand.stale || in.poll
 	left, err := r.reconcile(ctx, pass{
 		twoWay:   wishes.TwoWay,
 		consents: func(losses []string) bool { return wishes.Yes || w.consented == w.consentID(losses) },
@@ -219,13 +222,14 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 	case err != nil:
 		return view{}, err
 	case r.first:
-		return view{State: Waiting, Reason: "the first sync needs consent", standing: ours, questions: []openQuestion{w.consentQuestion(left.losses)}}, nil
+		return view{State: Waiting, Reason: "the first sync needs consent", standing: ours, questions: []openQuestion{w.consentQuestion(left)}}, nil
 	}
-	if err := w.sign(wasFirst); err != nil {
+	if err := w.sign(); err != nil {
 		return view{}, err
 	}
 
 	now := view{State: Synced, standing: ours, questions: w.disputeQuestions(left.disputes, wishes.TwoWay), differences: w.differences(left.disputes)}
+	now.warnings = r.warnings()
 	var refusals []string
 	if now.diskFault = left.diskFault; now.diskFault != nil {
 		refusals = append(refusals, now.diskFault.Error())
@@ -254,22 +258,20 @@ func (w *window) filesAfter(ctx context.Context, d doubt) (watch.State, error) {
 }
 
 // sign leaves the place and the project knowing each other, once they have synced.
-func (w *window) sign(wasFirst bool) error {
+func (w *window) sign() error {
 	r, info := w.replica, w.session.Info()
 	if r.base.unmarked {
 		r.base.unmarked = false
 		w.notify(wire.MethodMark, wire.Mark{Project: r.key, Mark: r.base.mark()})
 	}
-	if ids := r.project.Settings; !w.identified {
-		w.identified, w.lastSync = true, time.Now()
-		if ids.PlaceID != 0 && ids.PlaceID != info.PlaceID || ids.GameID != 0 && ids.GameID != info.GameID {
-			w.notify(wire.MethodIdentify, wire.Identify{PlaceID: ids.PlaceID, GameID: ids.GameID})
-		}
+	if w.identified {
+		return nil
 	}
-	if wasFirst {
-		return w.service.pairings.addPlace(info.PlaceID)
+	w.identified, w.lastSync = true, time.Now()
+	if ids := r.project.Settings; ids.PlaceID != 0 && ids.PlaceID != info.PlaceID || ids.GameID != 0 && ids.GameID != info.GameID {
+		w.notify(wire.MethodIdentify, wire.Identify{PlaceID: ids.PlaceID, GameID: ids.GameID})
 	}
-	return nil
+	return w.service.pairings.addPlace(info.PlaceID, r.key.Key)
 }
 
 func (w *window) report(event Event) {

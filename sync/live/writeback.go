@@ -41,7 +41,7 @@ func (w *writeBack) may(subject any) bool {
 	if choice, chosen := w.choices[subject]; chosen {
 		return choice == KeepStudio
 	}
-	return w.twoWay
+	return w.twoWay && !w.isUnsure(subject)
 }
 
 // writer returns the writer for what is worth a lasting entry, or for plain edits.

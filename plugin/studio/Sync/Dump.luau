@@ -24,7 +24,8 @@ local function gather(request: Protocol.Dump, find: Find): { { Instance } }
 		pace()
 		for _, child in instance:GetChildren() do
 			local readable, wanted = pcall(function()
-				if instance == game then
+				-- What a script can make is no service: a person put it there.
+				if instance == game and not pcall(Instance.new, child.ClassName) then
 					return table.find(request.services or {}, child.ClassName) ~= nil
 				end
 				return child.Name ~= Lock.NAME and (child.Archivable or list[1] ~= game)

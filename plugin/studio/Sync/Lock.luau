@@ -11,13 +11,17 @@ local function find(): ObjectValue?
 	return if lock and lock:IsA("ObjectValue") then lock else nil
 end
 
+local teammateHeldIt = false
+
 -- Takes or keeps the lock, or raises a fault that names its holder. Only Team Create has players while editing.
-function Lock.claim()
+-- Returns whether a teammate was seen to hold it since we last did.
+function Lock.claim(): boolean
 	if #Players:GetPlayers() == 0 then
-		return
+		return false
 	end
 	local lock = find()
 	local holder = lock and lock.Value
+	teammateHeldIt = teammateHeldIt or holder ~= nil and holder ~= Players.LocalPlayer
 	if holder and holder.Parent and holder ~= Players.LocalPlayer then
 		error({ code = "locked", message = `{holder.Name} is syncing to this place` })
 	end
@@ -26,6 +30,9 @@ function Lock.claim()
 	taken.Archivable = false
 	taken.Value = Players.LocalPlayer
 	taken.Parent = ServerStorage
+	local changedHands = teammateHeldIt
+	teammateHeldIt = false
+	return changedHands
 end
 
 function Lock.release()

@@ -2,10 +2,12 @@
 -- Carries out a patch. An op that fails is reported, and the rest go on.
 
 local Ids = require(script.Parent.Ids)
+local Joints = require(script.Parent.Joints)
 local Pace = require(script.Parent.Pace)
 local Protocol = require(script.Parent.Protocol)
 local Settings = require(script.Parent.Settings)
 local Sources = require(script.Parent.Sources)
+local Stamps = require(script.Parent.Stamps)
 local Tracker = require(script.Parent.Tracker)
 local build = require(script.Parent.Build)
 
@@ -13,6 +15,8 @@ type Context = {
 	tracker: Tracker.Tracker,
 	find: (id: number) -> Instance?,
 	refuse: (key: string, message: string) -> (),
+	edits: { Stamps.Edit },
+	pausedJoints: Joints.Paused,
 }
 
 -- Raised when an op would replace something that the server has not seen.
@@ -41,7 +45,9 @@ end
 
 local function adopt(tracker: Tracker.Tracker, instance: Instance, id: number, depth: Tracker.Depth)
 	Ids.assign(tracker.ids, instance, id)
-	Tracker.add(tracker, instance)
+	if Tracker.add(tracker, instance).draft then
+		Tracker.noteDraft(tracker, instance)
+	end
 	Tracker.watchChildren(tracker, instance, depth)
 end
 
@@ -92,11 +98,17 @@ function ops.source(context, op)
 		context.tracker.suspects[instance] = true
 		error(STALE)
 	end
+	table.insert(context.edits, { script = instance, old = told.source :: string, new = text })
 	told.source = text
+	if told.draft or Sources.staysDraft(instance) then
+		Tracker.noteDraft(context.tracker, instance)
+	end
 end
 
 function ops.set(context, op)
-	Settings.apply(expect(context, op.id), op.settings, context.find, context.refuse)
+	local instance = expect(context, op.id)
+	local settings = Joints.pauseFor(context.pausedJoints, instance, op.settings or {})
+	Settings.apply(instance, settings, context.find, context.refuse)
 end
 
 function ops.remove(context, op)
@@ -105,7 +117,8 @@ function ops.remove(context, op)
 	Tracker.forget(context.tracker, instance)
 end
 
-return function(tracker: Tracker.Tracker, list: { Protocol.Op }): { Protocol.Refusal }
+return function(tracker: Tracker.Tracker, list: { Protocol.Op }, edits: { Stamps.Edit }): { Protocol.Refusal }
+	local pausedJoints: Joints.Paused = {}
 	local refusals: { Protocol.Refusal } = {}
 	local function find(id: number): Instance?
 		return tracker.ids.instanceOf[id]
@@ -115,7 +128,8 @@ return function(tracker: Tracker.Tracker, list: { Protocol.Op }): { Protocol.Ref
 		local function refuse(key: string?, message: string, stale: boolean?)
 			table.insert(refusals, { op = index, key = key, message = message, stale = stale })
 		end
-		local ok, err = pcall(ops[op.op :: string], { tracker = tracker, find = find, refuse = refuse }, op)
+		local context = { tracker = tracker, find = find, refuse = refuse, edits = edits, pausedJoints = pausedJoints }
+		local ok, err = pcall(ops[op.op :: string], context, op)
 		if err == STALE then
 			refuse(nil, "it has changed in Studio", true)
 		elseif not ok then
@@ -135,6 +149,7 @@ return function(tracker: Tracker.Tracker, list: { Protocol.Op }): { Protocol.Ref
 			pace()
 		end
 	end
+	Joints.resume(pausedJoints)
 	Pace.all(writes)
 	return refusals
 end

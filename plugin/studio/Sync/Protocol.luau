@@ -17,9 +17,10 @@ export type State = {
 	runContext: string?,
 	opened: boolean?,
 	added: boolean?,
+	draft: boolean?,
 }
 
-export type Changes = { states: { State }, gone: { number } }
+export type Changes = { states: { State }, gone: { number }, stamp: string?, foreign: boolean? }
 
 export type Op = {
 	op: string?,

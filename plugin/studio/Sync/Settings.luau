@@ -4,6 +4,7 @@
 local HttpService = game:GetService("HttpService")
 
 local Protocol = require(script.Parent.Protocol)
+local Styles = require(script.Parent.Styles)
 local Values = require(script.Parent.Values)
 
 -- Properties that files store and that scripts reach only through methods.
@@ -12,6 +13,7 @@ type Accessor = { class: string, read: (any) -> any, write: (any, any) -> () }
 local ENTRY_FIELDS = { key = "Key", context = "Context", example = "Example", source = "Source", values = "Values" }
 
 local accessors: { [string]: Accessor } = {
+	Properties = Styles,
 	Scale = {
 		class = "Model",
 		read = function(model)

@@ -37,6 +37,26 @@ function Sources.read(instance: Instance): string?
 	return ScriptEditorService:GetEditorSource(instance :: LuaSourceContainer)
 end
 
+-- Reports whether the editor has a text that Source does not, as in Drafts mode until a commit.
+function Sources.isDraft(instance: Instance, text: string?): boolean
+	if text == nil then
+		return false
+	end
+	local committed = (instance :: any).Source
+	return committed ~= text and withoutReturns(committed) ~= withoutReturns(text)
+end
+
+-- Is isDraft for a script that was just written, whose Source may take a moment to follow an open tab.
+function Sources.staysDraft(instance: Instance): boolean
+	for _ = 1, ATTEMPTS do
+		if not Sources.isDraft(instance, Sources.read(instance)) then
+			return false
+		end
+		task.wait()
+	end
+	return true
+end
+
 -- Replaces the text, unless it is no longer expected, and then returns false.
 function Sources.write(instance: Instance, text: string, expected: string?): boolean
 	for _ = 1, ATTEMPTS do

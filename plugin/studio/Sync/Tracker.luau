@@ -16,6 +16,9 @@ export type Told = {
 	name: string,
 	parent: Instance?,
 	source: string?,
+	-- It was a draft when found or when a patch wrote it, and still is. The user's typing makes none.
+	draft: boolean?,
+	untold: boolean?, -- it is reported next, even if nothing differs
 	depth: Depth?, -- nil while its children are not watched
 	children: { [Instance]: true },
 	connections: { RBXScriptConnection },
@@ -54,6 +57,17 @@ local function differs(told: Told, instance: Instance): boolean
 	return told.name ~= instance.Name or told.parent ~= instance.Parent or told.source ~= Sources.read(instance)
 end
 
+local function hasNews(told: Told, instance: Instance): boolean
+	return told.untold or differs(told, instance) or told.draft == true and not Sources.isDraft(instance, told.source)
+end
+
+-- Has the next report say whether a script is a draft.
+function Tracker.noteDraft(self: Tracker, instance: Instance)
+	local told = self.told[instance]
+	told.draft, told.untold = true, true
+	self.suspects[instance] = true
+end
+
 -- Records an instance's present place as told.
 function Tracker.place(self: Tracker, instance: Instance)
 	local told = self.told[instance]
@@ -70,11 +84,12 @@ end
 -- Starts to watch an instance, as told in its present state.
 function Tracker.add(self: Tracker, instance: Instance): Told
 	local told: Told = { name = "", source = Sources.read(instance), children = {}, connections = {} }
+	told.draft = Sources.isDraft(instance, told.source)
 	self.told[instance] = told
 	Ids.ensure(self.ids, instance)
 	Tracker.place(self, instance)
 	local function check()
-		if differs(told, instance) then
+		if hasNews(told, instance) then
 			suspect(self, instance)
 		end
 	end
@@ -173,6 +188,8 @@ function Tracker.collect(self: Tracker, opening: { [Instance]: Depth | "source" 
 		local told = self.told[instance] or Tracker.add(self, instance)
 		Tracker.place(self, instance)
 		told.source = Sources.read(instance)
+		told.draft = told.draft and Sources.isDraft(instance, told.source)
+		told.untold = nil
 		local descends = depth ~= nil and told.depth ~= "deep" and told.depth ~= depth
 		if descends then
 			Tracker.watchChildren(self, instance, depth :: Depth)
@@ -188,6 +205,7 @@ function Tracker.collect(self: Tracker, opening: { [Instance]: Depth | "source" 
 			runContext = if instance.ClassName == "Script" then (instance :: Script).RunContext.Name else nil,
 			opened = told.depth ~= nil or nil,
 			added = added,
+			draft = told.draft or nil,
 		})
 		if descends then
 			for _, child in instance:GetChildren() do
@@ -217,7 +235,7 @@ function Tracker.collect(self: Tracker, opening: { [Instance]: Depth | "source" 
 		self.suspects = {}
 		for instance in suspects do
 			local told, parent = self.told[instance], watchedParent(instance)
-			if parent and (told == nil or differs(told, instance)) then
+			if parent and (told == nil or hasNews(told, instance)) then
 				report(instance, if parent.depth == "deep" then "deep" else nil, false, told == nil or nil)
 			end
 		end

@@ -2,6 +2,7 @@
 -- The plugin's half of live sync: it reports what is in Studio and carries out
 -- patches. What to change, and when to ask, is the server's to decide.
 
+local ChangeHistoryService = game:GetService("ChangeHistoryService")
 local HttpService = game:GetService("HttpService")
 local ServerStorage = game:GetService("ServerStorage")
 
@@ -11,6 +12,7 @@ local Lock = require(script.Lock)
 local Pace = require(script.Pace)
 local Protocol = require(script.Protocol)
 local Settings = require(script.Settings)
+local Stamps = require(script.Stamps)
 local Tracker = require(script.Tracker)
 local Types = require(script.Parent.Types)
 local Values = require(script.Values)
@@ -27,7 +29,24 @@ type Attachment = {
 	peer: Types.Peer,
 	tracker: Tracker.Tracker,
 	ops: { Protocol.Op }, -- of a patch whose last part is yet to come
+	stamp: string, -- the last that its server was told of, or made itself
 }
+
+local function claimLock()
+	-- A teammate who syncs with Rojo leaves no stamp.
+	if Lock.claim() then
+		Stamps.renew()
+		Stamps.catchUp()
+	end
+end
+
+local function countStale(refusals: { Protocol.Refusal }): number
+	local count = 0
+	for _, refusal in refusals do
+		count += if refusal.stale then 1 else 0
+	end
+	return count
+end
 
 return function(shell: Types.Shell)
 	local session = HttpService:GenerateGUID(false)
@@ -38,24 +57,55 @@ return function(shell: Types.Shell)
 
 	-- A patch runs to its end even if its server has gone, and Studio has one recording at a time.
 	local busy = false
+	local function inTurn(work: () -> any): any
+		while busy do
+			task.wait()
+		end
+		busy = true
+		local ok, result = pcall(function()
+			Stamps.catchUp()
+			return work()
+		end)
+		busy = false
+		return if ok then result else error(result, 0)
+	end
+
 	local function handleInTurn(method: string, handler: (any, Types.Request) -> any)
 		shell.handle(method, function(params, request)
-			while busy do
-				task.wait()
-			end
-			busy = true
-			local ok, result = pcall(handler, params, request)
-			busy = false
-			return if ok then result else error(result, 0)
+			return inTurn(function()
+				return handler(params, request)
+			end)
 		end)
 	end
 
-	local function tellOthers(except: string)
+	local function tellOthers(except: string?)
 		for key, peer in greeted do
 			if key ~= except then
 				peer.notify(`sync.changed:{key}`, {})
 			end
 		end
+	end
+
+	-- Servers hear of a new stamp at once, so that the user's next edit is not reported along with it.
+	for _, signal in { ChangeHistoryService.OnUndo, ChangeHistoryService.OnRedo } do
+		local connection = signal:Connect(function()
+			task.defer(inTurn, tellOthers)
+		end)
+		shell.onUnload(function()
+			connection:Disconnect()
+		end)
+	end
+
+	local function collect(attachment: Attachment, opening: { [Instance]: Tracker.Depth | "source" }): Protocol.Changes
+		if Stamps.current() ~= attachment.stamp then
+			task.wait() -- for deferred signals, so that all that came with the stamp is in this report
+		end
+		local changes = Tracker.collect(attachment.tracker, opening)
+		local stamp = Stamps.current()
+		changes.stamp = stamp
+		changes.foreign = stamp ~= attachment.stamp
+		attachment.stamp = stamp
+		return changes
 	end
 
 	local function detach(key: string, peer: Types.Peer)
@@ -96,7 +146,8 @@ return function(shell: Types.Shell)
 		end
 		local ownMark, marked = MARK_PREFIX .. params.key, false
 		for name in ServerStorage:GetAttributes() do
-			marked = marked or name ~= ownMark and string.sub(name, 1, #MARK_PREFIX) == MARK_PREFIX
+			marked = marked
+				or name ~= ownMark and name ~= Stamps.ATTRIBUTE and string.sub(name, 1, #MARK_PREFIX) == MARK_PREFIX
 		end
 		local mark = tostring(ServerStorage:GetAttribute(ownMark) or "")
 		return { session = session, mark = mark, marked = marked, busy = isBusyBesides(params.key) }
@@ -110,7 +161,7 @@ return function(shell: Types.Shell)
 		if attachments[key] then
 			detach(key, attachments[key].peer)
 		end
-		Lock.claim()
+		claimLock()
 
 		local reportIsDue = false
 		idsByKey[key] = idsByKey[key] or Ids.new()
@@ -123,12 +174,12 @@ return function(shell: Types.Shell)
 				end)
 			end
 		end)
-		attachments[key] = { peer = peer, tracker = tracker, ops = {} }
+		attachments[key] = { peer = peer, tracker = tracker, ops = {}, stamp = Stamps.current() }
 		peer.onGone(function()
 			detach(key, peer)
 		end)
 		tellOthers(key)
-		return { highestId = idsByKey[key].highest }
+		return { highestId = idsByKey[key].highest, stamp = Stamps.current() }
 	end)
 
 	shell.handle("sync.detach", function(params: { key: string }, request)
@@ -151,7 +202,7 @@ return function(shell: Types.Shell)
 				end
 			end
 		end
-		return Tracker.collect(tracker, opening)
+		return collect(attachments[params.key], opening)
 	end)
 
 	shell.handle("sync.read", function(params: { key: string, queries: { { id: number, keys: { string } } } }, request)
@@ -180,12 +231,18 @@ return function(shell: Types.Shell)
 			return {}
 		end
 		attachment.ops = {}
-		Lock.claim()
+		claimLock()
 		local refusals
-		undoStep(params.label, function()
-			refusals = patch(tracker, ops)
+		local wasCurrent = attachment.stamp == Stamps.current()
+		Stamps.record(params.label, function(edits)
+			refusals = patch(tracker, ops, edits)
+			return countStale(refusals) < #ops
 		end)
-		return { refusals = refusals, changes = Tracker.collect(tracker, {}) }
+		if wasCurrent then
+			attachment.stamp = Stamps.current()
+		end
+		tellOthers(params.key)
+		return { refusals = refusals, changes = collect(attachment, {}) }
 	end)
 
 	shell.handle("sync.mark", function(params: { key: string, mark: string })

@@ -29,12 +29,13 @@ type Console struct {
 	mu       sync.Mutex
 	last     live.Status
 	standing map[string]bool // the warnings, questions and their lines that have been shown
+	warned   map[string]bool // the places' warnings that have been shown
 	prompted *live.Question
 }
 
 // New returns a console. Unless verbose, it cuts long lists short.
 func New(screen report.Screen, verbose bool) *Console {
-	c := &Console{out: screen.Out, profile: termenv.Ascii, verbose: verbose}
+	c := &Console{out: screen.Out, profile: termenv.Ascii, verbose: verbose, warned: map[string]bool{}}
 	if screen.Color {
 		c.profile = termenv.ANSI
 	}
@@ -142,6 +143,10 @@ func (c *Console) showStatus(now live.Status) {
 	var questions []live.Question
 	for _, place := range now.Places {
 		c.showPlace(place, find(c.last.Places, place.StudioID), now.Broken != nil)
+		warnings := slices.DeleteFunc(slices.Clone(place.Warnings), func(warning string) bool { return !c.isFirstTime(place, warning) })
+		for _, warning := range c.shorten(warnings, mostLines) {
+			c.print(yellow, "warning: ", warning)
+		}
 		for _, question := range place.Questions {
 			c.showQuestion(question, isNew)
 		}
@@ -151,10 +156,22 @@ func (c *Console) showStatus(now live.Status) {
 	c.prompt(questions)
 }
 
+// isFirstTime outlasts a broken project or connection, during which a place has no warnings.
+func (c *Console) isFirstTime(place live.Place, warning string) bool {
+	key := place.StudioID + warning
+	first := !c.warned[key]
+	c.warned[key] = true
+	return first
+}
+
 func (c *Console) showPlace(place live.Place, was *live.Place, broken bool) {
 	switch {
 	case place.State == live.Synced && len(place.Questions) == 0 && (was == nil || was.State != live.Synced || len(was.Questions) > 0):
-		c.print(green, "In sync with ", place.Name)
+		if len(place.Warnings) == 0 {
+			c.print(green, "In sync with ", place.Name)
+		} else {
+			c.print(yellow, "In sync with ", place.Name+", except for what has to be done by hand")
+		}
 	case place.State == live.Synced, place.State == live.Starting, broken, len(place.Questions) > 0 && place.State != live.Failed, was != nil && was.Reason == place.Reason:
 	case place.State == live.Failed:
 		c.print(red, "error: ", place.Name+": "+place.Reason)

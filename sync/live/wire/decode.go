@@ -153,6 +153,14 @@ func (p parts) decodeList(typeName string) any {
 			sequence.Keypoints = append(sequence.Keypoints, value.NumberSequenceKeypoint{Time: k.f(0), Value: k.f(1), Envelope: k.f(2)})
 		}
 		return sequence
+	case "Attributes":
+		styles := value.Attributes{}
+		for k := range slices.Chunk(p, 2) {
+			if v := Decode(k[len(k)-1], api.Float64); v != nil {
+				styles[k.text(0)] = v
+			}
+		}
+		return styles
 	case "MaterialColors":
 		colors := value.MaterialColors{}
 		for k := range slices.Chunk(p, 4) {

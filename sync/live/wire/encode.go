@@ -69,6 +69,12 @@ func Encode(v any) Value {
 			return nil
 		}
 		return Encode(v.CFrame)
+	case value.Attributes:
+		parts := []any{"Attributes"}
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			parts = append(parts, name, Encode(v[name]))
+		}
+		return parts
 	case value.MaterialColors:
 		parts := []any{"MaterialColors"}
 		for _, material := range slices.Sorted(maps.Keys(v)) {

@@ -93,7 +93,8 @@ type Attach struct {
 
 // Attached is the reply to Attach.
 type Attached struct {
-	HighestID ID `json:"highestId"`
+	HighestID ID     `json:"highestId"`
+	Stamp     string `json:"stamp"` // of the last patch to the place, from any project
 }
 
 // Open asks for the children of instances, and for news of them from now on.
@@ -109,6 +110,9 @@ type Open struct {
 type Changes struct {
 	States []State `json:"states"`
 	Gone   []ID    `json:"gone"`
+	Stamp  string  `json:"stamp"`
+	// Foreign says that since the last report another project has sent a patch, or one was undone or redone.
+	Foreign bool `json:"foreign,omitempty"`
 }
 
 // State is an instance as it is now.
@@ -122,6 +126,7 @@ type State struct {
 	RunContext string `json:"runContext,omitempty"`
 	Opened     bool   `json:"opened,omitempty"`
 	Added      bool   `json:"added,omitempty"` // it appeared after its parent was opened
+	Draft      bool   `json:"draft,omitempty"` // its text is not committed
 }
 
 // Setting is a property, an "@attribute" or a "#tag". With no value, it is unset or back at its default.

@@ -1,0 +1,117 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/modelfile"
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/sync/live/wire"
+)
+
+// This file finds what sync has to leave to the user: properties that no plugin can set, and drafts to commit.
+
+// isSetByHand reports whether l's file gives a property that only Studio's Properties window can set.
+func (l *link) isSetByHand(key string) bool {
+	class := api.Class(l.file.Class)
+	v, given := l.file.Properties[key]
+	if !given || isSettable(class, key) || class.Property(key) == nil || slices.Contains(bookkeeping, key) {
+		return false
+	}
+	// A model file holds hidden properties too, which nobody can set by hand.
+	if format := modelfile.Format(l.describedBy().Format); format == modelfile.RBXM || format == modelfile.RBXMX {
+		return false
+	}
+	// A service comes with the place, so it need not have the default.
+	return isEngines(class.Name) || !slices.Contains(sealedClasses, class.Name) && !isMoot(class, key, v)
+}
+
+// byHand holds the properties to set by hand, and for each whether Studio is known to have the file's value.
+type byHand struct {
+	matches map[*link]map[string]bool
+	stale   bool // the files or Studio may have changed since Studio was asked
+}
+
+// index notes the properties of l's file.
+func (b *byHand) index(l *link) {
+	delete(b.matches, l)
+	if l.file == nil {
+		return
+	}
+	for key := range l.file.Properties {
+		if !l.isSetByHand(key) {
+			continue
+		}
+		if b.matches[l] == nil {
+			b.matches[l] = map[string]bool{}
+		}
+		b.matches[l][key] = false
+		b.stale = true
+	}
+}
+
+func (b *byHand) inOrder() []*link {
+	maps.DeleteFunc(b.matches, func(l *link, _ map[string]bool) bool { return l.file == nil })
+	return slices.SortedFunc(maps.Keys(b.matches), func(a, b *link) int { return a.key - b.key })
+}
+
+// readByHand asks Studio for the values. Most of them a plugin cannot read either.
+func (r *replica) readByHand(ctx context.Context) error {
+	if !r.byHand.stale {
+		return nil
+	}
+	r.byHand.stale = false
+	links := slices.DeleteFunc(r.byHand.inOrder(), func(l *link) bool { return l.studio == nil })
+	if len(links) == 0 {
+		return nil
+	}
+	request := wire.Read{Project: r.key}
+	for _, l := range links {
+		request.Queries = append(request.Queries, wire.Query{ID: l.studio.id, Keys: slices.Sorted(maps.Keys(r.byHand.matches[l]))})
+	}
+	var replies [][]wire.Setting
+	if err := r.session.Call(ctx, wire.MethodRead, request, &replies); err != nil {
+		return err
+	}
+	for i, l := range links[:min(len(links), len(replies))] {
+		for _, present := range replies[i] {
+			if wanted, asked := l.file.Properties[present.Key]; asked {
+				r.byHand.matches[l][present.Key] = !present.Unreadable && wire.Alike(wire.Encode(wanted), present.Value)
+			}
+		}
+	}
+	return nil
+}
+
+// warnings returns a sentence for each thing that the user has to do in Studio.
+func (r *replica) warnings() (list []string) {
+	for _, l := range r.byHand.inOrder() {
+		for _, key := range slices.Sorted(maps.Keys(r.byHand.matches[l])) {
+			if !r.byHand.matches[l][key] {
+				list = append(list, fmt.Sprintf("Set %s.%s to %s by hand in Studio. A plugin cannot set it.", l, key, valueText(l.file.Properties[key])))
+			}
+		}
+	}
+	var drafts []string
+	for s := range r.drafts {
+		drafts = append(drafts, s.String())
+	}
+	slices.Sort(drafts)
+	for _, name := range drafts {
+		list = append(list, name+" is only a draft in Studio. Commit it in the Drafts window, or publishing ships the old text.")
+	}
+	return list
+}
+
+func valueText(v any) string {
+	switch v := v.(type) {
+	case value.EnumItem:
+		return v.Name
+	case bool, int32, int64, float32, float64:
+		return fmt.Sprint(v)
+	}
+	return "its value in the files"
+}

@@ -1,0 +1,97 @@
+package live
+
+import (
+	"context"
+	"errors"
+
+	"github.com/rbxls/rbxls/sync/live/wire"
+)
+
+// Comparison is the two sides of one script. A side that lacks the script has no text.
+type Comparison struct {
+	Instance string `json:"instance"`
+	File     string `json:"file"` // from the project's folder; empty if it has none
+	Files    string `json:"files"`
+	Studio   string `json:"studio"`
+}
+
+// ErrSettled is the error for a question that is no longer open.
+var ErrSettled = errors.New("this has been settled already")
+
+// Compare returns the scripts whose texts a question or a difference is about.
+func (s *Sync) Compare(ctx context.Context, id string) ([]Comparison, error) {
+	var reply compared
+	if err := s.ask(ctx, methodCompare, id, &reply); err != nil {
+		return nil, err
+	}
+	if !reply.Open {
+		return nil, ErrSettled
+	}
+	return reply.Scripts, nil
+}
+
+type compared struct {
+	Open    bool         `json:"open"`
+	Scripts []Comparison `json:"scripts"`
+}
+
+func (s *service) compare(_ context.Context, id string) (any, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, w := range s.windows {
+		if scripts, open := w.comparisons[id]; open {
+			return compared{true, scripts}, nil
+		}
+	}
+	return compared{}, nil
+}
+
+// comparisons collects the scripts whose two sides differ.
+type comparisons []Comparison
+
+// add takes nil for a side that is missing.
+func (list *comparisons) add(l *link, s *instance) {
+	var c Comparison
+	if s != nil {
+		c.Instance, c.Studio = s.String(), s.source
+	}
+	if l != nil {
+		c.Instance, c.File = l.String(), l.base.File
+	}
+	if l != nil && l.file != nil {
+		c.File, c.Files = l.file.Origin.File, l.file.Source()
+	}
+	if c.Files != c.Studio {
+		*list = append(*list, c)
+	}
+}
+
+func (list *comparisons) addAllIn(top *instance) {
+	top.walk(func(s *instance) { list.add(s.link, s) })
+}
+
+func (list *comparisons) addDispute(d dispute) {
+	switch l := d.link; {
+	case l == nil:
+		list.addAllIn(d.stray)
+	case l.studio == nil:
+		l.walk(func(inside *link) { list.add(inside, inside.studio) })
+	case l.file == nil:
+		list.addAllIn(l.studio)
+	default:
+		list.add(l, l.studio)
+	}
+}
+
+// replacedScripts returns the scripts that some steps overwrite or delete.
+func replacedScripts(steps []step) (list comparisons) {
+	for _, s := range steps {
+		switch s.Kind {
+		case wire.SetSource, wire.Replace:
+			list.add(s.link, s.old)
+		case wire.Remove:
+			list.addAllIn(s.old)
+		}
+	}
+	return list
+}
