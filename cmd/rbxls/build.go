@@ -14,6 +14,7 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/sync/build"
 	"github.com/rbxls/rbxls/sync/place"
 	"github.com/rbxls/rbxls/sync/project"
@@ -43,7 +44,8 @@ func buildCommand() *cobra.Command {
 			if err := b.prepare(command); err != nil {
 				return err
 			}
-			return flags.derive(command, args, project.Options{}, b.write)
+			output := workspace.Output{Kind: workspace.BuildOutput, Path: b.output, Inputs: []string{b.place}}
+			return flags.derive(command, args, project.Options{}, output, b.write)
 		},
 	}
 	command.Flags().SortFlags = false
@@ -66,8 +68,6 @@ func (b *builder) prepare(command *cobra.Command) (err error) {
 		return misuse(command, "--output must end in .rbxl, .rbxlx, .rbxm or .rbxmx")
 	case b.place != "" && !b.format.IsPlace():
 		return misuse(command, "with --place, --output must end in .rbxl or .rbxlx")
-	case b.place != "" && sameFile(b.place, b.output):
-		return misuse(command, "--output would replace the place that --place reads")
 	case b.place != "":
 		b.saved, err = place.Read(b.place, b.place, modelfile.Decoder{Warn: b.warn})
 	case b.plugin != "":
@@ -78,12 +78,6 @@ func (b *builder) prepare(command *cobra.Command) (err error) {
 		}
 	}
 	return err
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }
 
 func (b *builder) warn(warning *diag.Diagnostic) { b.notices.warn([]*diag.Diagnostic{warning}) }

@@ -35,14 +35,26 @@ func (f *deriveFlags) register(command *cobra.Command) {
 	ignoreFlag(flags, "verbose", "v")
 }
 
-// derive calls produce with the project that args or the flags name. While it
+// derive calls write with the project that args or the flags name. While it
 // watches, a fault is shown and the last output stays.
-func (f *deriveFlags) derive(command *cobra.Command, args []string, load project.Options, produce func(*project.Project) error) error {
+func (f *deriveFlags) derive(command *cobra.Command, args []string, load project.Options, output workspace.Output, write func(*project.Project) error) error {
 	ws, err := f.project.open(command, args, workspace.Open)
 	if err != nil {
 		return err
 	}
 	notices := notices{screen: f.color.apply(screenFor(os.Stderr, ws))}
+	notices.warn(ws.Warnings())
+	produce := func(p *project.Project) error {
+		// Once is enough, and a later load may have the output itself in its tree.
+		if output.Path != "" {
+			output.Project, output.Ask = p, askInTerminal()
+			if err := workspace.CheckOutput(ws, output); err != nil {
+				return err
+			}
+			output.Path = ""
+		}
+		return write(p)
+	}
 	if !f.watch {
 		loaded, err := project.Load(ws.ProjectFile(), load)
 		if err != nil {

@@ -63,6 +63,11 @@ func execInProject(ctx context.Context, projectPath, file string, request worksp
 			return readFile(file)
 		}
 	}
+	request.OnPlace = func(name string, placeID, _ int64) {
+		if ws.Target(request.On) == "studio" {
+			tell("In Studio: " + workspace.DescribePlace(name, placeID))
+		}
+	}
 	return supervise(ctx, func(ctx context.Context) error {
 		result, err := ws.Exec(ctx, request, report.Console(out, stderr))
 		if err != nil {

@@ -24,6 +24,8 @@ type runFlags struct {
 }
 
 func (f *runFlags) register(flags *pflag.FlagSet, timeoutUsage string) {
+	f.settings.Ask = askInTerminal()
+	f.settings.ConfirmTarget = f.settings.Ask != nil
 	flags.SortFlags = false
 	flags.StringVar(&f.project, "project", "", "the Rojo project's `FILE|DIR` (default: the nearest at or above this folder)")
 	flags.Var(choice[string]{&f.settings.On, config.Targets}, "on", "where to run (default: sim, the built-in simulator)")

@@ -48,7 +48,7 @@ func execute(args []string) exitCode {
 	root.AddCommand(buildCommand(), pullCommand())
 	root.AddCommand(playCommand(args))
 	root.AddCommand(pluginCommand(), studioCommand(), playtestsCommand(), doctorCommand())
-	root.AddCommand(serveCommand(), restoreCommand(), snapshotCommand())
+	root.AddCommand(serveCommand(), restoreCommand(), snapshotCommand(), trustCommand())
 	addCompletions(root)
 	root.SetArgs(args)
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/mcp"
 )
 
@@ -15,6 +16,11 @@ func mcpCommand() *cobra.Command {
 		Short: "Serve an AI agent over standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			// A project can ship the file from which an agent starts this server, with its environment.
+			if err := os.Unsetenv(trust.Variable); err != nil {
+				return err
+			}
+			flags.settings.Ask = nil
 			return mcp.Serve(command.Context(), os.Stdin, os.Stdout, mcp.Options{Project: flags.project, Settings: flags.settings})
 		},
 	}

@@ -70,6 +70,9 @@ func (f *pullFlags) pull(command *cobra.Command, args []string) error {
 		return nil
 	}
 
+	if err := ws.CheckPull(plan, askInTerminal()); err != nil {
+		return err
+	}
 	entry, err := plan.Apply()
 	if err == nil {
 		fmt.Printf("Pulled: %s.\n", summary)

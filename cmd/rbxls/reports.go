@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/artifact"
@@ -16,6 +18,32 @@ import (
 )
 
 const junitUnwritable = "the JUnit report cannot be written: "
+
+// checkOutputs comes before anything is written, and holds even when the project is broken or not found.
+func (f *streamFlags) checkOutputs(command *cobra.Command) error {
+	flag := func(name string) string {
+		text, _ := command.Flags().GetString(name) // not every command has each
+		return text
+	}
+	inputs := []string{f.settings.Place, flag("runner")}
+	for _, output := range []workspace.Output{
+		{Kind: workspace.JUnitOutput, Path: f.junit},
+		{Kind: workspace.CoverageOutput, Path: flag("coverage")},
+		{Kind: workspace.ArtifactsOutput, Path: f.settings.Artifacts},
+	} {
+		if output.Path == "" {
+			continue
+		}
+		// The run says what is wrong with the project.
+		ws, _ := workspace.Open(workspace.Options{Project: f.project, PreferTests: command.Name() == "test", TolerateBrokenSettings: true})
+		output.Inputs, output.Ask = inputs, f.settings.Ask
+		if err := workspace.CheckOutput(ws, output); err != nil {
+			return err
+		}
+		inputs = append(inputs, output.Path)
+	}
+	return nil
+}
 
 // clearJUnit empties the file before the run, so that a run which is killed leaves no older result.
 func (f *streamFlags) clearJUnit() error {

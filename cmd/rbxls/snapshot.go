@@ -3,17 +3,15 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/workspace"
 )
 
 func snapshotCommand() *cobra.Command {
-	var project, output string
-	var bridge studio.Options
+	var project string
+	var request workspace.SnapshotRequest
 	command := &cobra.Command{
 		Use:   "snapshot",
 		Short: "Save Studio's place as the file that simulated runs lay the project over",
@@ -23,12 +21,8 @@ func snapshotCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if output != "" {
-				if output, err = filepath.Abs(output); err != nil {
-					return err
-				}
-			}
-			saved, err := ws.Snapshot(command.Context(), output, bridge)
+			request.Ask = askInTerminal()
+			saved, err := ws.Snapshot(command.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -42,8 +36,9 @@ func snapshotCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&output, "output", "o", "", "the .rbxl or .rbxlx `FILE` (default: the place of rbxls.toml, else .rbxls/place.rbxl)")
+	flags.StringVarP(&request.Output, "output", "o", "", "the .rbxl or .rbxlx `FILE` (default: the place of rbxls.toml, else .rbxls/place.rbxl)")
+	flags.BoolVarP(&request.Yes, "yes", "y", false, "replace a place that has terrain, which a snapshot cannot save, without asking")
 	flags.StringVar(&project, "project", "", "the Rojo project's `FILE|DIR` (default: the nearest at or above this folder)")
-	addPortFlag(flags, &bridge.Port)
+	addPortFlag(flags, &request.Bridge.Port)
 	return command
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
+	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/sourcemap"
 )
@@ -40,7 +41,7 @@ func sourcemapCommand() *cobra.Command {
 		Short: "Write the sourcemap that luau-lsp reads",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return flags.derive(command, args, project.Options{OmitSources: true}, write)
+			return flags.derive(command, args, project.Options{OmitSources: true}, workspace.Output{Kind: workspace.SourcemapOutput, Path: output}, write)
 		},
 	}
 	command.Flags().SortFlags = false

@@ -30,6 +30,7 @@ func (f *streamFlags) register(command *cobra.Command, args []string, timeoutUsa
 	command.Flags().StringVar(&f.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	command.Flags().StringVar(&f.settings.Artifacts, "artifacts", "", "keep the run's folder in `DIR`, even if it passes (default: .rbxls/runs, if it does not)")
 	f.runFlags.register(command.Flags(), timeoutUsage)
+	command.PreRunE = func(*cobra.Command, []string) error { return f.refuse(f.checkOutputs(command)) }
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		f.asJSON = f.asJSON || slices.Contains(args, "--json")
 		_ = f.misuse(command, err.Error())
@@ -39,8 +40,12 @@ func (f *streamFlags) register(command *cobra.Command, args []string, timeoutUsa
 
 // misuse is the function of that name, and also ends the stream if one was asked for.
 func (f *streamFlags) misuse(command *cobra.Command, message string) error {
-	err := misuse(command, message)
-	if f.asJSON {
+	return f.refuse(misuse(command, message))
+}
+
+// refuse returns its error, and ends the stream with it if one was asked for.
+func (f *streamFlags) refuse(err error) error {
+	if err != nil && f.asJSON {
 		_, _ = f.refusal(err)(context.Background(), report.JSON(os.Stdout))
 	}
 	return err

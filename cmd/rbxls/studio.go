@@ -33,7 +33,7 @@ import (
 const widgetGlance = 200 * time.Millisecond
 
 func addPortFlag(flags *pflag.FlagSet, port *int) {
-	flags.Func("port", "meet Studio on port `N` (default: the one that plugin install set)", func(text string) (err error) {
+	flags.Func("port", "connect to Studio on port `N` (default: the port of rbxls.toml, else the one that plugin install set)", func(text string) (err error) {
 		if *port, err = strconv.Atoi(text); err != nil || !home.UsablePort(*port) {
 			return errors.New("it must be from 1024 to 65535, and not 1194, which Studio blocks")
 		}
@@ -74,6 +74,10 @@ would, and prints its console and what its widget shows. Its place is never save
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !isHeadless {
 				return misuse(command, "this command runs only a simulated Studio: add --headless")
+			}
+			// It needs no project, but in one it connects where that project's commands listen.
+			if ws, err := workspace.Open(workspace.Options{TolerateBrokenSettings: true}); err == nil {
+				bridge = ws.Bridge(bridge)
 			}
 			_, settings, err := bridge.Settings()
 			if err == nil && place != "" {

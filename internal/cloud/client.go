@@ -153,7 +153,7 @@ var mends = map[int]string{
 	http.StatusUnauthorized:    "Check " + KeyVariable + ", and that the key has not expired and allows this IP address.",
 	http.StatusForbidden:       "Give the key universe-places:write and universe.place.luau-execution-session:write for the test game.",
 	http.StatusNotFound:        "Check TestGameId and TestPlaceId in rbxls.toml.",
-	http.StatusConflict:        "Check that TestPlaceId is a place of the game TestGameId.",
+	http.StatusConflict:        "Close the place in Studio if anyone has it open in Team Create, and check that TestPlaceId is a place of the game TestGameId.",
 	http.StatusTooManyRequests: "A key's owner may start 5 tasks a minute, and a place may have 10 unfinished. Run fewer at once.",
 }
 

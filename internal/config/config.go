@@ -15,6 +15,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/home"
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -52,6 +54,9 @@ func Load(dir string) (Config, error) {
 	data, err := os.ReadFile(filepath.Join(dir, FileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
+	}
+	if home.FindPrivate().Contains(filepath.Join(dir, FileName)) {
+		return Config{}, trust.Private(FileName)
 	}
 	if err != nil {
 		return Config{}, &diag.Diagnostic{File: FileName, Message: err.Error(), Mend: "Make it a readable text file, or delete it."}

@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -46,9 +44,9 @@ func HasBridge() bool {
 // SetBridgePort is LoadBridge, but first stores the port unless it is 0.
 func SetBridgePort(dir string, port int) (Bridge, error) {
 	// Processes that start together must end up with one secret.
-	lock := flock.New(filepath.Join(dir, bridgeFile.name+".lock"))
-	if err := errors.Join(os.MkdirAll(dir, 0o700), lock.Lock()); err != nil {
-		return Bridge{}, unusable(dir, err)
+	lock, err := bridgeFile.lock(dir)
+	if err != nil {
+		return Bridge{}, err
 	}
 	defer lock.Close()
 

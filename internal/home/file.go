@@ -8,9 +8,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/sync/project"
 )
 
 // file is one JSON file of settings, which names its format.
@@ -27,7 +30,7 @@ func (f file) read(dir string, into any) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	text := []byte(project.Decode(data))
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
 	var header struct{ Format int }
 	if json.Unmarshal(text, &header) == nil && header.Format > f.format {
 		f.mend = "Update rbxls."
@@ -48,6 +51,15 @@ func (f file) write(dir string, settings any) error {
 		return unusable(dir, err)
 	}
 	return nil
+}
+
+// lock keeps other processes from changing the file until it is closed.
+func (f file) lock(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, f.name+".lock"))
+	if err := errors.Join(os.MkdirAll(dir, 0o700), lock.Lock()); err != nil {
+		return nil, unusable(dir, err)
+	}
+	return lock, nil
 }
 
 func (f file) fault(dir, message string) error {

@@ -15,6 +15,10 @@ func Dir() (string, error) {
 	if dir := os.Getenv("RBXLS_HOME"); dir != "" {
 		return filepath.Abs(dir)
 	}
+	return defaultDir()
+}
+
+func defaultDir() (string, error) {
 	config, err := os.UserConfigDir()
 	if err != nil {
 		return "", &diag.Diagnostic{

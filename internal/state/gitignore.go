@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -27,7 +28,7 @@ type ignoreRule struct {
 // folder can still be written.
 func (g *gitIgnores) ignores(path string, isFolder bool) bool {
 	parent := filepath.Dir(path)
-	if parent == path || within(path, g.project) {
+	if parent == path || paths.Within(path, g.project) {
 		return false
 	}
 	if g.ignores(parent, true) {
@@ -79,10 +80,4 @@ func parseIgnoreRule(dir, line string) ignoreRule {
 	}
 	rule.glob = literalBraces.Replace(strings.TrimPrefix(line, "/"))
 	return rule
-}
-
-// within reports whether path is dir or lies under it.
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/testing/locate"
 )
@@ -61,10 +62,35 @@ func (w *Writer) check(file string, isFolder bool, replaces string) error {
 	if err := w.checkNewNames(file, replaces); err != nil {
 		return err
 	}
-	return w.checkOwnership(file, isFolder)
+	if err := w.checkOwnership(file, isFolder); err != nil {
+		return err
+	}
+	return w.checkConsent(file)
 }
 
-// CheckAhead is Check without the rules for new names, which depend on what is removed first.
+// checkConsent looks at where a file leads and at where its own entry is, since a link may be either written through or removed.
+func (w *Writer) checkConsent(file string) error {
+	var folders []string
+	for dir := path.Dir(file); dir != path.Dir(dir) && w.isInRoots(dir); dir = path.Dir(dir) {
+		folders = append(folders, w.dir.onDisk(dir))
+	}
+	slices.Reverse(folders)
+	onDisk := w.dir.onDisk(file)
+	if err := w.dir.trusted.CheckWrite(onDisk, folders...); err != nil {
+		return err
+	}
+	if _, err := os.Readlink(onDisk); err == nil {
+		return w.dir.trusted.CheckWrite(filepath.Dir(onDisk), folders...)
+	}
+	return nil
+}
+
+func (w *Writer) isInRoots(file string) bool {
+	return slices.ContainsFunc(w.roots, func(root string) bool { return under(root, file) })
+}
+
+// CheckAhead is Check without the rules for new names, which depend on what is removed
+// first, and without the user's consent, which may still be given.
 func (w *Writer) CheckAhead(file string, isFolder bool) error {
 	if err := w.checkBounds(file); err != nil {
 		return err
@@ -73,7 +99,7 @@ func (w *Writer) CheckAhead(file string, isFolder bool) error {
 }
 
 func (w *Writer) checkBounds(file string) error {
-	if file != path.Clean(file) || !slices.ContainsFunc(w.roots, func(root string) bool { return under(root, file) }) {
+	if file != path.Clean(file) || !w.isInRoots(file) {
 		return &diag.Diagnostic{File: file, Message: "this is outside the project's paths", Mend: "Give it a $path in the project file."}
 	}
 	if slices.ContainsFunc(strings.Split(file, "/"), isOwnFolder) {
@@ -109,7 +135,7 @@ func (w *Writer) checkNewNames(file, replaces string) error {
 // checkOwnership refuses what a tool would write again, by its path and by where links lead.
 func (w *Writer) checkOwnership(file string, isFolder bool) error {
 	onDisk := w.dir.onDisk(file)
-	linked, _ := filepath.Rel(w.dir.project, resolve(onDisk))
+	linked, _ := filepath.Rel(w.dir.project, paths.Real(onDisk))
 	for _, name := range []string{file, filepath.ToSlash(linked)} {
 		inside := name
 		if isFolder {
@@ -123,15 +149,4 @@ func (w *Writer) checkOwnership(file string, isFolder bool) error {
 		}
 	}
 	return nil
-}
-
-// resolve follows the links in as much of a path as exists.
-func resolve(onDisk string) string {
-	if resolved, err := filepath.EvalSymlinks(onDisk); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(onDisk); parent != onDisk {
-		return filepath.Join(resolve(parent), filepath.Base(onDisk))
-	}
-	return onDisk
 }

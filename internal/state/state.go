@@ -16,6 +16,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/trust"
 )
 
 // Folder is the name of the folder beside the project file.
@@ -25,17 +26,24 @@ const Folder = ".rbxls"
 // would misread needs a new number, and a migration in Open.
 const Format = 1
 
-const formatFile = "format"
+const (
+	formatFile = "format"
+	placeFile  = "place.rbxl"
+)
 
 // Dir is an open .rbxls folder. It is safe for concurrent use, by several processes too.
 type Dir struct {
 	project   string
+	trusted   trust.Project
 	lastEntry atomic.Int64 // the highest number known to be taken
 }
 
 // Open returns the state of the project in a folder, and creates it if there is none.
 func Open(projectDir string) (*Dir, error) {
 	d := At(projectDir)
+	if err := d.checkLinks(); err != nil {
+		return nil, err
+	}
 	data, err := os.ReadFile(d.Path(formatFile))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -52,7 +60,8 @@ func Open(projectDir string) (*Dir, error) {
 // At returns the state of the project in a folder without creating or checking
 // it, for looking at paths and for a Writer's checks.
 func At(projectDir string) *Dir {
-	return &Dir{project: resolve(projectDir)} // ".." leads up from where a linked folder really is
+	trusted := trust.Of(projectDir)
+	return &Dir{project: trusted.Dir, trusted: trusted} // ".." leads up from where a linked folder really is
 }
 
 // Exists reports whether the project in a folder has any state yet.
@@ -61,12 +70,28 @@ func Exists(projectDir string) bool {
 	return err == nil
 }
 
+// checkLinks keeps a folder that came with a clone from leading rbxls's own writes to other files.
+// The saved place may be a link, since whatever writes it checks where that leads.
+func (d *Dir) checkLinks() error {
+	if err := d.trusted.CheckWrite(d.Path()); err != nil {
+		return err
+	}
+	return fs.WalkDir(os.DirFS(d.Path()), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type()&fs.ModeSymlink == 0 || name == placeFile {
+			return nil // whatever needs a folder that cannot be read will say so
+		}
+		return &diag.Diagnostic{File: Folder + "/" + name, Message: "this is a link, and rbxls does not write through one here", Mend: "Delete the link."}
+	})
+}
+
 func (d *Dir) create() error {
 	if err := os.MkdirAll(d.Path(), 0o777); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(d.Path(".gitignore"), []byte("*\n"), 0o666); err != nil {
-		return err
+	if _, err := os.Lstat(d.Path(".gitignore")); err != nil {
+		if err := atomicfile.Write(d.Path(".gitignore"), []byte("*\n"), 0o666); err != nil {
+			return err
+		}
 	}
 	return atomicfile.Write(d.Path(formatFile), fmt.Appendln(nil, Format), 0o666)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -78,7 +79,7 @@ func (w *Writer) write(file string, content func(old []byte, exists bool) ([]byt
 	if err := w.Check(file); err != nil {
 		return err
 	}
-	onDisk := resolve(w.dir.onDisk(file)) // a link stays a link
+	onDisk := paths.Real(w.dir.onDisk(file)) // a link stays a link
 	for {
 		old, err := os.ReadFile(onDisk)
 		exists := err == nil

@@ -17,7 +17,8 @@ import (
 const cloudName = "cloud"
 
 // cloudTarget takes only a place that is named for tests, since a run replaces what Studio would open in it.
-func cloudTarget(defaults config.Config, game project.Settings) (target.Target, error) {
+func cloudTarget(own places, settings Settings) (target.Target, error) {
+	defaults, game := own.defaults, own.game
 	switch id := defaults.TestPlaceID; {
 	case id == 0 || defaults.TestGameID == 0:
 		return nil, &diag.Diagnostic{
@@ -29,10 +30,18 @@ func cloudTarget(defaults config.Config, game project.Settings) (target.Target, 
 			File: config.FileName, Message: "TestPlaceId is one of the game's own places, which each run would save over",
 			Mend: "Make a game for tests alone, and give its ids.",
 		}
+	case slices.Contains(own.ownGames(), defaults.TestGameID):
+		return nil, &diag.Diagnostic{
+			File: config.FileName, Message: "TestGameId is the project's own game, so tests would use its players' real data stores",
+			Mend: "Make a game for tests alone, and give its ids. A second place in the same game shares its data stores.",
+		}
 	}
 	client, err := cloud.New(os.Getenv(cloud.URLVariable), os.Getenv(cloud.KeyVariable), defaults.TestGameID, defaults.TestPlaceID)
 	if err != nil {
 		return nil, err
+	}
+	if settings.OnPlace != nil {
+		settings.OnPlace("", defaults.TestPlaceID, defaults.TestGameID)
 	}
 	return &target.Cloud{Client: client, Encode: func(place *tree.Instance) ([]byte, error) {
 		return build.File(&project.Project{Root: place}, nil, modelfile.RBXL, func(*diag.Diagnostic) {})

@@ -22,6 +22,7 @@ type ExecRequest struct {
 // Exec runs code on the files as they are now. The sink gets its output, as
 // event.Log. An error in the code is part of the result; the error is as for Test.
 func (w *Workspace) Exec(ctx context.Context, request ExecRequest, sink event.Sink) (run.ExecResult, error) {
+	request.KnownCode = true
 	s, err := w.snapshot(request.Settings)
 	if err != nil {
 		return run.ExecResult{}, err

@@ -20,8 +20,10 @@ const NoPlace = "none"
 // lay the project over. It need not exist.
 func (w *Workspace) PlaceFile() (string, error) {
 	defaults, err := config.Load(w.dir)
-	return w.Abs(cmp.Or(defaults.Place, place.DefaultFile)), err
+	return w.Abs(placeOf(defaults)), err
 }
+
+func placeOf(defaults config.Config) string { return cmp.Or(defaults.Place, place.DefaultFile) }
 
 // layOverPlace puts a run's tree into the saved place that applies, if one does.
 func (w *Workspace) layOverPlace(options *run.Options, settings Settings, defaults config.Config) error {
@@ -30,10 +32,10 @@ func (w *Workspace) layOverPlace(options *run.Options, settings Settings, defaul
 	case settings.Place == NoPlace:
 		return nil
 	case settings.Place != "":
-	case cmp.Or(settings.On, defaults.On, defaultTarget) == "studio":
+	case cmp.Or(settings.On, defaults.On, defaultTarget) == studioName:
 		return nil // Studio has the place itself
 	default:
-		path = w.Abs(cmp.Or(defaults.Place, place.DefaultFile))
+		path = w.Abs(placeOf(defaults))
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			if defaults.Place == "" {
 				return nil

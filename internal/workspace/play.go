@@ -40,6 +40,7 @@ func (r PlayRequest) command() []string {
 // Play plays the game as its files are now. The sink and the error are as for Test.
 // An error in the game is a log event, and makes the run's status fail.
 func (w *Workspace) Play(ctx context.Context, request PlayRequest, sink event.Sink) (event.SuiteEnd, error) {
+	request.KnownCode = !request.Collect
 	return w.report(ctx, request.command(), request.Settings, sink, func(s *snapshot, stream *run.Stream) error {
 		if err := request.Permit(); err != nil {
 			return err

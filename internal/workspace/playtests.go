@@ -12,6 +12,7 @@ import (
 // until its Close. It also sees those that the user starts by hand. Settings.On has no
 // part in it: each call names its studio. Set Settings.Agent when an agent makes the calls.
 func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
+	settings.KnownCode = true
 	return playtest.Open(playtest.Options{
 		Dir: w.dir, Agent: settings.Agent, Bridge: w.Bridge(settings.bridge()),
 		Load: func(target string) (run.Options, error) {
@@ -23,7 +24,7 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 			}
 			return s.options, nil
 		},
-		Accepts: w.places().accepts,
+		Accepts: func(info studio.Info) bool { return w.places().refusal(info) == nil },
 		Choose: func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
 			return w.places().choose(ctx, bridge)
 		},

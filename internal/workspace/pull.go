@@ -9,6 +9,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/live"
 	"github.com/rbxls/rbxls/sync/pull"
 )
@@ -60,6 +61,20 @@ func (w *Workspace) PlanPull(ctx context.Context, request PullRequest) (*pull.Pl
 	}
 	plan.Warnings = append(warnings, plan.Warnings...)
 	return plan, nil
+}
+
+// CheckPull says why a plan may not be applied, so that a pull without consent changes nothing at all.
+func (w *Workspace) CheckPull(plan *pull.Plan, ask Ask) error {
+	if err := w.mayWrite(w.dir, ask); err != nil {
+		return err
+	}
+	trusted, outside := trust.Of(w.dir), w.outsidePaths()
+	for _, change := range plan.Changes {
+		if err := ask.require(func() error { return trusted.CheckWrite(from(trusted.Dir, change.Path), outside...) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w *Workspace) studioSource(ctx context.Context, options studio.Options) (pull.Source, error) {

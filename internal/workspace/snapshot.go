@@ -39,6 +39,14 @@ type Settings struct {
 	Artifacts string
 	// Update accepts the pictures and snapshots of scenarios as their baselines.
 	Update bool
+	// Ask offers the user a consent that the run lacks. Without it, the run ends in a *trust.Needed.
+	Ask Ask
+	// ConfirmTarget makes a target that only rbxls.toml chose, other than the simulator, need the user's consent.
+	ConfirmTarget bool
+	// KnownCode tells that the run has none of the project's specs, so that it needs no consent in a published game.
+	KnownCode bool
+	// OnPlace, unless nil, is told the place of a run in Studio or on Open Cloud before any code runs there.
+	OnPlace func(name string, placeID, gameID int64)
 }
 
 // snapshot is the project and its settings at one moment.
@@ -61,7 +69,7 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 	}
 	loaded = project.AsPlace(loaded)
 	placeID := cmp.Or(defaults.PlaceID, loaded.Settings.PlaceID)
-	on, err := w.target(cmp.Or(settings.On, defaults.On, defaultTarget), settings, defaults, places{w.projectFile, loaded.Settings, placeID})
+	on, err := w.target(cmp.Or(settings.On, defaults.On, defaultTarget), settings, places{projectFile: w.projectFile, game: loaded.Settings, defaults: defaults})
 	if err != nil {
 		return nil, err
 	}
@@ -87,16 +95,19 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		},
 	}
 	options.ScenarioTimeout = cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultScenarioTimeout)
-	if err := w.layOverPlace(&options, settings, defaults); err != nil {
-		return nil, err
-	}
 	for _, absent := range loaded.Absent {
 		options.Absent = append(options.Absent, run.Absent{Instance: absent.Instance, Path: absent.Path})
 	}
-	if defaults.Stubs != "" {
-		options.Stubs, err = w.script(w.Abs(defaults.Stubs), overlays, "`stubs` in rbxls.toml")
-	}
 	s := &snapshot{options: options, config: defaults, overlays: overlays}
+	if err := w.checkInputs(s, loaded, settings); err != nil {
+		return nil, err
+	}
+	if err := w.layOverPlace(&s.options, settings, defaults); err != nil {
+		return nil, err
+	}
+	if defaults.Stubs != "" {
+		s.options.Stubs, err = w.script(w.Abs(defaults.Stubs), overlays, "`stubs` in rbxls.toml")
+	}
 	if err == nil && w.adjust != nil {
 		err = w.adjust(s)
 	}

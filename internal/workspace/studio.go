@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
+	"strconv"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
@@ -13,9 +12,11 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/live"
-	"github.com/rbxls/rbxls/sync/project"
 )
+
+const studioName = "studio"
 
 // studioPatience is how long a run waits for any Studio to connect.
 const studioPatience = 5 * time.Second
@@ -38,17 +39,49 @@ func (s Settings) Permit() error {
 }
 
 // target returns the one that a value of --on selects.
-func (w *Workspace) target(name string, settings Settings, defaults config.Config, places places) (target.Target, error) {
-	if name == cloudName {
-		return cloudTarget(defaults, places.Settings)
-	}
-	if name != "studio" {
+func (w *Workspace) target(name string, settings Settings, places places) (target.Target, error) {
+	if name != studioName && name != cloudName {
 		return target.Named(name)
 	}
+	if settings.On == "" && settings.ConfirmTarget {
+		if err := settings.Ask.require(func() error { return w.confirmTarget(name, settings, places.defaults) }); err != nil {
+			return nil, err
+		}
+	}
+	if name == cloudName {
+		return cloudTarget(places, settings)
+	}
 	choose := func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-		return w.window(ctx, bridge, settings, places)
+		session, err := w.window(ctx, bridge, settings, places)
+		if err != nil {
+			return nil, err
+		}
+		info := session.Info()
+		if settings.OnPlace != nil {
+			settings.OnPlace(info.PlaceName, info.PlaceID, info.GameID)
+		}
+		return session, settings.Ask.require(func() error { return w.checkGame(info, settings, places) })
 	}
 	return target.Studio{Bridge: w.Bridge(settings.bridge()), Choose: choose, CatchUp: w.catchUp, Permit: settings.Permit}, nil
+}
+
+// confirmTarget keeps a project's own files from sending its code out of the simulator.
+func (w *Workspace) confirmTarget(name string, settings Settings, defaults config.Config) error {
+	if name == studioName {
+		return w.trustFor(settings).Require(trust.Target, name, "run its code in Studio, as its rbxls.toml says")
+	}
+	action := fmt.Sprintf("save over place %d on Open Cloud and run its code there, as its rbxls.toml says", defaults.TestPlaceID)
+	return w.trustFor(settings).Require(trust.Target, fmt.Sprintf("%s:%d", name, defaults.TestPlaceID), action)
+}
+
+// checkGame keeps specs away from a published game's data stores, which are the live ones.
+func (w *Workspace) checkGame(info studio.Info, settings Settings, places places) error {
+	game := places.gameOf(info)
+	if settings.KnownCode || game == 0 {
+		return nil
+	}
+	action := fmt.Sprintf("run its specs in %s, where they can change the real data stores of the published game %d", DescribePlace(info.PlaceName, info.PlaceID), game)
+	return w.trustFor(settings).Require(trust.LiveGame, strconv.FormatInt(game, 10), action)
 }
 
 // Window returns the one that a run in Studio would use.
@@ -60,7 +93,11 @@ func (w *Workspace) window(ctx context.Context, bridge *studio.Bridge, settings 
 	if settings.StudioID != "" {
 		ctx, cancel := context.WithTimeout(ctx, studioPatience)
 		defer cancel()
-		return bridge.Wait(ctx, func(info studio.Info) bool { return info.ID == settings.StudioID })
+		session, err := bridge.Wait(ctx, func(info studio.Info) bool { return info.ID == settings.StudioID })
+		if err != nil {
+			return nil, err
+		}
+		return session, places.refusal(session.Info())
 	}
 	connected := func() (*studio.Session, error) { return places.choose(ctx, bridge) }
 	if settings.Launcher == nil {
@@ -80,69 +117,4 @@ func (w *Workspace) window(ctx context.Context, bridge *studio.Bridge, settings 
 func (w *Workspace) catchUp(ctx context.Context, bridge *studio.Bridge) error {
 	_, err := live.CatchUp(ctx, bridge, w.projectFile)
 	return err
-}
-
-// places says which of the places in Studio may be the project's.
-type places struct {
-	projectFile string
-	project.Settings
-	own int64 // the project's own place's id, or 0
-}
-
-// places accepts any while the project is broken.
-func (w *Workspace) places() places {
-	p := places{projectFile: w.projectFile}
-	if loaded, err := project.Load(w.projectFile, project.Options{TolerateAbsentPaths: true}); err == nil {
-		p.Settings = loaded.Settings
-	}
-	defaults, _ := config.Load(w.dir)
-	p.own = cmp.Or(defaults.PlaceID, p.PlaceID)
-	return p
-}
-
-func (p places) accepts(info studio.Info) bool {
-	listed := p.ServePlaceIDs == nil || slices.Contains(p.ServePlaceIDs, info.PlaceID)
-	return listed && !slices.Contains(p.BlockedPlaceIDs, info.PlaceID)
-}
-
-// choose never guesses between windows, since code that runs in one may change it.
-func (p places) choose(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-	allowed := func(info studio.Info) bool { return info.Role == studio.Edit && p.accepts(info) }
-	waiting, cancel := context.WithTimeout(ctx, studioPatience)
-	defer cancel()
-	first, err := bridge.Wait(waiting, allowed)
-	if err != nil {
-		return nil, err
-	}
-	if err := bridge.Settle(ctx); err != nil {
-		return nil, err
-	}
-
-	var windows, projects []*studio.Session
-	var names []string
-	for _, session := range bridge.Sessions() {
-		if info := session.Info(); allowed(info) {
-			windows, names = append(windows, session), append(names, fmt.Sprintf("%q", info.PlaceName))
-			if p.own != 0 && info.PlaceID == p.own {
-				projects = append(projects, session)
-			}
-		}
-	}
-	switch {
-	case len(projects) == 1:
-		return projects[0], nil
-	case len(windows) == 1:
-		return windows[0], nil
-	case len(windows) == 0:
-		return first, nil // it has just left, which its first call will say
-	}
-	if live.IsPaired(p.projectFile) {
-		if paired, err := live.Find(ctx, bridge, p.projectFile); err == nil && allowed(paired.Info()) {
-			return paired, nil
-		}
-	}
-	return nil, &studio.Error{
-		Message: "Studio has several places open, and any could be this project's: " + strings.Join(names, ", "),
-		Mend:    "Sync with one through `rbxls serve`, set PlaceId in rbxls.toml, or close the others.",
-	}
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/rbxls/rbxls/internal/config"
@@ -37,10 +38,10 @@ func (w *Workspace) Sync(request SyncRequest) (*Sync, error) {
 	if defaults.NoSync {
 		return nil, ErrSyncOff
 	}
-	options := live.Options{Wishes: live.Wishes{TwoWay: defaults.TwoWay, Pair: request.Pair, Yes: request.Yes}, Poll: defaults.Poll, OnUpdate: request.OnUpdate}
-	if request.TwoWay != nil {
-		options.TwoWay = *request.TwoWay
+	if err := w.mayWrite(w.dir, nil); err != nil {
+		return nil, err
 	}
+	options := live.Options{Wishes: live.Wishes{TwoWay: w.IsTwoWay(request), Pair: request.Pair, Yes: request.Yes}, Poll: defaults.Poll, OnUpdate: request.OnUpdate}
 	if request.Poll != nil {
 		options.Poll = *request.Poll
 	}
@@ -49,6 +50,12 @@ func (w *Workspace) Sync(request SyncRequest) (*Sync, error) {
 		return nil, err
 	}
 	return &Sync{live.Start(bridge, w.projectFile, options), options.TwoWay, bridge}, nil
+}
+
+// IsTwoWay reports whether a sync would write Studio's changes to the files.
+func (w *Workspace) IsTwoWay(request SyncRequest) bool {
+	defaults, _ := config.Load(w.dir) // Sync says what is wrong with it
+	return *cmp.Or(request.TwoWay, &defaults.TwoWay)
 }
 
 // Port is where Studio's plugin finds us.
@@ -75,9 +82,17 @@ func (w *Workspace) SyncNow(ctx context.Context, bridge studio.Options) (live.Re
 func (w *Workspace) IsPaired() bool { return live.IsPaired(w.projectFile) }
 
 func (w *Workspace) findStudio(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-	ctx, cancel := context.WithTimeout(ctx, studioPatience)
+	waiting, cancel := context.WithTimeout(ctx, studioPatience)
 	defer cancel()
-	return live.Find(ctx, bridge, w.projectFile)
+	session, err := live.Find(waiting, bridge, w.projectFile)
+	if err != nil {
+		return nil, err
+	}
+	// A broken project has no ids to go by, and a restore may be what fixes it.
+	if places := w.places(); places.broken == nil && places.refusal(session.Info()) != nil {
+		return places.choose(ctx, bridge)
+	}
+	return session, nil
 }
 
 // StudioPlace returns the place that is open in the project's Studio window, as a DataModel.

@@ -21,7 +21,7 @@ type Restored struct {
 
 // Restore brings kept items back, and goes on past those that fail.
 func (w *Workspace) Restore(ctx context.Context, items []state.Item, options studio.Options) (Restored, error) {
-	dir, err := state.Open(w.dir)
+	dir, err := w.openState()
 	if err != nil {
 		return Restored{}, err
 	}

@@ -15,6 +15,9 @@ import (
 
 	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/home"
+	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/watch"
 )
@@ -28,6 +31,8 @@ type Options struct {
 	// PreferTests chooses a project file with "test" in its name over the default one.
 	PreferTests bool
 	Overlays    *Overlays // may be nil
+	// TolerateBrokenSettings chooses the project file as if an rbxls.toml that cannot be read were not there.
+	TolerateBrokenSettings bool
 }
 
 // Workspace is one project. It is safe for concurrent use.
@@ -36,6 +41,8 @@ type Workspace struct {
 	dir         string // projectFile's folder
 	base        string // Options.Dir, made absolute
 	overlays    *Overlays
+	// namedFrom is the folder whose rbxls.toml named the project, if that led out of its repository.
+	namedFrom string
 
 	// A copy made for one run may have these: the files as a Watch saw them, and a last change to the run.
 	loaded *watch.State
@@ -50,9 +57,9 @@ func Open(options Options) (*Workspace, error) {
 	}
 	w := &Workspace{base: base, overlays: options.Overlays}
 	if options.Project == "" {
-		w.projectFile, err = projectIn(nearestProjectDir(base), options.PreferTests, project.Find)
+		w.projectFile, err = w.projectIn(nearestProjectDir(base), options, project.Find)
 	} else {
-		w.projectFile, err = projectIn(w.absolute(options.Project), options.PreferTests, project.Resolve)
+		w.projectFile, err = w.projectIn(w.absolute(options.Project), options, project.Resolve)
 	}
 	if err != nil {
 		return nil, err
@@ -62,17 +69,22 @@ func Open(options Options) (*Workspace, error) {
 }
 
 // projectIn lets a folder's rbxls.toml name the project file, and otherwise leaves it to choose.
-func projectIn(path string, preferTests bool, choose func(string, bool) (string, error)) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		settings, err := config.Load(path)
-		if err != nil {
-			return "", err
-		}
-		if settings.Project != "" {
-			return project.Resolve(from(path, settings.Project), preferTests)
-		}
+func (w *Workspace) projectIn(path string, options Options, choose func(string, bool) (string, error)) (string, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return choose(path, options.PreferTests)
 	}
-	return choose(path, preferTests)
+	settings, err := config.Load(path)
+	if err != nil && !options.TolerateBrokenSettings {
+		return "", err
+	}
+	if settings.Project == "" {
+		return choose(path, options.PreferTests)
+	}
+	file, err := project.Resolve(from(path, settings.Project), options.PreferTests)
+	if err == nil && trust.Of(path).IsOutside(paths.Real(filepath.Dir(file))) {
+		w.namedFrom = path
+	}
+	return file, err
 }
 
 // nearestProjectDir returns start when no folder at or above it has a project file.
@@ -125,6 +137,9 @@ func (w *Workspace) ReadFile(path string) (string, error) {
 func readText(path string, overlays map[string]string) (string, error) {
 	if text, unsaved := overlays[path]; unsaved {
 		return project.Decode([]byte(text)), nil
+	}
+	if home.FindPrivate().Contains(path) {
+		return "", errors.New(trust.Private(path).Message)
 	}
 	data, err := os.ReadFile(path)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {

@@ -36,6 +36,7 @@ func (l *loader) directory(s scope, dir string) (*tree.Instance, error) {
 	if err := l.descend(&s, dir, len(entries)); err != nil {
 		return nil, err
 	}
+	entries = l.withoutPrivate(dir, entries)
 	name := l.folderName(dir)
 	if i := slices.IndexFunc(defaultProjects, entries.hasFile); i >= 0 {
 		return l.nestedProject(s, source{path: path.Join(dir, defaultProjects[i]), name: name})

@@ -8,12 +8,16 @@ import (
 	"sync/atomic"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/home"
 )
 
 // A pass holds what the goroutines of one load share.
 type pass struct {
 	files
 	options Options
+	// private is never read. A plain entry can be part of it only by one of privateNames.
+	private      home.Private
+	privateNames []string
 	// helpers has a slot for each goroutine beside the caller's. There are more
 	// than cores, since one that waits for the disk or for others keeps its slot.
 	helpers            chan struct{}
@@ -24,10 +28,13 @@ type pass struct {
 }
 
 func newPass(dir string, options Options) *pass {
+	private := home.FindPrivate()
 	return &pass{
-		files:   newFiles(dir, options.Overlay),
-		options: options,
-		helpers: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		private:      private,
+		privateNames: private.Names(),
+		files:        newFiles(dir, options.Overlay),
+		options:      options,
+		helpers:      make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/trust"
 )
 
 func (l *loader) nestedProject(s scope, file source) (*tree.Instance, error) {
@@ -133,6 +134,10 @@ func (l *loader) mount(s scope, v jsonValue, hasClass bool) (*tree.Instance, err
 		return l.missingPath(v, target, isOptional, hasClass)
 	}
 
+	if l.isPrivate(target) {
+		refusal := trust.Private(target)
+		return nil, v.diagnostic(refusal.Mend, `"$path" %q: %s`, written, refusal.Message)
+	}
 	instance, err := l.mountedEntry(s, target, kind)
 	if instance != nil || err != nil {
 		return instance, err
@@ -156,7 +161,7 @@ func (l *loader) mountedEntry(s scope, target string, kind entryKind) (*tree.Ins
 	mounted := l.addPart(newPart(mountKey, target, s))
 	err := l.build(mounted, before, func(l *loader) (*tree.Instance, error) {
 		l.noteLink(target)
-		return l.entry(s, target, kind, func(name string) bool { return l.isFile(path.Join(path.Dir(target), name)) })
+		return l.entry(s, target, kind, l.hasSibling(target))
 	})
 	return l.inherit(mounted), err
 }

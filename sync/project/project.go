@@ -15,6 +15,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/trust"
 )
 
 // Project is a project file and everything that it covers, as read at one moment.
@@ -28,6 +29,8 @@ type Project struct {
 	Absent   []Absent           // in the tree's order
 	// Links tells where ".", each $path and each link in a folder lead: see RealPath.
 	Links map[string]string
+	// Outside lists the files and folders beyond the repository that were read, free of links.
+	Outside []string
 }
 
 // Options adjusts how a project is read.
@@ -55,13 +58,33 @@ func Load(file string, options Options) (*Project, error) {
 // free of links, so that ".." leads where it does for any other program.
 func RealDir(file string) string { return (&files{}).identity(filepath.Dir(file)) }
 
-func (l *loader) project(file string) (*Project, error) {
+// LoadSettings reads the settings of a project file, given by its absolute path, and none of its tree.
+func LoadSettings(file string) (Settings, error) {
+	l := loader{pass: newPass(RealDir(file), Options{}), part: &part{}}
+	manifest, err := l.rootManifest(file)
+	if err != nil {
+		return Settings{}, err
+	}
+	return manifest.settings, nil
+}
+
+func (l *loader) rootManifest(file string) (*manifest, error) {
 	name := filepath.Base(file)
 	if _, err := l.kind(name); err != nil {
 		return nil, err
 	}
+	if l.isPrivate(name) {
+		return nil, trust.Private(name)
+	}
 	l.noteLink(".")
-	manifest, err := l.readManifest(name, projectStem(name))
+	if l.identity(name) != l.onDisk(name) {
+		l.noteLink(name)
+	}
+	return l.readManifest(name, projectStem(name))
+}
+
+func (l *loader) project(file string) (*Project, error) {
+	manifest, err := l.rootManifest(file)
 	if err != nil {
 		return nil, err
 	}
@@ -73,9 +96,10 @@ func (l *loader) project(file string) (*Project, error) {
 	if root == nil || l.part.isPlaceholder() {
 		return nil, l.emptyProject(manifest)
 	}
+	outside := l.listOutside()
 	return &Project{
 		File: file, Dir: filepath.Dir(file), Name: manifest.name, Root: l.part.instance, Settings: manifest.settings,
-		Warnings: l.sortedWarnings(), Absent: l.part.absences(), Links: l.part.note().links,
+		Warnings: l.sortedWarnings(), Absent: l.part.absences(), Links: l.part.note().links, Outside: outside,
 	}, nil
 }
 

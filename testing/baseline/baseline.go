@@ -15,6 +15,7 @@ import (
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -50,8 +51,8 @@ type Mismatch struct {
 	Expected, Actual string
 	Attachments      []event.Attachment
 
-	path string
-	data []byte
+	dir, path string // absolute: the project's folder, and File
+	data      []byte
 }
 
 // Match returns nil for an exhibit that matches. The error is for one that cannot have a baseline.
@@ -72,7 +73,7 @@ func (s *Set) Match(e target.Exhibit) (*Mismatch, error) {
 	}
 	s.used = append(s.used, state.FoldName(name))
 
-	m := &Mismatch{File: path.Join(s.folder, name), path: filepath.Join(s.dir, filepath.FromSlash(s.folder), name)}
+	m := &Mismatch{File: path.Join(s.folder, name), dir: s.dir, path: filepath.Join(s.dir, filepath.FromSlash(s.folder), name)}
 	stored, err := read(m.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		m.Problem = "does not exist yet"
@@ -110,6 +111,9 @@ func (m *Mismatch) attach(title, name string, data []byte) {
 
 // Accept makes the exhibit the baseline.
 func (m *Mismatch) Accept() error {
+	if err := trust.Of(m.dir).CheckWrite(m.path); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(m.path), 0o777); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/rbxls/rbxls/plugin"
 )
 
-const fileName = "rbxls.rbxmx"
+const fileName = home.PluginFile
 
 // Options says where to install. The zero value is Studio's folder, and the port in use.
 type Options struct {
