@@ -2,8 +2,11 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
@@ -11,26 +14,31 @@ import (
 )
 
 func (s *server) addTestTools() {
-	add(s, tool{"run_specs", "Run specs and scenarios", adds, "Runs the project's TestEZ or Jest specs and its scenarios, all or some, on the files as they are now. " +
-		"Returns the counts, each failure with its file and line, and the scenarios' logs. Scenarios always run in the simulator. " +
-		"In Studio specs need a playtest of their own, so with no studioId they go to the simulator while one is running or the user has them off."}, runSpecs)
+	add(s, tool{"run_specs", "Run specs and scenarios", runsGame, "Runs the project's TestEZ or Jest specs and its scenarios, all or some, on the files as they are now. " +
+		"Returns the status that `rbxls test` gives, the counts, each failure with its file and line, warnings that name tests which did not run, and the scenarios' logs. " +
+		"They run in the simulator unless studioId names a Studio. There specs need a playtest of their own, and in a published game the user's consent, " +
+		"which only the user may give. Scenarios always run in the simulator."}, runSpecs)
 }
 
 type specsArguments struct {
-	where
-	Paths []string `json:"paths,omitempty" jsonschema:"Files, folders or file:line. Default: all."`
-	Name  string   `json:"name,omitempty" jsonschema:"Only the tests whose full name contains this text."`
+	StudioID string   `json:"studioId,omitempty" jsonschema:"An id from list_studios, to run specs in that Studio. Default: the simulator."`
+	Paths    []string `json:"paths,omitempty" jsonschema:"Files, folders or file:line. Default: all."`
+	Name     string   `json:"name,omitempty" jsonschema:"Only the tests whose full name contains this text."`
 }
+
+func (in specsArguments) studio() string { return in.StudioID }
 
 type specsReply struct {
 	from
 	Status       event.Status `json:"status" jsonschema:"pass, fail, crash or timeout"`
+	Reason       string       `json:"reason,omitempty" jsonschema:"why the run did not pass, when its failures do not say"`
+	Warnings     []logEvent   `json:"warnings,omitempty" jsonschema:"about the project and the run, such as tests that did not run"`
 	Passed       int          `json:"passed"`
 	Failed       int          `json:"failed"`
 	Skipped      int          `json:"skipped"`
 	Unsupported  int          `json:"unsupported"`
 	Failures     []caseEvent  `json:"failures"`
-	Log          []logEvent   `json:"log" jsonschema:"what scenarios and failed tests printed, and warnings about the run"`
+	Log          []logEvent   `json:"log" jsonschema:"what scenarios and failed tests printed, and errors outside any test"`
 	Omitted      int          `json:"omitted,omitempty" jsonschema:"failures and lines left out; narrow the run to see them"`
 	NotSimulated []string     `json:"notSimulated,omitempty"`
 	Artifacts    []string     `json:"artifacts,omitempty"`
@@ -42,28 +50,37 @@ func runSpecs(ctx context.Context, c *call, in specsArguments) (specsReply, erro
 	if err != nil {
 		return specsReply{}, err
 	}
-	state, err := c.desk.Peek(ctx, c.studio)
-	if err != nil {
-		return specsReply{}, err
+	results := &specResults{progress: c.progress}
+	source := simulator
+	if c.studio != "" || c.Settings.On == "studio" {
+		state, err := c.desk.Peek(ctx, c.studio)
+		if err != nil {
+			return specsReply{}, err
+		}
+		source = state.Source
 	}
-	results := specResults{progress: c.progress}
-	if c.studio == "" && state.ID != playtest.SimID && (state.Mode != playtest.Edit || c.Settings.Permit() != nil) {
-		state.Source = simulator
-		results.Note = "They ran in the simulator, since Studio is in a playtest or the user has turned agents' playtests off."
-	}
+	results.from = fromSource(source)
 	request := workspace.TestRequest{Paths: in.Paths, Name: in.Name, Settings: c.Settings}
-	request.On, request.StudioID, results.from = state.Target, state.ID, fromSource(state.Source)
-	if _, err := ws.Test(ctx, request, results.hear); err != nil {
-		return specsReply{}, err
-	}
+	request.On, request.StudioID = source.Target, source.ID
+	end, err := ws.Test(ctx, request, results.hear)
 
-	if ids := results.skippedScenarios; ids != nil {
-		results.Skipped -= len(ids)
-		request = workspace.TestRequest{IDs: ids, Settings: c.Settings}
-		request.On = simulator.Target
-		_, err = ws.Test(ctx, request, results.hear)
+	ids := results.skippedScenarios
+	if len(ids) == 0 {
+		return results.reply(err)
 	}
-	return results.reply(), err
+	if end.Passed+end.Failed+end.Unsupported == 0 && end.Skipped == len(ids) && end.Status != event.Crash && end.Status != event.Timeout {
+		// Studio had nothing to run, so the whole answer is the simulator's.
+		results = &specResults{progress: c.progress, specsReply: specsReply{from: fromSource(simulator)}}
+	} else if err == nil {
+		results.Skipped -= len(ids)
+		results.Note = "The scenarios ran in the simulator."
+		request = workspace.TestRequest{IDs: ids, Settings: c.Settings}
+	} else {
+		return results.reply(err)
+	}
+	request.On = simulator.Target
+	_, err = ws.Test(ctx, request, results.hear)
+	return results.reply(err)
 }
 
 var simulator = playtest.Source{Target: "sim", ID: playtest.SimID}
@@ -90,7 +107,9 @@ func (r *specResults) hear(e event.Event) {
 	case event.SuiteStart:
 		r.total = max(r.total, e.Tests)
 	case event.Log:
-		if e.Case != "" {
+		if e.From == event.FromRbxls && e.Level == event.LevelWarn {
+			r.warn(e)
+		} else if e.Case != "" {
 			r.pending = r.hold(r.pending, briefLog(e))
 		} else if e.Level == event.LevelWarn || e.Level == event.LevelError {
 			r.Log = r.hold(r.Log, briefLog(e))
@@ -101,11 +120,19 @@ func (r *specResults) hear(e event.Event) {
 		if r.Status == "" || r.Status == event.Pass {
 			r.Status = e.Status
 		}
-		if e.Reason != "" {
-			r.Note = e.Reason
-		}
+		r.Reason = strings.TrimSpace(r.Reason + "\n" + e.Reason)
 		r.Passed, r.Failed, r.Skipped, r.Unsupported = r.Passed+e.Passed, r.Failed+e.Failed, r.Skipped+e.Skipped, r.Unsupported+e.Unsupported
 		r.NotSimulated, r.Artifacts = append(r.NotSimulated, e.NotSimulated...), append(r.Artifacts, e.Artifacts...)
+	}
+}
+
+// warn keeps a warning once, though each run gives it.
+func (r *specResults) warn(line event.Log) {
+	warning := briefLog(line)
+	if !slices.ContainsFunc(r.Warnings, func(old logEvent) bool {
+		return old.Message == warning.Message && old.File == warning.File && old.Line == warning.Line
+	}) {
+		r.Warnings = r.hold(r.Warnings, warning)
 	}
 }
 
@@ -122,7 +149,7 @@ func (r *specResults) hearCase(result event.Case) {
 	switch {
 	case result.Error != nil:
 		r.Failures, r.Log = append(r.Failures, briefCase(result)), r.hold(r.Log, r.pending...)
-	case isScenario && result.Status == event.Skip:
+	case isScenario && result.Status == event.Skip && r.Target != simulator.Target && r.Note == "":
 		r.skippedScenarios = append(r.skippedScenarios, result.ID)
 		return
 	case isScenario:
@@ -133,9 +160,18 @@ func (r *specResults) hearCase(result event.Case) {
 	r.progress.report(float64(r.done), float64(r.total), result.Name)
 }
 
-func (r *specResults) reply() specsReply {
+// reply takes the error of a run that was refused or did not finish, which the warnings may explain.
+func (r *specResults) reply(err error) (specsReply, error) {
+	r.Warnings = keep(r.Warnings, maxListBytes/2, &r.Omitted)
+	if err != nil {
+		for _, warning := range r.Warnings {
+			err = fmt.Errorf("%w\nwarning: %v", err, &diag.Diagnostic{File: warning.File, Line: warning.Line, Message: warning.Message})
+		}
+		return specsReply{}, err
+	}
+	r.Reason = clip(r.Reason, maxMessage)
 	r.Artifacts = r.Artifacts[:min(len(r.Artifacts), maxArtifacts)]
 	r.Failures = keep(r.Failures, maxListBytes, &r.Omitted)
 	r.Log = keep(slices.Concat(r.Log, r.passedLog), maxListBytes/2, &r.Omitted)
-	return r.specsReply
+	return r.specsReply, nil
 }

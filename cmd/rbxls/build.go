@@ -44,7 +44,7 @@ func buildCommand() *cobra.Command {
 			if err := b.prepare(command); err != nil {
 				return err
 			}
-			output := workspace.Output{Kind: workspace.BuildOutput, Path: b.output, Inputs: []string{b.place}}
+			output := workspace.Output{Kind: workspace.BuildOutput, Path: b.output, Others: map[string]string{b.place: "the place that --place reads"}}
 			return flags.derive(command, args, project.Options{}, output, b.write)
 		},
 	}

@@ -25,7 +25,7 @@ func (f *streamFlags) checkOutputs(command *cobra.Command) error {
 		text, _ := command.Flags().GetString(name) // not every command has each
 		return text
 	}
-	inputs := []string{f.settings.Place, flag("runner")}
+	others := map[string]string{f.settings.Place: "the place that --place reads", flag("runner"): "the script that --runner reads"}
 	for _, output := range []workspace.Output{
 		{Kind: workspace.JUnitOutput, Path: f.junit},
 		{Kind: workspace.CoverageOutput, Path: flag("coverage")},
@@ -36,11 +36,11 @@ func (f *streamFlags) checkOutputs(command *cobra.Command) error {
 		}
 		// The run says what is wrong with the project.
 		ws, _ := workspace.Open(workspace.Options{Project: f.project, PreferTests: command.Name() == "test", TolerateBrokenSettings: true})
-		output.Inputs, output.Ask = inputs, f.settings.Ask
+		output.Others, output.Ask = others, f.settings.Ask
 		if err := workspace.CheckOutput(ws, output); err != nil {
 			return err
 		}
-		inputs = append(inputs, output.Path)
+		others[output.Path] = output.Path + ", which is another output of this run"
 	}
 	return nil
 }

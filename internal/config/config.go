@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/trust"
@@ -51,7 +51,7 @@ type Config struct {
 // Load reads the rbxls.toml in dir. Without one it returns the zero Config.
 // An error is a *diag.Diagnostic.
 func Load(dir string) (Config, error) {
-	data, err := os.ReadFile(filepath.Join(dir, FileName))
+	data, err := atomicfile.Read(filepath.Join(dir, FileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	}

@@ -26,7 +26,7 @@ type file struct {
 
 // read returns fs.ErrNotExist if there is no such file, and a diagnostic for any other fault.
 func (f file) read(dir string, into any) error {
-	data, err := os.ReadFile(filepath.Join(dir, f.name))
+	data, err := atomicfile.Read(filepath.Join(dir, f.name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -81,7 +81,7 @@ func (w *Writer) write(file string, content func(old []byte, exists bool) ([]byt
 	}
 	onDisk := paths.Real(w.dir.onDisk(file)) // a link stays a link
 	for {
-		old, err := os.ReadFile(onDisk)
+		old, err := atomicfile.Read(onDisk)
 		exists := err == nil
 		if !exists && !errors.Is(err, fs.ErrNotExist) {
 			return unwritable(file, err)
@@ -115,10 +115,16 @@ func (w *Writer) swap(old Item, exists bool, onDisk string, data []byte) (done b
 			return false, err
 		}
 	}
-	if now, _ := os.ReadFile(onDisk); !bytes.Equal(now, old.Data) {
+	err = atomicfile.Retry(func() error {
+		if now, _ := atomicfile.Read(onDisk); !bytes.Equal(now, old.Data) {
+			return ErrChanged
+		}
+		return os.Rename(staged, onDisk)
+	})
+	if errors.Is(err, ErrChanged) {
 		return false, nil
 	}
-	return true, unwritable(old.File, os.Rename(staged, onDisk))
+	return true, unwritable(old.File, err)
 }
 
 // MakeFolder creates a folder and those above it.
@@ -148,7 +154,7 @@ func (w *Writer) Move(from, to string) error {
 	if err := os.MkdirAll(w.dir.onDisk(path.Dir(to)), 0o777); err != nil {
 		return unwritable(to, err)
 	}
-	return unwritable(from, os.Rename(w.dir.onDisk(from), w.dir.onDisk(to)))
+	return unwritable(from, atomicfile.Rename(w.dir.onDisk(from), w.dir.onDisk(to)))
 }
 
 // IsClutter knows what file managers leave in folders. Git often ignores it, but no tool built it.
@@ -184,12 +190,17 @@ func (w *Writer) Remove(file string) error {
 	}
 	// One by one, so that a file which was made or saved meanwhile survives.
 	for _, item := range slices.Backward(items) {
-		if item.Kind == FileBytes {
-			if now, err := os.ReadFile(w.dir.onDisk(item.File)); err == nil && !bytes.Equal(now, item.Data) {
-				return ErrChanged
+		err := atomicfile.Retry(func() error {
+			if item.Kind == FileBytes {
+				if now, err := atomicfile.Read(w.dir.onDisk(item.File)); err == nil && !bytes.Equal(now, item.Data) {
+					return ErrChanged
+				}
 			}
-		}
-		if err := os.Remove(w.dir.onDisk(item.File)); err != nil {
+			return os.Remove(w.dir.onDisk(item.File))
+		})
+		if errors.Is(err, ErrChanged) {
+			return err
+		} else if err != nil {
 			return unwritable(item.File, err)
 		}
 	}
@@ -216,7 +227,7 @@ func (w *Writer) itemFor(file string, entry fs.DirEntry) (Item, error) {
 		item.Kind, item.Data = Link, []byte(target)
 	case entry.Type().IsRegular():
 		item.Kind = FileBytes
-		item.Data, err = os.ReadFile(w.dir.onDisk(file))
+		item.Data, err = atomicfile.Read(w.dir.onDisk(file))
 	default:
 		err = errors.New("it is neither a file nor a folder")
 	}

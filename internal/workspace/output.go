@@ -51,8 +51,8 @@ var sourceSuffixes = []string{
 type Output struct {
 	Kind OutputKind
 	Path string // as it was typed
-	// Inputs are the files that the command reads because a flag names them.
-	Inputs []string
+	// Others holds the command's other files, as they were typed, each with words for it.
+	Others map[string]string
 	// Project is the project, when the caller has loaded it already.
 	Project *project.Project
 	Ask     Ask
@@ -62,7 +62,7 @@ type Output struct {
 // user's work, or returns nil. w is nil when no project was found.
 func CheckOutput(w *Workspace, o Output) error {
 	if strings.HasPrefix(o.Path, "-") {
-		return o.refuse("looks like a flag")
+		return o.refuse("needs a name, and was given the flag " + o.Path)
 	}
 	path, err := filepath.Abs(o.Path)
 	if err != nil {
@@ -76,21 +76,22 @@ func CheckOutput(w *Workspace, o Output) error {
 	real := paths.Real(path)
 	switch {
 	case isSourceName(path), isSourceName(real):
-		return o.refuse("is named as a source file is")
+		return o.refuse("would write to " + o.Path + ", which is the name of a source file")
 	case home.FindPrivate().Contains(real):
 		return trust.Private(o.Path)
-	case isThere && info.IsDir() && !o.Kind.isFolder:
-		return o.refuse("is a folder")
-	case slices.ContainsFunc(o.Inputs, func(input string) bool { return isFile(input, path) }):
-		return o.refuse("is a file that this command also uses")
+	}
+	for other, what := range o.Others {
+		if isFile(other, path) {
+			return o.refuse("would replace " + what)
+		}
 	}
 
 	if isThere && !info.IsDir() && !o.Kind.wrote(real) {
 		if w != nil && w.isInput(path, o) {
-			return o.refuse("is one of the project's own files")
+			return o.refuse("would replace " + o.Path + ", which the project reads")
 		}
 		if info.Size() > 0 && !o.Kind.isFolder && !regexp.MustCompile(o.Kind.usualName).MatchString(strings.ToLower(filepath.Base(real))) {
-			return o.refuse("is a file that holds something else")
+			return o.refuse("would replace " + o.Path + ", which is not an earlier output")
 		}
 	}
 	// A name inside the repository may be a link that came with it.
@@ -102,8 +103,8 @@ func CheckOutput(w *Workspace, o Output) error {
 
 func (o Output) refuse(reason string) error {
 	return &diag.Diagnostic{
-		Message: fmt.Sprintf("%s would write to %s, which %s, so nothing was written", o.Kind.flag, o.Path, reason),
-		Mend:    fmt.Sprintf("Put the output's own name right after the flag, as in `%s %s`.", o.Kind.flag, o.Kind.example),
+		Message: o.Kind.flag + " " + reason,
+		Mend:    fmt.Sprintf("Nothing was written. Put the output's own name right after the flag, as in `%s %s`.", o.Kind.flag, o.Kind.example),
 	}
 }
 

@@ -54,7 +54,7 @@ func (p places) refusal(info studio.Info) error {
 	case slices.Contains(own, info.PlaceID), slices.Contains(p.game.ServePlaceIDs, info.PlaceID):
 		return nil
 	case p.game.ServePlaceIDs != nil:
-		reason = "it is not among the project's servePlaceIds"
+		reason = "the project's servePlaceIds do not list it"
 	case info.PlaceID == 0, info.PlaceID == p.defaults.TestPlaceID:
 		return nil
 	case len(own) > 0:
@@ -65,7 +65,7 @@ func (p places) refusal(info studio.Info) error {
 		return nil
 	}
 	return &diag.Diagnostic{
-		Message: fmt.Sprintf("Studio has %s open, and %s", DescribePlace(info.PlaceName, info.PlaceID), reason),
+		Message: fmt.Sprintf("Studio has %q open, which is not the place that is needed: its id is %d, and %s", info.PlaceName, info.PlaceID, reason),
 		Mend:    `Open the project's place in Studio. If this place is the project's too, list its id in "servePlaceIds" in the project file.`,
 	}
 }

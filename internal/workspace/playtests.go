@@ -25,6 +25,7 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 			return s.options, nil
 		},
 		Accepts: func(info studio.Info) bool { return w.places().refusal(info) == nil },
+		Refusal: func(info studio.Info) error { return w.places().refusal(info) },
 		Choose: func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
 			return w.places().choose(ctx, bridge)
 		},

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/home"
@@ -141,7 +142,7 @@ func readText(path string, overlays map[string]string) (string, error) {
 	if home.FindPrivate().Contains(path) {
 		return "", errors.New(trust.Private(path).Message)
 	}
-	data, err := os.ReadFile(path)
+	data, err := atomicfile.Read(path)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}

@@ -102,7 +102,7 @@ func read(file string) ([]byte, error) {
 	case info.Size() > maxFileBytes:
 		return nil, fmt.Errorf("it is larger than %d MB, which no baseline is. Remove it", maxFileBytes>>20)
 	}
-	return os.ReadFile(file)
+	return atomicfile.Read(file)
 }
 
 func (m *Mismatch) attach(title, name string, data []byte) {
