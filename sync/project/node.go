@@ -170,7 +170,7 @@ func className(v jsonValue) string {
 	name := v.string()
 	if name == "" {
 		v.mismatch("a class name")
-	} else if api.Class(name) == nil {
+	} else if api.SavedClass(name) == nil {
 		v.warn(mendForUnknownClass(name), unknownClass, shorten(name))
 	}
 	return name
@@ -195,7 +195,7 @@ func goesByItsParent(node jsonValue) bool {
 func inferClass(name, parentClass string) string {
 	switch parentClass {
 	case "DataModel":
-		if class := api.Class(name); class != nil && class.Service {
+		if class := api.SavedClass(name); class != nil && class.Service {
 			return name
 		}
 	case "StarterPlayer":
