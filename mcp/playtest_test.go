@@ -44,9 +44,10 @@ func TestWriteSyncTest(t *testing.T) {
 
 func TestSpecsAndScenarios(t *testing.T) {
 	onBothTargets(t, func(a *agent) {
-		a.call("run_specs", nil).is("status", "pass", "passed", "17", "skipped", "0", "failures", "[]").has("log", "Swords: Mina 0, Omar 1")
+		id := a.call("playtest", args{"op": "state"}).text("studioId")
+		a.call("run_specs", args{"studioId": id}).is("status", "pass", "passed", "17", "skipped", "0", "failures", "[]").has("log", "Swords: Mina 0, Omar 1")
 		a.write("src/shared/New.spec.luau", "return function()\nit('adds', function()\nprint('about to')\nexpect(1 + 1).to.equal(3)\nend)\nend")
-		a.call("run_specs", args{"name": "adds", "paths": []string{"src/shared/New.spec.luau"}}).
+		a.call("run_specs", args{"studioId": id, "name": "adds", "paths": []string{"src/shared/New.spec.luau"}}).
 			is("status", "fail", "failed", "1", "failures.0.event", "case", "failures.0.error.line", "4", "log.0.message", "about to")
 		a.refused("run_specs", args{"paths": []string{"src/Nothing.luau"}}, "does not exist")
 	})

@@ -60,6 +60,7 @@ func runSpecs(ctx context.Context, c *call, in specsArguments) (specsReply, erro
 		source = state.Source
 	}
 	results.from = fromSource(source)
+	results.inStudio = source.Target != simulator.Target
 	request := workspace.TestRequest{Paths: in.Paths, Name: in.Name, Settings: c.Settings}
 	request.On, request.StudioID = source.Target, source.ID
 	end, err := ws.Test(ctx, request, results.hear)
@@ -73,6 +74,7 @@ func runSpecs(ctx context.Context, c *call, in specsArguments) (specsReply, erro
 		results = &specResults{progress: c.progress, specsReply: specsReply{from: fromSource(simulator)}}
 	} else if err == nil {
 		results.Skipped -= len(ids)
+		results.inStudio = false
 		results.Note = "The scenarios ran in the simulator."
 		request = workspace.TestRequest{IDs: ids, Settings: c.Settings}
 	} else {
@@ -92,7 +94,9 @@ type specResults struct {
 	done, total int
 	// pending is what the running test has printed, and passedLog what the scenarios that passed did.
 	pending, passedLog []logEvent
-	skippedScenarios   []string
+	// inStudio tells that the present run cannot play scenarios, so that its skipped ones are still to run.
+	inStudio         bool
+	skippedScenarios []string
 }
 
 const (
@@ -149,7 +153,7 @@ func (r *specResults) hearCase(result event.Case) {
 	switch {
 	case result.Error != nil:
 		r.Failures, r.Log = append(r.Failures, briefCase(result)), r.hold(r.Log, r.pending...)
-	case isScenario && result.Status == event.Skip && r.Target != simulator.Target && r.Note == "":
+	case isScenario && result.Status == event.Skip && r.inStudio:
 		r.skippedScenarios = append(r.skippedScenarios, result.ID)
 		return
 	case isScenario:

@@ -162,7 +162,7 @@ func TestWhatIsReplacedComesBack(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
-	dir, d := open(t, map[string]string{"src/x": "", "../shared/a.luau": "a", "node_modules/p/b.luau": "b"})
+	dir, d := open(t, map[string]string{"src/x": "", "../.git/HEAD": "", "../shared/a.luau": "a", "node_modules/p/b.luau": "b"})
 	for link, target := range map[string]string{"a.luau": "../../shared/a.luau", "p": "../node_modules/p"} {
 		if err := os.Symlink(target, filepath.Join(dir, "src", link)); err != nil {
 			t.Skip("no symbolic links here:", err)

@@ -111,6 +111,7 @@ func TestOriginsNameEveryFileThatAnInstanceIsBuiltFrom(t *testing.T) {
 		"lib/src/init.meta.json":   "{}",
 		"lib/src/a.json":           "1",
 		"../up.txt":                "",
+		"../.git/HEAD":             "",
 	}.load(t)
 	expect(t, root.Origin, tree.Origin{Projects: []string{mainFile}})
 	expect(t, root.Child("Lib").Origin, tree.Origin{
