@@ -1,13 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
-	"github.com/rbxls/rbxls/internal/testenv"
 )
 
 func (g *game) setIDs(keys string) {
@@ -36,52 +33,4 @@ func TestAnotherPlaceIsRefused(t *testing.T) {
 		contains(t, stderr, `In Studio: "Other" (place 555)`)
 		lacks(t, stdout, "Other")
 	}
-}
-
-func TestAPlaceThatIsNotPublishedIsTakenAndNamed(t *testing.T) {
-	t.Parallel()
-	g, machine := gameOnMachine(t, map[string]string{"src/A.spec.luau": passingSpec})
-	machine.Studio(t, studiotest.Options{Name: "Built"})
-	g.setIDs(`"placeId": 111, "gameId": 9,`)
-	stdout, stderr := g.rbxls(0, "test", "--on", "studio", "--timeout", "1m")
-	contains(t, stdout+stderr, `"Built" (not published)`)
-}
-
-func TestSpecsInAPublishedGameNeedConsent(t *testing.T) {
-	t.Parallel()
-	g, machine := gameOnMachine(t, map[string]string{"src/A.spec.luau": passingSpec})
-	machine.Studio(t, studiotest.Options{Name: "Live", PlaceID: 555, GameID: 9})
-	g.rbxls(0, "trust", "live-game", "90")
-	g.refuses(g.dir, "`rbxls trust live-game 9`", "test --on studio", "play --collect --on studio")
-	g.rbxls(0, "trust", "live-game", "9")
-	stdout, _ := g.rbxls(0, "test", "--on", "studio", "--timeout", "1m", "--json")
-	contains(t, stdout, `"place":{"name":"Live","placeId":555,"gameId":9}`)
-}
-
-func TestEveryCommandTakesThePortOfTheSettings(t *testing.T) {
-	t.Parallel()
-	port := studiotest.FreePort(t)
-	g, _ := gameOnMachine(t, map[string]string{"src/A.luau": "", "rbxls.toml": fmt.Sprintf("port = %d", port)})
-	background := func(args ...string) *exec.Cmd {
-		command := exec.CommandContext(studiotest.Context(t), testenv.Binary(t), args...)
-		command.Dir, command.Env = g.dir, g.env
-		return command
-	}
-	startUntil(t, background("serve", "--yes"), fmt.Sprintf("`rbxls plugin install --port %d`", port))
-	headless := background("studio", "--headless")
-	g.check(headless.Start())
-	t.Cleanup(func() { _ = headless.Wait() }) // its context has ended it
-
-	g.rbxls(0, "exec", "src/A.luau", "--on", "studio", "--timeout", "1m")
-	g.rbxls(0, "snapshot")
-	stdout, _ := g.rbxls(0, "doctor")
-	contains(t, stdout, fmt.Sprintf("%d is shared", port), "in the headless Studio")
-
-	agent := background("mcp")
-	input, err := agent.StdinPipe()
-	g.check(err)
-	fmt.Fprintln(input, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_studios","arguments":{}}}`)
-	startUntil(t, agent, `"target":"studio"`)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rbxls/rbxls/internal/state"
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -164,9 +165,7 @@ func TestWhatIsReplacedComesBack(t *testing.T) {
 func TestLinks(t *testing.T) {
 	dir, d := open(t, map[string]string{"src/x": "", "../.git/HEAD": "", "../shared/a.luau": "a", "node_modules/p/b.luau": "b"})
 	for link, target := range map[string]string{"a.luau": "../../shared/a.luau", "p": "../node_modules/p"} {
-		if err := os.Symlink(target, filepath.Join(dir, "src", link)); err != nil {
-			t.Skip("no symbolic links here:", err)
-		}
+		testenv.Symlink(t, target, filepath.Join(dir, "src", link))
 	}
 	w := d.Writer("test", []string{"src"})
 	must(t, w.WriteText("src/a.luau", "new"))

@@ -11,7 +11,6 @@ import (
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/sync/place"
@@ -116,7 +115,7 @@ func lossIn(path string) string {
 	}
 	var loss string
 	game.Walk(func(path []*tree.Instance) bool {
-		if grid, _ := path[len(path)-1].Properties["SmoothGrid"].(value.BinaryString); len(grid) > emptyGrid {
+		if grid, _ := path[len(path)-1].Properties["SmoothGrid"].(string); len(grid) > emptyGrid {
 			loss = "has terrain, which a snapshot cannot save"
 		}
 		return len(path) == 1
