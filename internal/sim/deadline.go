@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/cputime"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
@@ -12,7 +13,10 @@ import (
 // before the running thread is taken to be the one that spins.
 const spinGrace = 100 * time.Millisecond
 
-// Deadline is a limit in real time. It first only raises a flag, which is read
+// checkInterval is how often a running limit reads its meter.
+const checkInterval = 50 * time.Millisecond
+
+// Deadline is a limit on the time for which a world has had a core. It first only raises a flag, which is read
 // between frames, so that a test that waits too long does not bring down
 // whichever other thread happens to be running.
 type Deadline struct {
@@ -21,6 +25,8 @@ type Deadline struct {
 
 	mu    sync.Mutex
 	timer *time.Timer
+	// meter starts at the first check, so that a quick test pays nothing for it.
+	meter *cputime.Meter
 	// setting counts the calls of Clear, so that a timer that has already fired can tell it is void.
 	setting int
 }
@@ -36,9 +42,22 @@ func (d *Deadline) Set(limit time.Duration) {
 	d.Clear()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.after(limit, func() {
-		d.passed.Store(true)
-		d.after(spinGrace, func() { d.vm.Interrupt(vm.Timeout, timeoutMessage) })
+	interval := min(limit/10+time.Millisecond, checkInterval)
+	var check func()
+	check = func() {
+		used := d.meter.Read()
+		if used >= limit {
+			d.passed.Store(true)
+		}
+		if used >= limit+spinGrace {
+			d.vm.Interrupt(vm.Timeout, timeoutMessage)
+		} else {
+			d.after(interval, check)
+		}
+	}
+	d.after(interval, func() {
+		d.meter = cputime.Start(d.vm)
+		check()
 	})
 }
 
@@ -62,6 +81,10 @@ func (d *Deadline) Clear() {
 	d.passed.Store(false)
 	if d.timer != nil {
 		d.timer.Stop()
+	}
+	if d.meter != nil {
+		d.meter.Stop()
+		d.meter = nil
 	}
 	if pending := d.vm.TakeInterrupt(); pending != nil && pending.Reason == vm.Cancelled {
 		d.vm.Interrupt(pending.Reason, pending.Message)

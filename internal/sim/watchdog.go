@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/cputime"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
@@ -36,17 +37,24 @@ func (d *watchdog) watch(ctx context.Context, v *vm.VM, limit time.Duration) (st
 	watching.Go(func() {
 		ticker := time.NewTicker(watchInterval)
 		defer ticker.Stop()
+		// The limit counts only the time on a core. A caller that has left waits for none.
+		meter := cputime.Start(v)
+		defer meter.Stop()
 		for stalled := time.Duration(0); ; {
 			select {
 			case <-done:
 				return
 			case <-ticker.C:
 			}
-			if stalled += watchInterval; d.fed.Swap(false) {
-				stalled = 0
-			} else if stalled >= limit || ctx.Err() != nil && stalled >= cancelGrace {
-				stalled = 0
+			stalled += watchInterval
+			isFed := d.fed.Swap(false)
+			isOver := !isFed && (meter.Read() >= limit || ctx.Err() != nil && stalled >= cancelGrace)
+			if isOver {
 				d.strike(v)
+			}
+			if isFed || isOver {
+				stalled = 0
+				meter.Reset()
 			}
 		}
 	})

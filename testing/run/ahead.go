@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -30,7 +31,8 @@ func startAhead(ctx context.Context, launches []launch, options Options) (stop f
 	close(waiting)
 
 	var workers sync.WaitGroup
-	for range min(options.Jobs, len(launches)) {
+	// More worlds than cores would only take turns, and use more memory.
+	for range min(options.Jobs, len(launches), runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			for l := range waiting {
 				l.tape.record(func() (target.Summary, error) { return options.Target.Run(ctx, l.targetJob(options), l.tape) })
