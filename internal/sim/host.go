@@ -86,6 +86,7 @@ func (h *host) table() vm.Value {
 	if h.snapshot != nil {
 		do("snapshot", func(*vm.Thread) { h.snapshot(h.world) })
 	}
+	table.SetField("timeIsFree", vm.True)
 	do("finish", h.finish)
 	do("arm", h.arm)
 	do("flush", func(*vm.Thread) { h.world.Drain() })
@@ -95,6 +96,7 @@ func (h *host) table() vm.Value {
 	add("disarm", h.disarm)
 	add("pending", h.pending)
 	add("unsupported", h.unsupported)
+	add("explain", h.world.ExplainFunction)
 	add("loadFailure", h.loadFailure)
 	return table.Value()
 }

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/testing/artifact"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/report"
@@ -93,7 +92,7 @@ func (k *keeper) isWorthKeeping(ctx context.Context) bool {
 func (k *keeper) keep() error {
 	dir := k.w.absolute(k.settings.Artifacts)
 	if k.settings.Artifacts == "" {
-		own, err := state.Open(k.w.dir)
+		own, err := k.w.openState()
 		if err != nil {
 			return err
 		}
@@ -130,6 +129,11 @@ func (k *keeper) about() artifact.About {
 		}
 		if engine.Strict || s.config.Strict {
 			flag("strict", engine.Strict)
+		}
+		if s.options.Policy.FailOnWarnings {
+			flag("warnings", "fail")
+		} else if s.config.Warnings == "fail" {
+			flag("warnings", "show")
 		}
 		for _, path := range slices.Sorted(maps.Keys(s.overlays)) {
 			about.Unsaved = append(about.Unsaved, k.w.Rel(path))

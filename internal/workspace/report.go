@@ -19,12 +19,14 @@ func (w *Workspace) report(ctx context.Context, command []string, settings Setti
 		if err := k.checkFolder(); err != nil {
 			return err
 		}
+		settings.OnPlace = stream.NamePlace
 		s, err := w.snapshot(settings)
 		if err != nil {
 			return err
 		}
 		k.snapshot.Store(s)
 		stream.Describe(s.options.Target.Name(), s.options.Engine.Seed)
+		stream.DescribeSignals(s.options.Signals())
 		if err := body(s, stream); err != nil || s.conclude == nil {
 			return err
 		}

@@ -45,7 +45,7 @@ func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 	}
 	var chosen []scenario.Scenario
 	for _, name := range names {
-		switch at := slices.Index(known, strings.TrimSuffix(path.Base(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")), ".luau")); {
+		switch at := slices.Index(known, scenarioName(name)); {
 		case at >= 0:
 			chosen = append(chosen, all[at])
 		case name == AllScenarios:
@@ -57,32 +57,56 @@ func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 	return chosen, nil
 }
 
-// readScenarios returns them all, sorted by name.
-func (w *Workspace) readScenarios(overlays map[string]string) ([]scenario.Scenario, error) {
-	entries, err := os.ReadDir(w.ScenarioFolder())
+// scenarioName takes a name, or the path of a scenario's file as a shell completes it.
+func scenarioName(argument string) string {
+	name := strings.ReplaceAll(strings.TrimSpace(argument), `\`, "/")
+	if at := strings.LastIndex("/"+name, "/"+project.ScenarioFolder+"/"); at >= 0 {
+		name = name[at+len(project.ScenarioFolder)+1:]
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(path.Clean(name), ".luau"), ".lua")
+}
+
+// scenarioFiles lists the files of the scenarios, saved or not, in order.
+func (w *Workspace) scenarioFiles(overlays map[string]string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(w.dir), project.ScenarioFolder, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, file)
+		}
+		return err
+	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, &diag.Diagnostic{File: project.ScenarioFolder, Message: "cannot be read: " + err.Error(), Mend: "It must be a folder that you may read."}
-	}
-	var files []string
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			files = append(files, path.Join(project.ScenarioFolder, entry.Name()))
-		}
 	}
 	for unsaved := range overlays {
 		files = append(files, w.Rel(unsaved))
 	}
 	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
+		_, isScenario := scenario.NameOf(file)
+		return !isScenario
+	}), nil
+}
 
+// readScenarios returns them all, sorted by file.
+func (w *Workspace) readScenarios(overlays map[string]string) ([]scenario.Scenario, error) {
+	files, err := w.scenarioFiles(overlays)
+	if err != nil {
+		return nil, err
+	}
 	var scenarios []scenario.Scenario
-	for _, file := range slices.Compact(files) {
-		if name, ok := scenario.NameOf(file); ok {
-			source, err := readText(w.Abs(file), overlays)
-			if err != nil {
-				return nil, &diag.Diagnostic{File: file, Message: "cannot be read: " + err.Error()}
-			}
-			scenarios = append(scenarios, scenario.Scenario{Name: name, File: file, Source: source})
+	fileOf := map[string]string{}
+	for _, file := range files {
+		name, _ := scenario.NameOf(file)
+		if other, isTaken := fileOf[name]; isTaken {
+			return nil, &diag.Diagnostic{File: file, Message: "this scenario has the same name as " + other, Mend: "Rename or delete one of the two."}
 		}
+		fileOf[name] = file
+		source, err := readText(w.Abs(file), overlays)
+		if err != nil {
+			return nil, &diag.Diagnostic{File: file, Message: "cannot be read: " + err.Error()}
+		}
+		scenarios = append(scenarios, scenario.Scenario{Name: name, File: file, Source: source})
 	}
 	return scenarios, nil
 }
@@ -97,6 +121,9 @@ func (w *Workspace) SaveScenario(name, source string) (scenario.Scenario, error)
 	saved := scenario.Scenario{Name: name, File: path.Join(project.ScenarioFolder, name+".luau"), Source: source}
 	if !plainName.MatchString(name) || utf8.RuneCountInString(name) > longestName || name == AllScenarios || !filepath.IsLocal(name) {
 		return saved, &diag.Diagnostic{Message: fmt.Sprintf("%q cannot name a scenario", name), Mend: "Start with a letter, and use only letters, digits, _ and -, as in BuySword."}
+	}
+	if err := w.mayWrite(w.Abs(saved.File), nil); err != nil {
+		return saved, err
 	}
 	err := os.MkdirAll(w.ScenarioFolder(), 0o777)
 	if err != nil {
@@ -125,6 +152,9 @@ func (w *Workspace) PlayScenarios(ctx context.Context, scenarios []scenario.Scen
 		if !run.CanPlayScenarios(s.options.Target) {
 			return &diag.Diagnostic{Message: "scenarios need a clock and players that only the simulator can control", Mend: "Use --on sim."}
 		}
-		return run.Scenarios(ctx, s.options, scenarios, stream)
+		if err := run.Scenarios(ctx, s.options, scenarios, stream); err != nil {
+			return err
+		}
+		return run.SuggestSignals(ctx, run.TestOptions{Options: s.options, Scenarios: scenarios}, stream)
 	})
 }

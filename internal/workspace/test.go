@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/artifact"
@@ -28,6 +30,10 @@ type TestRequest struct {
 	// List sends an event.Listed for each test, and runs none.
 	List  bool
 	Shard run.Shard
+	// Rerun, unless nil, narrows the selected tests to those in these files, as events name them.
+	Rerun []string
+	// InCI, unless nil, is used instead of the environment's CI.
+	InCI *bool
 	Settings
 }
 
@@ -56,13 +62,19 @@ func (w *Workspace) Tests(path string) (*run.Outline, error) {
 // broken project or no tests found. Any other means that the run did not finish.
 func (w *Workspace) Test(ctx context.Context, request TestRequest, sink event.Sink) (event.SuiteEnd, error) {
 	return w.report(ctx, w.testCommand(request), request.Settings, sink, func(s *snapshot, stream *run.Stream) (err error) {
-		options := run.TestOptions{Options: s.options, List: request.List, Shard: request.Shard, Selection: run.Selection{IDs: request.IDs, Name: request.Name}}
+		options := run.TestOptions{
+			Options: s.options, List: request.List, Shard: request.Shard, Rerun: request.Rerun,
+			Selection: run.Selection{IDs: request.IDs, Name: request.Name}, FailOnFocus: *cmp.Or(request.InCI, new(inCI())),
+		}
 		for _, argument := range request.Paths {
 			path, err := w.selectionPath(argument, s.overlays)
 			if err != nil {
 				return err
 			}
 			options.Selection.Paths = append(options.Selection.Paths, path)
+		}
+		if request.Rerun == nil {
+			options.FilesOnDisk = w.findTestFiles(options.Selection, options.Dependencies)
 		}
 		if request.Runner != "" {
 			options.Runner, err = w.script(w.absolute(request.Runner), s.overlays, "--runner")
@@ -77,6 +89,11 @@ func (w *Workspace) Test(ctx context.Context, request TestRequest, sink event.Si
 		}
 		return run.Tests(ctx, options, stream)
 	})
+}
+
+// inCI goes by the variable that every CI service sets.
+func inCI() bool {
+	return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
 }
 
 func (w *Workspace) testCommand(request TestRequest) []string {

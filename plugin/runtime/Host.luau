@@ -29,10 +29,14 @@ export type Host = {
 	flush: () -> (),
 	-- The other threads that time alone will wake.
 	pending: () -> { thread },
+	-- Whether waiting on the game's clock takes next to no real time.
+	timeIsFree: boolean,
 	-- The unsupported calls made since this was last asked, caught or not.
 	unsupported: () -> { Trace },
 	-- The message and stack of the error behind the last failed `require`.
 	loadFailure: () -> (string?, string?),
+	-- An error's text or stack with scripts under their names in the project, and with what Roblox leaves out.
+	explain: (text: string) -> string,
 	-- Has rbxls note the game's state, for the failure that is reported next.
 	snapshot: (() -> ())?,
 	-- Supplies or replaces the engine method "Class.Method".
@@ -51,9 +55,13 @@ local defaults = {
 	disarm = nothing,
 	flush = nothing,
 	pending = none,
+	timeIsFree = false,
 	unsupported = none,
 	loadFailure = nothing,
 	stub = nothing,
+	explain = function(text: string): string
+		return text
+	end,
 	load = function(address: any): any
 		return (require :: any)(require(script.Parent.Address).find(address))
 	end,

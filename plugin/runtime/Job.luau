@@ -16,7 +16,8 @@ export type Pick = {
 }
 
 -- The spec files that this world answers for, when a run is split: these, or all but these.
-export type Part = { files: { string }, allBut: boolean? }
+-- `focused` has the files that may hold a focus, which every world must know of.
+export type Part = { files: { string }, allBut: boolean?, focused: { string }? }
 
 -- Where the project's Jest is. `foreign` has the files of TestEZ's specs.
 export type JestCopy = { cores: { Address }, circuses: { Address }, foreign: { string }? }
@@ -25,11 +26,12 @@ export type Job = {
 	kind: "specs" | "jest" | "runner" | "eval" | "stubs" | "state",
 	timeout: number, -- real seconds for each test, hook and spec file
 	grace: number, -- game seconds that leftover threads are given
+	settle: number, -- game seconds that pass after the last test
 	fileAttribute: string, -- the attribute that holds a spec's file
 	stubs: Address?,
 	specs: { Address }?, -- for "jest", each jest.config
 	entry: Address?,
-	expectsCall: boolean?, -- the entry's code mentions TestBootstrap:run or runCLI
+	calls: number, -- how many calls of TestBootstrap:run or runCLI the entry's code has
 	live: boolean?, -- a game is being played, whose threads and errors are its own
 	list: boolean?,
 	name: string?,

@@ -5,6 +5,7 @@ local Address = require(script.Parent.Address)
 local Channel = require(script.Parent.Channel)
 local Host = require(script.Parent.Host)
 local Job = require(script.Parent.Job)
+local Leftovers = require(script.Parent.Leftovers)
 local Step = require(script.Parent.Step)
 
 local function installStubs(address: Job.Address)
@@ -39,17 +40,19 @@ local function carryOut(): boolean
 		end
 	end
 
-	if Job.jest and (Job.kind == "jest" or Job.expectsCall) and not require(script.Parent.Jest).canLoadModules() then
+	if Job.jest and (Job.kind == "jest" or Job.calls > 0) and not require(script.Parent.Jest).canLoadModules() then
 		Channel.send({ kind = "noLoadModule" })
 		return true
 	end
 	local jestCore = if Job.jest then require(script.Parent.Jest).adopt(Job.jest) else nil
 	if Job.kind == "specs" then
 		runSpecs()
+		Leftovers()
 	elseif Job.kind == "jest" then
 		for _, config in Job.specs or {} do
 			require(script.Parent.Jest).run(jestCore, Address.find(config))
 		end
+		Leftovers()
 	elseif Job.kind == "eval" then
 		require(script.Parent.Eval)(Job.entry :: Job.Address)
 	elseif Job.kind == "state" then

@@ -2,75 +2,109 @@
 -- Follows the project's own runner script. rbxls wraps that script's source in
 -- a function and passes it here, so the script keeps its place, name and lines.
 
-local Channel = require(script.Parent.Channel)
 local Failure = require(script.Parent.Failure)
 local Host = require(script.Parent.Host)
 local Job = require(script.Parent.Job)
+local Leftovers = require(script.Parent.Leftovers)
 local Session = require(script.Parent.Session)
 local Snapshot = require(script.Parent.Snapshot)
 local Step = require(script.Parent.Step)
+local Threads = require(script.Parent.Threads)
 
 type Failure = Failure.Failure
+
+-- Game seconds after which a thread that waits for an event, while no other has anything to do, counts as stuck.
+local STUCK_SECONDS = 600
 
 local function append(failures: { Failure }, more: { Failure })
 	table.move(more, 1, #more, #failures + 1, failures)
 end
 
--- A script that is expected to start tests gets a while to do so. Any other is
--- itself the test, and is over when its threads are.
-local function waitForThreads(): { Failure }
-	local waited = 0
-	local _, failures = Step.run(function()
-		Host.flush()
-		while Session.runs == 0 and #Host.pending() > 0 and not (Job.expectsCall and waited > Job.grace) do
-			waited += task.wait()
-		end
-	end)
-	local straggler = Host.pending()[1]
-	for _, failure in failures do
-		if failure.status == "timeout" and straggler then
-			failure.stack = debug.traceback(straggler)
-		end
-	end
-	return failures
+local function isItselfTheTest(): boolean
+	return Job.calls == 0 and Session.runs == 0
 end
 
-return function(body: () -> ...any)
-	local beforeTests: { Failure } = {}
-	local lingering: thread? = nil
+local function hasCallsLeft(): boolean
+	return Session.runs < Job.calls
+end
 
-	local function conclude(failures: { Failure })
-		if Session.runs == 0 then
-			Snapshot.report({ kind = "script", failures = failures })
-		else
-			Channel.send({ kind = "script", ranTests = true, failures = beforeTests, afterTests = failures })
-		end
-		Host.finish()
+-- `quiet` is the part of `waited` in which no thread was due. A connection or a tween may still start one.
+local function isOver(waited: number, quiet: number): boolean
+	if not isItselfTheTest() then
+		local mayCall = not Threads.areOver() or (Session.runs == 0 and #Host.pending() > 0)
+		return not (hasCallsLeft() and mayCall) or waited > Job.grace
+	elseif #Host.pending() > 0 then
+		return false
+	elseif not Threads.areOver() then
+		return quiet > STUCK_SECONDS
 	end
+	return quiet > (if Host.timeIsFree then Job.grace else Job.settle)
+end
 
-	function Session.started()
-		if lingering then
-			task.cancel(lingering)
-			lingering = nil
+-- Returns the failures that came meanwhile, and one for a thread that is left waiting.
+local function waitForThreads(): ({ Failure }, Failure?)
+	local _, failures = Step.run(function()
+		Host.flush()
+		local waited, quiet = 0, 0
+		while not isOver(waited, quiet) do
+			local isQuiet = #Host.pending() == 0
+			local seconds = task.wait()
+			waited += seconds
+			quiet += if isQuiet then seconds else 0
+			Session.waitUntilIdle()
 		end
+	end)
+
+	local last, waiting = failures[#failures], nil
+	local stack = Threads.waitingAt()
+	if last and last.status == "timeout" and debug.info(1, "s") == string.match(last.stack, "^(.-):%d") then
+		-- The time ran out in the loop above, which is not where the user's code waits.
+		local due = Host.pending()[1]
+		waiting = table.remove(failures) :: Failure
+		waiting.stack = if due and not stack then debug.traceback(due) else stack or ""
+	elseif stack and (isItselfTheTest() or hasCallsLeft()) then
+		waiting = {
+			status = "timeout",
+			message = "Timed out: this thread of the runner script is still waiting.",
+			stack = stack,
+		}
+	end
+	return failures, waiting
+end
+
+return function(withTask: (any) -> () -> ...any)
+	local beforeTests: { Failure } = {}
+	function Session.started()
 		append(beforeTests, Step.take())
 	end
-	-- A script may go on for ever after its tests, or start more of them.
-	function Session.ended()
-		lingering = task.delay(Job.grace, function()
-			conclude(Step.take())
-		end)
-	end
 
-	local completed, failures = Step.run(body)
-	if Session.runs == 0 and completed then
-		append(failures, waitForThreads())
-		if Session.runs > 0 then
-			append(beforeTests, failures)
-			failures = {}
-		end
+	local completed, failures = Step.run(withTask(Threads.task))
+	if Session.runs == 0 then
+		beforeTests, failures = failures, {}
 	end
 	Session.waitUntilIdle()
+
+	local waiting: Failure? = nil
+	if completed then
+		local later: { Failure }
+		later, waiting = waitForThreads()
+		append(failures, later)
+		Session.waitUntilIdle()
+	end
 	Step.settle(failures)
-	conclude(failures)
+
+	if Session.runs == 0 then
+		append(beforeTests, failures)
+		failures = {}
+	end
+	Snapshot.report({
+		kind = "script",
+		ranTests = Session.runs > 0,
+		failures = beforeTests,
+		afterTests = failures,
+		waiting = waiting,
+		hasCallsLeft = hasCallsLeft(),
+	})
+	Leftovers()
+	Host.finish()
 end

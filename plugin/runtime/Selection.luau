@@ -1,6 +1,7 @@
 --!strict
 -- Which tests the user asked for.
 
+local Channel = require(script.Parent.Channel)
 local Job = require(script.Parent.Job)
 local Site = require(script.Parent.Site)
 
@@ -37,15 +38,7 @@ local function overlaps(pick: Job.Pick, block: Site): boolean
 		or table.find(pick.within or {}, block.lines[#block.lines]) ~= nil
 end
 
-local function isOurs(site: Site): boolean
-	local part = Job.part
-	return part == nil or (table.find(part.files, site.file) ~= nil) ~= (part.allBut == true)
-end
-
 local function anyPick(site: Site, relation: (Job.Pick, Site) -> boolean): boolean
-	if not isOurs(site) then
-		return false
-	end
 	for _, pick in picksByFile[site.file] or {} do
 		if relation(pick, site) then
 			return true
@@ -54,12 +47,29 @@ local function anyPick(site: Site, relation: (Job.Pick, Site) -> boolean): boole
 	return Job.picks == nil
 end
 
+local function setOf(files: { string }?): { [string]: boolean }
+	local set = {}
+	for _, file in files or {} do
+		set[file] = true
+	end
+	return set
+end
+
+local partFiles = setOf(Job.part and Job.part.files)
+local focusedFiles = setOf(Job.part and Job.part.focused)
+
 local Selection = {}
 
-Selection.isPartial = Job.picks ~= nil or Job.name ~= nil or Job.part ~= nil
+Selection.isPartial = Job.picks ~= nil or Job.name ~= nil
 
 -- Whether it is this world, of those in a split run, that reports on a site's file.
-Selection.isOurs = isOurs
+function Selection.isOurs(site: Site): boolean
+	return Job.part == nil or (partFiles[site.file] == true) ~= (Job.part.allBut == true)
+end
+
+function Selection.mayHoldFocus(site: Site): boolean
+	return focusedFiles[site.file] == true
+end
 
 function Selection.hasTest(site: Site): boolean
 	if Job.name and not string.find(table.concat(site.path, " "), Job.name, 1, true) then
@@ -71,6 +81,21 @@ end
 -- Whether a selected test could be in this file or block, whose tests are not known.
 function Selection.mayBeIn(site: Site): boolean
 	return anyPick(site, overlaps)
+end
+
+-- Tells rbxls which files a framework has found, selected or not, so that it can name those that none finds.
+function Selection.tellFound(modules: { Instance })
+	local files, ours = {}, {}
+	for _, module in modules do
+		local site = Site.ofModule(module)
+		table.insert(if Selection.isOurs(site) then ours else files, site.file)
+	end
+	Channel.send({ kind = "found", files = files, ours = ours })
+end
+
+-- For a framework of the project's own, whose tests rbxls does not see.
+function Selection.tellLoaded(module: Instance)
+	Channel.send({ kind = "found", files = { Site.ofModule(module).file } })
 end
 
 return Selection

@@ -4,7 +4,6 @@
 local Session = {
 	runs = 0, -- how many runs have started
 	started = function() end,
-	ended = function() end,
 }
 
 local runningOn: thread? = nil
@@ -33,7 +32,6 @@ function Session.run<T>(body: () -> T): T
 	local ok, result = pcall(body)
 
 	runningOn = nil
-	Session.ended()
 	-- Deferred, so that the caller can first start another run.
 	for _, thread in waiting do
 		task.defer(thread)

@@ -67,8 +67,8 @@ func isSubject(script *tree.Instance, dependencies []string) bool {
 		return true
 	}
 	parsed := syntax.Parse(source)
-	_, isRunner := discover.Runner(parsed)
-	return !isRunner && !discover.StartsJest(parsed)
+	_, calls := discover.Runner(parsed)
+	return calls+discover.JestCalls(parsed) == 0
 }
 
 // Report is for when the run has ended. A file that does not compile is left out.

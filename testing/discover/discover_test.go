@@ -67,7 +67,7 @@ func TestRunner(t *testing.T) {
 	check := func(source, want string) {
 		t.Helper()
 		got := "no"
-		if paths, ok := Runner(syntax.Parse(source)); ok {
+		if paths, calls := Runner(syntax.Parse(source)); calls > 0 {
 			got = fmt.Sprint(paths)
 		}
 		if got != want {

@@ -13,20 +13,15 @@ func UsesJest(source string) bool {
 	return strings.Contains(source, jestGlobals) || strings.Contains(source, "jest-globals")
 }
 
-// StartsJest reports whether a script calls Jest's runCLI.
-func StartsJest(file *syntax.File) (starts bool) {
+// JestCalls counts a script's calls of Jest's runCLI.
+func JestCalls(file *syntax.File) (calls int) {
 	v := newValues(file)
-	isRunCLI := func(function syntax.Expr) bool {
-		_, name := v.ask().member(v.certain(function))
-		return name == "runCLI"
-	}
-	syntax.Inspect(file.Body, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok {
-			starts = starts || isRunCLI(call.Func) || len(call.Args) > 0 && isRunCLI(call.Args[0])
+	eachCalled(file, func(function syntax.Expr) {
+		if _, name := v.ask().member(v.certain(function)); name == "runCLI" {
+			calls++
 		}
-		return !starts
 	})
-	return starts
+	return calls
 }
 
 // ReturnsFunction reports whether a module is a spec of TestEZ's kind: surely, or as far as syntax can tell.

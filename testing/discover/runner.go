@@ -8,34 +8,27 @@ import (
 
 const bootstrap = "TestBootstrap"
 
-// Runner reports whether a script calls TestBootstrap:run, and lists the places
+// Runner counts a script's calls of TestBootstrap:run, and lists the places
 // where it may look for TestEZ, in source order. A runner that finds TestEZ in a
 // way that syntax cannot follow has none.
-func Runner(file *syntax.File) (testEZ []Path, isRunner bool) {
+func Runner(file *syntax.File) (testEZ []Path, calls int) {
 	v := newValues(file)
-	consider := func(function syntax.Expr) {
+	eachCalled(file, func(function syntax.Expr) {
 		object, name := v.ask().member(v.certain(function))
 		if name != "run" {
 			return
 		}
 		paths, ok := v.bootstrapOwners(object)
-		isRunner = isRunner || ok
+		if ok {
+			calls++
+		}
 		for _, path := range paths {
 			if !slices.ContainsFunc(testEZ, path.equal) {
 				testEZ = append(testEZ, path)
 			}
 		}
-	}
-	syntax.Inspect(file.Body, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok {
-			consider(call.Func)
-			if len(call.Args) > 0 {
-				consider(call.Args[0]) // pcall(TestBootstrap.run, TestBootstrap, roots)
-			}
-		}
-		return true
 	})
-	return testEZ, isRunner
+	return testEZ, calls
 }
 
 // bootstrapOwners reports whether an expression is TestBootstrap, and of which TestEZ.

@@ -58,6 +58,14 @@ type SuiteStart struct {
 	Tests  int    `json:"tests,omitempty"` // 0 when unknown
 	// Signals tells when event handlers run in the simulator: "immediate", "deferred" or "ancestry".
 	Signals string `json:"signals,omitempty"`
+	Place   *Place `json:"place,omitempty"`
+}
+
+// Place is the place in Studio or on Open Cloud in which a run's code runs.
+type Place struct {
+	Name    string `json:"name"`
+	PlaceID int64  `json:"placeId"` // 0 when it is not published
+	GameID  int64  `json:"gameId"`
 }
 
 // Listed is a test that a listing found, and did not run.
@@ -162,6 +170,13 @@ type SuiteEnd struct {
 	GameSeconds float64 `json:"game_seconds,omitempty"`
 	// NotSimulated names the API members that were used but had no effect.
 	NotSimulated []string `json:"not_simulated,omitempty"`
+	// Place is as in SuiteStart, which may have gone before the place was chosen.
+	Place *Place `json:"place,omitempty"`
+
+	// Problems counts what went wrong outside any case, and HasFocus tells that a focus skipped tests.
+	// With either, no part of the run can be rerun by itself.
+	Problems int  `json:"-"`
+	HasFocus bool `json:"-"`
 }
 
 // Count adds a case that ended with this status to the totals.

@@ -199,6 +199,7 @@ func (t *terminal) endSuite(end event.SuiteEnd) {
 		t.show("")
 		t.NotSimulated(end.NotSimulated)
 	}
+	t.NamePlace(end.Place)
 	if end.Reason != "" {
 		t.errors.Fault(end.Reason)
 	}
@@ -233,4 +234,20 @@ func elapsed(milliseconds float64) string {
 		return fmt.Sprintf("%.0f ms", milliseconds)
 	}
 	return fmt.Sprintf("%.1f s", milliseconds/1000)
+}
+
+// NamePlace tells in which of Roblox's places a run took place, if in any.
+func (s Screen) NamePlace(place *event.Place) {
+	if place == nil {
+		return
+	}
+	id := "not published"
+	if place.PlaceID != 0 {
+		id = fmt.Sprintf("place %d", place.PlaceID)
+	}
+	if place.Name == "" {
+		s.write("", s.paint(faint, "In "+id))
+	} else {
+		s.write("", s.paint(faint, fmt.Sprintf(`In Studio: "%s" (%s)`, oneLine(place.Name), id)))
+	}
 }

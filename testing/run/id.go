@@ -12,12 +12,14 @@ import (
 // An id is a file and then each phrase down to a test, joined by "::". It holds
 // no line, so it survives edits elsewhere in the file. The second sibling with
 // one phrase ends in "#2". Two more kinds of last part exist: "#beforeAll" or
-// "#afterAll" for a hook that failed, and "#L12" for whatever line 12 declares,
+// "#afterAll" for a hook that failed (and likewise outsideTests), and "#L12" for whatever line 12 declares,
 // when its name is only known at run time.
 const (
 	idSeparator = "::"
 	idMark      = "#"
 	idLineMark  = "#L"
+	// outsideTests is the last part, and the name, of the case for what went wrong while no test ran.
+	outsideTests = "outside any test"
 )
 
 var idEscaper = strings.NewReplacer("%", "%25", idMark, "%23", idSeparator, "%3A%3A")
@@ -80,7 +82,7 @@ func SplitID(id string) (file, rest string) {
 // Contains reports whether outer is the id inner, or that of a file or block
 // around it. A hook's id stands for its block, and a line's contains only itself.
 func Contains(outer, inner string) bool {
-	for _, hook := range []string{"beforeAll", "afterAll"} {
+	for _, hook := range []string{"beforeAll", "afterAll", outsideTests} {
 		outer = strings.TrimSuffix(outer, idSeparator+idMark+hook)
 	}
 	return inner == outer || strings.HasPrefix(inner, outer+idSeparator)

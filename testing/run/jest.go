@@ -25,8 +25,11 @@ type jestSurvey struct {
 
 // hasJestName goes by Jest's default testMatch.
 func hasJestName(names []string) bool {
-	name := names[len(names)-1]
-	return strings.HasSuffix(name, specSuffix) || strings.HasSuffix(name, ".test") || slices.Contains(names, "__tests__")
+	return hasTestSuffix(names[len(names)-1]) || slices.Contains(names, "__tests__")
+}
+
+func hasTestSuffix(name string) bool {
+	return strings.HasSuffix(name, specSuffix) || strings.HasSuffix(name, ".test")
 }
 
 func isJestFile(file string) bool {
@@ -57,12 +60,15 @@ func (j *jestSurvey) consider(at found, isDependency func() bool) bool {
 	return true
 }
 
+func (j *jestSurvey) hasConfigAbove(module found) bool {
+	return slices.ContainsFunc(j.configs, func(config found) bool {
+		return len(config) <= len(module) && slices.Equal(config[:len(config)-1], module[:len(config)-1])
+	})
+}
+
 // claims reports whether a module that has not imported Jest's globals itself is Jest's all the same.
 func (j *jestSurvey) claims(module found) bool {
-	isUnder := func(config found) bool {
-		return len(config) <= len(module) && slices.Equal(config[:len(config)-1], module[:len(config)-1])
-	}
-	if !slices.ContainsFunc(j.configs, isUnder) {
+	if !j.hasConfigAbove(module) {
 		return false
 	}
 	_, mayBeTestEZs := discover.ReturnsFunction(syntax.Parse(module.instance().Source()))

@@ -47,7 +47,8 @@ type launch struct {
 
 // newLaunch adds the runtime, the stubs and the job to a place.
 func newLaunch(place *tree.Instance, side event.Side, j job, options Options) launch {
-	j.Timeout, j.Grace, j.FileAttribute = options.Timeout.Seconds(), grace.Seconds(), fileAttribute
+	j.Timeout, j.Grace, j.Settle = options.Timeout.Seconds(), grace.Seconds(), settle.Seconds()
+	j.FileAttribute = fileAttribute
 	if options.Stubs != nil {
 		place, j.Stubs = mountModule(place, *options.Stubs, side)
 	}
@@ -134,11 +135,11 @@ func stem(file string) string {
 	return strings.TrimSuffix(path.Base(file), path.Ext(file))
 }
 
-// wrap makes a script's code the body of a function, between two pieces of Luau.
-// The function opens on the first line, so that all lines keep their numbers.
+// wrap makes a script's code the body of a function, between two pieces of Luau. That function
+// comes from an outer one, which takes the `task` that the code is to use. Both open on the first line, so that all lines keep their numbers.
 func wrap(place *tree.Instance, at address, class, before, after string) *tree.Instance {
 	return at.edit(place, func(script *tree.Instance) {
-		source := before + "function(...) " + script.Source() + "\nend" + after
+		source := before + "function(task) return function(...) " + script.Source() + "\nend end" + after
 		if script.Class != class {
 			script.Class, script.Properties = class, nil
 		}

@@ -22,6 +22,9 @@ const DefaultScenarioTimeout = 30 * time.Second
 // grace is how long, in game time, a run waits for threads that a script has left behind.
 const grace = 30 * time.Second
 
+// settle is how long, in game time, what the last test left on its way gets to arrive.
+const settle = time.Second
+
 // Options is what every run needs. Files are relative to the project's folder, with "/".
 type Options struct {
 	Place *tree.Instance // a DataModel

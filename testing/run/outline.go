@@ -35,6 +35,9 @@ func IsSpecFile(file string) bool {
 	return IsLuauFile(file) && strings.HasSuffix(stem(file), specSuffix)
 }
 
+// IsNamedLikeTest reports whether a file's name is that of a spec, for TestEZ or for Jest.
+func IsNamedLikeTest(file string) bool { return IsLuauFile(file) && hasTestSuffix(stem(file)) }
+
 // SpecOutline is OutlineOf for any file of Luau. It returns nil for one that is no spec.
 func SpecOutline(script Script) *Outline {
 	if IsSpecFile(script.File) {

@@ -2,8 +2,11 @@ package run
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/testing/discover"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/locate"
 )
@@ -15,8 +18,11 @@ type plan struct {
 	// surveyed is the place that specs and runners point into. Their addresses hold in place too.
 	surveyed, place *tree.Instance
 	specs, runners  []found
+	lookalikes      []found
 	jest            jestSurvey
 	selected        selected
+	// hasOwnFramework tells that the named runner script has no call that rbxls knows.
+	hasOwnFramework bool
 }
 
 func prepare(options TestOptions) (*plan, error) {
@@ -26,41 +32,54 @@ func prepare(options TestOptions) (*plan, error) {
 		p.surveyed, named = mountRunner(p.surveyed, *options.Runner)
 	}
 	s := surveyOf(p.surveyed, options.Dependencies)
-	p.specs, p.runners, p.jest = s.specs, s.runners, s.jest
+	p.specs, p.runners, p.jest, p.lookalikes = s.specs, s.runners, s.jest, s.lookalikes
 	if named != nil {
-		p.runners = []found{named}
+		p.runners, p.hasOwnFramework = []found{named}, callsOf(named) == calls{}
+		p.lookalikes = slices.DeleteFunc(p.lookalikes, func(at found) bool { return at.file() == named.file() })
 		expected, _ := testEZPlaces(named.instance().Source(), named.names)
 		s.testEZ = append(s.testEZ, expected...)
 	}
 
-	hasFile := instancesOf(p.specs, p.jest.specs, p.jest.configs)
+	hasFile := instancesOf(p.specs, p.jest.specs, p.jest.configs, p.lookalikes)
 	p.place = editEach(p.surveyed, func(instance *tree.Instance) bool { return hasFile[instance] }, func(spec *tree.Instance) {
 		spec.Attributes = with(spec.Attributes, fileAttribute, spec.Origin.File)
 	})
+	if p.hasOwnFramework {
+		p.place = tellingWhenLoaded(p.place)
+	}
 	p.place = withOurTestEZ(p.place, slices.Concat(absentTestEZ(options.Absent), s.testEZ))
 
 	var err error
 	all := slices.Concat(p.specs, p.jest.specs)
-	p.selected, err = options.Selection.withoutScenarios(options.Scenarios, all).resolve(all, p.runners, options.Dependencies)
+	p.selected, err = options.Selection.withoutScenarios(options.Scenarios, all).resolve(all, p.runners, options)
 	return p, err
+}
+
+// tellingWhenLoaded makes each test file say that it was loaded, which is all that can be known of a framework that is not ours.
+func tellingWhenLoaded(place *tree.Instance) *tree.Instance {
+	return editEach(place, func(instance *tree.Instance) bool {
+		return instance.Attributes[fileAttribute] != nil && instance.Name != jestConfigName && !discover.UsesJest(instance.Source())
+	}, func(spec *tree.Instance) {
+		spec.Properties = with(spec.Properties, "Source", "pcall(function() require("+runtimeInLuau+".Selection).tellLoaded(script) end); "+spec.Source())
+	})
 }
 
 func (p *plan) job(kind jobKind) job {
 	return job{Kind: kind, List: p.options.List, Name: p.options.Selection.Name, Picks: p.selected.picks}
 }
 
-// frameworks is a set of the two, such as those that a script starts.
-type frameworks struct{ testEZ, jest bool }
+// calls counts the places where a script starts each framework.
+type calls struct{ testEZ, jest int }
 
-func frameworksOf(runner found) frameworks {
+func callsOf(runner found) calls {
 	_, testEZ := testEZPlaces(runner.instance().Source(), runner.names)
-	return frameworks{testEZ, startsJest(runner.instance().Source())}
+	return calls{testEZ, jestCalls(runner.instance().Source())}
 }
 
 // runnerLaunches start one script, alone, on its own side: once in each world of a split run.
-func (p *plan) runnerLaunches(runner found, starts frameworks) []launch {
+func (p *plan) runnerLaunches(runner found, starts calls) []launch {
 	j := p.job(runnerJob)
-	j.Entry, j.ExpectsCall = addressOf(p.surveyed, runner), starts != frameworks{}
+	j.Entry, j.Calls = addressOf(p.surveyed, runner), starts.testEZ+starts.jest
 	if p.selected.runners[runner.file()] {
 		j.Picks = nil
 	}
@@ -68,17 +87,17 @@ func (p *plan) runnerLaunches(runner found, starts frameworks) []launch {
 	if class == "ModuleScript" {
 		class = map[event.Side]string{event.Server: "Script", event.Client: "LocalScript"}[side]
 	}
-	place := wrap(p.place, j.Entry, class, "require("+runtimeInLuau+".RunnerScript)(", ")")
+	place := wrap(withIdleEndingApart(p.place, j.Entry), j.Entry, class, "require("+runtimeInLuau+".RunnerScript)(", ")")
 
 	var specs []found
-	if starts.testEZ {
+	if starts.testEZ > 0 {
 		specs = p.specs
 	}
-	if starts.jest || !starts.testEZ {
+	if starts.jest > 0 || starts.testEZ == 0 {
 		j.Jest, specs = p.jestFor(side), slices.Concat(specs, p.jest.specs)
 	}
 	parts := p.parts(specs)
-	if !j.ExpectsCall {
+	if j.Calls == 0 {
 		// It may have a framework of its own, which cannot be split.
 		parts = share([]*part{nil}, p.options.Shard)
 	}
@@ -87,6 +106,21 @@ func (p *plan) runnerLaunches(runner found, starts frameworks) []launch {
 		launches = append(launches, newLaunch(place, side, j, p.options.Options))
 	}
 	return launches
+}
+
+// withIdleEndingApart gives a thread of its own to a last statement that only keeps the script
+// alive. Any other wait that never ends then holds back code, and is a failure.
+func withIdleEndingApart(place *tree.Instance, at address) *tree.Instance {
+	return at.edit(place, func(script *tree.Instance) {
+		start, isIdle := discover.IdleEnding(syntax.Parse(script.Source()))
+		if !isIdle {
+			return
+		}
+		lines := strings.SplitAfter(script.Source(), "\n")
+		line := lines[start.Line-1]
+		lines[start.Line-1] = line[:start.Column] + "task.spawn(function(...) " + line[start.Column:]
+		script.Properties = with(script.Properties, "Source", strings.Join(lines, "")+"\nend, ...)")
+	})
 }
 
 // specLaunches run TestEZ's specs with no script, in a world for each side that has any.
@@ -98,7 +132,8 @@ func (p *plan) specLaunches() []launch {
 			for _, spec := range p.specsToLoad(side, part) {
 				j.Specs = append(j.Specs, addressOf(p.surveyed, spec))
 			}
-			if j.Part = part; len(j.Specs) > 0 {
+			j.Part = part
+			if len(j.Specs) > 0 {
 				launches = append(launches, newLaunch(p.place, side, j, p.options.Options))
 			}
 		}
@@ -115,7 +150,7 @@ func (p *plan) isSelected(spec found) bool {
 
 // specsToLoad lists a side's selected specs, and those whose hooks could cover them.
 func (p *plan) specsToLoad(side event.Side, within *part) []found {
-	isSelected := func(spec found) bool { return p.isSelected(spec) && within.has(spec.file()) }
+	isSelected := func(spec found) bool { return p.isSelected(spec) && within.loads(spec.file()) }
 
 	// A file that the project mounts twice runs once.
 	seen, enclosing := map[string]bool{}, map[*tree.Instance]bool{}

@@ -1,5 +1,7 @@
 package run
 
+import "github.com/rbxls/rbxls/testing/event"
+
 // This file is the Go side of what passes between rbxls and plugin/runtime.
 
 // job is plugin/runtime/Job.luau, which explains the fields.
@@ -7,11 +9,12 @@ type job struct {
 	Kind          jobKind   `json:"kind"`
 	Timeout       float64   `json:"timeout"`
 	Grace         float64   `json:"grace"`
+	Settle        float64   `json:"settle"`
 	FileAttribute string    `json:"fileAttribute"`
 	Stubs         address   `json:"stubs,omitzero"`
 	Specs         []address `json:"specs,omitzero"`
 	Entry         address   `json:"entry,omitzero"`
-	ExpectsCall   bool      `json:"expectsCall,omitzero"`
+	Calls         int       `json:"calls"`
 	Live          bool      `json:"live,omitzero"`
 	List          bool      `json:"list,omitzero"`
 	Name          string    `json:"name,omitzero"`
@@ -49,14 +52,19 @@ type pick struct {
 
 // message is what the runtime gives to host.emit.
 type message struct {
-	Kind       string    `json:"kind"`
-	Site       site      `json:"site"`       // begin, case, skip, listed
-	Failures   []failure `json:"failures"`   // case, script, result, badStubs
-	Tests      int       `json:"tests"`      // plan
-	RanTests   bool      `json:"ranTests"`   // script
-	AfterTests []failure `json:"afterTests"` // script
-	Values     []string  `json:"values"`     // result
-	Text       string    `json:"text"`       // crash, state
+	Kind         string    `json:"kind"`
+	Site         site      `json:"site"`         // begin, case, skip, listed, focus
+	Failures     []failure `json:"failures"`     // case, script, leftovers, result, badStubs
+	Expected     expected  `json:"expected"`     // case
+	Tests        int       `json:"tests"`        // plan
+	Files        []string  `json:"files"`        // found: those that other worlds answer for
+	Ours         []string  `json:"ours"`         // found
+	RanTests     bool      `json:"ranTests"`     // script
+	AfterTests   []failure `json:"afterTests"`   // script
+	Waiting      *failure  `json:"waiting"`      // script: a thread of it that has not ended
+	HasCallsLeft bool      `json:"hasCallsLeft"` // script
+	Values       []string  `json:"values"`       // result
+	Text         string    `json:"text"`         // crash, state; why a test is skipped, for skip and listed
 }
 
 // site is plugin/runtime/Site.luau.
@@ -72,12 +80,15 @@ type site struct {
 // failure is plugin/runtime/Failure.luau.
 type failure struct {
 	trace
-	Status   string `json:"status"`
-	Label    string `json:"label"`
-	Expected string `json:"expected"`
-	Actual   string `json:"actual"`
-	Cause    *trace `json:"cause"`
+	Status        string `json:"status"`
+	Label         string `json:"label"`
+	Expected      string `json:"expected"`
+	Actual        string `json:"actual"`
+	Cause         *trace `json:"cause"`
+	InOtherThread bool   `json:"inOtherThread"`
 }
+
+func (f failure) isTimeout() bool { return f.Status == string(event.Timeout) }
 
 // trace is an error as Roblox words it.
 type trace struct {

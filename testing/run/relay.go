@@ -22,6 +22,8 @@ type relay struct {
 	// onLog and onMessage receive what the job says.
 	onLog     func(event.Log)
 	onMessage func(message)
+	// onLine, unless nil, hears each console line before it is located.
+	onLine func(target.Log)
 	// fault is why the job could not be carried out.
 	fault error
 	// shown gives the attachments for the failure that is about to be reported, or is nil.
@@ -69,7 +71,12 @@ func (r *relay) At(at time.Time) {
 func (r *relay) now() time.Time { return cmp.Or(r.at, time.Now()) }
 
 // Log implements target.Listener.
-func (r *relay) Log(line target.Log) { r.onLog(r.located(line)) }
+func (r *relay) Log(line target.Log) {
+	if r.onLine != nil {
+		r.onLine(line)
+	}
+	r.onLog(r.located(line))
+}
 
 func (r *relay) located(line target.Log) event.Log {
 	log := event.Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time}

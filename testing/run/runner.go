@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/event"
@@ -9,49 +10,69 @@ import (
 
 // startRunner runs one script. The script is itself a case when it fails, or when it is the only test.
 func (t *testRun) startRunner(ctx context.Context, runner found) error {
-	starts := frameworksOf(runner)
+	starts, at := callsOf(runner), site{File: runner.file()}
 	answer := func() {
 		isNamed := t.options.Runner != nil
-		t.answered = frameworks{t.answered.testEZ || starts.testEZ || isNamed, t.answered.jest || starts.jest || isNamed}
+		t.answered.testEZ = t.answered.testEZ || starts.testEZ > 0 || isNamed
+		t.answered.jest = t.answered.jest || starts.jest > 0 || isNamed
 	}
 	if err := syntaxError(Script{runner.file(), runner.instance().Source()}); err != nil {
 		answer()
-		t.stream.result(site{File: runner.file()}, event.Fail, err, 0)
+		t.seen.broken[at.File] = true
+		t.stream.result(at, event.Fail, err, 0)
 		return nil
 	}
 
 	launches := t.runnerLaunches(runner, starts)
+	if len(launches) == 0 {
+		t.seen.broken[at.File] = true // it falls to another shard, which alone learns what it runs
+	}
 	defer startAhead(ctx, launches, t.options.Options)()
+	failedBefore := t.stream.failures()
+	var raised []failure
+	stoppedEarly := false
 	for _, l := range launches {
-		failedBefore := t.stream.failures()
 		outcome, err := t.carryOut(ctx, l)
 		if err != nil {
 			return err
 		}
-		// Otherwise what the script raises is only its opinion of results that are reported already, or partial.
-		if t.stream.failures() == failedBefore && !t.options.List && !t.options.Selection.isPartial() && !t.isSplit {
-			outcome.Failures = append(outcome.Failures, withoutTimeouts(outcome.AfterTests)...)
-		}
-		if !t.judgeRunner(site{File: runner.file()}, starts, outcome) {
+		if !t.judgeRunner(at, starts, outcome) {
 			return nil
+		}
+		if raised == nil {
+			raised = slices.DeleteFunc(slices.Clone(outcome.AfterTests), failure.isTimeout)
+			stoppedEarly = outcome.HasCallsLeft
 		}
 	}
 	answer()
-	return nil
+	// After a failure, what the script raises is only its opinion of results that are reported already.
+	if len(raised) == 0 || t.stream.failures() > failedBefore || t.options.List {
+		return nil
+	}
+	return t.judgeRaised(ctx, runner, raised, stoppedEarly)
 }
 
 // judgeRunner reports false for a script that did nothing, and is passed over.
-func (t *testRun) judgeRunner(at site, starts frameworks, outcome message) bool {
-	hasOwnFramework := !outcome.RanTests && starts == frameworks{}
+func (t *testRun) judgeRunner(at site, starts calls, outcome message) bool {
+	failures := outcome.Failures
+	if stuck := slices.IndexFunc(outcome.AfterTests, failure.isTimeout); stuck >= 0 {
+		failures = append(failures, outcome.AfterTests[stuck])
+	}
+	hasOwnFramework := !outcome.RanTests && starts == calls{}
+	// A script that rbxls found by itself may be meant for a running game, and is passed over if it never calls.
+	mustFinish := outcome.RanTests || t.options.Runner != nil
+	if outcome.Waiting != nil && mustFinish {
+		failures = append(failures, *outcome.Waiting)
+	}
 	neverCalled := "This script ended without calling TestBootstrap:run"
-	if starts.jest {
+	if starts.jest > 0 {
 		neverCalled = "This script ended without Jest having run"
 	}
 	switch {
 	case hasOwnFramework && t.options.List:
-		t.stream.list(at)
-	case hasOwnFramework, len(outcome.Failures) > 0:
-		t.report(at, outcome.Failures)
+		t.stream.list(at, "")
+	case hasOwnFramework, len(failures) > 0:
+		t.report(at, failures)
 	case !outcome.RanTests && t.options.Runner != nil:
 		t.report(at, []failure{{Status: string(event.Fail), trace: trace{Message: neverCalled + "."}}})
 	case !outcome.RanTests:
@@ -61,13 +82,46 @@ func (t *testRun) judgeRunner(at site, starts frameworks, outcome message) bool 
 	return true
 }
 
-// withoutTimeouts lets a script wait for ever once its tests are over.
-func withoutTimeouts(failures []failure) []failure {
-	var kept []failure
-	for _, f := range failures {
-		if f.Status != string(event.Timeout) {
-			kept = append(kept, f)
-		}
+// judgeRaised deals with a script that raised after tests which all passed. One that has
+// seen only some of its tests may have raised for that very reason, as when it counts them.
+func (t *testRun) judgeRaised(ctx context.Context, runner found, raised []failure, stoppedEarly bool) error {
+	at := site{File: runner.file()}
+	isMissed := func(spec found) bool { return t.isSelected(spec) && !t.seen.found[spec.file()] }
+	switch {
+	case stoppedEarly && t.options.Selection.isPartial() && slices.ContainsFunc(t.specs, isMissed):
+		t.report(at, raised)
+		return nil
+	case t.options.Selection.isPartial() && !t.selected.runners[at.File]:
+		_, located := t.relay.verdict(raised, at)
+		t.stream.log(warningLog(&diag.Diagnostic{
+			File: located.File, Line: located.Line,
+			Message: "The runner script raised an error after its tests: " + located.Message,
+			Mend:    "It saw only the selected tests, so this fails nothing. Run all tests to see whether it stands.",
+		}))
+		return nil
+	case !t.isSplit:
+		t.report(at, raised)
+		return nil
 	}
-	return kept
+
+	whole := *t.plan
+	whole.options.Shard, whole.options.Rerun, whole.options.Jobs = Shard{}, nil, 0
+	whole.options.Engine.Probe = nil
+	failed, err := failedCases(ctx, func(quiet *Stream) error { return newTestRun(&whole, quiet).startRunner(ctx, runner) })
+	if own := slices.IndexFunc(failed, func(c event.Case) bool { return c.File == at.File }); own >= 0 {
+		t.stream.send(failed[own])
+	} else if len(failed) > 0 && !t.options.isShare() {
+		t.report(at, raised)
+	}
+	return err
+}
+
+// failedCases makes a run that nobody is shown.
+func failedCases(ctx context.Context, body func(*Stream) error) (failed []event.Case, err error) {
+	_, err = Report(ctx, func(e event.Event) {
+		if result, isCase := e.(event.Case); isCase && result.Error != nil {
+			failed = append(failed, result)
+		}
+	}, body)
+	return failed, err
 }

@@ -35,21 +35,35 @@ func (p Path) holds(file string) bool {
 		(strings.Trim(p.File, "./") == "" && !strings.HasPrefix(file, p.File+"/.."))
 }
 
+var scenarioFolder = Path{File: project.ScenarioFolder}
+
+// names reports whether the file itself was asked for, and not only a folder around it.
+func (s Selection) names(file string) bool {
+	return slices.ContainsFunc(s.Paths, func(p Path) bool { return p.File == file }) ||
+		slices.ContainsFunc(s.IDs, func(id string) bool { return FileOf(id) == file })
+}
+
+// covers reports whether a test in the file could be selected.
+func (s Selection) covers(file string) bool {
+	return len(s.Paths)+len(s.IDs) == 0 || s.names(file) || slices.ContainsFunc(s.Paths, func(p Path) bool { return p.holds(file) })
+}
+
+// Enters reports whether a folder lies in a selected path, or on the way to one.
+func (s Selection) Enters(folder string) bool {
+	return s.covers(folder) || slices.ContainsFunc(s.Paths, func(p Path) bool { return Path{File: folder}.holds(p.File) })
+}
+
 func (s Selection) scenariosAmong(all []scenario.Scenario) []scenario.Scenario {
 	return slices.DeleteFunc(slices.Clone(all), func(candidate scenario.Scenario) bool {
-		isPicked := len(s.Paths)+len(s.IDs) == 0 ||
-			slices.ContainsFunc(s.Paths, func(p Path) bool { return p.holds(candidate.File) }) ||
-			slices.ContainsFunc(s.IDs, func(id string) bool { return parseID(id).File == candidate.File })
-		return !isPicked || !strings.Contains(candidate.Name, s.Name)
+		return !s.covers(candidate.File) || !strings.Contains(candidate.Name, s.Name)
 	})
 }
 
 // namesOnlyScenarios reports whether no spec can be meant, so that no runner script need start.
 func (s Selection) namesOnlyScenarios() bool {
-	folder := Path{File: project.ScenarioFolder}
 	return len(s.Paths)+len(s.IDs) > 0 &&
-		!slices.ContainsFunc(s.Paths, func(p Path) bool { return !folder.holds(p.File) }) &&
-		!slices.ContainsFunc(s.IDs, func(id string) bool { return !folder.holds(parseID(id).File) })
+		!slices.ContainsFunc(s.Paths, func(p Path) bool { return !scenarioFolder.holds(p.File) }) &&
+		!slices.ContainsFunc(s.IDs, func(id string) bool { return !scenarioFolder.holds(parseID(id).File) })
 }
 
 // withoutScenarios drops the paths and ids that lead to scenarios and to no spec.
@@ -81,7 +95,9 @@ func (s *selected) add(p pick, spec found) {
 	s.picks, s.files[p.File] = append(s.picks, p), true
 }
 
-func (s Selection) resolve(specs, runners []found, dependencies []string) (selected, error) {
+func (s Selection) resolve(specs, runners []found, options TestOptions) (selected, error) {
+	// The place of a rerun may hold only the files that it needs.
+	dependencies, isRerun := options.Dependencies, options.Rerun != nil
 	if len(s.Paths)+len(s.IDs) == 0 {
 		return selected{}, nil
 	}
@@ -101,7 +117,7 @@ func (s Selection) resolve(specs, runners []found, dependencies []string) (selec
 		}
 		if isRunner(path.File) {
 			chosen.runners[path.File] = true
-		} else if len(chosen.picks) == before && !slices.ContainsFunc(runners, func(r found) bool { return path.holds(r.file()) }) {
+		} else if len(chosen.picks) == before && !isRerun && !slices.ContainsFunc(runners, func(r found) bool { return path.holds(r.file()) }) {
 			return chosen, noSpecAt(path.File)
 		}
 	}
@@ -112,19 +128,21 @@ func (s Selection) resolve(specs, runners []found, dependencies []string) (selec
 			chosen.add(picked, specs[at])
 		} else if isRunner(picked.File) {
 			chosen.runners[picked.File] = true
-		} else {
+		} else if !isRerun {
 			return chosen, noSpecAt(picked.File)
 		}
 	}
 	return chosen, nil
 }
 
+const includeSpec = "Add it to a $path, or choose another project file with --project."
+
 func noSpecAt(file string) error {
 	mend := "A spec is a file named like Cart.spec.luau that the project file includes."
-	if (Path{File: project.ScenarioFolder}).holds(file) {
-		mend = "A scenario is a .luau file whose name starts with a letter, directly in " + project.ScenarioFolder + "."
+	if scenarioFolder.holds(file) {
+		mend = fmt.Sprintf(`A scenario is a Luau file in %s, outside %s, whose name does not start with "_".`, project.ScenarioFolder, scenario.HelperFolder)
 	} else if IsSpecFile(file) {
-		mend = "The project file does not include this spec. Add it to a $path, or choose another project file with --project."
+		mend = "The project file does not include this spec. " + includeSpec
 	}
 	return &diag.Diagnostic{Message: fmt.Sprintf("no tests found in %s", file), Mend: mend}
 }

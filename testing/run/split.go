@@ -31,7 +31,12 @@ func share[T any](all []T, s Shard) []T {
 type part struct {
 	Files  []string `json:"files"`
 	AllBut bool     `json:"allBut,omitzero"`
+	// Focused has the files that may hold a TestEZ focus, which skips tests in every world.
+	Focused []string `json:"focused,omitzero"`
 }
+
+// loads reports whether a world needs a file: to run its tests, or to learn of its focus.
+func (p *part) loads(file string) bool { return p.has(file) || slices.Contains(p.Focused, file) }
 
 func (p *part) has(file string) bool { return p == nil || slices.Contains(p.Files, file) != p.AllBut }
 
@@ -43,20 +48,38 @@ func (p *plan) parts(specs []found) []*part {
 	if _, isCheap := p.options.Target.(target.Parallel); isCheap && !p.options.List {
 		jobs = max(p.options.Jobs, 1)
 	}
-	if shard.Count <= 1 && jobs == 1 {
+	if !p.options.isShare() && jobs == 1 {
 		return []*part{nil}
 	}
 
 	all := p.filesInOrder(specs)
+	rerunsSome := p.options.Rerun != nil && !slices.ContainsFunc(p.runners, func(runner found) bool { return p.options.reruns(runner.file()) })
+	if rerunsSome {
+		all = slices.DeleteFunc(all, func(file string) bool { return !p.options.reruns(file) })
+	}
 	ours := share(all, shard)
 	parts := make([]*part, max(min(jobs, len(ours)), 1))
 	for i := range parts {
 		parts[i] = &part{Files: append([]string{}, share(ours, Shard{i + 1, len(parts)})...)}
 	}
-	if shard.isFirst() {
+	if shard.isFirst() && !rerunsSome {
 		parts[0] = &part{Files: append([]string{}, all[len(parts[0].Files):]...), AllBut: true}
 	}
+	focused := p.filesWithFocus()
+	for _, part := range parts {
+		part.Focused = focused
+	}
 	return parts
+}
+
+// filesWithFocus goes by the text, since a file that is loaded in vain does no harm.
+func (p *plan) filesWithFocus() (files []string) {
+	for _, spec := range p.specs {
+		if p.isSelected(spec) && containsAny(spec.instance().Source(), []string{"FOCUS", "fdescribe", "fit(", "fit \"", "fit '"}) {
+			files = append(files, spec.file())
+		}
+	}
+	return files
 }
 
 // filesInOrder sorts as TestEZ does, and lists each selected file once.

@@ -21,7 +21,16 @@ type Stream struct {
 	// early holds the logs that come before the number of tests is known.
 	early   []event.Log
 	started bool
-	listed  int
+	// listed counts the tests of a listing, and runnable those of them that would not be skipped.
+	listed, runnable int
+	// whySkipped has each reason for a skipped test, once.
+	whySkipped []string
+	// mayBeEmpty tells that other runs answer for the tests, if none runs here.
+	mayBeEmpty bool
+	// focuses are the places of each focus.
+	focuses []string
+	// failed has the first tests that failed.
+	failed []event.Case
 	// problems are what went wrong outside any case, each once.
 	problems []string
 }
@@ -38,7 +47,8 @@ func Report(ctx context.Context, sink event.Sink, body func(*Stream) error) (eve
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.end.Status, s.end.Reason = s.verdict(err)
+	s.end.Status, s.end.Reason, err = s.verdict(err)
+	s.end.Problems, s.end.HasFocus = len(s.problems), len(s.focuses) > 0
 	s.openLocked(0)
 	s.end.DurationMS = event.Milliseconds(time.Since(began))
 	s.sink = nil
@@ -58,6 +68,17 @@ func (s *Stream) update(change func()) {
 // Describe sets what suite_start will say.
 func (s *Stream) Describe(target string, seed int64) {
 	s.update(func() { s.start.Target, s.start.Seed = target, seed })
+}
+
+// DescribeSignals sets the signal mode that suite_start will give.
+func (s *Stream) DescribeSignals(mode string) {
+	s.update(func() { s.start.Signals = mode })
+}
+
+// NamePlace tells in which of Roblox's places the run takes place.
+func (s *Stream) NamePlace(name string, placeID, gameID int64) {
+	place := &event.Place{Name: name, PlaceID: placeID, GameID: gameID}
+	s.update(func() { s.start.Place, s.end.Place = place, place })
 }
 
 // open sends suite_start, unless that has been done. tests is 0 when unknown.
@@ -87,10 +108,15 @@ func (s *Stream) log(log event.Log) {
 	})
 }
 
-func (s *Stream) list(at site) {
+// list names a test. whySkipped is empty for one that would run.
+func (s *Stream) list(at site, whySkipped string) {
 	s.update(func() {
 		s.openLocked(0)
 		s.listed++
+		if whySkipped == "" {
+			s.runnable++
+		}
+		s.noteSkipped(whySkipped)
 		s.sink(event.Listed{Run: s.start.Run, ID: at.id(), Name: at.name(), Path: at.phrases(), File: at.File, Line: at.line()})
 	})
 }
@@ -119,6 +145,10 @@ func (s *Stream) send(result event.Case) {
 	s.update(func() {
 		s.openLocked(0)
 		s.end.Count(result.Status)
+		s.noteSkipped(result.Reason)
+		if result.Status == event.Fail && len(s.failed) < maxRetriedFailures {
+			s.failed = append(s.failed, result)
+		}
 		result.Run = s.start.Run
 		s.sink(result)
 	})
@@ -141,4 +171,9 @@ func (s *Stream) failures() (count int) {
 func (s *Stream) isEmpty() (empty bool) {
 	s.update(func() { empty = s.listed+s.end.Passed+s.end.Skipped+s.end.Failed+s.end.Unsupported == 0 })
 	return empty
+}
+
+func (s *Stream) firstFailures() (failed []event.Case) {
+	s.update(func() { failed = s.failed })
+	return failed
 }

@@ -19,6 +19,8 @@ type survey struct {
 	specs   []found // TestEZ's
 	runners []found // the user's enabled scripts that call TestBootstrap:run or runCLI
 	jest    jestSurvey
+	// lookalikes are named like tests, and no framework of ours takes them.
+	lookalikes []found
 	// testEZ lists the places where those, or modules that make the call, require it.
 	testEZ []address
 }
@@ -57,12 +59,14 @@ func surveyOf(place *tree.Instance, dependencies []string) survey {
 			named = append(named, slices.Clone(at))
 			fallthrough
 		default:
-			testEZ, startsTestEZ := testEZPlaces(instance.Source(), at.names)
-			if (startsTestEZ || !isModule && startsJest(instance.Source())) && !isDependency() {
+			testEZ, calls := testEZPlaces(instance.Source(), at.names)
+			if (calls > 0 || !isModule && jestCalls(instance.Source()) > 0) && !isDependency() {
 				s.testEZ = append(s.testEZ, testEZ...)
 				if !isModule && isEnabled(instance) {
 					s.runners = append(s.runners, slices.Clone(at))
 				}
+			} else if hasTestSuffix(instance.Name) && !isDependency() {
+				s.lookalikes = append(s.lookalikes, slices.Clone(at))
 			}
 		}
 		return true
@@ -74,28 +78,32 @@ func surveyOf(place *tree.Instance, dependencies []string) survey {
 		}
 	}
 	isJests := instancesOf(s.jest.specs)
-	s.specs = slices.DeleteFunc(s.specs, func(spec found) bool { return isJests[spec.instance()] })
+	isJestSpec := func(spec found) bool { return isJests[spec.instance()] }
+	s.specs, s.lookalikes = slices.DeleteFunc(s.specs, isJestSpec), slices.DeleteFunc(s.lookalikes, isJestSpec)
 	return s
 }
 
-func startsJest(source string) bool {
-	return strings.Contains(source, "runCLI") && discover.StartsJest(syntax.Parse(source))
+func jestCalls(source string) int {
+	if !strings.Contains(source, "runCLI") {
+		return 0
+	}
+	return discover.JestCalls(syntax.Parse(source))
 }
 
-// testEZPlaces reports whether a script calls TestBootstrap:run, and where it looks for TestEZ.
-func testEZPlaces(source string, names func() []string) (places []address, isRunner bool) {
+// testEZPlaces returns where a script looks for TestEZ, and how many calls of TestBootstrap:run it has.
+func testEZPlaces(source string, names func() []string) (places []address, calls int) {
 	// Parsing every script of a large game would cost more than most runs.
 	if !strings.Contains(source, "TestBootstrap") {
-		return nil, false
+		return nil, 0
 	}
-	paths, isRunner := discover.Runner(syntax.Parse(source))
+	paths, calls := discover.Runner(syntax.Parse(source))
 	for _, path := range paths {
 		// Anything above a child of a service is no module.
 		if resolved, ok := path.Resolve(names()); ok && len(resolved) > 1 {
 			places = append(places, addressByName(resolved...))
 		}
 	}
-	return places, isRunner
+	return places, calls
 }
 
 func isEnabled(script *tree.Instance) bool {

@@ -3,10 +3,10 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
-	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/scenario"
 )
@@ -23,7 +23,16 @@ type TestOptions struct {
 	// List names the tests, and runs none.
 	List  bool
 	Shard Shard
+	// Rerun, unless nil, narrows the selected tests to those in these files, as a shard does.
+	Rerun []string
+	// FailOnFocus makes a focus fail the run, where it is otherwise only named.
+	FailOnFocus bool
+	// FilesOnDisk, unless nil, returns the files in the project's folder that are named like tests.
+	FilesOnDisk func() []string
 }
+
+// isShare reports whether other runs answer for some of the selected tests.
+func (o TestOptions) isShare() bool { return o.Shard.Count > 1 || o.Rerun != nil }
 
 // Tests runs a project's tests into the stream. Tests that fail are no error.
 func Tests(ctx context.Context, options TestOptions, stream *Stream) error {
@@ -34,39 +43,77 @@ func Tests(ctx context.Context, options TestOptions, stream *Stream) error {
 	if err != nil {
 		return err
 	}
+	t := newTestRun(p, stream)
+	if err := t.runAll(ctx); err != nil {
+		return err
+	}
+	if err := t.nameWhatDidNotRun(); err != nil {
+		return err
+	}
+	if err := t.checkThatTestsRan(ctx); err != nil {
+		return err
+	}
+	return SuggestSignals(ctx, options, stream)
+}
 
-	t := &testRun{plan: p, stream: stream, told: map[string]bool{}}
+// testRun carries out a plan's launches, one after another.
+type testRun struct {
+	*plan
+	stream *Stream
+	relay  *relay
+	// scenarios are those selected, which come after the specs.
+	scenarios []scenario.Scenario
+	// answered has the frameworks whose tests a script has run, or has been reported in the place of.
+	answered struct{ testEZ, jest bool }
+	seen     seenTests
+	console  specConsole
+	// told has the ids of the scripts and hooks that failed, which each world of a split run may repeat.
+	told    map[string]bool
+	isSplit bool
+	// planIsWhole is set when the one count that will come is that of the whole run.
+	planIsWhole bool
+	running     string    // the id of the test in progress
+	latest      site      // that test, or else the last one of this world
+	since       time.Time // when it began, or when the last one ended
+}
+
+func newTestRun(p *plan, stream *Stream) *testRun {
+	return &testRun{plan: p, stream: stream, told: map[string]bool{}, seen: newSeenTests(p.selected.picks)}
+}
+
+func (t *testRun) runAll(ctx context.Context) error {
+	options := t.options
 	t.scenarios = share(options.Selection.scenariosAmong(options.Scenarios), options.Shard)
-	if !options.Selection.namesOnlyScenarios() {
+	t.scenarios = slices.DeleteFunc(t.scenarios, func(s scenario.Scenario) bool { return !options.reruns(s.File) })
+	if t.hasSpecsToRun() {
 		if err := t.runSpecs(ctx); err != nil {
 			return err
 		}
 	}
-	if options.List {
-		for _, s := range t.scenarios {
-			stream.list(scenarioSite(s))
-		}
-	} else if err := playAll(ctx, options.Options, t.scenarios, stream); err != nil {
-		return err
+	if !options.List {
+		return playAll(ctx, options.Options, t.scenarios, t.stream)
 	}
-	if !stream.isEmpty() {
-		return nil
+	for _, s := range t.scenarios {
+		t.stream.list(scenarioSite(s), whyNoScenarios(options.Target))
 	}
-	if options.Shard.Count <= 1 {
-		return t.nothingFound()
-	}
-	return emptyShard(ctx, options, stream)
+	return nil
 }
 
-// emptyShard passes only when other shards have tests, so that a whole matrix cannot pass with none.
-func emptyShard(ctx context.Context, options TestOptions, stream *Stream) error {
-	shard := options.Shard
-	options.Shard, options.List = Shard{}, true
-	if _, err := Report(ctx, func(event.Event) {}, func(whole *Stream) error { return Tests(ctx, options, whole) }); err != nil {
-		return err
+func whyNoScenarios(on target.Target) string {
+	if CanPlayScenarios(on) {
+		return ""
 	}
-	stream.log(warningLog(&diag.Diagnostic{Message: fmt.Sprintf("No test falls to shard %d of %d.", shard.Index, shard.Count)}))
-	return nil
+	return "Scenarios run only in the simulator."
+}
+
+func (o TestOptions) reruns(file string) bool {
+	return o.Rerun == nil || slices.Contains(o.Rerun, file)
+}
+
+// hasSpecsToRun is false when only scenarios can be meant, so that no runner script need start.
+func (p *plan) hasSpecsToRun() bool {
+	rerunsSpecs := p.options.Rerun == nil || slices.ContainsFunc(p.options.Rerun, func(file string) bool { return !scenarioFolder.holds(file) })
+	return rerunsSpecs && !p.options.Selection.namesOnlyScenarios()
 }
 
 func (t *testRun) runSpecs(ctx context.Context) error {
@@ -79,6 +126,9 @@ func (t *testRun) runSpecs(ctx context.Context) error {
 	if !t.answered.testEZ {
 		launches = t.specLaunches()
 		t.planIsWhole = len(launches) == 1 && !t.answered.jest
+		for _, spec := range t.specs {
+			t.seen.found[spec.file()] = true
+		}
 	}
 	if !t.answered.jest {
 		jest, err := t.jestLaunches()
@@ -96,63 +146,79 @@ func (t *testRun) runSpecs(ctx context.Context) error {
 	return nil
 }
 
-// testRun carries out a plan's launches, one after another.
-type testRun struct {
-	*plan
-	stream *Stream
-	relay  *relay
-	// scenarios are those selected, which come after the specs.
-	scenarios []scenario.Scenario
-	// answered has those whose tests a script has run, or has been reported in the place of.
-	answered frameworks
-	// told has the ids of the scripts and hooks that failed, which each world of a split run may repeat.
-	told    map[string]bool
-	isSplit bool
-	// planIsWhole is set when the one count that will come is that of the whole run.
-	planIsWhole bool
-	running     string // the id of the test in progress
-	runningAt   site
-	since       time.Time // when it began, or when the last one ended
-}
-
-// carryOut returns the job's last message.
-func (t *testRun) carryOut(ctx context.Context, l launch) (last message, err error) {
+// carryOut returns what the job said of its runner script, if it has one.
+func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err error) {
 	t.running, t.since, t.isSplit = "", time.Now(), l.job.Part != nil
+	t.latest, t.console = site{}, specConsole{policy: t.options.Policy}
+	var leftovers []failure
 	t.relay = &relay{
+		onLine: func(line target.Log) { t.console.hear(t.running, line) },
 		onLog: func(log event.Log) {
 			log.Case = t.running
 			t.stream.log(log)
 		},
 		onMessage: func(m message) {
-			last = m
-			t.hear(m)
+			switch m.Kind {
+			case "script":
+				script = t.console.addToScript(m)
+			case "leftovers":
+				leftovers = m.Failures
+			default:
+				t.hear(m)
+			}
 		},
 	}
+	failedBefore := t.stream.failures()
 	notSimulated, err := t.relay.run(ctx, l, t.options.Options)
 	t.stream.notSimulated(notSimulated)
 	if t.running != "" && errors.Is(err, context.DeadlineExceeded) {
-		t.report(t.runningAt, []failure{{Status: string(event.Timeout), trace: trace{Message: "The run's time ended during this test."}}})
+		t.report(t.latest, []failure{{Status: string(event.Timeout), trace: trace{Message: "The run's time ended during this test."}}})
 	}
-	return last, err
+	// What a failed test leaves behind is likely to fail too, and the log has it.
+	if err == nil && !t.options.List && t.stream.failures() == failedBefore {
+		t.reportOutsideTests(t.console.outsideTests(leftovers))
+	}
+	return script, err
 }
 
 func (t *testRun) hear(m message) {
 	switch m.Kind {
+	case "found":
+		t.seen.addFound(m.Files, m.Ours)
+	case "focus":
+		t.stream.focus(m.Site, t.options.FailOnFocus && !t.options.List)
 	case "plan":
 		if t.planIsWhole {
 			t.stream.open(m.Tests + len(t.scenarios))
 		}
 	case "listed":
-		t.stream.list(m.Site)
+		t.seen.addTest(m.Site)
+		t.stream.list(m.Site, m.Text)
 	case "skip":
 		t.running = ""
+		t.seen.addTest(m.Site)
 		t.stream.skip(m.Site, m.Text)
 	case "begin":
 		t.stream.open(0)
-		t.running, t.runningAt, t.since = m.Site.id(), m.Site, t.relay.now()
+		t.running, t.latest, t.since = m.Site.id(), m.Site, t.relay.now()
+		t.console.begin(t.running)
+	case "retry":
+		t.running = ""
 	case "case":
-		t.report(m.Site, m.Failures)
+		t.report(m.Site, append(m.Failures, t.console.end(m.Site.id(), m.Expected)...))
 	}
+}
+
+// reportOutsideTests makes one case of what went wrong while no test ran. It goes with the file of the world's last test.
+func (t *testRun) reportOutsideTests(failures []failure) {
+	if len(failures) == 0 {
+		return
+	}
+	at := site{File: t.latest.File, Script: t.latest.Script, Hook: outsideTests}
+	if at.File == "" {
+		at.File = t.relay.locate(failures[0]).File
+	}
+	t.report(at, failures)
 }
 
 func (t *testRun) report(at site, failures []failure) {
@@ -163,6 +229,10 @@ func (t *testRun) report(at site, failures []failure) {
 	}
 	shown := t.relay.shown
 	t.running, t.since, t.relay.shown = "", now, nil
+	t.seen.addTest(at)
+	if len(failures) > 0 && len(at.Path) == 0 && at.Hook == "" {
+		t.seen.broken[at.File] = true
+	}
 	if t.isSplit && (at.Hook != "" || len(at.Path) == 0) {
 		if t.told[at.id()] {
 			return
@@ -176,24 +246,4 @@ func (t *testRun) report(at site, failures []failure) {
 		}
 	}
 	t.stream.result(at, status, err, took)
-}
-
-func (t *testRun) nothingFound() error {
-	fault := &diag.Diagnostic{Message: "no tests found"}
-	if name := t.options.Selection.Name; name != "" {
-		fault.Message += fmt.Sprintf(" with %q in their name", name)
-	}
-	switch partial := t.options.Selection.isPartial(); {
-	case partial && t.answered.testEZ:
-		fault.Mend = fmt.Sprintf("`rbxls test --list` shows the tests under the roots that %s gives to TestBootstrap:run.", t.runners[0].file())
-	case partial:
-		fault.Mend = "`rbxls test --list` shows each test with its file and line."
-	case t.answered.testEZ:
-		fault.Mend = fmt.Sprintf("No spec with a test lies under the roots that %s gives to TestBootstrap:run.", t.runners[0].file())
-	case len(t.jest.specs) > 0:
-		fault.Mend = "Jest selects no file. Check testMatch in jest.config, and that the tests lie under its folder."
-	default:
-		fault.Mend = "Add a spec, such as Cart.spec.luau, where the project file includes it, or name a test script with --runner."
-	}
-	return fault
 }

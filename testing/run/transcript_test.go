@@ -121,6 +121,9 @@ func (p *printer) run(t *testing.T, w *workspace.Workspace, words []string) {
 		_, err := fmt.Sscanf(text, "%d/%d", &request.Shard.Index, &request.Shard.Count)
 		return err
 	})
+	request.InCI = flags.Bool("ci", false, "")
+	flags.StringVar(&request.Warnings, "warnings", "", "")
+	flags.Func("rerun", "", func(file string) error { request.Rerun = append(request.Rerun, file); return nil })
 	side := flags.String("context", "", "")
 	if err := flags.Parse(words[1:]); err != nil {
 		t.Fatal(err)
@@ -148,6 +151,9 @@ func (p *printer) run(t *testing.T, w *workspace.Workspace, words []string) {
 	if len(end.NotSimulated) > 0 {
 		p.line("", "not simulated: %s", end.NotSimulated)
 	}
+	if err == nil && end.Reason != "" {
+		p.line("", "reason: %s", end.Reason)
+	}
 	p.end(end.Status, err)
 }
 
@@ -173,6 +179,9 @@ func (p *printer) event(e event.Event) {
 		p.line("", "%s %s:%d %s", e.Status, e.File, e.Line, e.Name)
 		if p.verbose {
 			p.line("  ", "id %s", e.ID)
+		}
+		if p.verbose && e.Reason != "" {
+			p.line("  ", "%s", e.Reason)
 		}
 		p.failure(e.Error)
 	}

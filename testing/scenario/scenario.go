@@ -1,11 +1,9 @@
-// Package scenario reads scenario files: Scenarios/Name.luau beside the project file.
+// Package scenario reads scenario files, which lie in the folder Scenarios beside the project file.
 package scenario
 
 import (
 	"path"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/sync/project"
@@ -18,13 +16,24 @@ type Scenario struct {
 	Source string
 }
 
+// HelperFolder holds modules for scenarios, which are no scenarios themselves.
+const HelperFolder = project.ScenarioFolder + "/lib"
+
+// LooksLikeOne reports whether a user could take a file for a scenario, whether or not it is one.
+func LooksLikeOne(file string) bool {
+	top, inside, _ := strings.Cut(file, "/")
+	name := strings.TrimSuffix(strings.TrimSuffix(inside, ".luau"), ".lua")
+	isHidden := strings.Contains("/"+inside, "/.")
+	isHelper := strings.HasPrefix(project.ScenarioFolder+"/"+inside, HelperFolder+"/")
+	return strings.EqualFold(top, project.ScenarioFolder) && name != inside && !strings.HasSuffix(name, ".d") && !isHidden && !isHelper
+}
+
 // NameOf returns the name of the scenario in a file, which is relative to the
-// project's folder, or false when the file is none.
+// project's folder, or false when the file is none. One in a subfolder is named like "Shop/Buy".
 func NameOf(file string) (string, bool) {
-	name, isLuau := strings.CutSuffix(path.Base(file), ".luau")
-	first, _ := utf8.DecodeRuneInString(name)
-	isDefinitions := strings.HasSuffix(name, ".d")
-	return name, isLuau && path.Dir(file) == project.ScenarioFolder && unicode.IsLetter(first) && !isDefinitions
+	inside, isInFolder := strings.CutPrefix(file, project.ScenarioFolder+"/")
+	isSetAside := strings.Contains("/"+inside, "/_")
+	return strings.TrimSuffix(inside, path.Ext(inside)), isInFolder && LooksLikeOne(file) && !isSetAside
 }
 
 // Summary returns the comment at the top of the file as one line, without the

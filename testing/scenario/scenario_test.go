@@ -7,10 +7,15 @@ func TestNameOf(t *testing.T) {
 		"Scenarios/Gems.luau":      "Gems",
 		"Scenarios/élan v1.2.luau": "élan v1.2",
 		"Scenarios/_draft.luau":    "",
-		"Scenarios/2players.luau":  "",
+		"Scenarios/2players.luau":  "2players",
+		"Scenarios/Buy.lua":        "Buy",
 		"Scenarios/world.d.luau":   "",
+		"Scenarios/._Gems.luau":    "",
 		"Scenarios/Notes.txt":      "",
-		"Scenarios/Old/Gems.luau":  "",
+		"Scenarios/Shop/Gems.luau": "Shop/Gems",
+		"Scenarios/_old/Gems.luau": "",
+		"Scenarios/lib/Setup.luau": "",
+		"scenarios/Gems.luau":      "",
 		"src/Scenarios/Gems.luau":  "",
 	} {
 		if name, ok := NameOf(file); ok != (want != "") || ok && name != want {

@@ -62,7 +62,7 @@ type Side struct {
 // AddSide builds a side from a DataModel. It starts no script.
 func (w *World) AddSide(role Role, player string, place *tree.Instance) *Side {
 	s := &Side{World: w, Role: role, Player: player, services: map[string]*Instance{}}
-	s.signals = cmp.Or(w.Options.Signals, placeSignalBehavior(place))
+	s.signals = cmp.Or(w.Options.Signals, SignalBehaviorOf(place), Immediate)
 	w.sides = append(w.sides, s)
 	s.Game = s.Build(place)
 	s.Game.LockParent()
@@ -79,7 +79,8 @@ func (w *World) AddSide(role Role, player string, place *tree.Instance) *Side {
 	return s
 }
 
-func placeSignalBehavior(place *tree.Instance) SignalBehavior {
+// SignalBehaviorOf returns the mode that a place sets, or AsInPlace when it leaves that to Roblox.
+func SignalBehaviorOf(place *tree.Instance) SignalBehavior {
 	var item value.EnumItem
 	for _, service := range place.Children {
 		if service.Class == "Workspace" {
@@ -91,8 +92,10 @@ func placeSignalBehavior(place *tree.Instance) SignalBehavior {
 		return Deferred
 	case "AncestryDeferred":
 		return AncestryDeferred
+	case "Immediate":
+		return Immediate
 	}
-	return Immediate
+	return AsInPlace
 }
 
 // Sides returns the world's sides, oldest first.

@@ -13,6 +13,8 @@ type Timer struct {
 	waiter Waiter // the thread that run wakes, if that is its purpose
 	run    func() // nil once cancelled
 	holds  []vm.Value
+	// outlives tells that it runs even once its waiter has lapsed.
+	outlives bool
 }
 
 const timerSize = 128
@@ -56,6 +58,12 @@ func (w *World) WakeAfter(delay Ticks, waiter Waiter, wake func(), holds ...vm.V
 	return w.schedule(&w.timers, delay, &Timer{waiter: waiter, run: wake, holds: holds})
 }
 
+// AnswerAfter is After for work that a thread waits for, and that is done even if it has gone by then.
+// It makes the thread count as pending.
+func (w *World) AnswerAfter(delay Ticks, waiter Waiter, run func(), holds ...vm.Value) *Timer {
+	return w.schedule(&w.timers, delay, &Timer{waiter: waiter, run: run, holds: holds, outlives: true})
+}
+
 func (w *World) schedule(queue *timerQueue, delay Ticks, timer *Timer) *Timer {
 	w.serial++
 	timer.due, timer.serial = w.now+delay, w.serial
@@ -70,7 +78,7 @@ func (w *World) schedule(queue *timerQueue, delay Ticks, timer *Timer) *Timer {
 func (w *World) nextDue(queue *timerQueue) Ticks {
 	for len(*queue) > 0 {
 		first := (*queue)[0]
-		if first.run != nil && (first.waiter.thread == nil || w.Awaits(first.waiter)) {
+		if first.run != nil && (first.waiter.thread == nil || first.outlives || w.Awaits(first.waiter)) {
 			return first.due
 		}
 		heap.Pop(queue)

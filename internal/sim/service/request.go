@@ -28,7 +28,7 @@ func newRequest(c call) (*request, vm.Result) {
 }
 
 func (r *request) after(delay engine.Ticks, run func()) {
-	r.caller.Side.World.After(delay, run, r.holding...)
+	r.caller.Side.World.AnswerAfter(delay, r.waiter, run, r.holding...)
 }
 
 // finish gives the caller a reply's results, or its error.

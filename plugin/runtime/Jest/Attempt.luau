@@ -3,6 +3,7 @@
 -- hooks, or the rest of a file. Jest calls the user's code on threads of its
 -- own and under a pcall, which keeps no stack and cannot stop a loop.
 
+local Expected = require(script.Parent.Parent.Expected)
 local Failure = require(script.Parent.Parent.Failure)
 local Step = require(script.Parent.Parent.Step)
 local Thrown = require(script.Parent.Thrown)
@@ -11,7 +12,7 @@ type Failure = Failure.Failure
 
 export type Attempt = {
 	failures: { Failure },
-	expectedErrors: { string },
+	expected: Expected.Expected,
 	stopWatching: () -> { Failure },
 	-- The thread of the call that has not returned, and the one on which the host runs it.
 	inCall: thread?,
@@ -25,7 +26,7 @@ export type Attempt = {
 local Attempt = {}
 
 function Attempt.begin(seconds: number): Attempt
-	return { failures = {}, expectedErrors = {}, stopWatching = Step.watch(seconds), known = {} }
+	return { failures = {}, expected = Expected.new(nil), stopWatching = Step.watch(seconds), known = {} }
 end
 
 function Attempt.add(attempt: Attempt, failures: { Failure })
@@ -82,7 +83,7 @@ end
 
 function Attempt.finish(attempt: Attempt): { Failure }
 	Attempt.add(attempt, attempt.stopWatching())
-	return Failure.unexpected(Step.settle(attempt.failures), attempt.expectedErrors)
+	return Failure.unexpected(Step.settle(attempt.failures), attempt.expected.errors)
 end
 
 return Attempt

@@ -3,6 +3,7 @@
 
 local runtime = script.Parent.Parent
 local Channel = require(runtime.Channel)
+local Expected = require(runtime.Expected)
 local Failure = require(runtime.Failure)
 local Job = require(runtime.Job)
 local Selection = require(runtime.Selection)
@@ -14,6 +15,8 @@ local Thrown = require(script.Parent.Thrown)
 type Attempt = Attempt.Attempt
 type Site = Site.Site
 
+type Result = { kind: "case", site: Site, failures: { Failure.Failure }, expected: Expected.Expected }
+
 export type TestFile = {
 	module: Instance,
 	-- Jest's blocks, tests and hooks, and how often each block has used a phrase.
@@ -23,6 +26,9 @@ export type TestFile = {
 	attempt: Attempt,
 	-- The errors of Jest's that a beforeAll's or afterAll's case has reported.
 	reported: { [any]: boolean },
+	-- The results of the failed tests that Jest is about to try again.
+	retrying: { [any]: Result },
+	globals: { [string]: any },
 	ran: boolean,
 }
 
@@ -40,8 +46,8 @@ local function watchCalls(file: TestFile, node: any)
 	local body = node.fn
 	local function call(...: any): any
 		if debug.info(body, "s") ~= "[C]" then
-			getfenv(body).expectError = function(text: string)
-				table.insert(file.attempt.expectedErrors, tostring(text))
+			for name, global in file.globals do
+				getfenv(body)[name] = global
 			end
 		end
 		return Attempt.call(file.attempt, body, ...)
@@ -54,20 +60,34 @@ local function watchCalls(file: TestFile, node: any)
 		else call
 end
 
+local function whyMarked(test: any): string?
+	if test.mode == "todo" then
+		return "It is marked as todo."
+	end
+	return if test.mode == "skip" or test.parent.mode == "skip" then "It is marked as skipped." else nil
+end
+
 -- Drops what the user did not select. Returns whether a focused test is left.
 local function prune(file: TestFile, block: any): boolean
 	local kept, hasFocus = {}, false
 	for _, child in block.children do
-		local site = file.sites[child]
+		local site, isFocused = file.sites[child], false
 		if child.type ~= "test" then
-			hasFocus = prune(file, child) or hasFocus
+			isFocused = prune(file, child)
 			table.insert(kept, child)
-		elseif Selection.hasTest(site) and Job.list then
-			Channel.send({ kind = "listed", site = site })
 		elseif Selection.hasTest(site) then
-			hasFocus = hasFocus or (child.mode == "only" and block.mode ~= "skip")
-			table.insert(kept, child)
+			isFocused = child.mode == "only" and block.mode ~= "skip"
+			if Job.list then
+				Channel.send({ kind = "listed", site = site, text = whyMarked(child) })
+			else
+				table.insert(kept, child)
+			end
 		end
+		-- Jest hands a block's focus down to all that is in it.
+		if isFocused and child.mode == "only" and block.mode ~= "only" then
+			Channel.send({ kind = "focus", site = site })
+		end
+		hasFocus = hasFocus or isFocused
 	end
 	block.children = kept
 	return hasFocus
@@ -97,9 +117,11 @@ local function endHook(file: TestFile, event: any)
 	end
 end
 
-local function skipTest(file: TestFile, event: any)
+local function skipTest(file: TestFile, event: any, state: any)
 	Attempt.add(file.own, endAttempt(file))
-	Channel.send({ kind = "skip", site = file.sites[event.test] })
+	local why = whyMarked(event.test)
+		or (if state.hasFocusedTests then "The focus is elsewhere." else "It does not match testNamePattern.")
+	Channel.send({ kind = "skip", site = file.sites[event.test], text = why })
 end
 
 local handlers: { [string]: (TestFile, any, any) -> () } = {
@@ -163,6 +185,26 @@ function handlers.test_fn_success(file: TestFile)
 	file.attempt.caught = nil -- that of a test marked `failing`
 end
 
+-- What jest.retryTimes has set, which Jest keeps in _G under a symbol.
+local function retryTimes(): number
+	-- selene: allow(global_usage)
+	for key, value in _G do
+		if type(key) == "userdata" and tostring(key) == "Symbol(RETRY_TIMES)" then
+			return tonumber(value) or 0
+		end
+	end
+	return 0
+end
+
+local function hasUnsupported(failures: { Failure.Failure }): boolean
+	for _, failure in failures do
+		if failure.status == "unsupported" then
+			return true
+		end
+	end
+	return false
+end
+
 function handlers.test_done(file: TestFile, event: any)
 	local wasKeptFromRunning = false
 	for _, entry in event.test.errors do
@@ -173,11 +215,31 @@ function handlers.test_done(file: TestFile, event: any)
 			Attempt.note(file.attempt, thrown)
 		end
 	end
-	local site, failures = file.sites[event.test], endAttempt(file)
+	local test, expected = event.test, file.attempt.expected
+	local result: Result = { kind = "case", site = file.sites[test], failures = endAttempt(file), expected = expected }
+	local earlier = file.retrying[test]
+	file.retrying[test] = nil
+	-- After an unsupported call, no later try runs as it would in Roblox either.
+	if earlier and hasUnsupported(earlier.failures) then
+		result = earlier
+	end
+
 	if wasKeptFromRunning then
-		Channel.send({ kind = "skip", site = site })
+		Channel.send({ kind = "skip", site = result.site, text = "A beforeAll hook failed." })
+	elseif #test.errors > 0 and test.invocations <= retryTimes() then
+		file.retrying[test] = result
+		Channel.send({ kind = "retry" })
 	else
-		Snapshot.report({ kind = "case", site = site, failures = failures })
+		Snapshot.report(result)
+	end
+end
+
+-- Jest reads the number of tries as a block starts, so a test that sets it gets no other.
+function handlers.run_describe_finish(file: TestFile, event: any)
+	for _, test in event.describeBlock.children do
+		if file.retrying[test] then
+			Snapshot.report(file.retrying[test])
+		end
 	end
 end
 
@@ -197,7 +259,21 @@ TestFile.JEST_SECONDS = math.max(Job.timeout, 30)
 
 function TestFile.begin(module: Instance): TestFile
 	local own = Attempt.begin(TestFile.JEST_SECONDS)
-	return { module = module, sites = {}, phrases = {}, own = own, attempt = own, reported = {}, ran = false }
+	local file: TestFile
+	file = {
+		module = module,
+		sites = {},
+		phrases = {},
+		own = own,
+		attempt = own,
+		reported = {},
+		retrying = {},
+		globals = Expected.globals(function()
+			return file.attempt.expected
+		end),
+		ran = false,
+	}
+	return file
 end
 
 -- Takes what Jest is about to run the file with.

@@ -40,14 +40,20 @@ end
 -- In the order of their names, since Jest's is that of GetDescendants.
 local function selected(tests: { Test }): { Test }
 	local kept, position, foreign = {}, {}, Job.jest and Job.jest.foreign or {}
+	local modules = {}
 	for index, test in tests do
 		local isRepeat = Job.kind == "jest" and ranAlready[test.script]
 		local site = Site.ofModule(test.script)
-		if not isRepeat and Selection.mayBeIn(site) and not table.find(foreign, site.file) then
+		if table.find(foreign, site.file) then
+			continue
+		end
+		table.insert(modules, test.script)
+		if not isRepeat and Selection.mayBeIn(site) and Selection.isOurs(site) then
 			ranAlready[test.script], position[test] = true, index
 			table.insert(kept, test)
 		end
 	end
+	Selection.tellFound(modules)
 	table.sort(kept, function(a: Test, b: Test)
 		local first, second = string.lower(a.script:GetFullName()), string.lower(b.script:GetFullName())
 		return if first == second then position[a] < position[b] else first < second

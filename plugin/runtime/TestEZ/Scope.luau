@@ -1,14 +1,15 @@
 --!strict
 -- What a running block or test inherits from the blocks around it: its
--- context, its custom matchers and the errors that it expects. All are copies.
+-- context, its custom matchers and the errors and warnings that it expects. All are copies.
 
+local Expected = require(script.Parent.Parent.Expected)
 local Expectation = require(script.Parent.Expectation)
 
 export type Scope = {
 	context: any, -- the first argument of hooks and tests
 	values: { [any]: any },
 	matchers: Expectation.CustomMatchers,
-	expectedErrors: { string },
+	expected: Expected.Expected,
 }
 
 local Scope = {
@@ -31,18 +32,13 @@ function Scope.new(parent: Scope?): Scope
 		context = context,
 		values = values,
 		matchers = if parent then table.clone(parent.matchers) else {},
-		expectedErrors = if parent then table.clone(parent.expectedErrors) else {},
+		expected = Expected.new(parent and parent.expected),
 	}
 end
 
--- The `expectError` global: an error in another thread that contains this text is no failure.
-function Scope.expectError(text: string)
-	if type(text) ~= "string" then
-		error(`expectError needs part of the error's text, but got {typeof(text)}`, 2)
-	elseif Scope.current then
-		table.insert(Scope.current.expectedErrors, text)
-	end
-end
+Scope.globals = Expected.globals(function()
+	return Scope.current and Scope.current.expected
+end)
 
 local function extend(matchers: Expectation.CustomMatchers)
 	local scope = Scope.current

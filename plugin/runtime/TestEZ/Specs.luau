@@ -71,11 +71,20 @@ function Specs.nodePath(spec: Spec): { string }
 	return phrases
 end
 
--- The specs with selected tests, and those whose hooks cover them.
+function Specs.tellFound(specs: { Spec })
+	local modules = {}
+	for _, spec in specs do
+		table.insert(modules, spec.instance)
+	end
+	Selection.tellFound(modules)
+end
+
+-- The specs with selected tests, those whose hooks cover them, and those whose focus would skip them.
 function Specs.needed(specs: { Spec }): { Spec }
 	local neededNodes: { [string]: boolean } = {}
 	for _, spec in specs do
-		if Selection.mayBeIn(Site.ofModule(spec.instance)) then
+		local site = Site.ofModule(spec.instance)
+		if Selection.mayBeIn(site) and (Selection.isOurs(site) or Selection.mayHoldFocus(site)) then
 			local phrases = Specs.nodePath(spec)
 			for depth = 1, #phrases do
 				neededNodes[table.concat(phrases, "\0", 1, depth)] = true

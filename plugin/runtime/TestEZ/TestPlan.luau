@@ -19,12 +19,14 @@ export type Node = {
 	hooks: { Hook },
 	faults: { Fault },
 	site: Site.Site?, -- nil for the nodes that stand for folders and modules
+	focus: Site.Site?, -- where the spec itself asks for a focus
 	callback: ((any) -> ())?,
 	getFullName: (Node) -> string,
 }
 
 export type Plan = {
 	children: { Node },
+	specs: { any },
 	testNamePattern: string?,
 	extraEnvironment: { [string]: any }?,
 	visitAllNodes: (Plan, (Node, number) -> ()) -> (),
@@ -43,7 +45,7 @@ local TestPlan = {}
 TestPlan.__index = TestPlan
 
 function TestPlan.new(testNamePattern: string?, extraEnvironment: { [string]: any }?): Plan
-	local plan = { children = {}, testNamePattern = testNamePattern, extraEnvironment = extraEnvironment }
+	local plan = { children = {}, specs = {}, testNamePattern = testNamePattern, extraEnvironment = extraEnvironment }
 	return setmetatable(plan, TestPlan) :: any
 end
 

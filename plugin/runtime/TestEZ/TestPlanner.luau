@@ -65,6 +65,7 @@ local function globalsFor(plan: Plan, block: Node, blockSite: Site): { [string]:
 		end
 		declared[phrase] = (declared[phrase] or 0) + 1
 		node.site = Site.declare(blockSite, phrase, declared[phrase])
+		node.focus = if modifier == "Focus" then node.site else nil
 		table.insert(block.children, node)
 		return node
 	end
@@ -104,6 +105,7 @@ local function globalsFor(plan: Plan, block: Node, blockSite: Site): { [string]:
 
 	function globals.FOCUS()
 		block.modifier = "Focus"
+		block.focus = Site.declareHook(blockSite, "FOCUS")
 	end
 	function globals.SKIP()
 		block.modifier = "Skip"
@@ -146,6 +148,7 @@ local TestPlanner = {}
 function TestPlanner.createPlan(specs: { Specs.Spec }, testNamePattern: string?, extraEnvironment: any): Plan
 	local plan = TestPlan.new(testNamePattern, extraEnvironment)
 	local known: { [string]: Node } = {}
+	plan.specs = specs
 	for _, spec in specs do
 		local node, site = nodeAt(plan, Specs.nodePath(spec), known), Site.ofModule(spec.instance)
 		if spec.failures and #spec.failures > 0 then

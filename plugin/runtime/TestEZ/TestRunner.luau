@@ -2,6 +2,7 @@
 -- Runs a plan that a script has built for itself with TestPlanner.
 
 local Session = require(script.Parent.Parent.Session)
+local Specs = require(script.Parent.Specs)
 local TestPlan = require(script.Parent.TestPlan)
 local TestResults = require(script.Parent.TestResults)
 local Walk = require(script.Parent.Walk)
@@ -13,6 +14,7 @@ function TestRunner.runPlan(plan: TestPlan.Plan): TestResults.Results
 		return Walk.run(plan, false)
 	end
 	return Session.run(function()
+		Specs.tellFound(plan.specs)
 		return Walk.run(plan, true)
 	end)
 end

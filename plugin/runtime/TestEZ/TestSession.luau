@@ -2,6 +2,7 @@
 -- Records one run of a plan: in the results, and for rbxls as each test ends.
 
 local runtime = script.Parent.Parent
+local Expected = require(runtime.Expected)
 local Failure = require(runtime.Failure)
 local Site = require(runtime.Site)
 local Snapshot = require(runtime.Snapshot)
@@ -36,15 +37,20 @@ end
 
 -- With a focus anywhere, the nearest modifier decides and none means skip.
 -- Otherwise any skipped block skips all that is in it.
-function TestSession.shouldSkip(self: Session, test: TestPlan.Node): boolean
+function TestSession.whySkipped(self: Session, test: TestPlan.Node): string?
 	local node: TestPlan.Node? = test
 	while node do
-		if node.modifier ~= "None" then
-			return node.modifier == "Skip"
+		if node.modifier == "Focus" then
+			return nil
+		elseif node.modifier == "Skip" then
+			local byPattern = self.results.planNode.testNamePattern ~= nil
+			return if byPattern
+				then "It is marked as skipped, or does not match testNamePattern."
+				else "It is marked as skipped."
 		end
 		node = node.parent
 	end
-	return self.hasFocus
+	return if self.hasFocus then "The focus is elsewhere." else nil
 end
 
 function TestSession.send(self: Session, message: { [string]: any })
@@ -60,8 +66,8 @@ function TestSession.pushNode(self: Session, planNode: TestPlan.Node)
 end
 
 -- Reports a case, and counts its failures against the open node.
-function TestSession.record(self: Session, site: Site.Site, failures: { Failure })
-	self:send({ kind = "case", site = site, failures = failures })
+function TestSession.record(self: Session, site: Site.Site, failures: { Failure }, expected: Expected.Expected?)
+	self:send({ kind = "case", site = site, failures = failures, expected = expected })
 	if #failures == 0 then
 		return
 	end

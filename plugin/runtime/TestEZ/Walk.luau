@@ -4,10 +4,10 @@
 local runtime = script.Parent.Parent
 local Failure = require(runtime.Failure)
 local Job = require(runtime.Job)
-local Selection = require(runtime.Selection)
 local Site = require(runtime.Site)
 local Snapshot = require(runtime.Snapshot)
 local Step = require(runtime.Step)
+local Prune = require(script.Parent.Prune)
 local Scope = require(script.Parent.Scope)
 local TestPlan = require(script.Parent.TestPlan)
 local TestResults = require(script.Parent.TestResults)
@@ -35,7 +35,9 @@ local function call(callback: (any) -> (), scope: Scope.Scope, failures: { Failu
 			globals[name] = value
 		end
 		globals.fail, globals.expect = fail, Scope.expect
-		globals.expectError = globals.expectError or Scope.expectError
+		for name, declare in Scope.globals do
+			globals[name] = globals[name] or declare
+		end
 	end
 
 	local outerScope, wasRunning = Scope.current, _G.__TESTEZ_RUNNING_TEST__
@@ -43,7 +45,7 @@ local function call(callback: (any) -> (), scope: Scope.Scope, failures: { Failu
 	local _, found = Step.run(callback, scope.context)
 	Scope.current, _G.__TESTEZ_RUNNING_TEST__ = outerScope, wasRunning
 
-	found = Failure.unexpected(found, scope.expectedErrors)
+	found = Failure.unexpected(found, scope.expected.errors)
 	for _, failure in found do
 		failure.label = hook and `{hook} hook: `
 		table.insert(failures, failure)
@@ -85,15 +87,17 @@ local function runWithHooks(test: Node, scope: Scope.Scope, failures: { Failure 
 end
 
 local function runTest(session: Session, test: Node, scope: Scope.Scope)
-	if session:shouldSkip(test) then
+	local whySkipped = session:whySkipped(test)
+	if whySkipped then
 		session:setSkipped()
-		session:send({ kind = "skip", site = test.site })
+		session:send({ kind = "skip", site = test.site, text = whySkipped })
 		return
 	end
 	session:send({ kind = "begin", site = test.site })
 	local failures = {}
 	runWithHooks(test, scope, failures)
-	session:record(test.site :: Site.Site, Failure.unexpected(Step.settle(failures), scope.expectedErrors))
+	failures = Failure.unexpected(Step.settle(failures), scope.expected.errors)
+	session:record(test.site :: Site.Site, failures, scope.expected)
 end
 
 -- Runs all of a block's beforeAll or afterAll hooks. One that fails becomes a failed test.
@@ -105,7 +109,7 @@ local function runBlockHooks(session: Session, block: Node, scope: Scope.Scope, 
 		end
 		local failures = {}
 		call(hook.callback, scope, failures, kind)
-		failures = Failure.unexpected(Step.settle(failures), scope.expectedErrors)
+		failures = Failure.unexpected(Step.settle(failures), scope.expected.errors)
 		if #failures > 0 then
 			passed = false
 			session:pushNode(TestPlan.newNode(session.results.planNode, block, kind, "It", "None"))
@@ -127,7 +131,8 @@ local function mention(session: Session, tree: Parent, kind: "skip" | "listed")
 	TestPlan.visitAllNodes(tree, function(node: Node)
 		reportFaults(session, node)
 		if node.type == "It" then
-			session:send({ kind = kind, site = node.site })
+			local whySkipped = if kind == "skip" then "A beforeAll hook failed." else session:whySkipped(node)
+			session:send({ kind = kind, site = node.site, text = whySkipped })
 		end
 	end)
 end
@@ -157,30 +162,20 @@ function runPlanNode(session: Session, parent: Parent, outer: Scope.Scope?)
 	end
 end
 
--- Drops what the user did not select, and the blocks which that leaves empty.
-local function prune(nodes: { Node }): { Node }
-	local kept = {}
-	for _, node in nodes do
-		node.children = prune(node.children)
-		for index = #node.faults, 1, -1 do
-			local site = node.faults[index].site
-			-- A file that is not selected was loaded because its hooks are needed.
-			if not Selection.isOurs(site) or (#site.path > 0 and not Selection.mayBeIn(site)) then
-				table.remove(node.faults, index)
-			end
-		end
-		if #node.children + #node.faults > 0 or (node.type == "It" and Selection.hasTest(node.site :: Site.Site)) then
-			table.insert(kept, node)
-		end
-	end
-	return kept
-end
-
 function Walk.run(plan: TestPlan.Plan, reported: boolean): TestResults.Results
-	if reported and Selection.isPartial then
-		plan.children = prune(plan.children)
+	if reported then
+		Prune.toSelection(plan)
 	end
+	-- Before the other worlds' files are dropped, so that a focus among them holds here too.
 	local session = TestSession.new(plan, reported)
+	plan:visitAllNodes(function(node)
+		if node.focus and node.modifier == "Focus" then
+			session:send({ kind = "focus", site = node.focus })
+		end
+	end)
+	if reported then
+		Prune.toOurFiles(plan)
+	end
 	local tests = plan:findNodes(function(node)
 		return node.type == "It"
 	end)

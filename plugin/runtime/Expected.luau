@@ -1,0 +1,32 @@
+--!strict
+-- The errors and warnings that a test has declared on purpose, each as part of its text.
+
+export type Expected = { errors: { string }, warnings: { string } }
+
+local Expected = {}
+
+function Expected.new(inherited: Expected?): Expected
+	return {
+		errors = if inherited then table.clone(inherited.errors) else {},
+		warnings = if inherited then table.clone(inherited.warnings) else {},
+	}
+end
+
+-- Returns the globals that add to the running test's.
+function Expected.globals(current: () -> Expected?): { [string]: (text: string) -> () }
+	local globals = {}
+	for name, list in { expectError = "errors", expectWarning = "warnings" } do
+		globals[name] = function(text: string)
+			if type(text) ~= "string" then
+				error(`{name} needs part of the text to expect, but got {typeof(text)}`, 2)
+			end
+			local expected: any = current()
+			if expected then
+				table.insert(expected[list], text)
+			end
+		end
+	end
+	return globals
+end
+
+return Expected
