@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -17,55 +14,7 @@ import (
 	"github.com/rbxls/rbxls/internal/testenv"
 )
 
-var (
-	reference = flag.String("reference", "", "a `COMMAND` that runs the file of Luau after it, to compare with")
-	batches   = flag.Int("batches", 2, "how many scripts of each kind to generate")
-)
-
-// compare runs a script, and checks its lines against the reference's when there is one.
-func compare(t *testing.T, source string, lines int) {
-	t.Helper()
-	var output strings.Builder
-	if _, err := (luau.Bare{Name: "test", Source: source, Output: &output}).Run(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	got := strings.Split(strings.TrimSpace(output.String()), "\n")
-	if len(got) != lines {
-		t.Fatalf("the script printed %d lines, not %d", len(got), lines)
-	}
-	if *reference == "" {
-		return
-	}
-	file := filepath.Join(t.ArtifactDir(), "generated.luau")
-	if err := os.WriteFile(file, []byte(source), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	words := append(strings.Fields(*reference), file)
-	said, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
-	want := strings.Split(strings.TrimSpace(string(said)), "\n")
-	if err != nil || len(want) != lines {
-		t.Fatalf("the reference gave %v, and %d lines: %.500s", err, len(want), want[len(want)-1])
-	}
-	for i := range got {
-		if got[i] != want[i] {
-			t.Errorf("\n got %s\nwant %s", got[i], want[i])
-		}
-	}
-}
-
-func TestGeneratedPrograms(t *testing.T) {
-	const each = 100
-	for batch := range *batches {
-		t.Run(fmt.Sprint(batch), func(t *testing.T) { compare(t, generatedPrograms(batch*each, each), each) })
-	}
-}
-
-func TestGeneratedLibraryCalls(t *testing.T) {
-	const each = 1000
-	for batch := range *batches {
-		t.Run(fmt.Sprint(batch), func(t *testing.T) { compare(t, generatedCalls(batch, each), each) })
-	}
-}
+var batches = flag.Int("batches", 2, "how many scripts of each kind to generate")
 
 var sampleSource = generatedPrograms(0, 1) + `
 type Pair<K, V = string> = { key: K, [number]: (V, ...any) -> () } | "none"

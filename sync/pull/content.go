@@ -16,6 +16,10 @@ var studioServices = []string{
 	"PlayerEmulatorService", "ServiceVisibilityService", "StudioData",
 }
 
+func isStudios(instance *tree.Instance) bool {
+	return slices.Contains(studioServices, instance.Class) || instance.Class == "StringValue" && instance.Name == "InsertionHash"
+}
+
 // isStandard is true for an instance that the engine makes by itself.
 func isStandard(parent, child *tree.Instance) bool {
 	switch parent.Class {
@@ -23,8 +27,6 @@ func isStandard(parent, child *tree.Instance) bool {
 		return isEngineMade(child.Class) || api.Class(child.Class) == nil // a newer service
 	case "Workspace":
 		return isEngineMade(child.Class) || child.Class == "Camera"
-	case "InsertService":
-		return child.Name == "InsertionHash"
 	case "AvatarSettings":
 		return true
 	}
@@ -33,7 +35,7 @@ func isStandard(parent, child *tree.Instance) bool {
 
 // hasContent reports whether a person made an instance, or one below it.
 func hasContent(parent, child *tree.Instance) bool {
-	if slices.Contains(studioServices, child.Class) {
+	if isStudios(child) {
 		return false
 	}
 	return !isStandard(parent, child) || slices.ContainsFunc(child.Children, func(inner *tree.Instance) bool { return hasContent(child, inner) })
@@ -42,7 +44,7 @@ func hasContent(parent, child *tree.Instance) bool {
 // hasSettings reports whether an instance, or one below it, has a tag, an attribute,
 // or a property that is known not to be at its default.
 func hasSettings(instance *tree.Instance) bool {
-	if slices.Contains(studioServices, instance.Class) {
+	if isStudios(instance) {
 		return false
 	}
 	for name := range instance.Attributes {

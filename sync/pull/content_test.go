@@ -50,7 +50,7 @@ func TestWhatEveryPlaceHasIsNotNamed(t *testing.T) {
 	open(t, storageOnly()).expect(game(
 		service("Workspace", with{"Gravity": float32(196.2)}, in("Camera", "Camera", with{"FieldOfView": float32(9)}), in("Terrain", "Terrain")),
 		service("ServerStorage", attributes{"rbxls_mark": "1", "RBX_Own": true}),
-		service("InsertService", in("StringValue", "InsertionHash")), service("NewerService"), in("Instance", "FilteredSelection"),
+		service("InsertService", in("StringValue", "InsertionHash", "{1}")), service("NewerService"), in("Instance", "FilteredSelection"),
 	), disk{})
 }
 

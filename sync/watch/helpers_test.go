@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/project"
@@ -19,6 +20,9 @@ const (
 	mainFile = "default.project.json"
 	never    = time.Hour
 )
+
+// wineLosesMoves is a fault of Wine's own: Windows watches a subtree by its root alone.
+const wineLosesMoves = "a change in a folder that has moved is reported under its old name"
 
 // A game is a watched project. Its methods take paths relative to its folder.
 type game struct {
@@ -86,8 +90,11 @@ func (g *game) write(pairs ...string) {
 	}
 }
 
-func (g *game) remove(name string)     { g.t.Helper(); g.must(os.RemoveAll(g.path(name))) }
-func (g *game) rename(from, to string) { g.t.Helper(); g.must(os.Rename(g.path(from), g.path(to))) }
+func (g *game) remove(name string) { g.t.Helper(); g.must(os.RemoveAll(g.path(name))) }
+func (g *game) rename(from, to string) {
+	g.t.Helper()
+	g.must(atomicfile.Rename(g.path(from), g.path(to)))
+}
 
 func (g *game) link(name, target string) {
 	testenv.Symlink(g.t, target, g.path(name))

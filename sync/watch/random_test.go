@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -16,6 +17,7 @@ var seeds = flag.Int("seeds", 4, "how many random histories to try")
 
 // The operations race with the watcher, and no scan makes up for a watch that was lost.
 func TestEventsAloneFollowAnyOperations(t *testing.T) {
+	testenv.SkipUnderWine(t, wineLosesMoves)
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := newGame(t, false)

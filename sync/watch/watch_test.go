@@ -84,6 +84,9 @@ func TestRemovals(t *testing.T) {
 
 func TestAMovedFolderIsStillWatched(t *testing.T) {
 	bothWays(t, func(t *testing.T, g *game) {
+		if !g.poll {
+			testenv.SkipUnderWine(t, wineLosesMoves)
+		}
 		g.write("src/a/b/c.luau", "1", "spare/b/c.luau", "spare")
 		g.start()
 		g.must(os.Mkdir(g.path("src/new"), 0o755))
