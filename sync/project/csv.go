@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -28,13 +27,10 @@ func (l *loader) localizationTable(instance *tree.Instance, text string) error {
 	reader := csv.NewReader(strings.NewReader(strings.ReplaceAll(text, "\r", "\n")))
 	reader.LazyQuotes = true
 	header, _ := reader.Read()
-	var rows [][]string
-	row, err := reader.Read()
-	for ; err == nil; row, err = reader.Read() {
-		if rows = append(rows, row); len(rows) > maxValues {
-			return tooMany(file, "rows")
-		}
+	for i, cell := range header {
+		header[i] = columnName(cell)
 	}
+	rows, err := readRows(reader, file)
 	if header != nil && !slices.Contains(header, "Key") && !slices.Contains(header, "Source") {
 		fault := &diag.Diagnostic{
 			File: file, Line: 1,
@@ -42,19 +38,13 @@ func (l *loader) localizationTable(instance *tree.Instance, text string) error {
 			Mend:    "Start the file with a row such as Key,Source,Context,Example,es and separate cells with commas.",
 		}
 		// Rojo makes an empty table of such a file, if it is CSV at all.
-		if !errors.Is(err, io.EOF) {
+		if err != nil {
 			return fault
 		}
 		l.warn(fault)
-	} else {
-		l.checkColumns(file, header)
 	}
-	if parseError, ok := errors.AsType[*csv.ParseError](err); ok {
-		return &diag.Diagnostic{
-			File: file, Line: parseError.StartLine,
-			Message: "invalid CSV: " + parseError.Err.Error(),
-			Mend:    "Give each row as many cells as the header, and quote those that hold a comma.",
-		}
+	if err != nil {
+		return err
 	}
 
 	entries := []localizationEntry{}
@@ -76,19 +66,36 @@ func (l *loader) localizationTable(instance *tree.Instance, text string) error {
 
 var localizationColumns = []string{"Key", "Source", "Context", "Example"}
 
-// checkColumns warns of near misses, which would pass for locales.
-func (l *loader) checkColumns(file string, header []string) {
-	for _, column := range header {
-		for _, known := range localizationColumns {
-			if column != known && strings.EqualFold(strings.TrimSpace(column), known) {
-				l.warn(&diag.Diagnostic{
-					File: file, Line: 1,
-					Message: `the column "` + column + `" is taken as a locale`,
-					Mend:    `Did you mean "` + known + `"?`,
-				})
-			}
+// columnName reads a header's cell as it was meant, so that "key" is not taken for a locale.
+func columnName(cell string) string {
+	cell = strings.TrimSpace(cell)
+	for _, known := range localizationColumns {
+		if strings.EqualFold(cell, known) {
+			return known
 		}
 	}
+	return cell
+}
+
+func readRows(reader *csv.Reader, file string) (rows [][]string, _ error) {
+	for len(rows) <= maxValues {
+		row, err := reader.Read()
+		parseError, invalid := errors.AsType[*csv.ParseError](err)
+		switch {
+		case len(row) == 1 && strings.TrimSpace(row[0]) == "":
+		case invalid:
+			return nil, &diag.Diagnostic{
+				File: file, Line: parseError.StartLine,
+				Message: "invalid CSV: " + parseError.Err.Error(),
+				Mend:    "Give each row as many cells as the header, and quote those that hold a comma.",
+			}
+		case err != nil:
+			return rows, nil // the end
+		default:
+			rows = append(rows, row)
+		}
+	}
+	return nil, tooMany(file, "rows")
 }
 
 func newLocalizationEntry(header, row []string) localizationEntry {
@@ -124,7 +131,7 @@ func CSV(contents string) (text string, ok bool) {
 	used := map[string]bool{}
 	for _, entry := range entries {
 		for locale, translation := range entry.Values {
-			if locale == "" || slices.Contains(localizationColumns, locale) {
+			if locale == "" || locale != columnName(locale) || slices.Contains(localizationColumns, locale) {
 				return "", false
 			} else if translation != "" {
 				used[locale] = true
