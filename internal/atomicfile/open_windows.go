@@ -1,8 +1,11 @@
 package atomicfile
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"golang.org/x/sys/windows"
 )
@@ -20,4 +23,31 @@ func Open(name string) (*os.File, error) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	return os.NewFile(uintptr(handle), name), nil
+}
+
+// Read is os.ReadFile through Open.
+func Read(name string) ([]byte, error) {
+	file, err := Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var content bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		content.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	_, err = content.ReadFrom(file)
+	return content.Bytes(), err
+}
+
+// ReadDir is os.ReadDir through Open, so that others may rename or delete the folder meanwhile.
+func ReadDir(name string) ([]fs.DirEntry, error) {
+	dir, err := Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	entries, err := dir.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
 }

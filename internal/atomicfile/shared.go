@@ -4,7 +4,6 @@ package atomicfile
 // editors, virus scanners and indexers do for a moment after each change.
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -34,19 +33,4 @@ func Retry(change func() error) error {
 // Rename is os.Rename with Retry.
 func Rename(from, to string) error {
 	return Retry(func() error { return os.Rename(from, to) })
-}
-
-// Read is os.ReadFile through Open.
-func Read(name string) ([]byte, error) {
-	file, err := Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var content bytes.Buffer
-	if info, err := file.Stat(); err == nil {
-		content.Grow(int(info.Size()) + bytes.MinRead)
-	}
-	_, err = content.ReadFrom(file)
-	return content.Bytes(), err
 }

@@ -2,6 +2,7 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -68,5 +69,26 @@ func TestAMissingFileIsNotWaitedFor(t *testing.T) {
 	})
 	if !errors.Is(err, fs.ErrNotExist) || tries != 1 {
 		t.Errorf("got %v after %d tries", err, tries)
+	}
+}
+
+func TestAFolderIsListedInOrderAndMayMoveMeanwhile(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "src")
+	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "a"), 0o755), os.WriteFile(filepath.Join(dir, "B"), nil, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	if entries, err := ReadDir(dir); fmt.Sprint(entries) != "[- B d a/]" {
+		t.Errorf("listed %v, %v", entries, err)
+	}
+	if _, err := ReadDir(filepath.Join(dir, "B")); err == nil {
+		t.Error("listed a file")
+	}
+	reader, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	if err := os.Rename(dir, dir+"2"); err != nil {
+		t.Error(err)
 	}
 }

@@ -48,10 +48,10 @@ PlaceId = 7
 }
 
 func TestAbsentOrEmpty(t *testing.T) {
-	if got, err := Load(t.TempDir()); err != nil || got != (Config{}) {
+	if got, err := Load(t.TempDir()); err != nil || !cmp.Equal(got, Config{}) {
 		t.Errorf("absent: %+v, %v", got, err)
 	}
-	if got, err := load(t, ""); err != nil || got != (Config{}) {
+	if got, err := load(t, ""); err != nil || !cmp.Equal(got, Config{}) {
 		t.Errorf("empty: %+v, %v", got, err)
 	}
 }

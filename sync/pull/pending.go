@@ -95,7 +95,7 @@ func (p *pending) entries(dir string) []fs.DirEntry {
 	if p.isRemoved(dir) {
 		return nil
 	}
-	entries, _ := os.ReadDir(p.onDisk(dir)) // a new folder has none
+	entries, _ := atomicfile.ReadDir(p.onDisk(dir)) // a new folder has none
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return p.removed[path.Join(dir, entry.Name())] })
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/state"
 )
@@ -55,7 +56,7 @@ func (p *planner) gather(old *tree.Instance, instancePath string, own map[string
 
 // sweep returns the folder itself if all in it can go.
 func (p *planner) sweep(dir string, own map[string]bool) (files []string, whole bool) {
-	entries, err := os.ReadDir(p.onDisk(dir))
+	entries, err := atomicfile.ReadDir(p.onDisk(dir))
 	whole = err == nil
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())

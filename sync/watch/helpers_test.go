@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/testenv"
@@ -90,7 +92,12 @@ func (g *game) write(pairs ...string) {
 	}
 }
 
-func (g *game) remove(name string) { g.t.Helper(); g.must(os.RemoveAll(g.path(name))) }
+// remove tries again, since Windows refuses for a moment while the watcher resolves a path.
+func (g *game) remove(name string) {
+	g.t.Helper()
+	g.must(robustio.RemoveAll(g.path(name)))
+}
+
 func (g *game) rename(from, to string) {
 	g.t.Helper()
 	g.must(atomicfile.Rename(g.path(from), g.path(to)))
