@@ -70,7 +70,7 @@ func parseConsent(args []string) (kind trust.Kind, subject string, err error) {
 		return kind, "", nil
 	}
 	if !kind.TakesPath() {
-		return kind, args[1], nil
+		return kind, args[1], kind.CheckSubject(args[1])
 	}
 	dir, err := filepath.Abs(".")
 	if err != nil {

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -133,7 +135,8 @@ func TestWritingOutsideTheRepositoryNeedsConsent(t *testing.T) {
 	g.env = append(g.env, "RBXLS_TRUST=upload, write")
 	g.rbxls(0, "restore", "1")
 	contains(t, g.read("../private/Diary.luau"), "mine")
-	g.rbxls(2, "trust", "wirte")
+	g.rbxls(2, "trust", "everything")
+	g.rbxls(2, "trust", "live-game", "Shop")
 }
 
 func TestAProjectThatNamesAnotherCannotChangeIt(t *testing.T) {
@@ -154,7 +157,7 @@ func TestLinksInAClonedProjectLeadNoWriteOutside(t *testing.T) {
 	t.Parallel()
 	g, machine := gameOnMachine(t, map[string]string{
 		"src/A.spec.luau": "return function() it('fails', error) end", "../other/map.rbxlx": placeWithTerrain("AQU="), "../other/.gitignore": "mine",
-		"Scenarios/Play.luau": `return function(world) world:MatchSnapshot("state", workspace) end`,
+		"Scenarios/Play.luau": `return function(world) world:MatchTree("state", workspace) end`,
 	})
 	machine.Studio(t, studiotest.Options{})
 	other := g.dir + "/../other"
@@ -207,4 +210,51 @@ func TestCloudRefusesTheProjectsOwnGame(t *testing.T) {
 	if sent := server.Requests(); len(sent) > 0 {
 		t.Errorf("sent %v", sent)
 	}
+}
+
+func TestTwoWaySyncWritesNothingOutsideUnasked(t *testing.T) {
+	t.Parallel()
+	g, machine := gameOnMachine(t, map[string]string{"src/A.luau": "", "default.project.json": projectMounting("../private"), "../private/P.luau": "mine"})
+	window := machine.Studio(t, studiotest.Options{})
+	serve := g.background("serve", "--two-way", "--yes")
+	output, err := serve.StdoutPipe()
+	g.check(err)
+	g.check(serve.Start())
+	t.Cleanup(func() { _ = serve.Wait() }) // its context has ended it
+	window.WaitForWidget(t, "In sync")
+	window.Run(t, `game.ServerStorage.P.Source = "theirs"`)
+	for lines := bufio.NewScanner(output); !strings.Contains(lines.Text(), "`rbxls trust write ../private`"); {
+		if !lines.Scan() {
+			t.Fatal("serve never said that it needs consent")
+		}
+	}
+	contains(t, g.read("../private/P.luau"), "mine")
+}
+
+func TestAnAgentsServerTakesNoConsentFromItsEnvironment(t *testing.T) {
+	t.Parallel()
+	g, machine := gameOnMachine(t, map[string]string{"src/A.spec.luau": passingSpec})
+	machine.Studio(t, studiotest.Options{PlaceID: 555, GameID: 9})
+	g.env = append(g.env, "RBXLS_TRUST=live-game")
+	g.rbxls(0, "test", "--on", "studio", "--timeout", "1m")
+	startUntil(t, g.agentCalling("run_specs", "--on", "studio"), "rbxls trust live-game 9")
+}
+
+// background returns a command that ends with the test.
+func (g *game) background(args ...string) *exec.Cmd {
+	command := exec.CommandContext(studiotest.Context(g.t), testenv.Binary(g.t), args...)
+	command.Dir, command.Env = g.dir, append(os.Environ(), g.env...)
+	return command
+}
+
+// agentCalling returns an MCP server whose client calls one tool.
+func (g *game) agentCalling(tool string, flags ...string) *exec.Cmd {
+	server := g.background(append([]string{"mcp"}, flags...)...)
+	input, err := server.StdinPipe()
+	g.check(err)
+	fmt.Fprintf(input, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":{}}}
+`, tool)
+	return server
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rbxls/rbxls/internal/paths"
 )
@@ -19,6 +20,8 @@ const PluginFile = "rbxls.rbxmx"
 type Private struct {
 	paths []string
 	infos []fs.FileInfo
+	// ordinary holds the folders that are known to lie in none of them.
+	ordinary *sync.Map
 }
 
 // FindPrivate returns those that exist now.
@@ -38,7 +41,7 @@ func FindPrivate() Private {
 		candidates = append(candidates, "/proc") // it shows the environment, with the API key
 	}
 
-	var p Private
+	p := Private{ordinary: new(sync.Map)}
 	for _, path := range candidates {
 		if info, err := os.Stat(path); err == nil {
 			p.paths = append(p.paths, path)
@@ -59,19 +62,26 @@ func (p Private) Names() []string {
 
 // Contains reports whether an absolute path leads to one of them, or into one.
 // It compares files and not names, so that no other spelling gets past it.
-func (p Private) Contains(path string) bool {
+func (p Private) Contains(path string) bool { return p.ContainsReal(paths.Real(path)) }
+
+// ContainsReal is Contains for a path that is free of links.
+func (p Private) ContainsReal(path string) bool {
 	var below []string
-	for path = paths.Real(path); ; path = filepath.Dir(path) {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, known := p.ordinary.Load(path); known {
+			break
+		}
 		below = append(below, path)
 		info, err := os.Stat(path)
 		if err == nil && slices.ContainsFunc(p.infos, func(private fs.FileInfo) bool { return os.SameFile(private, info) }) {
 			// RBXLS_HOME may name a folder that also holds the user's projects.
 			return !slices.ContainsFunc(below, holdsProject)
 		}
-		if path == filepath.Dir(path) {
-			return false
-		}
 	}
+	if len(below) > 1 {
+		p.ordinary.Store(below[1], true)
+	}
+	return false
 }
 
 func holdsProject(dir string) bool {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -110,6 +111,9 @@ func TestRefusals(t *testing.T) {
 		"src/a.gen.luau":                  "git ignores",
 		"src/deep/x/y.luau":               "git ignores",
 	} {
+		if file == "src/DEEP/x.luau" && runtime.GOOS != "linux" {
+			continue // where the disk ignores case, that is the folder itself
+		}
 		if err := w.WriteText(file, "new"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}

@@ -58,7 +58,7 @@ func (p Project) CheckUpload(path string) error {
 
 func (p Project) checkPath(kind Kind, path string, folders []string, action string) error {
 	real := paths.Real(path)
-	if home.FindPrivate().Contains(real) {
+	if home.FindPrivate().ContainsReal(real) {
 		return Private(p.spell(real))
 	}
 	if !p.IsOutside(real) || p.Has(kind, real) {

@@ -5,11 +5,14 @@
 package trust
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/paths"
 )
@@ -43,6 +46,22 @@ var Kinds = []struct {
 
 // TakesPath reports whether the kind's subject is a file or folder, which covers all that is in it.
 func (k Kind) TakesPath() bool { return k == Read || k == Write || k == Upload }
+
+// CheckSubject says why a text that the user typed could never match, or returns nil.
+func (k Kind) CheckSubject(subject string) error {
+	isID := func(text string) bool {
+		id, err := strconv.ParseInt(text, 10, 64)
+		return err == nil && strconv.FormatInt(id, 10) == text
+	}
+	place, isCloud := strings.CutPrefix(subject, "cloud:")
+	switch {
+	case k == LiveGame && !isID(subject):
+		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a game's id", subject), Mend: "Give the number that game.GameId has in Studio."}
+	case k == Target && subject != "studio" && !(isCloud && isID(place)):
+		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a target", subject), Mend: "Give studio, or cloud: and the TestPlaceId, as in cloud:7654321."}
+	}
+	return nil
+}
 
 // Project is a project as the user trusts it.
 type Project struct {

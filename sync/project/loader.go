@@ -18,6 +18,8 @@ type pass struct {
 	// private is never read. A plain entry can be part of it only by one of privateNames.
 	private      home.Private
 	privateNames []string
+	// identities spares a link from being followed twice.
+	identities sync.Map
 	// helpers has a slot for each goroutine beside the caller's. There are more
 	// than cores, since one that waits for the disk or for others keeps its slot.
 	helpers            chan struct{}

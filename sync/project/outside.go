@@ -14,7 +14,7 @@ import (
 // looked at, and an ordinary file costs nothing.
 
 // isPrivate reports whether a path leads to the user's own settings.
-func (l *loader) isPrivate(name string) bool { return l.private.Contains(l.identity(name)) }
+func (l *loader) isPrivate(name string) bool { return l.private.ContainsReal(l.identity(name)) }
 
 // withoutPrivate takes the user's own settings, and links to them, out of a folder's entries.
 func (l *loader) withoutPrivate(dir string, entries listing) listing {

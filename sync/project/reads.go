@@ -110,7 +110,11 @@ func (l *loader) exists(name string) bool {
 func (l *loader) identity(name string) string {
 	identity, ok := l.recall(pathIdentity, name).(string)
 	if !ok {
-		identity = l.files.identity(name)
+		known, found := l.identities.Load(name)
+		if !found {
+			known, _ = l.identities.LoadOrStore(name, l.files.identity(name))
+		}
+		identity = known.(string)
 		l.record(read{of: pathIdentity, path: name, result: identity})
 	}
 	return identity
