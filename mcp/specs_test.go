@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/internal/trust"
 )
 
@@ -50,6 +51,8 @@ func TestAnotherPlaceIsRefusedAsSoonAsTheProjectNamesItsOwn(t *testing.T) {
 	}
 	a.refused("run_specs", args{"studioId": id}, "555", "111")
 	a.reply("run_specs", args{"paths": []string{"src/shared"}}).is("target", "sim")
+	a.write("rbxls.toml", "broken")
+	a.refused("run_code", args{"code": "workspace:SetAttribute('Ran', true)"}, "555", "111")
 	if got := a.studio.Run(t, "return workspace:GetAttribute('Ran') == true"); got[0] != "false" {
 		t.Errorf("code ran there: %v", got)
 	}
@@ -62,4 +65,17 @@ func TestSpecsGiveTheRunsReasonsAndWarnings(t *testing.T) {
 	a.write("rbxls.toml", "stubs = '../Stubs.luau'")
 	a.call("run_specs", args{"paths": []string{"src/shared"}}).is("status", "pass", "warnings.#", "1").has("warnings.0.message", "outside its repository")
 	a.refused("run_specs", args{"name": "no such test"}, "warning: ../Stubs.luau")
+}
+
+func TestSaveScenarioWritesNothingOutsideUnasked(t *testing.T) {
+	t.Parallel()
+	a, outside := newAgent(t, copyOfExample(t)), t.TempDir()
+	check(t, os.RemoveAll(filepath.Join(a.dir, "Scenarios")))
+	testenv.Symlink(t, outside, filepath.Join(a.dir, "Scenarios"))
+	a.call("playtest", args{"op": "play"})
+	a.waitFor("true")
+	a.refused("save_scenario", args{"name": "Saved"}, "consent")
+	if entries, _ := os.ReadDir(outside); len(entries) > 0 {
+		t.Errorf("it wrote %v", entries)
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -33,4 +34,41 @@ func TestAnotherPlaceIsRefused(t *testing.T) {
 		contains(t, stderr, `In Studio: "Other" (place 555)`)
 		lacks(t, stdout, "Other")
 	}
+}
+
+func TestAPlaceThatIsNotPublishedIsTakenAndNamed(t *testing.T) {
+	t.Parallel()
+	g, machine := gameOnMachine(t, map[string]string{"src/A.spec.luau": passingSpec})
+	machine.Studio(t, studiotest.Options{Name: "Built"})
+	g.setIDs(`"placeId": 111, "gameId": 9,`)
+	stdout, stderr := g.rbxls(0, "test", "--on", "studio", "--timeout", "1m")
+	contains(t, stdout+stderr, `"Built" (not published)`)
+}
+
+func TestSpecsInAPublishedGameNeedConsent(t *testing.T) {
+	t.Parallel()
+	g, machine := gameOnMachine(t, map[string]string{"src/A.spec.luau": passingSpec})
+	machine.Studio(t, studiotest.Options{Name: "Live", PlaceID: 555, GameID: 9})
+	g.rbxls(0, "trust", "live-game", "90")
+	g.refuses(g.dir, "`rbxls trust live-game 9`", "test --on studio", "play --collect --on studio")
+	g.rbxls(0, "trust", "live-game", "9")
+	stdout, _ := g.rbxls(0, "test", "--on", "studio", "--timeout", "1m", "--json")
+	contains(t, stdout, `"place":{"name":"Live","placeId":555,"gameId":9}`)
+}
+
+func TestEveryCommandTakesThePortOfTheSettings(t *testing.T) {
+	t.Parallel()
+	port := studiotest.FreePort(t)
+	g, _ := gameOnMachine(t, map[string]string{"src/A.luau": "", "rbxls.toml": fmt.Sprintf("port = %d", port)})
+	startUntil(t, g.background("serve", "--yes"), fmt.Sprintf("`rbxls plugin install --port %d`", port))
+	headless := g.background("studio", "--headless")
+	g.check(headless.Start())
+	t.Cleanup(func() { _ = headless.Wait() }) // its context has ended it
+
+	g.rbxls(0, "exec", "src/A.luau", "--on", "studio", "--timeout", "1m")
+	g.rbxls(0, "snapshot")
+	stdout, _ := g.rbxls(0, "doctor")
+	contains(t, stdout, fmt.Sprintf("%d is shared", port), "in the headless Studio")
+
+	startUntil(t, g.agentCalling("list_studios"), `"target":"studio"`)
 }

@@ -258,3 +258,20 @@ func (g *game) agentCalling(tool string, flags ...string) *exec.Cmd {
 `, tool)
 	return server
 }
+
+func TestAReportQuotesNoFileThatAGameMerelyNames(t *testing.T) {
+	t.Parallel()
+	g, _ := gameOnMachine(t, map[string]string{
+		"../token.txt": "hunter2", ".env": "hunter2", "game/Report.server.luau": `
+			local run = game:GetService("StudioTestService"):GetTestArgs().run
+			for _, file in { "../token.txt", ".env" } do
+				local case = { event = "case", run = run, name = file, status = "fail", error = { message = "no", file = file, line = 1 } }
+				print("TEST " .. game:GetService("HttpService"):JSONEncode(case))
+			end
+			print('TEST {"event": "suite_end", "status": "fail", "run": "' .. run .. '"}')`,
+		"default.project.json": `{"tree": {"$className": "DataModel", "ServerScriptService": {"$path": "game"}}}`,
+	})
+	stdout, _ := g.rbxls(1, "play", "--collect", "--artifacts", "results", "--junit", "results/junit.xml")
+	contains(t, stdout, "2 failed")
+	lacks(t, stdout+fmt.Sprint(filesUnder(t, filepath.Join(g.dir, "results"))), "hunter2")
+}

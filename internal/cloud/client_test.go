@@ -106,6 +106,7 @@ func TestWhatIsRepeated(t *testing.T) {
 		{"/tasks/0", []int{500}, 4, ""},
 		{"-tasks", []int{500}, 2, "answered 500 while starting the task: no, [key]"}, // it may have begun
 		{"/versions", []int{403}, 1, "Give the key universe-places:write"},
+		{"/versions", []int{409}, 1, "open in Team Create"},
 		{"/versions", []int{307}, 1, "answered 307"},
 		{"/versions", slices.Repeat([]int{429}, 50), 8, "5 tasks a minute"},
 	} {

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio"
@@ -13,6 +15,16 @@ import (
 // part in it: each call names its studio. Set Settings.Agent when an agent makes the calls.
 func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 	settings.KnownCode = true
+	var lastGood atomic.Pointer[places]
+	// The ids may change while a server runs, and the last ones hold while their files are broken.
+	current := func() places {
+		now := w.places()
+		if now.broken == nil {
+			lastGood.Store(&now)
+		}
+		return *cmp.Or(lastGood.Load(), &now)
+	}
+	current()
 	return playtest.Open(playtest.Options{
 		Dir: w.dir, Agent: settings.Agent, Bridge: w.Bridge(settings.bridge()),
 		Load: func(target string) (run.Options, error) {
@@ -24,10 +36,10 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 			}
 			return s.options, nil
 		},
-		Accepts: func(info studio.Info) bool { return w.places().refusal(info) == nil },
-		Refusal: func(info studio.Info) error { return w.places().refusal(info) },
+		Accepts: func(info studio.Info) bool { return current().refusal(info) == nil },
+		Refusal: func(info studio.Info) error { return current().refusal(info) },
 		Choose: func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-			return w.places().choose(ctx, bridge)
+			return current().choose(ctx, bridge)
 		},
 		CatchUp: w.catchUp,
 	})

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/config"
@@ -21,6 +22,7 @@ import (
 	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/watch"
+	"github.com/rbxls/rbxls/testing/run"
 )
 
 // Options says which project to open.
@@ -131,8 +133,16 @@ func from(dir, path string) string {
 }
 
 // ReadFile returns a file's unsaved text if it has any, and else what is on disk, as a run would see it.
+//
+// Reports quote what it returns, and a game can name any file in a result. So it gives
+// no hidden file such as .env, and from beyond the repository only Luau.
 func (w *Workspace) ReadFile(path string) (string, error) {
-	return readText(w.absolute(path), w.overlays.freeze())
+	path = w.absolute(path)
+	real := paths.Real(path)
+	if !run.IsLuauFile(real) && (strings.HasPrefix(filepath.Base(real), ".") || w.Trust().IsOutside(real)) {
+		return "", errors.New("it is not one of the project's source files")
+	}
+	return readText(path, w.overlays.freeze())
 }
 
 func readText(path string, overlays map[string]string) (string, error) {

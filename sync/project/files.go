@@ -13,6 +13,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 )
 
@@ -147,7 +148,7 @@ func (f *files) list(dir string) (listing, error) {
 	if f.hasBuffers() {
 		implied = f.implied[f.identity(dir)]
 	}
-	found, err := os.ReadDir(f.onDisk(dir))
+	found, err := atomicfile.ReadDir(f.onDisk(dir))
 	if err != nil && (!isNotExist(err) || implied == nil) {
 		return nil, unreadable(dir, err)
 	}
