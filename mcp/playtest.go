@@ -13,6 +13,7 @@ const aboutTheLock = " The user can turn agents' playtests off, and then startin
 
 func (s *server) addPlaytestTools() {
 	add(s, tool{"run_test", "Play the game briefly", runsGame, "Starts a playtest, lets it run, stops it, and returns its console, with errors and warnings at their files and lines. " +
+		"status is pass or fail by the rule of `rbxls play`, and reason says why where errors does not. " +
 		"With background it stays running, for the bot_ tools, until playtest's op stop." + aboutTheLock}, runTest)
 	add(s, tool{"playtest", "Control a playtest", runsGame, "Starts a playtest and returns while it runs: play has one player, run none, multiplayer several. " +
 		"addPlayers joins more to a multiplayer one. stop discards all that the playtest changed. state also sees playtests that the user started. " +

@@ -113,6 +113,7 @@ func (p *project) syncWindow(ctx context.Context, id string, reply *synced) erro
 		if place.Questions != nil {
 			reply.Warnings = append(reply.Warnings, "Ask the user to answer, in the rbxls widget in Studio, in the editor or in `rbxls serve`.")
 		}
+		reply.Warnings = append(reply.Warnings, place.Warnings...)
 		if place.State != live.Synced {
 			return fmt.Errorf("%s was not synced: %s", place.Name, strings.Join(append([]string{place.Reason}, reply.Warnings...), "\n"))
 		}

@@ -51,7 +51,7 @@ func TestToolsAreDescribed(t *testing.T) {
 		check(t, err)
 		reply{t, tool.Name, tool.InputSchema}.is("properties.studioId.type", "string")
 		reply{t, tool.Name, tool.OutputSchema}.is("type", "object")
-		if hints := tool.Annotations; hints.ReadOnlyHint != slices.Contains(readOnly, tool.Name) || *hints.DestructiveHint == slices.Contains(harmless, tool.Name) && tool.Name != "run_specs" {
+		if hints := tool.Annotations; hints.ReadOnlyHint != slices.Contains(readOnly, tool.Name) || *hints.DestructiveHint == slices.Contains(harmless, tool.Name) {
 			t.Errorf("%s has the hints %+v", tool.Name, hints)
 		}
 		if starts := tool.Name == "playtest" || tool.Name == "run_test"; starts && !strings.Contains(tool.Description, "permission, not an order") {

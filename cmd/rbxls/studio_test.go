@@ -283,6 +283,7 @@ func TestPlayAndExecInAPlaytest(t *testing.T) {
 	d.write(t, "client/Hud.client.luau", "if #game.Players:GetPlayers() == 2 then\nerror('crowded') end")
 	d.write(t, "server/Main.server.luau", `require(game.ReplicatedStorage.Count).n = 7 print("up")
 		local run = (game:GetService("StudioTestService"):GetTestArgs() or {}).run
+		if run then print("TEST " .. game.HttpService:JSONEncode({ run = run, event = "case", name = "a", status = "pass" })) end
 		if run then print("TEST " .. game.HttpService:JSONEncode({ run = run, event = "suite_end", status = "pass", passed = 0 })) end`)
 	d.Bridge(t)
 	s := d.Studio(t, studiotest.Options{Place: d.place(t)})

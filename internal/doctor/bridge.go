@@ -28,6 +28,9 @@ const (
 // examineBridge follows the way from the user's folder to Studio's windows. ws may be nil.
 func (r *Report) examineBridge(ctx context.Context, ws *workspace.Workspace, port int) error {
 	options := studio.Options{Port: port}
+	if ws != nil {
+		options = ws.Bridge(options)
+	}
 	r.examineLock()
 	if !home.HasBridge() {
 		// Making the user's secret would have their editor take the port from then on.

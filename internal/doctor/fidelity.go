@@ -88,7 +88,7 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 	}
 
 	c := comparison{FidelityOptions: options, shipped: shipped}
-	c.Settings.Timeout = specTimeout
+	c.Settings.Timeout, c.Settings.KnownCode = specTimeout, true
 	simulated, err := c.runSpecs(ctx, "sim")
 	if _, noneSelected := errors.AsType[*diag.Diagnostic](err); err != nil && !noneSelected {
 		return nil, err
@@ -98,6 +98,9 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 		return nil, &diag.Diagnostic{Message: fmt.Sprintf("no spec or question has %q in its name", options.Name), Mend: "Give part of a name from an earlier report."}
 	}
 
+	if c.Project != nil {
+		c.Settings.Port = c.Project.Bridge(studio.Options{Port: c.Settings.Port}).Port
+	}
 	if c.bridge, err = studio.Open(studio.Options{Home: c.Settings.Home, Port: c.Settings.Port}); err != nil {
 		return nil, err
 	}

@@ -28,13 +28,13 @@ func firstProblem(t *testing.T, bridge *studio.Bridge) error {
 
 func TestAPluginThatIsRefusedIsToldHowToMendIt(t *testing.T) {
 	t.Parallel()
-	const versions = "VERSION, OLDEST_VERSION = 1, 1"
+	const versions = "VERSION, OLDEST_VERSION = 2, 2"
 	for name, c := range map[string]struct {
 		edit        func(*tree.Instance)
 		cause, mend string
 	}{
-		"older":  {replacing(t, "Bridge.Handshake", "Source", versions, "VERSION, OLDEST_VERSION = 0, 0"), "too old", "rbxls plugin install"},
-		"newer":  {replacing(t, "Bridge.Handshake", "Source", versions, "VERSION, OLDEST_VERSION = 3, 2"), "too new", "Update rbxls"},
+		"older":  {replacing(t, "Bridge.Handshake", "Source", versions, "VERSION, OLDEST_VERSION = 1, 1"), "too old", "rbxls plugin install"},
+		"newer":  {replacing(t, "Bridge.Handshake", "Source", versions, "VERSION, OLDEST_VERSION = 4, 3"), "too new", "Update rbxls"},
 		"secret": {replacing(t, "ConfigText", "Value", `"secret":"`, `"secret":"x`), "another secret", "rbxls plugin install"},
 		// This one accepts the hub's proof, and so it is the hub that must refuse.
 		"proof": {replacing(t, "Bridge.Handshake", "Source", `proofOf("member")`, `challenge.proof`), "another secret", "rbxls plugin install"},
@@ -59,7 +59,7 @@ func TestAPluginThatIsRefusedIsToldHowToMendIt(t *testing.T) {
 func TestALaterPluginThatStillSpeaksOurVersionConnects(t *testing.T) {
 	t.Parallel()
 	r := connect(t, studiotest.Options{EditPlugin: func(root *tree.Instance) {
-		replacing(t, "Bridge.Handshake", "Source", "= 1, 1", "= 2, 1")(root)
+		replacing(t, "Bridge.Handshake", "Source", "= 2, 2", "= 9, 2")(root)
 		replacing(t, "ConfigText", "Value", plugin.StudioBuild(), "later")(root)
 	}})
 	equal(t, r.run(t, "return 1"), any(1.0))
@@ -175,7 +175,7 @@ func TestAHubWithoutTheSecretLearnsNothing(t *testing.T) {
 			return
 		}
 		conn := websocket.NetConn(t.Context(), ws, websocket.MessageText)
-		_, _ = io.WriteString(conn, `{"kind":"challenge"}`+"\n"+`{"version":1,"nonce":"n","proof":"guess"}`+"\n"+
+		_, _ = io.WriteString(conn, `{"kind":"challenge"}`+"\n"+`{"version":2,"nonce":"n","proof":"guess"}`+"\n"+
 			`{"kind":"welcome"}`+"\n"+`{"address":1,"members":[{"address":2,"id":"x"}]}`+"\n"+
 			`{"kind":"notify","from":2,"method":"run"}`+"\n\"_G.ran = true\"\n")
 		text, _ := io.ReadAll(conn)

@@ -10,7 +10,7 @@ local Widget = require(script.Parent.Widget)
 -- Each is a module that returns function(shell), and does not yield. The console
 -- is first, since a game's scripts start at about the same moment as the plugin.
 local FEATURES = {
-	edit = { "Console", "Jobs", "Eval", "Stats", "Capture", "Playtest", "Switch", "Sync" },
+	edit = { "Console", "Jobs", "Eval", "Stats", "Capture", "Playtest", "Signals", "Switch", "Sync" },
 	server = { "Console", "Jobs", "Eval", "Stats", "Capture", "Playtest" },
 	client = { "Console", "Jobs", "Eval", "Stats", "Capture", "Playtest" },
 }

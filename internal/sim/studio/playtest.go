@@ -28,6 +28,7 @@ type Quirks struct {
 	// IgnoreEndTest makes EndTest return and do nothing.
 	IgnoreEndTest bool
 	CaptureQuirks
+	EditorQuirks
 }
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.

@@ -23,9 +23,9 @@ func (tape) Close() error { return nil }
 func (tape) Abort()       {}
 
 var transcripts = []string{
-	`{"kind":"hello"}` + "\n" + `{"version":1,"oldest":1,"plugin":true,"nonce":"n"}` + "\n" +
+	`{"kind":"hello"}` + "\n" + `{"version":2,"oldest":2,"plugin":true,"nonce":"n"}` + "\n" +
 		`{"kind":"proof"}` + "\n" + `{"proof":"00","member":{"id":"a","studio":{"role":"edit"}}}` + "\n",
-	`{"kind":"challenge"}` + "\n" + `{"version":1,"nonce":"n","proof":"00"}` + "\n" +
+	`{"kind":"challenge"}` + "\n" + `{"version":2,"nonce":"n","proof":"00"}` + "\n" +
 		`{"kind":"welcome"}` + "\n" + `{"address":1,"members":[{"address":2,"id":"x"}],"age":0.5}` + "\n",
 	`{"kind":"refused"}` + "\n" + `{"reason":"older"}` + "\n",
 	`{"kind":"call","to":2,"id":1,"method":"é\u0000<","claim":"sync:1"}` + "\n" + `{"a":[]}` + "\n" +

@@ -6,8 +6,8 @@ import "encoding/json"
 
 // The range of protocol versions that this build speaks.
 const (
-	Version       = 1
-	OldestVersion = 1
+	Version       = 2
+	OldestVersion = 2
 )
 
 const (

@@ -9,7 +9,7 @@ local Json = require(script.Parent.Parent.Json)
 local Stream = require(script.Parent.Stream)
 local hmac = require(script.Parent.Hmac)
 
-local VERSION, OLDEST_VERSION = 1, 1
+local VERSION, OLDEST_VERSION = 2, 2
 local TIMEOUT = 10
 
 export type Member = { address: number, id: string }
