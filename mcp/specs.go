@@ -169,7 +169,7 @@ func (r *specResults) reply(err error) (specsReply, error) {
 	r.Warnings = keep(r.Warnings, maxListBytes/2, &r.Omitted)
 	if err != nil {
 		for _, warning := range r.Warnings {
-			err = fmt.Errorf("%w\nwarning: %v", err, &diag.Diagnostic{File: warning.File, Line: warning.Line, Message: warning.Message})
+			err = fmt.Errorf("%w\nwarning: %w", err, &diag.Diagnostic{File: warning.File, Line: warning.Line, Message: warning.Message})
 		}
 		return specsReply{}, err
 	}

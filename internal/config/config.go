@@ -98,7 +98,7 @@ func (c *Config) set(key string, value any) (message, mend string) {
 	for _, s := range settings {
 		switch {
 		case s.key == key && s.store(c, value):
-			return "", ""
+			return c.checkAllow()
 		case s.key == key:
 			return fmt.Sprintf("%s must be %s", key, s.wants), fmt.Sprintf("For example: %s = %s", key, s.example)
 		case strings.EqualFold(s.key, strings.NewReplacer("_", "", "-", "").Replace(key)):

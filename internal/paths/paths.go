@@ -22,7 +22,7 @@ func follow(path string, linksLeft *int) string {
 		return real
 	}
 	// Dir and Join would cancel a ".." against a link before it.
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if dir == "" || name == "" {
 		return path
 	}
