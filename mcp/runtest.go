@@ -30,15 +30,17 @@ type testArguments struct {
 
 type testReply struct {
 	from
-	Errors       []logEvent `json:"errors" jsonschema:"each once, with a count if it came again"`
-	Warnings     []logEvent `json:"warnings"`
-	Prints       []logEvent `json:"prints"`
-	Omitted      int        `json:"omitted,omitempty" jsonschema:"lines left out; console pages through them"`
-	Running      bool       `json:"running"`
-	Cursor       int64      `json:"cursor" jsonschema:"for console, to read on"`
-	LogFile      string     `json:"logFile,omitempty"`
-	NotSimulated []string   `json:"notSimulated,omitempty"`
-	Note         string     `json:"note,omitempty"`
+	Status       event.Status `json:"status,omitempty" jsonschema:"pass or fail, by the rule of rbxls play; absent while the playtest is running"`
+	Reason       string       `json:"reason,omitempty" jsonschema:"why it failed, where errors does not say"`
+	Errors       []logEvent   `json:"errors" jsonschema:"each once, with a count if it came again"`
+	Warnings     []logEvent   `json:"warnings"`
+	Prints       []logEvent   `json:"prints"`
+	Omitted      int          `json:"omitted,omitempty" jsonschema:"lines left out; console pages through them"`
+	Running      bool         `json:"running"`
+	Cursor       int64        `json:"cursor" jsonschema:"for console, to read on"`
+	LogFile      string       `json:"logFile,omitempty"`
+	NotSimulated []string     `json:"notSimulated,omitempty"`
+	Note         string       `json:"note,omitempty"`
 }
 
 func runTest(ctx context.Context, c *call, in testArguments) (testReply, error) {
@@ -53,6 +55,11 @@ func runTest(ctx context.Context, c *call, in testArguments) (testReply, error) 
 	log := testLog{testReply: testReply{from: fromSource(state.Source), Cursor: state.Cursor, Note: state.Note}, id: state.ID, seen: map[fault]int{}}
 	if !in.Background {
 		err = log.follow(ctx, c, state, seconds)
+		if err == nil {
+			for _, line := range c.desk.Inspect(ctx, log.id) {
+				log.add(line)
+			}
+		}
 		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 		defer cancel()
 		var stopErr error
@@ -61,6 +68,10 @@ func runTest(ctx context.Context, c *call, in testArguments) (testReply, error) 
 	}
 	if err == nil {
 		err = log.read(ctx, c.desk)
+	}
+	if err == nil && !in.Background {
+		end := c.desk.Verdict(ctx, log.id)
+		log.Status, log.Reason = end.Status, end.Reason
 	}
 	log.Running, log.LogFile, log.NotSimulated, log.Note = state.Mode != playtest.Edit, state.LogFile, state.NotSimulated, cmp.Or(state.Note, log.Note)
 	log.Errors = keep(log.Errors, maxListBytes/2, &log.Omitted)

@@ -18,6 +18,9 @@ type Identity = service.Identity
 // closeSeconds is how long a server waits for the callbacks of BindToClose.
 const closeSeconds = 30
 
+// GraceSeconds is how long what is already on its way gets to arrive, once a playtest or a scenario is over.
+const GraceSeconds = 1
+
 // Game is a server and its clients. Several may share a world. Its methods may
 // be called from a native function.
 type Game struct {
@@ -27,6 +30,7 @@ type Game struct {
 
 	place           *tree.Instance
 	booted, closing bool
+	scriptRan       bool
 	// usedIDs holds the id of everyone who has joined.
 	usedIDs map[int64]bool
 }
@@ -35,8 +39,16 @@ type Game struct {
 func NewGame(w *engine.World, place *tree.Instance) *Game {
 	server := w.AddSide(engine.Server, "", place)
 	server.Live = true
-	return &Game{World: w, Server: server, Network: network.Open(server, service.SetTag), place: place, usedIDs: map[int64]bool{}}
+	g := &Game{World: w, Server: server, Network: network.Open(server, service.SetTag), place: place, usedIDs: map[int64]bool{}}
+	w.OnScriptStart = func(script *engine.Instance) { g.scriptRan = g.scriptRan || !service.IsDefaultScript(script) }
+	return g
 }
+
+// Booted reports whether Boot was called.
+func (g *Game) Booted() bool { return g.booted }
+
+// ScriptRan reports whether any of the game's own scripts has started.
+func (g *Game) ScriptRan() bool { return g.scriptRan }
 
 // Boot starts the server's scripts, and those of present and later clients.
 func (g *Game) Boot() {
@@ -79,6 +91,9 @@ func (g *Game) AddPlayer(who Identity) (*network.Client, error) {
 		return nil, fmt.Errorf("a player named %s is already in the game", who.Name)
 	case g.ClientWithID(who.UserID) != nil:
 		return nil, fmt.Errorf("a player with the id %d is already in the game", who.UserID)
+	}
+	if len(g.usedIDs) == 0 {
+		service.NoteStreaming(g.Server)
 	}
 	g.usedIDs[who.UserID] = true
 	return service.Join(g.Network, g.place, who, g.booted), nil
@@ -134,14 +149,22 @@ func (g *Game) Step(seconds, dt float64) {
 
 // Shutdown starts the callbacks of BindToClose, makes the players leave, and
 // runs frames until the callbacks have returned. The server's code then stops.
-func (g *Game) Shutdown() { g.shutDown(func() bool { return true }) }
+func (g *Game) Shutdown() { g.shutDown(0, func() bool { return true }) }
 
-// shutDown asks before each frame whether to go on.
-func (g *Game) shutDown(goOn func() bool) {
+// runWorkDue runs frames, up to a time, for as long as something that began after a moment is due by then.
+func (g *Game) runWorkDue(since engine.Moment, end engine.Ticks, goOn func() bool) {
+	for w := g.World; w.Now() < end && !w.Halted() && goOn() && w.HasWorkDue(since, end); {
+		w.AdvanceBefore(end)
+	}
+}
+
+// shutDown asks before each frame whether to go on. What the shutdown itself starts gets a grace period.
+func (g *Game) shutDown(grace engine.Ticks, goOn func() bool) {
 	if g.closing {
 		return
 	}
 	g.closing = true
+	began, graceEnd := g.World.Moment(), g.World.Now()+grace
 	w, closing := g.World, service.BeginClosing(g.Server)
 	for _, client := range g.Clients() {
 		service.Leave(client)
@@ -158,8 +181,12 @@ func (g *Game) shutDown(goOn func() bool) {
 	for _, stack := range closing.Unfinished() {
 		g.Server.Advise(fmt.Sprintf("This BindToClose callback had not returned after %d seconds, so the server closed without it.", closeSeconds), stack)
 	}
+	w.Drain()
+	g.runWorkDue(began, graceEnd, goOn)
 	g.Server.Game.Fire("Close")
 	w.Drain()
+	// A Promise reports its rejection only at the next Heartbeat, which will not come.
+	w.EndHeartbeatWaits(began)
 	g.Server.StopScripts()
 }
 

@@ -31,7 +31,7 @@ type Playtest struct {
 
 	timeout  time.Duration
 	watchdog watchdog
-	console  playConsole
+	console  *Console
 	test     *service.StudioTest
 	joined   int
 }
@@ -49,10 +49,8 @@ func (stalled) Unwrap() error { return context.DeadlineExceeded }
 
 // Play starts a server's scripts, and then joins its players.
 func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
-	p := &Playtest{timeout: options.Timeout, console: playConsole{write: options.Log}}
-	options.Log = p.console.log
-	w := NewWorld(options.Options)
-	w.OnUnsupported = p.console.noteUnsupported
+	w, console := NewWorldWithConsole(options.Options)
+	p := &Playtest{timeout: options.Timeout, console: console}
 	p.Game = NewGame(w, options.Place)
 	p.test = &service.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}
 	service.BeginStudioTest(p.Game.Server, p.test)
@@ -86,7 +84,7 @@ func (p *Playtest) watched(ctx context.Context, run func()) error {
 
 func (p *Playtest) endFrame() {
 	p.watchdog.feed()
-	p.console.warnOfCaught()
+	p.console.EndFrame()
 }
 
 // Ended reports whether the game can go no further, with the JSON of what it gave to EndTest.
@@ -145,16 +143,23 @@ func (p *Playtest) setUp(ctx context.Context, job Job) error {
 	return errors.Join(err, failure)
 }
 
-// Stop tells of what scripts still wait for, and shuts the server down.
+// Stop lets what is on its way arrive, tells of what scripts still wait for, and shuts the server down.
 func (p *Playtest) Stop(ctx context.Context) error {
-	if p.Game.World.Halted() {
+	w, grace := p.Game.World, engine.TicksOf(GraceSeconds)
+	if w.Halted() {
 		return nil
 	}
+	goOn := func() bool {
+		p.endFrame()
+		return ctx.Err() == nil
+	}
 	return p.watched(ctx, func() {
-		p.console.explainEndlessWaits(p.Game.World)
-		p.Game.shutDown(func() bool {
-			p.endFrame()
-			return ctx.Err() == nil
-		})
+		p.console.Quiet = true
+		p.Game.runWorkDue(0, w.Now()+grace, func() bool { return goOn() && !p.test.Ended })
+		p.console.Quiet = false
+		for _, line := range p.console.EndlessWaits() {
+			p.console.write(line)
+		}
+		p.Game.shutDown(grace, goOn)
 	})
 }

@@ -68,7 +68,14 @@ func EvalInSimulator(ctx context.Context, code Code, options PlayOptions) (strin
 	return sim.EvalInEdit(ctx, code.inSimulator(), sim.PlayOptions{Place: options.Place, Timeout: options.Timeout, Options: options.Engine.inSimulator(options.Console)})
 }
 
+// KindDropped marks the notice that stands for lines which Studio printed too fast to keep.
+const KindDropped engine.Kind = "dropped"
+
 // LogOf converts a line of Studio's console.
 func LogOf(line control.Line) Log {
-	return Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: line.Stack}
+	log := Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: line.Stack}
+	if line.Dropped > 0 {
+		log.Kind = KindDropped
+	}
+	return log
 }

@@ -26,12 +26,14 @@ type Scenario struct {
 
 // Audience hears a scenario's lines in order.
 type Audience struct {
-	// Console gets the game's output, Say that of world.Log, and Note each loss on a remote.
+	// Console gets the game's output, Say that of world.Log, and Note each loss on a remote or in a store.
 	Console, Say, Note func(Log)
 	// Match compares an exhibit with its baseline. Its error, which is no mismatch, is raised in the scenario.
 	Match func(Exhibit) error
-	// Failed, unless nil, is shown the game as it was left, when the Outcome is a failure.
+	// Failed, unless nil, is shown the game as it was left, when the scenario itself failed.
 	Failed func(Scene)
+	// Waiting hears, at the end, of each WaitForChild that had not ended.
+	Waiting func(Log)
 }
 
 // Outcome is how a scenario ended. Errors in game code are in its console.
@@ -49,8 +51,11 @@ func (simulator) Perform(ctx context.Context, s Scenario, audience Audience) (Ou
 		Place: s.Place, Source: s.Source, Chunk: s.Chunk, Stubs: s.Stubs, Timeout: s.Timeout, Runtime: plugin.LiveRuntime(),
 		Say: scene.relay(audience.Say), Note: scene.relay(audience.Note), Match: audience.Match, Options: s.inScene(scene, audience.Console),
 	})
-	if audience.Failed != nil && (outcome.Failure != nil || len(outcome.Unsupported) > 0) {
+	if audience.Failed != nil && outcome.Failure != nil {
 		audience.Failed(scene)
+	}
+	for _, wait := range outcome.Waits {
+		scene.relay(audience.Waiting)(wait)
 	}
 	return outcome, err
 }

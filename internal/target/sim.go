@@ -53,7 +53,7 @@ func (s *simScene) relay(hear func(Log)) func(engine.Log) {
 	return func(line engine.Log) {
 		hear(Log{
 			Level: event.Level(line.Level), Side: event.Side(line.Side), Player: line.Player,
-			Time: line.Time, Message: line.Message, Stack: line.Stack, Scene: s,
+			Time: line.Time, Message: line.Message, Stack: line.Stack, Scene: s, Kind: line.Kind,
 		})
 	}
 }

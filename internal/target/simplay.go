@@ -34,5 +34,5 @@ func (p simPlaytest) State() PlayState {
 
 func (p simPlaytest) Stop(ctx context.Context) (Summary, error) {
 	err := p.Playtest.Stop(ctx)
-	return Summary{NotSimulated: p.Game.World.NotSimulated()}, err
+	return Summary{NotSimulated: p.Game.World.NotSimulated(), NoScriptRan: !p.Game.ScriptRan()}, err
 }

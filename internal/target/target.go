@@ -92,12 +92,16 @@ type Log struct {
 	Message string
 	Stack   string // empty when unknown
 	Scene   Scene  // nil on a target that cannot be looked into
+	// Kind is empty for what the game or Roblox logged.
+	Kind engine.Kind
 }
 
 // Summary is what a target has to say about a job that has ended.
 type Summary struct {
 	// NotSimulated names the API members that were used but had no effect.
 	NotSimulated []string
+	// NoScriptRan tells that a playtest is known to have started none of the game's scripts.
+	NoScriptRan bool
 }
 
 // Named returns the target that a value of --on selects. Empty is the simulator.

@@ -8,7 +8,7 @@ import (
 )
 
 // Playtest returns a sink that shows each console line under its side, and then
-// a summary. The reason why a run could not start or finish goes to errors.
+// a summary. The reason why a run did not pass goes to errors.
 func Playtest(screen, errors Screen) event.Sink {
 	var start event.SuiteStart
 	counts := map[event.Level]int{}
@@ -21,13 +21,15 @@ func Playtest(screen, errors Screen) event.Sink {
 			screen.write("", screen.consoleLines(e)...)
 		case event.SuiteEnd:
 			if e.Reason != "" {
-				errors.Fault(e.Reason)
-				return
+				defer errors.Fault(e.Reason)
+			}
+			if e.Reason != "" && (e.Status != event.Fail || e.GameSeconds == 0) {
+				return // the game was not played to its end
 			}
 			screen.write("", "")
 			screen.NotSimulated(e.NotSimulated)
 			look := green
-			if counts[event.LevelError] > 0 {
+			if e.Status != event.Pass {
 				look = red
 			}
 			played := strconv.FormatFloat(e.GameSeconds, 'f', 1, 64)

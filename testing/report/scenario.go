@@ -72,8 +72,12 @@ func (r *scenarioReport) log(entry event.Log) {
 	if look != faint && entry.File != "" {
 		all[0] = r.place(entry.File, entry.Line) + ": " + all[0]
 	}
+	kind := string(entry.Level)
+	if entry.From == event.FromNote {
+		kind = "note"
+	}
 	if entry.From != event.FromScenario {
-		all[0] = r.paint(look, fmt.Sprintf("[%s %s]", sideName(entry.Side, entry.Player), cmp.Or(string(entry.From), string(entry.Level)))) + " " + all[0]
+		all[0] = r.paint(look, fmt.Sprintf("[%s %s]", sideName(entry.Side, entry.Player), kind)) + " " + all[0]
 	}
 	r.write("", all...)
 }

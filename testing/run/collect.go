@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -28,6 +29,8 @@ type collector struct {
 	enough func()
 	lines  int
 	end    *event.SuiteEnd
+	// announced is how many cases suite_start promised, and cases how many came.
+	announced, cases int
 }
 
 func collect(ctx context.Context, p *Playtest, options PlayOptions, console *tally, stream *Stream) error {
@@ -37,6 +40,9 @@ func collect(ctx context.Context, p *Playtest, options PlayOptions, console *tal
 	options.Args = map[string]string{"run": stream.start.Run}
 	console.stream() // to stay in order with the cases
 	err := p.playThrough(ctx, reading, options, console, c.hear, stream)
+	if noGame := p.judge.report(stream, &p.relay); noGame != nil && err == nil {
+		return noGame
+	}
 
 	const mend = "\nThe runner must print `TEST {\"run\":id,\"event\":\"suite_end\",...}`, where id is StudioTestService:GetTestArgs().run."
 	switch {
@@ -53,23 +59,40 @@ func collect(ctx context.Context, p *Playtest, options PlayOptions, console *tal
 }
 
 func (c *collector) hear(line target.Log) {
+	text, isEvent := strings.CutPrefix(line.Message, collectPrefix)
+	isFault := line.Level == event.LevelWarn || line.Level == event.LevelError
+	isEvent = isEvent && (strings.HasPrefix(text, "{") || strings.Contains(text, c.stream.start.Run))
+	if isFault && !isEvent {
+		c.console.add(line)
+	}
 	if c.end != nil {
 		return
 	}
-	if c.lines++; c.lines > maxCollectedLines {
-		c.enough()
-		return
-	}
-	text, isEvent := strings.CutPrefix(line.Message, collectPrefix)
+	c.lines++
 	switch {
-	case isEvent && strings.Contains(text, c.stream.start.Run):
+	case c.lines > maxCollectedLines:
+		c.enough()
+	case line.Kind == target.KindDropped:
+		c.stream.fail("Studio dropped some of the game's output, which may have held a failed case. Print less.")
+	case isEvent:
 		if err := c.take([]byte(text), line); err != nil {
-			line.Level, line.Message = event.LevelWarn, "This TEST line is left out: "+err.Error()
-			c.console.add(line)
+			c.takeUnreadable(text, line, err)
 		}
-	case !isEvent && (line.Level == event.LevelWarn || line.Level == event.LevelError):
-		c.console.add(line) // it decides nothing, but may be why the runner stopped
 	}
+}
+
+// studioLineLimit is the length at which Studio's console cuts a line.
+const studioLineLimit = 8 << 10
+
+// takeUnreadable fails the run, since the line may have told of a failure.
+func (c *collector) takeUnreadable(text string, line target.Log, cause error) {
+	line.Level, line.Kind = event.LevelError, engine.KindAdvice
+	line.Message = fmt.Sprintf("This TEST line cannot be read: %v\n%.200s", cause, text)
+	if len(text) >= studioLineLimit-len(collectPrefix) && line.Scene == nil {
+		line.Message += "\nA line in Studio is cut at 8 KB. Shorten the messages that the runner prints."
+	}
+	c.console.add(line)
+	c.stream.fail("a TEST line cannot be read, and may have told of a failed case")
 }
 
 func (c *collector) take(text []byte, line target.Log) error {
@@ -77,13 +100,21 @@ func (c *collector) take(text []byte, line target.Log) error {
 		Run, Event string
 		Tests      int
 	}
-	if err := json.Unmarshal(text, &head); err != nil || head.Run != c.stream.start.Run {
+	err := json.Unmarshal(text, &head)
+	switch {
+	case head.Run != "" && head.Run != c.stream.start.Run:
+		return nil
+	case err != nil:
 		return err
+	case head.Run == "":
+		return errors.New(`it has no "run"`)
 	}
 	switch head.Event {
 	case event.SuiteStart{}.Kind():
-		c.stream.open(max(head.Tests, 0))
+		c.announced += max(head.Tests, 0)
+		c.stream.open(c.announced)
 	case event.Case{}.Kind():
+		c.cases++
 		return c.takeCase(text, line)
 	case event.Log{}.Kind():
 		log := event.Log{Level: event.LevelPrint, Side: line.Side, Player: line.Player, Time: line.Time}
@@ -91,6 +122,7 @@ func (c *collector) take(text []byte, line target.Log) error {
 			return err
 		}
 		c.stream.log(log)
+	case event.Listed{}.Kind():
 	case event.SuiteEnd{}.Kind():
 		end := &event.SuiteEnd{}
 		if err := json.Unmarshal(text, end); err != nil {
@@ -98,6 +130,8 @@ func (c *collector) take(text []byte, line target.Log) error {
 		}
 		c.end = end
 		c.enough()
+	default:
+		return fmt.Errorf("its event is %q, and must be suite_start, case, log or suite_end", head.Event)
 	}
 	return nil
 }
@@ -146,7 +180,7 @@ func (c *collector) located(given *event.Error, result event.Case) *event.Error 
 	return &found
 }
 
-// verdict takes the runner's word, except that a failure outweighs its pass.
+// verdict takes the runner's word, except that a failure or a missing case outweighs its pass.
 func (c *collector) verdict() error {
 	said := c.end
 	reason := cmp.Or(said.Reason, fmt.Sprintf("the game's runner ended with the status %q", said.Status))
@@ -157,6 +191,12 @@ func (c *collector) verdict() error {
 	})
 	if said.Status == event.Fail && c.stream.failures() == 0 {
 		c.stream.fail(reason)
+	}
+	promised := max(c.announced, said.Passed+said.Failed+said.Skipped+said.Unsupported)
+	if said.Status == event.Pass && c.cases == 0 {
+		c.stream.fail("the game's runner says that it passed, but printed no case")
+	} else if said.Status == event.Pass && c.cases < promised {
+		c.stream.fail(fmt.Sprintf("the game's runner says that it passed, but printed only %d of its %d cases", c.cases, promised))
 	}
 	switch said.Status {
 	case event.Pass, event.Fail:

@@ -17,6 +17,7 @@ type Locator struct {
 	options Options
 	mu      sync.Mutex
 	relay   relay
+	judge   *judge
 }
 
 // NewLocator takes the files from options. With no Place it knows only target.CodeChunk.
@@ -27,7 +28,7 @@ func NewLocator(options Options) *Locator {
 	}
 	code := &tree.Instance{Name: target.CodeChunk, Class: "ModuleScript", Origin: tree.Origin{File: target.CodeChunk}}
 	place.Children = append(slices.Clip(place.Children), code)
-	l := &Locator{options: options}
+	l := &Locator{options: options, judge: newJudge(options)}
 	l.relay.lookIn(&place, options)
 	return l
 }
@@ -36,7 +37,36 @@ func NewLocator(options Options) *Locator {
 func (l *Locator) Log(line target.Log) event.Log {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.relay.located(line)
+	line = asGameLine(line)
+	if line.Side != event.Edit {
+		l.judge.hear(line)
+	}
+	return l.relay.locatedInGame(line)
+}
+
+// Inspect asks a running game in Studio what its console cannot tell, and returns the errors that this finds.
+func (l *Locator) Inspect(eval Evaluator) (found []event.Log) {
+	// On a copy, since the console goes on meanwhile.
+	l.mu.Lock()
+	asked := judge{options: l.options, warnedWaits: slices.Clone(l.judge.warnedWaits)}
+	l.mu.Unlock()
+	for _, line := range asked.inspect(eval) {
+		found = append(found, l.Log(line))
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.judge.nothingRan = asked.nothingRan
+	return found
+}
+
+// Verdict returns how the playtest stands as a run, by all that Log has been given.
+func (l *Locator) Verdict(ctx context.Context) event.SuiteEnd {
+	end, _ := Report(ctx, func(event.Event) {}, func(stream *Stream) error { // the end has the error as its reason
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return l.judge.report(stream, &l.relay)
+	})
+	return end
 }
 
 // Caught is an error as plugin/runtime/Live.luau reports it.
@@ -62,6 +92,7 @@ func (l *Locator) StartPlaytest(ctx context.Context, session Session, console fu
 		console(warningLog(warning))
 	}
 	p := newPlaytest(options)
+	p.judge = l.judge
 	return p, p.start(ctx, session, func(line target.Log) { console(l.Log(line)) })
 }
 

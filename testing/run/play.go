@@ -32,28 +32,33 @@ func Play(ctx context.Context, options PlayOptions, stream *Stream) error {
 	}
 	options.Duration = cmp.Or(options.Duration, DefaultDuration)
 	p := newPlaytest(options.Options)
-	console := newTally(p.relay.located, stream.log)
+	console := newTally(p.relay.locatedInGame, stream.log)
 	defer console.flush()
 	if options.Collect {
 		return collect(ctx, p, options, console, stream)
 	}
 
 	stream.open(0)
+	hadError := false
 	err := p.playThrough(ctx, nil, options, console, func(line target.Log) {
-		if line.Level == event.LevelError && console.errors == 0 {
+		if line.Level == event.LevelError && !hadError {
+			hadError = true
 			p.keepState("", line, stream)
 		}
 		console.add(line)
 	}, stream)
-	if console.errors > 0 {
-		stream.fail("")
-	}
-	return err
+	noGame := p.judge.report(stream, &p.relay)
+	return cmp.Or(err, noGame)
 }
 
-// playThrough starts the game, lets its time pass, and stops it.
+// playThrough starts the game, lets its time pass, and stops it. The playtest's judge hears each line first.
 // Unless it is nil, enough is a child of ctx whose end cuts the time short, with no error.
-func (p *Playtest) playThrough(ctx, enough context.Context, options PlayOptions, console *tally, hear func(target.Log), stream *Stream) error {
+func (p *Playtest) playThrough(ctx, enough context.Context, options PlayOptions, console *tally, next func(target.Log), stream *Stream) error {
+	hear := func(line target.Log) {
+		line = asGameLine(line)
+		p.judge.hear(line)
+		next(line)
+	}
 	if err := p.start(ctx, options.Session, hear); err != nil {
 		return err
 	}
@@ -68,6 +73,13 @@ func (p *Playtest) playThrough(ctx, enough context.Context, options PlayOptions,
 		err = ctx.Err()
 	}
 	stream.update(func() { stream.end.GameSeconds = p.State().Seconds })
+	if game, takesJobs := p.game.(target.Host); takesJobs && err == nil && !p.State().Ended {
+		asking, cancel := context.WithTimeout(ctx, statePatience)
+		defer cancel()
+		for _, line := range p.judge.inspect(p.evaluator(asking, game)) {
+			hear(line)
+		}
+	}
 
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc

@@ -52,13 +52,14 @@ type Playtest struct {
 	options Options
 	mode    target.Mode
 	relay   relay
+	judge   *judge
 	// wanted has the states yet to be asked for, and pause ends the wait that holds them up.
 	wanted []wantedState
 	pause  func()
 }
 
 func newPlaytest(options Options) *Playtest {
-	p := &Playtest{options: options}
+	p := &Playtest{options: options, judge: newJudge(options)}
 	p.relay.lookIn(options.Place, options)
 	return p
 }
@@ -125,6 +126,7 @@ func (p *Playtest) AddPlayers(ctx context.Context, count int) error {
 // Stop closes the game, and returns the API members that were used but had no effect.
 func (p *Playtest) Stop(ctx context.Context) (notSimulated []string, err error) {
 	summary, err := p.game.Stop(ctx)
+	p.judge.noteScripts(summary.NoScriptRan)
 	return summary.NotSimulated, err
 }
 

@@ -33,6 +33,11 @@ type recording struct {
 	atEnd    target.State
 	compared comparisons
 
+	// waits has a line for each WaitForChild that had not ended.
+	waits []target.Log
+	// lostFault tells that a fault was left out, so nobody can know whether it was expected.
+	lostFault bool
+
 	bytes, dropped int
 	lateFaults     map[string]bool
 }
@@ -40,6 +45,8 @@ type recording struct {
 type recordedLine struct {
 	target.Log
 	from event.From
+	// status is what the line makes of the scenario, unless it is expected.
+	status event.Status
 }
 
 // cue is a scenario that is ready to be played.
@@ -49,14 +56,14 @@ type cue struct {
 }
 
 // recordAll plays the scenarios, so many at once or else one on each core, and hands each to show in their order.
-func recordAll(ctx context.Context, stage target.Stage, jobs int, requests []cue, show func(index int, r *recording)) (first error) {
-	workers := stream.New().WithMaxGoroutines(cmp.Or(jobs, runtime.GOMAXPROCS(0)))
+func recordAll(ctx context.Context, stage target.Stage, options Options, requests []cue, show func(index int, r *recording)) (first error) {
+	workers := stream.New().WithMaxGoroutines(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
 	for index, request := range requests {
 		if ctx.Err() != nil {
 			break
 		}
 		workers.Go(func() stream.Callback {
-			r, err := record(ctx, stage, request)
+			r, err := record(ctx, stage, options, request)
 			return func() {
 				if first == nil {
 					first, r.wasCutShort = err, err != nil
@@ -71,19 +78,30 @@ func recordAll(ctx context.Context, stage target.Stage, jobs int, requests []cue
 	return first
 }
 
-func record(ctx context.Context, stage target.Stage, request cue) (r *recording, err error) {
+func record(ctx context.Context, stage target.Stage, options Options, request cue) (r *recording, err error) {
 	r = &recording{lateFaults: map[string]bool{}, atFault: map[string]target.State{}, compared: comparisons{set: request.baselines}}
 	hear := func(from event.From) func(target.Log) {
-		return func(line target.Log) { r.add(recordedLine{line, from}) }
+		return func(line target.Log) {
+			line = asGameLine(line)
+			status := options.statusOf(line)
+			if from == event.FromNote {
+				status = event.Fail
+			}
+			r.add(recordedLine{line, from, status})
+		}
 	}
 	began := time.Now()
 	r.outcome, err = stage.Perform(ctx, request.Scenario, target.Audience{
 		Console: hear(""), Say: hear(event.FromScenario), Note: hear(event.FromNote), Match: r.compared.match,
 		Failed: func(scene target.Scene) { r.atEnd = scene.State("") },
+		Waiting: func(line target.Log) {
+			line.Scene = nil
+			r.waits = append(r.waits, line)
+		},
 	})
 	r.took = time.Since(began)
 	if r.dropped > 0 {
-		r.lines = append(r.lines, recordedLine{Log: target.Log{
+		r.lines = append(r.lines, recordedLine{from: event.FromRbxls, status: event.Pass, Log: target.Log{
 			Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds,
 			Message: fmt.Sprintf("%d more lines are left out, since a scenario's log holds at most %d lines and %d MB.", r.dropped, maxRecordedLines, maxRecordedBytes>>20),
 		}})
@@ -99,6 +117,7 @@ func (r *recording) add(line recordedLine) {
 	if r.bytes += len(line.Message) + len(line.Stack); len(r.lines) >= maxRecordedLines || r.bytes > maxRecordedBytes {
 		if !line.isFault() || r.lateFaults[line.Message] || len(r.lateFaults) == maxRecordedFaults {
 			r.dropped++
+			r.lostFault = r.lostFault || line.isFault() && !r.lateFaults[line.Message]
 			return
 		}
 		r.lateFaults[line.Message] = true
@@ -106,6 +125,4 @@ func (r *recording) add(line recordedLine) {
 	r.lines = append(r.lines, line)
 }
 
-func (line recordedLine) isFault() bool {
-	return line.from == event.FromNote || line.Level == event.LevelError
-}
+func (line recordedLine) isFault() bool { return line.status != event.Pass }

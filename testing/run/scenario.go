@@ -1,11 +1,15 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	director "github.com/rbxls/rbxls/internal/sim/scenario"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/baseline"
 	"github.com/rbxls/rbxls/testing/event"
@@ -50,7 +54,7 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 	stream.open(0)
 	if !canPerform {
 		for _, s := range scenarios {
-			stream.result(scenarioSite(s), event.Skip, nil, 0)
+			stream.skip(scenarioSite(s), "Scenarios run only in the simulator, and this run is on "+options.Target.Name()+".")
 		}
 		return nil
 	}
@@ -59,21 +63,43 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 		request.Source, request.Chunk = s.Source, s.File
 		requests = append(requests, cue{request, baseline.Of(options.Baselines.Dir, s.Name)})
 	}
-	return recordAll(ctx, stage, options.Jobs, requests, func(index int, r *recording) {
+	var noGame error
+	err := recordAll(ctx, stage, options, requests, func(index int, r *recording) {
 		p := &performance{at: scenarioSite(scenarios[index]), stream: stream, relay: relay{locator: locator, causes: locator.Causes()}}
-		if p.replay(r.lines); r.wasCutShort {
+		p.replay(r)
+		if r.wasCutShort {
 			return
 		}
 		result := stream.newCase(p.at, r.took)
-		result.Status, result.Error = p.verdict(r.outcome)
+		result.Status, result.Error = p.verdict(r)
 		result.VirtualSeconds = r.outcome.Seconds
 		stream.notSimulated(r.outcome.NotSimulated)
 		if result.Error != nil {
 			stream.attachState(result.ID, request.Place, p.stateAt(result.Error, r))
 		}
+		if fault := whyNotBooted(options, r.outcome); fault != nil {
+			noGame = fault
+			result.Status, result.Error = event.Fail, p.ownError("world:Boot: "+fault.Error())
+		}
 		p.settleBaselines(r.compared, options.Baselines.Update, &result)
+		if result.Error != nil {
+			result.Error.Message += p.describeWaits(r.waits)
+		}
 		stream.send(result)
 	})
+	return cmp.Or(err, noGame)
+}
+
+// whyNotBooted returns the fault in the project that kept Boot from starting the game, or nil.
+// A project may well have only modules, and a scenario need not start any script.
+func whyNotBooted(options Options, outcome target.Outcome) *diag.Diagnostic {
+	if !outcome.Booted {
+		return nil
+	}
+	if fault := replacedContainer(options.Place); fault != nil || outcome.ScriptRan {
+		return fault
+	}
+	return whyNoScriptRan(options, findStartScripts(options))
 }
 
 // scenarioLocator knows the scenarios' files, though they are in no place.
@@ -94,63 +120,113 @@ type performance struct {
 	at     site
 	stream *Stream
 	relay  relay
-	// faults are the errors and notes, each once.
+	// faults are the lines that fail the scenario, each once.
 	faults []fault
 }
 
 type fault struct {
 	event.Log
 	original string // the message as Roblox words it
+	status   event.Status
 }
 
-func (p *performance) replay(lines []recordedLine) {
-	seen := map[string]bool{}
-	for _, line := range lines {
-		log := p.relay.located(line.Log)
-		log.Case, log.From = p.at.id(), line.from
-		if key := string(line.from) + line.Message + log.Message; line.isFault() && !seen[key] {
-			seen[key] = true
-			p.faults = append(p.faults, fault{log, line.Message})
-		}
+// replay shows the scenario's log, and keeps the faults that it did not expect.
+func (p *performance) replay(r *recording) {
+	seen, expected := map[string]bool{}, r.outcome.Expected
+	came := make([]bool, len(expected))
+	for _, line := range r.lines {
+		log := p.relay.locatedInGame(line.Log)
+		log.Case, log.From = p.at.id(), cmp.Or(line.from, log.From)
 		p.stream.log(log)
+
+		f, kind, isExpected := fault{log, line.Message, line.status}, expectable(log), false
+		for i, e := range expected {
+			if e.Of == kind && f.contains(e.Text) {
+				came[i], isExpected = true, true
+			}
+		}
+		if line.status == event.Pass || line.status == event.Fail && isExpected {
+			continue
+		}
+		if key := string(log.From) + line.Message + log.Message; !seen[key] {
+			seen[key] = true
+			p.faults = append(p.faults, f)
+		}
 	}
+	if r.wasCutShort || r.outcome.Failure != nil || r.dropped > 0 {
+		return
+	}
+	for i, e := range expected {
+		if !came[i] {
+			log := p.relay.located(target.Log{
+				Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds, Stack: e.Stack,
+				Message: fmt.Sprintf("No %s contained %q. This call only allows one: to require it, assert on what it causes.", e.Of, e.Text),
+			})
+			log.Case, log.From = p.at.id(), event.FromRbxls
+			p.stream.log(log)
+		}
+	}
+}
+
+// expectable returns which Expect call can accept a line, or "" if none.
+func expectable(log event.Log) director.Expected {
+	switch {
+	case log.From == event.FromNote:
+		return director.ANote
+	case log.Level == event.LevelError:
+		return director.AnError
+	case log.Level == event.LevelWarn && log.From == "":
+		return director.AWarning
+	}
+	return ""
 }
 
 // verdict gives the first thing that went wrong, which is the likely cause of
 // the rest. An unsupported call comes before all, as it does for a spec.
-func (p *performance) verdict(outcome target.Outcome) (event.Status, *event.Error) {
-	locate := func(message, stack string) *event.Error {
-		_, located := p.relay.verdict([]failure{{trace: trace{Message: message, Stack: stack}}}, p.at)
-		return located
+func (p *performance) verdict(r *recording) (event.Status, *event.Error) {
+	if len(p.faults) > 0 {
+		first := p.faults[max(0, slices.IndexFunc(p.faults, func(f fault) bool { return f.status == event.Unsupported }))]
+		return first.status, first.asError(p.at)
 	}
-	if len(outcome.Unsupported) > 0 {
-		use := outcome.Unsupported[0]
-		if at := slices.IndexFunc(p.faults, func(f fault) bool { return f.contains(use.Message) }); at >= 0 {
-			return event.Unsupported, p.faults[at].asError(p.at)
-		}
-		return event.Unsupported, locate(use.Message, use.Stack)
-	}
-	for _, f := range p.faults {
-		expected := outcome.ExpectedErrors
-		if f.From == event.FromNote {
-			expected = outcome.ExpectedNotes
-		}
-		if !slices.ContainsFunc(expected, f.contains) {
-			return event.Fail, f.asError(p.at)
-		}
-	}
+	own := r.outcome.Failure
 	switch {
-	case outcome.Failure == nil:
+	case own == nil && r.lostFault:
+		return event.Fail, p.ownError("The game logged too many different errors to check that each was expected.")
+	case own == nil:
 		return event.Pass, nil
-	case outcome.TimedOut:
-		return event.Timeout, locate(outcome.Failure.Message, outcome.Failure.Stack)
 	}
-	return event.Fail, locate(outcome.Failure.Message, outcome.Failure.Stack)
+	_, located := p.relay.verdict([]failure{{trace: trace{Message: own.Message, Stack: own.Stack}}}, p.at)
+	if r.outcome.TimedOut {
+		return event.Timeout, located
+	}
+	return event.Fail, located
+}
+
+// ownError returns an error at the scenario's own line.
+func (p *performance) ownError(message string) *event.Error {
+	return fault{Log: event.Log{Message: message}}.asError(p.at)
+}
+
+// maxNamedWaits is how many a failure's message names.
+const maxNamedWaits = 5
+
+// describeWaits names what the game still waits for, which is often why a scenario failed.
+func (p *performance) describeWaits(waits []target.Log) string {
+	var named []string
+	for _, wait := range waits {
+		wait.Level = event.LevelWarn
+		wait.Message, _, _ = strings.Cut(wait.Message, "\n")
+		text := "\nAlso: " + placed(p.relay.located(wait))
+		if len(named) < maxNamedWaits && !slices.Contains(named, text) {
+			named = append(named, text)
+		}
+	}
+	return strings.Join(named, "")
 }
 
 func (p *performance) stateAt(failure *event.Error, r *recording) target.State {
 	for _, f := range p.faults {
-		if state, has := r.atFault[f.original]; has && f.Message == failure.Message {
+		if state, has := r.atFault[f.original]; has && strings.HasPrefix(failure.Message, f.Message) {
 			return state
 		}
 	}
@@ -163,6 +239,9 @@ func (f fault) contains(text string) bool {
 
 func (f fault) asError(at site) *event.Error {
 	located := &event.Error{Message: f.Message, File: f.File, Line: f.Line, Stack: f.Stack, Side: f.Side, Player: f.Player}
+	if f.Level == event.LevelWarn && f.From == "" {
+		located.Message += "\nWarnings are set to fail. If this one is meant, call world:ExpectWarning with a part of it."
+	}
 	if located.File == "" {
 		located.File, located.Line = at.File, at.line()
 	}

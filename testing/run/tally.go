@@ -21,7 +21,6 @@ const (
 type tally struct {
 	locate func(target.Log) event.Log
 	send   func(event.Log)
-	errors int
 
 	// byText spares a repeat from being located.
 	byText    map[target.Log]*tallied
@@ -49,9 +48,7 @@ func newTally(locate func(target.Log) event.Log, send func(event.Log)) *tally {
 }
 
 func (t *tally) add(line target.Log) {
-	if line.Level == event.LevelError {
-		t.errors++
-	} else if line.Level != event.LevelWarn {
+	if line.Level != event.LevelError && line.Level != event.LevelWarn {
 		t.queue(&tallied{log: t.locate(line), unsent: 1}, len(t.held) > 0)
 		return
 	}

@@ -17,6 +17,18 @@ const (
 	LevelError Level = "error"
 )
 
+// Kind tells the simulator's own lines from the game's. It is empty for what Roblox would log too.
+type Kind string
+
+// The kinds.
+const (
+	KindAdvice Kind = "advice"
+	// KindNote tells of data that a remote or a store lost.
+	KindNote Kind = "note"
+	// KindUnsupported tells of an unsupported call: as an error, or as a warning if the game caught it.
+	KindUnsupported Kind = "unsupported"
+)
+
 // Log is a console line.
 type Log struct {
 	Level   Level
@@ -25,6 +37,7 @@ type Log struct {
 	Time    float64 // virtual seconds
 	Message string
 	Stack   string // as debug.traceback writes it
+	Kind    Kind
 }
 
 // maxPrintFrames keeps a print from deep in a recursion cheap.
@@ -51,13 +64,13 @@ func (s *Side) LogWith(level Level, message string, context vm.Value) {
 		}
 		stack = append(stack, frame)
 	}
-	s.write(level, message, stack)
+	s.write("", level, message, stack)
 	s.OnLog(level, message, context)
 }
 
 // LogAt writes a line that Roblox follows with a stack.
 func (s *Side) LogAt(level Level, message string, stack []vm.Frame) {
-	s.write(level, message, stack)
+	s.write("", level, message, stack)
 	s.OnLog(level, message, vm.Nil)
 	s.OnLog(LevelInfo, "Stack Begin", vm.Nil)
 	for _, line := range FormatFrames(stack, "Script '%s', Line %d") {
@@ -82,26 +95,30 @@ func FormatFrames(stack []vm.Frame, format string) []string {
 	return lines
 }
 
-func (s *Side) write(level Level, message string, stack []vm.Frame) {
+func (s *Side) write(kind Kind, level Level, message string, stack []vm.Frame) {
 	w := s.World
 	if w.Options.Log == nil {
 		return
 	}
 	line := s.Line(level, cutLine(message), stack)
+	line.Kind = kind
 	if admitted, notice := w.output.admit(line); admitted {
 		w.Options.Log(line)
 	} else if notice != "" {
-		w.Options.Log(s.Line(LevelWarn, notice, stack))
+		line.Kind, line.Level, line.Message = KindAdvice, LevelWarn, notice
+		w.Options.Log(line)
 	}
 }
 
 // Line returns a console line of this side, at this time.
 func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
-	return Log{level, s.Role, s.Player, s.World.now.Seconds(), message, vm.FormatTraceback(stack)}
+	return Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Stack: vm.FormatTraceback(stack)}
 }
 
 // Advise writes a warning of the simulator's own, which scripts do not hear of.
-func (s *Side) Advise(message string, stack []vm.Frame) { s.write(LevelWarn, message, stack) }
+func (s *Side) Advise(message string, stack []vm.Frame) {
+	s.write(KindAdvice, LevelWarn, message, stack)
+}
 
 // report makes known an error that nothing caught.
 func (c *Context) report(message string, stack []vm.Frame) {

@@ -42,6 +42,9 @@ func (i *Instance) StartScript() { i.StartScriptIn(i.side.NewContext(i)) }
 func (i *Instance) StartScriptIn(context *Context) {
 	i.StopScript()
 	StateOf[scriptRun](i).context = context
+	if hear := i.World().OnScriptStart; hear != nil {
+		hear(i)
+	}
 	if body, broken := context.load(); broken != nil {
 		context.report(broken.message, broken.stack)
 	} else {

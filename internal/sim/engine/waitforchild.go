@@ -14,9 +14,11 @@ type childWait struct {
 	name   string
 	waiter Waiter
 	timer  *Timer
+	parent *Instance
 	since  Ticks
-	// endless tells that the wait has no timeout.
-	endless bool
+	// wasInGame tells where the parent was when the wait began.
+	wasInGame     bool
+	warned, ended bool
 }
 
 // childWaits is the state of an instance on which threads wait for children.
@@ -36,11 +38,14 @@ func (i *Instance) WaitForChild(t *vm.Thread, name string, timeout *Ticks) vm.Re
 	}
 	w := i.World()
 	waiter, result := w.Park(t)
-	wait, waits := &childWait{name: name, waiter: waiter, since: w.now, endless: timeout == nil}, StateOf[childWaits](i)
+	wait, waits := &childWait{name: name, waiter: waiter, parent: i, since: w.now}, StateOf[childWaits](i)
 	*waits = append(*waits, wait)
 	if timeout == nil {
+		wait.wasInGame = i.InGame()
+		w.endlessWaits = append(w.endlessWaits, wait)
 		wait.timer = w.After(infiniteYieldDelay, func() {
 			if w.Awaits(waiter) {
+				wait.warned = true
 				i.side.LogAt(LevelWarn, fmt.Sprintf(`Infinite yield possible on '%s:WaitForChild("%s")'`, i.FullName(), name), t.Stack())
 			}
 		}, i.Value())
@@ -63,10 +68,25 @@ func (i *Instance) offerChild(child *Instance) {
 		if wait.name != child.name {
 			return false
 		}
+		wait.ended = true
 		wait.timer.Cancel()
 		i.World().WakeLater(wait.waiter, child.Value())
 		return true
 	})
+}
+
+// isOpen is false also once the parent has been removed, as a character is: nothing is expected of it any more.
+func (wait *childWait) isOpen() bool {
+	isRemoved := wait.parent.destroyed || wait.wasInGame && !wait.parent.InGame()
+	return !wait.ended && !isRemoved && wait.parent.World().Awaits(wait.waiter)
+}
+
+// traceEndlessWaits forgets those that are over, and keeps the others alive.
+func (w *World) traceEndlessWaits(m *vm.Marker) {
+	w.endlessWaits = slices.DeleteFunc(w.endlessWaits, func(wait *childWait) bool { return !wait.isOpen() })
+	for _, wait := range w.endlessWaits {
+		m.Mark(wait.parent.Value())
+	}
 }
 
 // OpenWait is a WaitForChild with no timeout that has not returned.
@@ -74,18 +94,16 @@ type OpenWait struct {
 	Parent *Instance
 	Name   string
 	Since  Ticks
+	// Warned tells that Roblox's warning of an infinite yield was given.
+	Warned bool
 	Stack  []vm.Frame
 }
 
-// OpenWaits looks through the side's whole tree for them.
-func (s *Side) OpenWaits() (open []OpenWait) {
-	for _, i := range s.Game.appendDescendants([]*Instance{s.Game}) {
-		if waits := FindState[childWaits](i); waits != nil {
-			for _, wait := range *waits {
-				if wait.endless && s.World.Awaits(wait.waiter) {
-					open = append(open, OpenWait{i, wait.name, wait.since, wait.waiter.thread.Stack()})
-				}
-			}
+// OpenWaits returns those of every side, oldest first.
+func (w *World) OpenWaits() (open []OpenWait) {
+	for _, wait := range w.endlessWaits {
+		if wait.isOpen() {
+			open = append(open, OpenWait{wait.parent, wait.name, wait.since, wait.warned, wait.waiter.thread.Stack()})
 		}
 	}
 	return open

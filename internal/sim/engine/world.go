@@ -57,8 +57,10 @@ type World struct {
 	Random *rand.Rand
 	// OnAbort hears of each abort that no guard caught. Without it they are logged.
 	OnAbort func(*vm.Failure)
-	// OnUnsupported hears of each unsupported use, caught or not, in the stead of TakeUnsupported.
+	// OnUnsupported hears of each unsupported use, caught or not, instead of TakeUnsupported.
 	OnUnsupported func(Log)
+	// OnScriptStart, if set, hears of each Script or LocalScript that starts.
+	OnScriptStart func(*Instance)
 
 	catalog  *Catalog
 	classes  map[string]*class
@@ -67,6 +69,8 @@ type World struct {
 	builtins *vm.Table
 	sides    []*Side
 	states   []any
+	// endlessWaits has each WaitForChild with no timeout that may still be waiting.
+	endlessWaits []*childWait
 
 	instanceType, signalType, connectionType *vm.UserType
 
@@ -118,6 +122,7 @@ func (w *World) Trace(m *vm.Marker) {
 		side.trace(m)
 	}
 	w.scheduler.trace(m)
+	w.traceEndlessWaits(m)
 }
 
 func markAll(m *vm.Marker, values []vm.Value) {

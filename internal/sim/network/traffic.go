@@ -41,10 +41,12 @@ func (c *Client) Keep(remote *engine.Instance, args []vm.Value) {
 // Received returns what reached the client while the server's KeepsReceived was set, in order.
 func (c *Client) Received() []Reception { return c.received }
 
-// Note tells of something that a remote lost, at the call that sent it.
+// Note tells of something that a remote or a store lost, at the call that sent it.
 func Note(side *engine.Side, message string, stack []vm.Frame) {
 	if s := ServerOf(side); s != nil && s.OnNote != nil {
-		s.OnNote(side.Line(engine.LevelWarn, message, stack))
+		line := side.Line(engine.LevelWarn, message, stack)
+		line.Kind = engine.KindNote
+		s.OnNote(line)
 	} else {
 		side.Advise(message, stack)
 	}

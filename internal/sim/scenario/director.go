@@ -39,7 +39,7 @@ type Script struct {
 	Timeout       time.Duration
 	// Runtime holds the bot, at rbxls.Bot.
 	Runtime *tree.Instance
-	// Say hears world.Log, and Note each loss on a remote. Options.Log hears the game.
+	// Say hears world.Log, and Note each loss on a remote or in a store. Options.Log hears the game.
 	Say, Note func(engine.Log)
 	// Match compares an exhibit with its baseline. Its error, which is no mismatch, is raised at the call.
 	Match func(Exhibit) error
@@ -49,25 +49,45 @@ type Script struct {
 // Outcome is how a scenario ended. Errors in game code are in its console.
 type Outcome struct {
 	// Failure is the scenario's own error, or what stopped it. It is nil when it returned.
-	Failure  *engine.Trace
-	TimedOut bool
-	// Unsupported has the unsupported calls, caught or not.
-	Unsupported                   []engine.Trace
-	NotSimulated                  []string
-	ExpectedErrors, ExpectedNotes []string
-	Seconds                       float64 // of virtual time
+	Failure      *engine.Trace
+	TimedOut     bool
+	NotSimulated []string
+	Expected     []Expectation
+	// Waits has a line for each WaitForChild that had not ended.
+	Waits []engine.Log
+	// Booted tells that the scenario called Boot, and ScriptRan that any of the game's scripts started.
+	Booted, ScriptRan bool
+	Seconds       float64 // of virtual time, until the scenario returned
 }
+
+// Expectation is a call of ExpectError, ExpectWarning or ExpectNote.
+type Expectation struct {
+	Of    Expected
+	Text  string
+	Stack string
+}
+
+// Expected is a kind of line that a scenario can expect.
+type Expected string
+
+// The kinds.
+const (
+	AnError  Expected = "error"
+	AWarning Expected = "warning"
+	ANote    Expected = "note"
+)
 
 type director struct {
 	Script
 	Outcome
-	world *engine.World
-	game  *sim.Game
-	code  *engine.Context
-	ended bool
+	world   *engine.World
+	game    *sim.Game
+	console *sim.Console
+	code    *engine.Context
+	// returned tells that the scenario is over, and ended that its grace period is too.
+	returned, ended bool
 
-	pauses     []pause
-	errorCount int
+	pauses []pause
 	// views holds the table that the scenario has for each client.
 	views map[*network.Client]vm.Value
 	// receipts holds the scenario's purchases by their ids.
@@ -81,20 +101,15 @@ type pause struct {
 	dt     engine.Ticks
 	// chore, if set, runs frames of its own.
 	chore func()
+	// last marks the grace period, for which no thread waits.
+	last bool
 }
 
 // Play returns once the scenario has ended, or with an error when ctx is done.
 func Play(ctx context.Context, script Script) (Outcome, error) {
 	d := &director{Script: script, views: map[*network.Client]vm.Value{}, receipts: map[string]*service.Receipt{}}
-	options := script.Options
-	options.Log = func(line engine.Log) {
-		if line.Level == engine.LevelError {
-			d.errorCount++
-		}
-		script.Log(line)
-	}
-	w := sim.NewWorld(options)
-	d.world, d.game = w, sim.NewGame(w, script.Place)
+	w, console := sim.NewWorldWithConsole(script.Options)
+	d.world, d.console, d.game = w, console, sim.NewGame(w, script.Place)
 	d.game.Network.OnNote, d.game.Network.KeepsReceived = script.Note, true
 	d.code = d.game.Server.NewContext(nil)
 	d.code.Roams = true
@@ -115,12 +130,18 @@ func Play(ctx context.Context, script Script) (Outcome, error) {
 		case !d.advance():
 			d.giveUp(job, "The scenario waits for something that nothing will bring about.")
 		}
+		console.EndFrame()
 	}
 	if err == nil {
 		w.Drain()
 		err = ctx.Err()
 	}
-	d.Seconds, d.Unsupported, d.NotSimulated = w.Now().Seconds(), w.TakeUnsupported(), w.NotSimulated()
+	console.EndFrame()
+	if !d.returned {
+		d.Seconds = w.Now().Seconds()
+	}
+	d.NotSimulated, d.Waits = w.NotSimulated(), console.EndlessWaits()
+	d.Booted, d.ScriptRan = d.game.Booted(), d.game.ScriptRan()
 	return d.Outcome, err
 }
 
@@ -147,7 +168,7 @@ func (d *director) start() (job *engine.Job, err error) {
 	job = d.code.NewJob(main, func(outcome *engine.Outcome) {
 		switch failure := outcome.Failure; {
 		case failure == nil:
-			d.ended = true
+			d.beginGrace()
 		case failure.Abort != "":
 			d.abort(failure)
 		default:
@@ -156,6 +177,14 @@ func (d *director) start() (job *engine.Job, err error) {
 	})
 	job.Start(d.natives(), body, d.stubsModule())
 	return job, nil
+}
+
+// beginGrace gives what the scenario's last lines set off the time to arrive, and to raise.
+func (d *director) beginGrace() {
+	now := d.world.Now()
+	d.returned, d.Seconds = true, now.Seconds()
+	end := now + engine.TicksOf(sim.GraceSeconds) + d.game.Network.Latency
+	d.pauses = append(d.pauses, pause{until: end, dt: engine.Frame, last: true})
 }
 
 func (d *director) stubsModule() vm.Value {
@@ -206,6 +235,7 @@ func (d *director) advance() bool {
 	if w.Drain(); d.ended {
 		return true
 	}
+	d.console.Quiet = d.returned
 	if len(d.pauses) == 0 {
 		return !w.Halted() && w.Advance()
 	}
@@ -216,6 +246,8 @@ func (d *director) advance() bool {
 		}
 	}
 	switch next := d.pauses[at]; {
+	case next.until <= w.Now() && next.last:
+		d.ended = true
 	case next.until <= w.Now():
 		if next.chore != nil {
 			next.chore()

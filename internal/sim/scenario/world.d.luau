@@ -101,6 +101,7 @@ export type World = {
 	Try: <A...>(self: World, call: (A...) -> ...any, A...) -> (boolean, ...any),
 	ErrorCount: (self: World) -> number,
 	ExpectError: (self: World, text: string) -> (),
+	ExpectWarning: (self: World, text: string) -> (),
 	ExpectNote: (self: World, text: string) -> (),
 
 	MatchMap: (self: World, name: string, view: ScenarioMap?) -> (),

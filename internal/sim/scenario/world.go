@@ -31,9 +31,10 @@ func (d *director) natives() vm.Value {
 		"ReceivedBy":         receivedBy,
 		"SetStudio":          do(setStudio),
 		"SetNetworkLatency":  do(func(c call) { c.game.SetLatency(c.seconds(c.Arg(1))) }),
-		"ErrorCount":         func(c call) vm.Result { return c.Return(vm.Number(float64(c.errorCount))) },
-		"ExpectNote":         do(func(c call) { c.ExpectedNotes = append(c.ExpectedNotes, c.text(c.Arg(1), "a part of the note")) }),
-		"ExpectError":        do(func(c call) { c.ExpectedErrors = append(c.ExpectedErrors, c.text(c.Arg(1), "a part of the error")) }),
+		"ErrorCount":         func(c call) vm.Result { return c.Return(vm.Number(float64(c.console.Errors))) },
+		"ExpectError":        expect(AnError),
+		"ExpectWarning":      expect(AWarning),
+		"ExpectNote":         expect(ANote),
 		"Stub":               do(stub),
 		"find":               find,
 		"bot":                bot,
@@ -56,6 +57,18 @@ func do(action func(call)) func(call) vm.Result {
 		action(c)
 		return c.Return()
 	}
+}
+
+// expect refuses an empty text, which every line would contain.
+func expect(of Expected) func(call) vm.Result {
+	return do(func(c call) {
+		what := "a part of the " + string(of)
+		text := c.text(c.Arg(1), what)
+		c.need(strings.TrimSpace(text) != "", what+" that is not empty", c.Arg(1))
+		if !slices.ContainsFunc(c.Expected, func(e Expectation) bool { return e.Of == of && e.Text == text }) {
+			c.Expected = append(c.Expected, Expectation{of, text, vm.FormatTraceback(c.Stack())})
+		}
+	})
 }
 
 // find takes a view or nil for the server, the name of the call, a path and a class.

@@ -178,7 +178,7 @@ func getEntry(c call, s *dataStore, r *storeCall) {
 
 func setEntry(c call, s *dataStore, r *storeCall) {
 	version := s.labelledVersion(c.Arg(3), optionsMetadata(c, 4, "DataStoreSetOptions"))
-	version.stored = storeValue(c.World, c.Required(2), s.Ordered)
+	version.stored = storeValueFor(c, c.Required(2), s.Ordered)
 	r.answer = func() []any {
 		if written := s.write(r.key, version); !s.Ordered {
 			return results(written.id)
@@ -215,7 +215,7 @@ func updateEntry(c call, s *dataStore, r *storeCall) {
 			return results(nil, nil)
 		}
 		version := s.labelledVersion(returned[1], returned[2])
-		version.stored = storeValue(c.World, returned[0], s.Ordered)
+		version.stored = storeValueFor(c, returned[0], s.Ordered)
 		return s.valueAndInfo(s.write(r.key, version))
 	}
 }

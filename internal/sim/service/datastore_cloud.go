@@ -133,23 +133,45 @@ func (stores *dataStores) keys(matches func(StoreKey, *storeEntry) bool) []Store
 
 // storeValue returns a value as a data store keeps it, or raises Roblox's error.
 func storeValue(w *engine.World, v vm.Value, ordered bool) stored {
-	kind := w.VM.TypeName(v)
-	if table := v.AsTable(); table != nil {
-		kind = map[bool]string{true: "Array", false: "Dictionary"}[isArray(table)]
-	}
-	if ordered && !isInteger(v) {
-		if v.Kind() == vm.KindNumber {
-			kind = "double"
-		}
-		w.Fail("103: Can't allow %s in DataStore. An ordered data store holds only integers.", kind)
-	}
+	checkOrdered(w, v, ordered)
 	data, err := serialize(w, v, maxStoredSize)
+	checkStored(w, v, err)
+	return data
+}
+
+// storeValueFor is storeValue for a script's call, at which it notes what will not be saved.
+func storeValueFor(c call, v vm.Value, ordered bool) stored {
+	if ordered && !isInteger(v) {
+		noteAt(c, "unstorable value: an ordered data store holds only integers, so nothing is saved")
+	}
+	checkOrdered(c.World, v, ordered)
+	data, err := serializeFor(c, v, maxStoredSize)
+	checkStored(c.World, v, err)
+	return data
+}
+
+// storedKind is a value's type as a data store's errors name it.
+func storedKind(w *engine.World, v vm.Value) string {
+	if table := v.AsTable(); table != nil {
+		return map[bool]string{true: "Array", false: "Dictionary"}[isArray(table)]
+	} else if v.Kind() == vm.KindNumber {
+		return "double"
+	}
+	return w.VM.TypeName(v)
+}
+
+func checkOrdered(w *engine.World, v vm.Value, ordered bool) {
+	if ordered && !isInteger(v) {
+		w.Fail("103: Can't allow %s in DataStore. An ordered data store holds only integers.", storedKind(w, v))
+	}
+}
+
+func checkStored(w *engine.World, v vm.Value, err error) {
 	if errors.Is(err, errTooLarge) {
 		w.Fail("105: Serialized value exceeds 4MB limit.")
 	} else if err != nil {
-		w.Fail("104: Can't store %s in DataStore. It holds only booleans, numbers, UTF-8 strings, buffers and tables of them.", kind)
+		w.Fail("104: Can't store %s in DataStore. It holds only booleans, numbers, UTF-8 strings, buffers and tables of them.", storedKind(w, v))
 	}
-	return data
 }
 
 func isInteger(v vm.Value) bool {

@@ -152,8 +152,9 @@ func (h *memoryHandle) put(item memoryItem, lifetime engine.Ticks) {
 	*entryOf(&h.items, item.key) = item
 }
 
-func memoryValue(w *engine.World, v vm.Value) stored {
-	data, err := serialize(w, v, maxMemoryValue)
+func memoryValue(c call, v vm.Value) stored {
+	w := c.World
+	data, err := serializeFor(c, v, maxMemoryValue)
 	if errors.Is(err, errTooLarge) {
 		w.Fail("ItemValueSizeTooLarge: Value size exceeds limit (32 KB).")
 	} else if err != nil {

@@ -74,7 +74,7 @@ func (kind mapKind) get(c call, h *memoryHandle) reply {
 }
 
 func (kind mapKind) set(c call, h *memoryHandle) reply {
-	item := memoryItem{key: memoryKeyArg(c), stored: memoryValue(c.World, c.Required(2)), sortKey: kind.sortKey(c.World, c.Arg(4))}
+	item := memoryItem{key: memoryKeyArg(c), stored: memoryValue(c, c.Required(2)), sortKey: kind.sortKey(c.World, c.Arg(4))}
 	lifetime := expirationArg(c, 3)
 	return func() []any {
 		isNew := h.find(item.key) == nil
@@ -96,7 +96,7 @@ func (kind mapKind) update(c call, h *memoryHandle) reply {
 		if returned = append(returned, vm.Nil, vm.Nil); returned[0].IsNil() {
 			return kind.contents(c.World, nil)
 		}
-		item := memoryItem{key: key, stored: memoryValue(c.World, returned[0]), sortKey: kind.sortKey(c.World, returned[1])}
+		item := memoryItem{key: key, stored: memoryValue(c, returned[0]), sortKey: kind.sortKey(c.World, returned[1])}
 		h.put(item, lifetime)
 		return kind.contents(c.World, &item)
 	}

@@ -33,7 +33,7 @@ func (memory *memoryStores) nextSerial() int {
 }
 
 func addToQueue(c call, h *memoryHandle) reply {
-	item, lifetime := memoryItem{stored: memoryValue(c.World, c.Required(1)), priority: c.OptNumber(3, 0)}, expirationArg(c, 2)
+	item, lifetime := memoryItem{stored: memoryValue(c, c.Required(1)), priority: c.OptNumber(3, 0)}, expirationArg(c, 2)
 	return func() []any {
 		item.serial = h.cloud.memory.nextSerial()
 		item.key = strconv.Itoa(item.serial)

@@ -3,12 +3,15 @@ package service
 import (
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"math"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 // stored is a value as it comes back from JSON, and that JSON's length. No
@@ -30,6 +33,22 @@ func serialize(w *engine.World, v vm.Value, limit int) (stored, error) {
 	return stored{twin, s.size}, s.problem
 }
 
+// serializeFor is serialize for a script's call, at which it notes what will not be saved.
+// Games catch a store's errors and try again later, which cannot help with these.
+func serializeFor(c call, v vm.Value, limit int) (stored, error) {
+	s := serializer{descent: descent{world: c.World}, limit: limit, takesNotes: true}
+	twin := s.value(v)
+	if errors.Is(s.problem, errTooLarge) {
+		s.notes = []string{fmt.Sprintf("unstorable value: it is over the limit of %d bytes, so nothing is saved", limit)}
+	}
+	for _, note := range s.notes {
+		noteAt(c, note)
+	}
+	return stored{twin, s.size}, s.problem
+}
+
+func noteAt(c call, note string) { network.Note(c.Self.Side(), note, c.Thread.Stack()) }
+
 func (s stored) copy(w *engine.World) vm.Value {
 	twin, _ := serialize(w, s.value, math.MaxInt)
 	return twin.value
@@ -40,6 +59,58 @@ type serializer struct {
 	size, limit int
 	problem     error
 	scratch     []byte
+
+	takesNotes bool
+	notes      []string
+	// keys lead to the value that is being copied.
+	keys []vm.Value
+}
+
+// keyPath names a value by its keys, such as "key Pets[2].Position".
+func (s *serializer) keyPath(more ...vm.Value) string {
+	var path strings.Builder
+	for _, key := range append(s.keys, more...) {
+		if name, isString := key.AsString(); isString {
+			path.WriteString("." + name)
+		} else {
+			path.WriteString("[" + keyText(s.world.VM.Running(), key) + "]")
+		}
+	}
+	if path.Len() == 0 {
+		return "the value"
+	}
+	return "key " + strings.TrimPrefix(path.String(), ".")
+}
+
+// refuse keeps the first problem, whose note replaces those of lesser losses.
+func (s *serializer) refuse(what string) {
+	if s.problem == nil {
+		s.problem = errUnstorable
+		s.notes = []string{fmt.Sprintf("unstorable value: %s %s, so nothing is saved", s.keyPath(), what)}
+	}
+}
+
+func (s *serializer) valueAt(key, v vm.Value) vm.Value {
+	s.keys = append(s.keys, key)
+	twin := s.value(v)
+	s.keys = s.keys[:len(s.keys)-1]
+	return twin
+}
+
+// noteLostKeys tells of what a table holds beside its array.
+func (s *serializer) noteLostKeys(table *vm.Table, length int) {
+	toldOfGap := false
+	for key := range table.All {
+		switch index, isNumber := key.AsNumber(); {
+		case s.problem != nil || len(s.notes) == maxNotesPerCall:
+			return
+		case !isNumber || index < 1 || index != math.Trunc(index):
+			s.notes = append(s.notes, fmt.Sprintf("mixed table: %s is lost", s.keyPath(key)))
+		case index > float64(length) && !toldOfGap:
+			toldOfGap = true
+			s.notes = append(s.notes, fmt.Sprintf("array with a gap: %s is nil, so the items after it are lost", s.keyPath(vm.Int(length+1))))
+		}
+	}
 }
 
 func (s *serializer) grow(bytes int) {
@@ -72,7 +143,7 @@ func (s *serializer) value(v vm.Value) vm.Value {
 	case vm.KindTable:
 		return s.table(v.AsTable())
 	default:
-		s.problem = errUnstorable
+		s.refuse("has the type " + s.world.VM.TypeName(v))
 	}
 	return v
 }
@@ -80,7 +151,7 @@ func (s *serializer) value(v vm.Value) vm.Value {
 func (s *serializer) text(text string) {
 	var err error
 	if s.scratch, err = jsontext.AppendQuote(s.scratch[:0], text); err != nil {
-		s.problem = errUnstorable
+		s.refuse("has text that is not UTF-8")
 	}
 	s.grow(len(s.scratch))
 }
@@ -92,18 +163,21 @@ func (s *serializer) table(table *vm.Table) vm.Value {
 	if isArray(table) {
 		for item := range arrayItems(table) {
 			count++
-			twin.SetInt(count, s.value(item))
+			twin.SetInt(count, s.valueAt(vm.Int(count), item))
+		}
+		if s.takesNotes {
+			s.noteLostKeys(table, count)
 		}
 	} else {
 		for key, item := range table.All {
 			name, ok := key.ToText()
-			if !ok && s.problem == nil {
-				s.problem = errUnstorable
+			if !ok {
+				s.refuse("has a key of the type " + s.world.VM.TypeName(key))
 			}
 			count++
 			s.text(name)
 			s.grow(len(":"))
-			twin.SetField(name, s.value(item))
+			twin.SetField(name, s.valueAt(key, item))
 		}
 	}
 	s.grow(len("{}") + max(count-1, 0))

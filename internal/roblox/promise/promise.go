@@ -1,0 +1,63 @@
+// Package promise reads the warning with which evaera's Promise library, which
+// roblox-ts also ships, reports a rejection that nothing caught.
+package promise
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Heading starts the warning. Versions before 3.0 write "promise" in lower case.
+const Heading = "Unhandled Promise rejection:"
+
+// chained comes before the original error, when that was raised in another promise.
+const chained = "which encountered an error:\n"
+
+var (
+	errorKind = regexp.MustCompile(`^-- Promise\.Error\(.*\) --\n`)
+	frame     = regexp.MustCompile(`^(.+):\d+(?: function .*)?$`)
+	// library matches the chunks of the library, and of roblox-ts's async functions.
+	library = regexp.MustCompile(`(?i)(^|\.)(promise(\.lib)?|RuntimeLib)$`)
+)
+
+// IsUnhandled reports whether a warning is the library's.
+func IsUnhandled(warning string) bool {
+	const start = Heading + "\n\n"
+	return len(warning) >= len(start) && strings.EqualFold(warning[:len(start)], start)
+}
+
+// Cause returns the error inside such a warning, and its stack without the library's frames.
+// warnedAt is the warning's own stack, if known, which names the library wherever it is.
+func Cause(warning, warnedAt string) (message, stack string) {
+	text := errorKind.ReplaceAllString(warning[len(Heading)+2:], "")
+	if at := strings.LastIndex(text, chained); at >= 0 {
+		text = strings.TrimLeft(text[at+len(chained):], "\n")
+	}
+	lines := strings.Split(text, "\n")
+	end := 1
+	for end < len(lines) && chunkOf(lines[end]) == "" {
+		end++
+	}
+
+	// Several tracebacks follow. The first is where it was raised, and later ones where promises were made.
+	warner, _, _ := strings.Cut(warnedAt, "\n")
+	var frames strings.Builder
+	for _, line := range lines[end:] {
+		chunk := chunkOf(line)
+		if chunk == "" && frames.Len() > 0 {
+			break
+		}
+		if chunk != "" && chunk != chunkOf(warner) && !library.MatchString(chunk) {
+			frames.WriteString(line + "\n")
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines[:end], "\n")), frames.String()
+}
+
+// chunkOf returns "" for a line that is no frame of a traceback.
+func chunkOf(line string) string {
+	if match := frame.FindStringSubmatch(line); match != nil {
+		return match[1]
+	}
+	return ""
+}

@@ -1,0 +1,10 @@
+package service
+
+import "github.com/rbxls/rbxls/internal/sim/engine"
+
+// NoteStreaming lists streaming as not simulated if the place has it on, since a client here gets every part.
+func NoteStreaming(server *engine.Side) {
+	if server.Service("Workspace").Get("StreamingEnabled") == true {
+		noteInertOn(server, "Workspace.StreamingEnabled")
+	}
+}

@@ -1,0 +1,116 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/testing/locate"
+)
+
+// This file finds the likely reason why a game's scripts did not run.
+
+const noScriptRan = "none of the game's scripts ran"
+
+// scriptContainers are the paths of the containers in which scripts start. Each has its name as its class.
+var scriptContainers = [][]string{
+	{"ServerScriptService"}, {"Workspace"}, {"ReplicatedFirst"}, {"StarterGui"}, {"StarterPack"}, {"StarterPlayer"},
+	{"StarterPlayer", "StarterPlayerScripts"}, {"StarterPlayer", "StarterCharacterScripts"},
+}
+
+// replacedContainer finds a container that an init script has turned into a script, so that nothing in it runs. It may return nil.
+func replacedContainer(place *tree.Instance) *diag.Diagnostic {
+	for _, path := range scriptContainers {
+		if found := place.Find(path...); found != nil && found.IsScript() {
+			name := strings.Join(path, ".")
+			return &diag.Diagnostic{
+				File:    found.Origin.File,
+				Message: fmt.Sprintf("the scripts in %s never ran: this file turns %s itself into a %s", name, name, found.Class),
+				Mend:    fmt.Sprintf(`In the project file, put the "$path" on a child, as in %q: {"Main": {"$path": ...}}. Or give the file a name other than init.`, found.Name),
+			}
+		}
+	}
+	return nil
+}
+
+// whyNoScriptRan returns a fault in the project that explains it, or nil if the project only has no script to start.
+func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
+	for _, absent := range options.Absent {
+		holdsScripts := func(path []string) bool { return len(absent.Instance) == 0 || absent.Instance[0] == path[0] }
+		if !slices.ContainsFunc(scriptContainers, holdsScripts) {
+			continue
+		}
+		fault := &diag.Diagnostic{
+			Message: fmt.Sprintf(`%s, probably because the "$path" %q does not exist`, noScriptRan, absent.Path),
+			Mend:    "Build or create it, or correct the path.",
+		}
+		// The project's own warning knows the line, and the tool that makes the folder.
+		for _, warning := range options.Warnings {
+			if strings.Contains(warning.Message, fmt.Sprintf("%q", absent.Path)) {
+				fault.File, fault.Line, fault.Mend = warning.File, warning.Line, warning.Mend
+			}
+		}
+		return fault
+	}
+	if scripts.misplaced != nil && !scripts.hasClient {
+		script := scripts.misplaced[len(scripts.misplaced)-1]
+		return &diag.Diagnostic{
+			File:    script.Origin.File,
+			Message: fmt.Sprintf("%s: Roblox does not run a %s in %s", noScriptRan, script.Class, scripts.misplaced[0].Name),
+			Mend:    "Put server scripts in ServerScriptService, and client scripts in StarterPlayer.StarterPlayerScripts.",
+		}
+	}
+	return nil
+}
+
+// whyNothingWasPlayed is whyNoScriptRan for a playtest, which makes no sense without scripts.
+func whyNothingWasPlayed(options Options) *diag.Diagnostic {
+	scripts := findStartScripts(options)
+	if fault := whyNoScriptRan(options, scripts); fault != nil {
+		return fault
+	}
+	switch {
+	case scripts.hasClient:
+		return &diag.Diagnostic{Message: noScriptRan + ": it has only client scripts, and no client started one", Mend: "Play it with at least one player."}
+	case scripts.disabled != nil:
+		return &diag.Diagnostic{File: scripts.disabled.Origin.File, Message: noScriptRan + ": this one is disabled", Mend: "Enable it in its meta file."}
+	}
+	return &diag.Diagnostic{
+		Message: noScriptRan + ": the project has no Script or LocalScript of its own",
+		Mend:    "Name a server script NAME.server.luau, and a client script NAME.client.luau. If the game is in another project file, choose that one.",
+	}
+}
+
+// startScripts describes the Scripts and LocalScripts of a place in which none ran.
+type startScripts struct {
+	// hasClient tells that one would run on a client.
+	hasClient bool
+	disabled  *tree.Instance
+	// misplaced is the path of the first that would run nowhere.
+	misplaced []*tree.Instance
+}
+
+// findStartScripts leaves out packages and TestService, whose scripts are not the game's.
+func findStartScripts(options Options) (found startScripts) {
+	options.Place.Walk(func(path []*tree.Instance) bool {
+		script := path[len(path)-1]
+		context, _ := script.Properties["RunContext"].(value.EnumItem)
+		isClientContainer := path[0].Class == "ReplicatedFirst" || strings.HasPrefix(path[0].Class, "Starter")
+		switch {
+		case script.Class == "TestService":
+			return false
+		case script.Class != "Script" && script.Class != "LocalScript", locate.IsDependency(script.Origin.File, options.Dependencies):
+		case script.Properties["Disabled"] == true, script.Properties["Enabled"] == false:
+			found.disabled = script
+		case isClientContainer && script.Class == "LocalScript", context.Name == "Client" && !slices.Contains(serverServices, path[0].Class):
+			found.hasClient = true
+		case found.misplaced == nil:
+			found.misplaced = slices.Clone(path)
+		}
+		return true
+	})
+	return found
+}
