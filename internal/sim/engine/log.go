@@ -112,6 +112,9 @@ func (s *Side) write(kind Kind, level Level, message string, stack []vm.Frame) {
 
 // Line returns a console line of this side, at this time.
 func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
+	if level == LevelError || level == LevelWarn {
+		message = s.World.Explain(message, stack)
+	}
 	return Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Stack: vm.FormatTraceback(stack)}
 }
 
@@ -131,6 +134,7 @@ func (c *Context) messageOf(failure *vm.Failure) string {
 	message, ok := failure.Value.ToText()
 	if !ok {
 		message = "Error occurred, no output from Lua."
+		c.Side.World.explainErrorObject(message, failure.Value)
 		if meta := c.Side.World.VM.Metatable(failure.Value); meta != nil && !meta.GetField("__tostring").IsNil() {
 			_ = c.Protect(func(t *vm.Thread) { message = t.ToString(failure.Value) }) // the first message stands
 		}

@@ -21,12 +21,15 @@ type syntaxError struct {
 func (c *Context) load() (vm.Value, *syntaxError) {
 	w, name := c.Side.World, "="+c.Script.FullName()
 	chunk, counts, err := w.compile(c.Script)
+	script := w.newScript(c.Script)
 	if err == nil {
-		return w.VM.LoadCounting(chunk, name, c.globals, counts), nil
+		body := w.VM.LoadCounting(chunk, name, c.globals, counts)
+		body.AsClosure().SetScript(script)
+		return body, nil
 	}
 	problem := &luau.SyntaxError{Line: 1, Message: err.Error()}
 	errors.As(err, &problem)
-	at := vm.Frame{Chunk: vm.ChunkName(name), Line: problem.Line}
+	at := vm.Frame{Chunk: vm.ChunkName(name), Line: problem.Line, Script: script}
 	return vm.Nil, &syntaxError{fmt.Sprintf("%s:%d: %s", at.Chunk, at.Line, problem.Message), []vm.Frame{at}}
 }
 

@@ -199,6 +199,9 @@ func (d *director) stubsModule() vm.Value {
 }
 
 func (d *director) errorText(raised vm.Value) string {
+	if message := engine.ErrorMessage(raised); message != "" {
+		return message
+	}
 	text := "an error that cannot be shown"
 	_ = d.code.Protect(func(t *vm.Thread) { text = plain(t, raised) }) // the fallback stands
 	return text
@@ -207,7 +210,7 @@ func (d *director) errorText(raised vm.Value) string {
 // fail ends the scenario, and keeps its first failure.
 func (d *director) fail(message string, stack []vm.Frame) {
 	if d.Failure == nil {
-		d.Failure = &engine.Trace{Message: message, Stack: vm.FormatTraceback(stack)}
+		d.Failure = &engine.Trace{Message: d.world.Explain(message, stack), Stack: vm.FormatTraceback(stack)}
 	}
 	d.ended = true
 }
