@@ -4,8 +4,10 @@
 type Wait = { Parent: string, Child: string }
 type Request = { Waits: { Wait }? }
 
--- Roblox adds these to every game.
-local DEFAULT_SCRIPTS = { Animate = true, Health = true, PlayerScriptsLoader = true, RbxCharacterSounds = true }
+-- Roblox adds these to every game, and the plugin adds the last.
+local DEFAULT_SCRIPTS = { "Animate", "Health", "PlayerScriptsLoader", "RbxCharacterSounds", "rbxls" }
+local RUNS_SCRIPTS =
+	{ "ServerScriptService", "Workspace", "ReplicatedFirst", "StarterGui", "StarterPack", "StarterPlayer" }
 
 -- Names may hold dots, and siblings may share one, so a full name can stand for several instances.
 local function findAll(under: Instance, fullName: string, found: { Instance }): { Instance }
@@ -34,12 +36,12 @@ end
 
 local function hasScripts(): boolean
 	for _, service in game:GetChildren() do
-		local isOpen, descendants = pcall(function()
-			return if service:IsA("TestService") or service:IsA("Chat") then {} else service:GetDescendants()
-		end)
+		local isOpen, descendants = pcall(service.GetDescendants, service)
 		for _, instance in if isOpen then descendants else {} do
-			if instance:IsA("BaseScript") and instance.Enabled and not DEFAULT_SCRIPTS[instance.Name] then
-				return true
+			if instance:IsA("BaseScript") and instance.Enabled and not table.find(DEFAULT_SCRIPTS, instance.Name) then
+				if instance.RunContext ~= Enum.RunContext.Legacy or table.find(RUNS_SCRIPTS, service.ClassName) then
+					return true
+				end
 			end
 		end
 	end

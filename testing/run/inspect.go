@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
@@ -44,15 +43,9 @@ func (eval Evaluator) ask(side event.Side, player string, waits []longWait) []st
 
 // inspect finds out whether the game has scripts, and returns an error line for each warned wait whose child is still missing.
 func (j *judge) inspect(eval Evaluator) (endless []target.Log) {
-	hasScript := false
-	if j.options.Place != nil {
-		j.options.Place.Walk(func(path []*tree.Instance) bool {
-			last := path[len(path)-1]
-			hasScript = hasScript || last.Class == "Script" || last.Class == "LocalScript"
-			return !hasScript
-		})
+	if place := j.options.Place; place != nil {
 		// Studio's place may have scripts that the project does not.
-		j.noteScripts(!hasScript && eval.ask(event.Server, "", nil)[0] == isMissing)
+		j.noteScripts(!hasScriptInContainer(place) && eval.ask(event.Server, "", nil)[0] == isMissing)
 	}
 
 	for rest := slices.Clone(j.warnedWaits); len(rest) > 0; {

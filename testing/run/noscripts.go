@@ -36,11 +36,30 @@ func replacedContainer(place *tree.Instance) *diag.Diagnostic {
 	return nil
 }
 
+// hasScriptInContainer reports whether an enabled script lies where scripts start.
+func hasScriptInContainer(place *tree.Instance) (found bool) {
+	place.Walk(func(path []*tree.Instance) bool {
+		last := path[len(path)-1]
+		found = found || startsByItself(last) && !isDisabled(last)
+		return !found && holdsScripts(path[0].Class)
+	})
+	return found
+}
+
+func holdsScripts(service string) bool {
+	return slices.ContainsFunc(scriptContainers, func(path []string) bool { return path[0] == service })
+}
+
+func startsByItself(i *tree.Instance) bool { return i.Class == "Script" || i.Class == "LocalScript" }
+
+func isDisabled(script *tree.Instance) bool {
+	return script.Properties["Disabled"] == true || script.Properties["Enabled"] == false
+}
+
 // whyNoScriptRan returns a fault in the project that explains it, or nil if the project only has no script to start.
 func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 	for _, absent := range options.Absent {
-		holdsScripts := func(path []string) bool { return len(absent.Instance) == 0 || absent.Instance[0] == path[0] }
-		if !slices.ContainsFunc(scriptContainers, holdsScripts) {
+		if len(absent.Instance) > 0 && !holdsScripts(absent.Instance[0]) {
 			continue
 		}
 		fault := &diag.Diagnostic{
@@ -102,8 +121,8 @@ func findStartScripts(options Options) (found startScripts) {
 		switch {
 		case script.Class == "TestService":
 			return false
-		case script.Class != "Script" && script.Class != "LocalScript", locate.IsDependency(script.Origin.File, options.Dependencies):
-		case script.Properties["Disabled"] == true, script.Properties["Enabled"] == false:
+		case !startsByItself(script), locate.IsDependency(script.Origin.File, options.Dependencies):
+		case isDisabled(script):
 			found.disabled = script
 		case isClientContainer && script.Class == "LocalScript", context.Name == "Client" && !slices.Contains(serverServices, path[0].Class):
 			found.hasClient = true
