@@ -27,7 +27,7 @@ func TestARejectionInStudioIsAnError(t *testing.T) {
 	expectOutput(t, play("--duration", "0.5"), 1, "error: server/Main.server.luau:2: Unhandled Promise rejection: boom")
 
 	d.write(t, "Scenarios/Empty.luau", "return function() end")
-	expectOutput(t, d.command(t, "", "test", "--on", "studio", "--json"), 2, "Scenarios run only in the simulator")
+	expectOutput(t, d.command(t, "", "test", "--on", "studio", "--json"), 2, "only in the simulator")
 }
 
 func TestALongFailureInStudioIsNotLost(t *testing.T) {

@@ -27,13 +27,18 @@ func Playtest(screen, errors Screen) event.Sink {
 				return // the game was not played to its end
 			}
 			screen.write("", "")
+			screen.NamePlace(e.Place)
 			screen.NotSimulated(e.NotSimulated)
 			look := green
 			if e.Status != event.Pass {
 				look = red
 			}
 			played := strconv.FormatFloat(e.GameSeconds, 'f', 1, 64)
-			screen.write("", screen.paint(look, plural(counts[event.LevelError], "error"))+", "+plural(counts[event.LevelWarn], "warning")+
+			totals := screen.paint(look, plural(counts[event.LevelError], "error")) + ", " + plural(counts[event.LevelWarn], "warning")
+			if e.Unsupported > 0 {
+				totals += ", " + screen.paint(red, fmt.Sprintf("%d unsupported", e.Unsupported))
+			}
+			screen.write("", totals+
 				screen.paint(faint, fmt.Sprintf(" in %s s of play, which took %s (%s, seed %d)", played, elapsed(e.DurationMS), oneLine(start.Target), start.Seed)))
 		}
 	}

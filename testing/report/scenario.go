@@ -38,6 +38,7 @@ func (r *scenarioReport) handle(e event.Event) {
 		if len(r.summary) > 0 {
 			r.write("", r.paint(bold, "==== summary"))
 			r.write("  ", r.summary...)
+			r.NamePlace(e.Place)
 			r.NotSimulated(e.NotSimulated)
 			r.write("", fmt.Sprintf("%d of %d scenario(s) passed", e.Passed, len(r.scenarios)))
 		}

@@ -34,15 +34,22 @@ local function lookFor(wait: Wait): string
 	return if #parents > 0 then "missing" else "no parent"
 end
 
+local function hasScriptsIn(service: Instance): boolean
+	for _, instance in service:GetDescendants() do
+		if instance:IsA("BaseScript") and instance.Enabled and not table.find(DEFAULT_SCRIPTS, instance.Name) then
+			if instance.RunContext ~= Enum.RunContext.Legacy or table.find(RUNS_SCRIPTS, service.ClassName) then
+				return true
+			end
+		end
+	end
+	return false
+end
+
 local function hasScripts(): boolean
 	for _, service in game:GetChildren() do
-		local isOpen, descendants = pcall(service.GetDescendants, service)
-		for _, instance in if isOpen then descendants else {} do
-			if instance:IsA("BaseScript") and instance.Enabled and not table.find(DEFAULT_SCRIPTS, instance.Name) then
-				if instance.RunContext ~= Enum.RunContext.Legacy or table.find(RUNS_SCRIPTS, service.ClassName) then
-					return true
-				end
-			end
+		local isOpen, found = pcall(hasScriptsIn, service)
+		if isOpen and found then
+			return true
 		end
 	end
 	return false

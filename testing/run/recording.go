@@ -55,9 +55,10 @@ type cue struct {
 	baselines *baseline.Set
 }
 
-// recordAll plays the scenarios, so many at once or else one on each core, and hands each to show in their order.
+// recordAll plays the scenarios, one on each core or fewer, and hands each to show in their order.
 func recordAll(ctx context.Context, stage target.Stage, options Options, requests []cue, show func(index int, r *recording)) (first error) {
-	workers := stream.New().WithMaxGoroutines(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
+	cores := runtime.GOMAXPROCS(0)
+	workers := stream.New().WithMaxGoroutines(min(cmp.Or(options.Jobs, cores), cores))
 	for index, request := range requests {
 		if ctx.Err() != nil {
 			break

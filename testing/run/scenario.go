@@ -54,7 +54,7 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 	stream.open(0)
 	if !canPerform {
 		for _, s := range scenarios {
-			stream.skip(scenarioSite(s), "Scenarios run only in the simulator, and this run is on "+options.Target.Name()+".")
+			stream.skip(scenarioSite(s), whyNoScenarios(options.Target))
 		}
 		return nil
 	}
