@@ -30,6 +30,13 @@ func TestARejectionInStudioIsAnError(t *testing.T) {
 	expectOutput(t, d.command(t, "", "test", "--on", "studio", "--json"), 2, "only in the simulator")
 }
 
+func TestOnlyTheGamesWarningsFailInStudio(t *testing.T) {
+	t.Parallel()
+	_, play := playInStudio(t, `warn("rbxls: as the plugin warns")`, `warn("careful")`)
+	expectOutput(t, play("--duration", "0.5", "--warnings", "fail", "--mode", "run"), 0, "1 warning")
+	expectOutput(t, play("--duration", "0.5", "--warnings", "fail"), 1, "warnings are set to fail")
+}
+
 func TestALongFailureInStudioIsNotLost(t *testing.T) {
 	t.Parallel()
 	_, play := playInStudio(t, `local run = game:GetService("StudioTestService"):GetTestArgs().run

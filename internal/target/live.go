@@ -2,6 +2,7 @@ package target
 
 import (
 	"context"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
@@ -71,11 +72,16 @@ func EvalInSimulator(ctx context.Context, code Code, options PlayOptions) (strin
 // KindDropped marks the notice that stands for lines which Studio printed too fast to keep.
 const KindDropped engine.Kind = "dropped"
 
+// pluginPrefix starts the warnings of our own plugin.
+const pluginPrefix = "rbxls: "
+
 // LogOf converts a line of Studio's console.
 func LogOf(line control.Line) Log {
 	log := Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: line.Stack}
 	if line.Dropped > 0 {
 		log.Kind = KindDropped
+	} else if line.Level == event.LevelWarn && strings.HasPrefix(line.Text, pluginPrefix) {
+		log.Kind = engine.KindAdvice
 	}
 	return log
 }

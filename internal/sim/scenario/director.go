@@ -57,7 +57,7 @@ type Outcome struct {
 	Waits []engine.Log
 	// Booted tells that the scenario called Boot, and ScriptRan that any of the game's scripts started.
 	Booted, ScriptRan bool
-	Seconds       float64 // of virtual time, until the scenario returned
+	Seconds           float64 // of virtual time, until the scenario returned
 }
 
 // Expectation is a call of ExpectError, ExpectWarning or ExpectNote.
