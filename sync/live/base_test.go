@@ -82,7 +82,7 @@ func TestAPlaceClosedUnsavedDoesNotUndoTheFiles(t *testing.T) {
 
 func TestEditsSavedInThePlaceReachTheFilesAnotherDay(t *testing.T) {
 	r := serving(t, twoWay, files{"a.luau": "a", "b.luau": "b"})
-	r.studio.WaitFor(t, `next(game.ServerStorage:GetAttributes())`)
+	r.awaitMark()
 	r.offline(twoWay, func() {
 		r.run(`G.a.Source = "in Studio"`)
 		saved := r.studio.Tree(t)

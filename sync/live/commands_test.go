@@ -137,7 +137,7 @@ func TestAKilledServerIsTakenOverOrMissed(t *testing.T) {
 func TestStudioCrashingInAPatchLosesNothing(t *testing.T) {
 	r := newRig(t, files{"a.luau": "one"})
 	serve := r.command("serve", "--two-way").start().expect("In sync")
-	r.studio.WaitFor(t, `next(game.ServerStorage:GetAttributes())`)
+	r.awaitMark()
 	for i := range 500 {
 		r.write(fmt.Sprintf("/many/%d.luau", i), "m")
 	}

@@ -27,11 +27,13 @@ func TestRandomEditsOnBothSidesLoseNothing(t *testing.T) {
 	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			r := newRig(t, nil, studiotest.Options{Deferred: seed%2 == 1, Polling: seed%6 == 5})
+			options := studiotest.Options{Deferred: seed%2 == 1, Polling: seed%6 == 5, EditPlugin: holdingReplies(t)}
+			options.UndoRecordsEditor = seed%4 == 2
+			r := newRig(t, nil, options)
 			if seed%3 == 0 {
 				r.machine.Bridge(t) // so the hub outlives the server
 			}
-			u := &user{rig: r, Rand: rand.New(rand.NewPCG(uint64(seed), 3)), owed: map[string]side{}}
+			u := &user{rig: r, options: options, Rand: rand.New(rand.NewPCG(uint64(seed), 3)), owed: map[string]side{}}
 			defer func() {
 				if t.Failed() {
 					t.Log("the user did:\n" + strings.Join(u.did, "\n"))
@@ -42,7 +44,13 @@ func TestRandomEditsOnBothSidesLoseNothing(t *testing.T) {
 			}
 			u.startServer()
 			u.catchUp()
-			for range 60 {
+			for range 2 {
+				for range 25 {
+					u.act()
+				}
+				u.withNoEdits()
+			}
+			for range 10 {
 				u.act()
 			}
 			u.finish()
@@ -60,6 +68,7 @@ var textPattern = regexp.MustCompile(`<\d+>`)
 type user struct {
 	*rig
 	*rand.Rand
+	options      studiotest.Options
 	serving      *process // nil while it is dead
 	disconnected bool
 	texts        int
@@ -240,8 +249,14 @@ func (u *user) killMidWrite() {
 		runtime.Gosched()
 	}
 	u.note("kill")
-	u.serving.kill()
-	u.serving = nil
+	u.kill()
+}
+
+func (u *user) kill() {
+	if u.serving != nil {
+		u.serving.kill()
+		u.serving = nil
+	}
 }
 
 // visit has another process join the server's sync for a moment.
@@ -281,9 +296,8 @@ func (u *user) answerAll(questions []live.Question, choice live.Choice) {
 	})
 }
 
-func (u *user) finish() {
+func (u *user) settleAll(choice live.Choice) {
 	// Studio's side cannot always be kept, since files cannot share a name.
-	choice := live.Choice(u.pick("files", "studio"))
 	for round := 0; ; round, choice = round+1, live.KeepFiles {
 		questions := u.catchUp()[0].Questions
 		if len(questions) == 0 {
@@ -295,8 +309,11 @@ func (u *user) finish() {
 	}
 	loaded, err := project.Load(u.projectFile(), project.Options{})
 	check(u.t, err)
-	final := outline(loaded.Root)
-	u.expectStudio(final...)
+	u.expectStudio(outline(loaded.Root)...)
+}
+
+func (u *user) finish() {
+	u.settleAll(live.Choice(u.pick("files", "studio")))
 
 	// The text of a script that Studio deleted is kept in JSON.
 	found := fmt.Sprint(u.files())

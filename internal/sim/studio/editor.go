@@ -66,7 +66,7 @@ func sourceOf(script *instance) string {
 	return engine.Get[string](script, "Source")
 }
 
-func editorQuirks(script *instance) EditorQuirks { return EditorQuirks{} }
+func editorQuirks(script *instance) EditorQuirks { return studioOf(script).options.EditorQuirks }
 
 func setSource(script *instance, text string) {
 	if !editorQuirks(script).UndoRecordsEditor {

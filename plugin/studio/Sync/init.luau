@@ -150,7 +150,8 @@ return function(shell: Types.Shell)
 				or name ~= ownMark and name ~= Stamps.ATTRIBUTE and string.sub(name, 1, #MARK_PREFIX) == MARK_PREFIX
 		end
 		local mark = tostring(ServerStorage:GetAttribute(ownMark) or "")
-		return { session = session, mark = mark, marked = marked, busy = isBusyBesides(params.key) }
+		-- Ids belong to a key, so a copy of a project must not continue the original's session.
+		return { session = `{session}:{params.key}`, mark = mark, marked = marked, busy = isBusyBesides(params.key) }
 	end)
 
 	handleInTurn("sync.attach", function(params: { key: string, alone: boolean? }, request)

@@ -79,7 +79,7 @@ type Hello struct {
 
 // Greeting is the reply to Hello.
 type Greeting struct {
-	Session string `json:"session"` // new each time the plugin loads
+	Session string `json:"session"` // new for each project, each time the plugin loads
 	Mark    string `json:"mark"`    // this project's mark in the place
 	Marked  bool   `json:"marked"`  // another project has left its mark
 	Busy    bool   `json:"busy"`    // another project is attached
