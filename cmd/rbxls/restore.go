@@ -84,6 +84,7 @@ func (f *restoreFlags) restore(command *cobra.Command, args []string) error {
 	if f.print {
 		return printItems(out, items)
 	}
+	offerOutsideWrites(ws)
 	restored, err := ws.Restore(command.Context(), items, f.bridge)
 	for _, place := range restored.Places {
 		fmt.Fprintln(out, "Restored", place)

@@ -74,6 +74,9 @@ func (f *serveFlags) serve(command *cobra.Command, args []string) error {
 	if command.Flags().Changed("poll") {
 		request.Poll = &f.poll
 	}
+	if ws.IsTwoWay(request) {
+		offerOutsideWrites(ws)
+	}
 	running, err := ws.Sync(request)
 	if err != nil {
 		return err
