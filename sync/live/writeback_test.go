@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/live"
 )
 
@@ -43,6 +44,9 @@ func TestChangesInStudioReachTheFiles(t *testing.T) {
 	} {
 		for when, offline := range map[string]bool{"connected": false, "disconnected": true} {
 			t.Run(name+", "+when, func(t *testing.T) {
+				if name == "a change of case" {
+					testenv.SkipUnderWine(t, "a rename that only changes case does nothing")
+				}
 				r := serving(t, twoWay, c.before)
 				if offline {
 					r.offline(twoWay, func() { r.run(c.code) })
