@@ -18,7 +18,7 @@ import (
 func (l *link) isSetByHand(key string) bool {
 	class := api.Class(l.file.Class)
 	v, given := l.file.Properties[key]
-	if !given || isSettable(class, key) || class.Property(key) == nil || slices.Contains(bookkeeping, key) {
+	if !given || isSettable(class, key) || api.SavedClass(class.Name).Property(key) == nil || slices.Contains(bookkeeping, key) {
 		return false
 	}
 	// A model file holds hidden properties too, which nobody can set by hand.

@@ -13,16 +13,18 @@ import (
 
 func TestPropertiesThatNoPluginCanSetAreListedOnce(t *testing.T) {
 	project := strings.Replace(namedProject, `"ReplicatedStorage"`, `
+		"AssetService": {"$properties": {"AllowInsertFreeAssets": true}},
 		"Lighting": {"$properties": {"Technology": "Voxel", "Brightness": 3, "LightingStyle": "Soft", "PrioritizeLightingQuality": true}},
 		"Workspace": {"$properties": {"SignalBehavior": "Deferred"}}, "ReplicatedStorage"`, 1)
 	want := []string{
+		"Set AssetService.AllowInsertFreeAssets to true by hand in Studio. A plugin cannot set it.",
 		"Set Lighting.PrioritizeLightingQuality to true by hand in Studio. A plugin cannot set it.",
 		"Set Lighting.Technology to Voxel by hand in Studio. A plugin cannot set it.",
 		"Set Workspace.SignalBehavior to Deferred by hand in Studio. A plugin cannot set it.",
 	}
 	r := newRig(t, files{"/default.project.json": project, "a.luau": "one"})
 	serve := r.command("serve").start().expect("In sync with Town, except").expect(want...)
-	r.studio.WaitForWidget(t, want[2])
+	r.studio.WaitForWidget(t, want[3])
 	r.write("data.json", "{,")
 	serve.expect("error")
 	r.remove("data.json")

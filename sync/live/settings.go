@@ -66,7 +66,7 @@ func isMoot(class *api.ClassInfo, key string, v any) bool {
 	if isSettable(class, key) {
 		return false
 	}
-	if standard, known := defaultOf(class, key); known || v == nil {
+	if standard, known := api.SavedClass(class.Name).Default(key); known || v == nil {
 		return v == nil || value.Equal(standard, v)
 	}
 	// A model file holds every stored property, used or not.
