@@ -92,7 +92,7 @@ func TestSimulatedRunsUseASnapshot(t *testing.T) {
 	equal(t, r.rbxls(0, "exec", "look.luau"), "4, 5, 6\nMap\nnewer\n")
 
 	r.write("/map.rbxlx", "saved by Studio")
-	mentions(t, r.rbxls(0, "snapshot", "-o", "map.rbxlx"), "brings back the file that was there")
+	mentions(t, r.rbxls(0, "snapshot", "-o", "map.rbxlx", "--yes"), "brings back the file that was there")
 	_, err := modelfile.ReadFile(r.path("/map.rbxlx"))
 	check(t, err)
 	r.expectKept("saved by Studio")
