@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -53,4 +54,21 @@ func TestSpecsInAPublishedGameNeedConsent(t *testing.T) {
 	g.rbxls(0, "trust", "live-game", "9")
 	stdout, _ := g.rbxls(0, "test", "--on", "studio", "--timeout", "1m", "--json")
 	contains(t, stdout, `"place":{"name":"Live","placeId":555,"gameId":9}`)
+}
+
+func TestEveryCommandTakesThePortOfTheSettings(t *testing.T) {
+	t.Parallel()
+	port := studiotest.FreePort(t)
+	g, _ := gameOnMachine(t, map[string]string{"src/A.luau": "", "rbxls.toml": fmt.Sprintf("port = %d", port)})
+	startUntil(t, g.background("serve", "--yes"), fmt.Sprintf("`rbxls plugin install --port %d`", port))
+	headless := g.background("studio", "--headless")
+	g.check(headless.Start())
+	t.Cleanup(func() { _ = headless.Wait() }) // its context has ended it
+
+	g.rbxls(0, "exec", "src/A.luau", "--on", "studio", "--timeout", "1m")
+	g.rbxls(0, "snapshot")
+	stdout, _ := g.rbxls(0, "doctor")
+	contains(t, stdout, fmt.Sprintf("%d is shared", port), "in the headless Studio")
+
+	startUntil(t, g.agentCalling("list_studios"), `"target":"studio"`)
 }

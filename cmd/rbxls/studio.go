@@ -99,6 +99,7 @@ would, and prints its console and what its widget shows. Its place is never save
 	flags.Int64Var(&window.PlaceID, "place-id", 0, "the place's `ID`")
 	flags.Int64Var(&window.GameID, "game-id", 0, "its game's `ID`")
 	flags.BoolVar(&window.NoWebSockets, "polling", false, "leave the plugin no WebSocket, so that it polls")
+	flags.BoolVar(&window.Drafts, "drafts", false, "turn on Drafts mode, in which edits to scripts wait for a commit")
 	addPortFlag(flags, &bridge.Port)
 	return command
 }

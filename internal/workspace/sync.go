@@ -99,6 +99,9 @@ func (w *Workspace) findStudio(ctx context.Context, bridge *studio.Bridge) (*stu
 func (w *Workspace) StudioPlace(ctx context.Context, options studio.Options) (game *tree.Instance, err error) {
 	err = w.readStudio(ctx, options, func(session *studio.Session) error {
 		game, _, err = live.ReadPlace(ctx, session)
+		if err == nil {
+			game, err = withSignalBehavior(ctx, session, game)
+		}
 		return err
 	})
 	return game, err
