@@ -16,6 +16,8 @@ const chained = "which encountered an error:\n"
 var (
 	errorKind = regexp.MustCompile(`^-- Promise\.Error\(.*\) --\n`)
 	frame     = regexp.MustCompile(`^(.+):\d+(?: function .*)?$`)
+	// tracebackTitle ends the errors of :timeout() and :now().
+	tracebackTitle = regexp.MustCompile(`\n.* called at:$`)
 	// library matches the chunks of the library, and of roblox-ts's async functions.
 	library = regexp.MustCompile(`(?i)(^|\.)(promise(\.lib)?|RuntimeLib)$`)
 )
@@ -51,7 +53,8 @@ func Cause(warning, warnedAt string) (message, stack string) {
 			frames.WriteString(line + "\n")
 		}
 	}
-	return strings.TrimSpace(strings.Join(lines[:end], "\n")), frames.String()
+	message = strings.TrimSpace(strings.Join(lines[:end], "\n"))
+	return tracebackTitle.ReplaceAllString(message, ""), frames.String()
 }
 
 // chunkOf returns "" for a line that is no frame of a traceback.

@@ -22,6 +22,10 @@ func TestCause(t *testing.T) {
 			raised + "\nThe Promise at:\n\nS.Main:1\n\n...Rejected because it was chained to the following Promise, which encountered an error:\n\nS.Shop:7: sold out\nS.Shop:7\n", "",
 			"S.Shop:7: sold out", "S.Shop:7\n",
 		},
+		"timed out": {
+			current + "-- Promise.Error(TimedOut) --\nTimed out\n:timeout() called at:\n\nS.Main:4\n", "",
+			"Timed out", "S.Main:4\n",
+		},
 		"roblox-ts": {
 			current + "S.Main:9: boom\n\nR.rbxts_include.RuntimeLib:140\nS.Main:12\n", "",
 			"S.Main:9: boom", "S.Main:12\n",
