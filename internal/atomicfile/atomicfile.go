@@ -20,9 +20,19 @@ func Write(name string, data []byte, perm fs.FileMode) error { return replace(na
 // It also writes to a device or a pipe, such as /dev/null, which has no content to replace.
 func WriteDerived(name string, data []byte) error {
 	if info, err := os.Stat(name); err == nil && info.Mode()&(fs.ModeCharDevice|fs.ModeNamedPipe) != 0 {
-		return os.WriteFile(name, data, 0o666)
+		return writeDevice(name, data)
 	}
 	return replace(name, data, 0o666, false)
+}
+
+// writeDevice does not truncate, as os.WriteFile would: a device may refuse that.
+func writeDevice(name string, data []byte) error {
+	device, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = device.Write(data)
+	return cmp.Or(err, device.Close())
 }
 
 func replace(name string, data []byte, perm fs.FileMode, durable bool) error {

@@ -42,3 +42,9 @@ func TestWritesThroughALink(t *testing.T) {
 		t.Errorf("the target holds %q", got)
 	}
 }
+
+func TestWritesToTheNullDevice(t *testing.T) {
+	if err := WriteDerived(os.DevNull, []byte("gone")); err != nil {
+		t.Error(err)
+	}
+}
