@@ -10,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/target"
 )
 
@@ -23,7 +24,7 @@ const DefaultScenarioTimeout = 30 * time.Second
 const grace = 30 * time.Second
 
 // settle is how long, in game time, what the last test left on its way gets to arrive.
-const settle = time.Second
+const settle = sim.GraceSeconds * time.Second
 
 // Options is what every run needs. Files are relative to the project's folder, with "/".
 type Options struct {

@@ -22,7 +22,7 @@ type expected struct {
 
 // specConsole finds the failures that only one world's console shows, and so works on every target.
 type specConsole struct {
-	policy Policy
+	options Options
 	// byTest has the lines of each test that has no result yet, and under "" those outside any test.
 	byTest map[string][]target.Log
 	// sinceLastTest is where, in the lines outside any test, those after the latest test begin.
@@ -34,7 +34,7 @@ type specConsole struct {
 func (c *specConsole) hear(running string, line target.Log) {
 	// With no stack it is task.spawn(error, text), which only a script with a framework of its own answers for.
 	isFailure := isFailedCheck(line) || line.Level == event.LevelError && line.Stack == "" && running == "" ||
-		line.Level == event.LevelWarn && c.policy.FailOnWarnings
+		c.options.failsOnWarning(line)
 	lines := c.byTest[running]
 	if !isFailure || len(lines) == maxConsoleFailures || slices.ContainsFunc(lines, func(l target.Log) bool { return l.Message == line.Message }) {
 		return

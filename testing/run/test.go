@@ -149,7 +149,7 @@ func (t *testRun) runSpecs(ctx context.Context) error {
 // carryOut returns what the job said of its runner script, if it has one.
 func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err error) {
 	t.running, t.since, t.isSplit = "", time.Now(), l.job.Part != nil
-	t.latest, t.console = site{}, specConsole{policy: t.options.Policy}
+	t.latest, t.console = site{}, specConsole{options: t.options.Options}
 	var leftovers []failure
 	t.relay = &relay{
 		onLine: func(line target.Log) { t.console.hear(t.running, line) },
