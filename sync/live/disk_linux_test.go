@@ -100,7 +100,7 @@ func TestBuildsAndPullsThatTheDiskRefusesChangeNothing(t *testing.T) {
 			r := newProject(t, studiotest.NewMachine(t), files{"a.luau": "in the place"})
 			t.Cleanup(func() { _ = os.Chmod(r.path(""), 0o755) })
 			r.rbxls(0, "build", "-o", "saved.rbxl")
-			before := files{"a.luau": "in the file", "out.rbxl": "built", "out.map": `{"name": "Earlier", "className": "DataModel"}`}
+			before := files{"a.luau": "in the file", "out.rbxl": "built", "out.map": `{"name": "Earlier", "className": "DataModel", "filePaths": []}`}
 			for name, text := range before {
 				r.write(name, text)
 			}
