@@ -3,6 +3,7 @@
 
 local Format = require(script.Parent.Format)
 local Host = require(script.Parent.Host)
+local Text = require(script.Parent.Text)
 
 local LOAD_FAILED = "Requested module experienced an error while loading"
 
@@ -29,9 +30,21 @@ function Failure.noteComparison(comparison: Comparison)
 	lastComparison = comparison
 end
 
+-- An error object's text is that of its __tostring, or else its message.
+local function textOf(raised: any): string
+	if type(raised) == "table" and string.match(Text.of(raised), "^table: ") then
+		local message = rawget(raised, "message")
+		if type(message) == "string" and message ~= "" then
+			return message
+		end
+	end
+	return Format.plain(raised)
+end
+
 function Failure.new(raised: any, stack: string): Failure
-	local failure: Failure = { status = "fail", message = Format.plain(raised), stack = stack }
-	if lastComparison and string.find(failure.message, lastComparison.message, 1, true) then
+	local text = textOf(raised)
+	local failure: Failure = { status = "fail", message = Host.explain(text), stack = Host.explain(stack) }
+	if lastComparison and string.find(text, lastComparison.message, 1, true) then
 		failure.expected, failure.actual = lastComparison.expected, lastComparison.actual
 	elseif string.find(failure.message, LOAD_FAILED, 1, true) then
 		local message, causeStack = Host.loadFailure()
