@@ -37,25 +37,61 @@ func New(root *tree.Instance, options Options) *Locator {
 	return &Locator{options, sync.OnceValue(func() *index { return newIndex(root, false) })}
 }
 
-// Error locates an error. The stack may be in any form that Stack reads. When
-// it is empty, a traceback at the end of the message is used instead.
+// Error locates an error. The stack may be in any form that Stack reads. A
+// traceback at the end of the message is where the error was first raised,
+// before a library caught it and raised it again, so its frames come first.
 //
 // A leading `chunk:line:` moves from the message into the result's location,
 // and other chunk names in the message become file names.
 func (l *Locator) Error(message, stack string) event.Error {
+	var carried []event.Frame
 	if stack == "" {
 		message, stack = l.splitTraceback(message)
+	} else if text, traceback := l.splitTraceback(message); text != "" {
+		message, carried = text, l.Stack(traceback)
+		carried = carried[:min(len(carried), maxCarriedFrames)]
 	}
 	message, raised := l.cutPrefixes(message)
-	located := event.Error{Message: l.Rewrite(message), Stack: l.Stack(stack)}
+	own := l.Stack(stack)
 	// error(message, 2) blames a frame that is already further down the stack.
 	for _, frame := range slices.Backward(raised) {
-		if !slices.ContainsFunc(located.Stack, func(f event.Frame) bool { return f.File == frame.File && f.Line == frame.Line }) {
-			located.Stack = slices.Insert(located.Stack, 0, frame)
+		if !hasFrame(own, frame) && !hasFrame(carried, frame) {
+			own = slices.Insert(own, 0, frame)
 		}
 	}
+	if len(carried) > 0 {
+		// The place of a second raise is not to blame.
+		raised = slices.DeleteFunc(raised, func(frame event.Frame) bool { return !hasFrame(carried, frame) })
+	}
+	located := event.Error{Message: l.Rewrite(withoutReactBanners(message)), Stack: joinStacks(carried, own)}
 	blame(&located, slices.Concat(raised, located.Stack))
 	return located
+}
+
+func isSameLine(a, b event.Frame) bool {
+	return a.File == b.File && a.Script == b.Script && a.Line == b.Line
+}
+
+func hasFrame(stack []event.Frame, frame event.Frame) bool {
+	return slices.ContainsFunc(stack, func(f event.Frame) bool { return isSameLine(f, frame) })
+}
+
+// joinStacks puts the frames of a first raise before those of a second. Callers that both have come once.
+func joinStacks(first, second []event.Frame) []event.Frame {
+	for at := len(second) - 1; at >= 0 && len(first) > 0 && isSameLine(first[len(first)-1], second[at]); at-- {
+		first = first[:len(first)-1]
+	}
+	return slices.Concat(first, second)
+}
+
+// reactBanner is the line that React puts above and below the message of an error that it raises again.
+const reactBanner = "\n------ Error caught by React ------"
+
+func withoutReactBanners(message string) string {
+	if !strings.Contains(message, reactBanner) {
+		return message
+	}
+	return strings.TrimSpace(strings.ReplaceAll(message, reactBanner, ""))
 }
 
 // blame sets an error's location to the first frame in the user's own files,
@@ -79,6 +115,9 @@ func (l *Locator) cutPrefixes(message string) (string, []event.Frame) {
 	var frames []event.Frame
 	for mentions := (search{Locator: l}); ; {
 		found, ok := mentions.mentionAt(message, 0)
+		if !ok {
+			found, ok = l.movedPrefix(message)
+		}
 		if !ok || len(frames) == maxCarriedFrames || !strings.HasPrefix(message[found.end:], ":") {
 			slices.Reverse(frames)
 			return message, frames
@@ -91,7 +130,11 @@ func (l *Locator) cutPrefixes(message string) (string, []event.Frame) {
 // Frame locates one line of a chunk. When no file holds that chunk, the frame
 // keeps its name in Script.
 func (l *Locator) Frame(chunk string, line int, function string) event.Frame {
-	frame := l.frameIn(l.index().resolve(chunk), line)
+	scripts := l.index().resolve(chunk)
+	if scripts == nil {
+		scripts = l.moved(chunk, line, function)
+	}
+	frame := l.frameIn(scripts, line)
 	frame.Function = function
 	if frame.File == "" {
 		frame.Script = chunk

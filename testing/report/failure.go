@@ -17,6 +17,7 @@ const (
 	diffContext   = 3   // equal lines on each side of a difference
 	diffLimit     = 100 // lines at each end of a diff
 	stackLimit    = 12  // frames at each end of a stack
+	packageLimit  = 2   // frames in packages, in a row, that are shown
 )
 
 // errorLines lays out an error: message, diff, source and stack, with a blank line between.
@@ -69,10 +70,21 @@ func (s Screen) sourceLines(file string, line int) []string {
 	return shown
 }
 
-// stackLines folds runs of one frame, which is what a stack overflow leaves.
+// stackLines folds runs of one frame, which is what a stack overflow leaves, and runs of frames in packages.
 func (s Screen) stackLines(stack []event.Frame) []string {
 	shown := excerpt{limit: stackLimit}
-	for len(stack) > 0 {
+	for depth := len(stack); len(stack) > 0; {
+		inPackages := slices.IndexFunc(stack, func(f event.Frame) bool { return !f.Dependency })
+		if inPackages < 0 {
+			inPackages = len(stack)
+		}
+		// The innermost frame stays, since it raised the error.
+		if inPackages > packageLimit && len(stack) < depth {
+			shown.add(s.paint(faint, fmt.Sprintf("... %d frames in packages", inPackages)))
+			stack = stack[inPackages:]
+			continue
+		}
+
 		frame := stack[0]
 		repeats := slices.IndexFunc(stack, func(f event.Frame) bool {
 			return f.File != frame.File || f.Script != frame.Script || f.Line != frame.Line

@@ -58,6 +58,9 @@ func (t *Thread) drive(floor int, first func() step) step {
 	nesting, unyieldable := v.nesting, t.unyieldable
 	outcome := t.attempt(first)
 	for outcome == stepFail {
+		if v.OnError != nil {
+			v.OnError(t)
+		}
 		failure, catcher := v.failure, t.depth
 		for catcher > floor && !t.frames[catcher].catches(failure) {
 			catcher--

@@ -16,6 +16,9 @@ type VM struct {
 	interrupt atomic.Pointer[Interruption]
 	aborting  *Failure // an abort on its way out to a guard or the host
 
+	// OnError, if set, hears of each error while its stack still stands. It must run no Luau.
+	OnError func(*Thread)
+
 	running *Thread  // nil while the host has control
 	nesting int      // calls and resumes in progress on Go's stack
 	failure *Failure // the error being raised

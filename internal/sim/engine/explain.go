@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,8 +26,8 @@ type scriptNames struct {
 	places []*tree.Instance
 	// parents covers the places as far as they have been searched. A place's root maps to nil.
 	parents map[*tree.Instance]*tree.Instance
-	// renamed has the project's name for each chunk name that differs from it.
-	renamed map[string]string
+	// byChunk has the project's name for each chunk name, or "" where they are the same.
+	byChunk map[string]string
 }
 
 func (n *scriptNames) addPlace(place *tree.Instance) {
@@ -78,28 +79,34 @@ func (i *Instance) isWhereItWasBuilt() bool {
 	return true
 }
 
-// note records what a chunk name stands for from now on.
-func (n *scriptNames) note(chunk string, script *vm.Script) {
-	if script.Name == "" {
-		delete(n.renamed, chunk)
-		return
+// noteStack has each chunk name on a stack stand for that frame's script from now on.
+func (n *scriptNames) noteStack(stack []vm.Frame) {
+	for _, frame := range slices.Backward(stack) {
+		if frame.Script != nil {
+			n.byChunk[frame.Chunk] = frame.Script.Name
+		}
 	}
-	if n.renamed == nil || len(n.renamed) >= maxChunkNames {
-		n.renamed = map[string]string{}
-	}
-	n.renamed[chunk] = script.Name
 }
 
 // newScript returns what the frames of a script that is being loaded will hold.
 func (w *World) newScript(instance *Instance) *vm.Script {
 	script := &vm.Script{Host: instance.origin}
-	names, chunk := WorldState[scriptNames](w), instance.FullName()
+	names, fullName := WorldState[scriptNames](w), instance.FullName()
 	if instance.origin != nil {
-		if name := names.inProject(instance); name != chunk {
+		if name := names.inProject(instance); name != fullName {
 			script.Name = name
 		}
 	}
-	names.note(vm.ChunkName("="+chunk), script)
+
+	if names.byChunk == nil || len(names.byChunk) >= maxChunkNames {
+		names.byChunk = map[string]string{}
+	}
+	chunk := vm.ChunkName("=" + fullName)
+	if earlier, taken := names.byChunk[chunk]; taken && earlier != script.Name {
+		// Two scripts now run under one name, so an error's text means the one that raised it.
+		w.VM.OnError = func(t *vm.Thread) { names.noteStack(t.Stack()) }
+	}
+	names.byChunk[chunk] = script.Name
 	return script
 }
 
@@ -108,22 +115,20 @@ var lineMark = regexp.MustCompile(`(?::|, line )\d`)
 
 // rename gives the project's name to each script that a text mentions with a line.
 func (n *scriptNames) rename(text string) string {
-	if len(n.renamed) == 0 {
-		return text
-	}
 	var renamed strings.Builder
-	done := 0
+	done, lastMark := 0, 0
 	for _, mark := range lineMark.FindAllStringIndex(text, -1) {
-		for start := max(done, mark[0]-longestChunkName); start < mark[0]; start++ {
+		for start := max(lastMark, mark[0]-longestChunkName); start < mark[0]; start++ {
 			if start > 0 && !strings.ContainsRune(" \t\n\"'([", rune(text[start-1])) {
 				continue
 			}
-			if name, found := n.renamed[text[start:mark[0]]]; found {
-				renamed.WriteString(text[done:start] + name)
+			if name, found := n.byChunk[text[start:mark[0]]]; found {
+				renamed.WriteString(text[done:start] + cmp.Or(name, text[start:mark[0]]))
 				done = mark[0]
 				break
 			}
 		}
+		lastMark = mark[1]
 	}
 	return renamed.String() + text[done:]
 }
@@ -161,11 +166,7 @@ func ErrorMessage(raised vm.Value) string {
 // may be nil, tells which script is meant when several have run under one name.
 func (w *World) Explain(text string, stack []vm.Frame) string {
 	names := WorldState[scriptNames](w)
-	for _, frame := range slices.Backward(stack) {
-		if frame.Script != nil {
-			names.note(frame.Chunk, frame.Script)
-		}
-	}
+	names.noteStack(stack)
 	text += "\n" // so that the last line ends as the others do
 	for _, e := range *WorldState[explanations](w) {
 		text = strings.Replace(text, e.message+"\n", e.fuller+"\n", 1)
