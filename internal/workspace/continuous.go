@@ -8,8 +8,12 @@ import (
 	"github.com/rbxls/rbxls/sync/watch"
 	"github.com/rbxls/rbxls/testing/affected"
 	"github.com/rbxls/rbxls/testing/event"
-	"github.com/rbxls/rbxls/testing/locate"
 )
+
+// A rerun has to give what a fresh run would. What the specs used last time tells
+// which of them a save can affect, but the new code may share state with others.
+// So a rerun of specs is shown only once its own record proves that it left out
+// none that it needed. Until then it is tried again, with those added.
 
 // Rerun is one run that saved files call for.
 type Rerun struct {
@@ -17,10 +21,12 @@ type Rerun struct {
 	// When Files is nil, all that was asked for runs.
 	Saved, Files []string
 
-	loop     *continuous
-	state    watch.State
-	probe    engine.Probe
-	cases    map[string]bool // by file
+	loop  *continuous
+	state watch.State
+	// edited is Saved, and the files of cancelled runs before this one.
+	edited []string
+	// held has the events of a run of Files that was made ahead.
+	held     []event.Event
 	answered bool
 }
 
@@ -28,17 +34,18 @@ type Rerun struct {
 type continuous struct {
 	workspace *Workspace
 	request   TestRequest
-	graph     affected.Graph
 	folder    affected.Folder
-	// blind is set while what the tests load is unknown: they ran elsewhere, or not to their end.
-	blind bool
+	graph     *affected.Graph
+	// results is nil while only a whole run can be trusted.
+	results *affected.Results
+	jobs    int
 }
 
 // TestContinuously runs the requested tests, and after each save those that it
 // could affect, until ctx ends. It gives each run to carryOut, one at a time.
 // A save cancels the run in progress, whose tests join the next.
 func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, carryOut func(context.Context, *Rerun)) {
-	c := &continuous{workspace: w.workspace.WithoutBuffers(), request: request}
+	c := &continuous{workspace: w.workspace.WithoutBuffers(), request: request, graph: affected.NewGraph()}
 	var extra []string
 	for _, file := range []string{request.Runner, request.Place} {
 		if file != "" {
@@ -57,7 +64,9 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, carry
 		ended := make(chan struct{})
 		go func(rerun *Rerun) {
 			defer close(ended)
-			carryOut(running, rerun)
+			if rerun.runAhead(running) {
+				carryOut(running, rerun)
+			}
 		}(last)
 		stop = func() { cancel(); <-ended }
 	}
@@ -66,30 +75,22 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, carry
 
 // plan returns nil when there is nothing to run.
 func (c *continuous) plan(save Save, last *Rerun) *Rerun {
-	next, all := &Rerun{loop: c, state: save.state, Saved: save.Edited}, save.Broad || c.blind
+	next := &Rerun{loop: c, state: save.state, Saved: save.Edited, edited: save.Edited}
+	isNewTest := func(file string) bool { return !c.graph.Knows(file) && c.isTestFile(file) }
+	if c.results == nil || save.Broad || save.Added || len(save.Removed) > 0 || slices.ContainsFunc(save.Edited, isNewTest) {
+		return next
+	}
+	tests := c.graph.Users(save.Edited)
 	if last != nil && !last.answered {
-		next.Files, all = last.Files, all || last.Files == nil
-	}
-	next.Files = slices.Concat(next.Files, c.graph.Affected(slices.Concat(save.Edited, save.Removed)))
-	dependencies := c.workspace.submodules()
-	for _, file := range save.Edited {
-		if !c.graph.Knows(file) && !locate.IsDependency(file, dependencies) && c.isTestFile(file) {
-			// Only a whole run can tell whether the request selects it.
-			next.Files, all = append(next.Files, file), all || len(c.request.Paths)+len(c.request.IDs)+len(c.request.Name) > 0
+		if last.Files == nil {
+			return next
 		}
+		tests, next.edited = append(tests, last.Files...), slices.Concat(last.edited, save.Edited)
 	}
-	for _, file := range save.Removed {
-		c.graph.Forget(file)
-	}
-	slices.Sort(next.Files)
-	next.Files = slices.DeleteFunc(slices.Compact(next.Files), func(file string) bool { return slices.Contains(save.Removed, file) })
-
-	switch {
-	case !all && len(next.Files) == 0:
+	if len(tests) == 0 {
 		return nil
-	case all, len(c.request.IDs) > 0, slices.ContainsFunc(c.request.Paths, lineSuffix.MatchString):
-		next.Files = nil
 	}
+	next.choose(tests)
 	return next
 }
 
@@ -98,44 +99,120 @@ func (c *continuous) isTestFile(file string) bool {
 	return outline != nil
 }
 
-// Test is Workspace.Test on the files as they were saved. It is called at most once.
-func (r *Rerun) Test(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
+// choose sets Files to some tests and all that must run with them.
+func (r *Rerun) choose(tests []string) {
 	c := r.loop
-	w, request := *c.workspace, c.request
-	w.loaded, w.adjust, r.cases = &r.state, r.adjust, map[string]bool{}
-	if r.Files != nil {
-		request.Paths = nil
-		for _, file := range r.Files {
-			request.Paths = append(request.Paths, w.Abs(file))
+	selection := c.graph.Select(tests)
+	r.Files = selection.Tests
+	// An edit may move what a line or an id selects, and fewer files would be split between worlds in another way.
+	isByPosition := len(c.request.IDs) > 0 || slices.ContainsFunc(c.request.Paths, lineSuffix.MatchString)
+	isSplit := c.request.Shard.Count > 1 || c.jobs > 1 && selection.SharesState
+	if isByPosition || isSplit || len(r.Files) == c.graph.Tests() {
+		r.Files = nil
+	}
+}
+
+func (r *Rerun) hasSpecs() bool {
+	return slices.ContainsFunc(r.Files, func(file string) bool { return !isScenarioFile(file) })
+}
+
+// runAhead settles Files, and holds their results. It reports false if it was cancelled.
+func (r *Rerun) runAhead(ctx context.Context) bool {
+	c := r.loop
+	for r.hasSpecs() {
+		var events []event.Event
+		change, _, _ := r.run(ctx, func(e event.Event) { events = append(events, e) })
+		if ctx.Err() != nil {
+			return false
+		}
+		// A runner script may judge the results of all specs together.
+		if c.results == nil || c.graph.HasRunner() && change.PassesChanged {
+			r.Files = nil
+			break
+		}
+		tests := r.Files
+		if change.Fixed {
+			// What tests leave running is judged only when none of them has failed.
+			tests = slices.Concat(tests, c.graph.Users([]string{string(engine.Engine)}))
+		}
+		ran := r.Files
+		r.choose(tests)
+		if slices.Equal(ran, r.Files) {
+			r.held = events
+			break
 		}
 	}
-	end, err := w.Test(ctx, request, func(e event.Event) {
-		if result, ok := e.(event.Case); ok {
-			r.cases[result.File] = true
+	return true
+}
+
+// Test is Workspace.Test on the files as they were saved. It is called at most once.
+// The failures and warnings of files that are not rerun are reported again.
+func (r *Rerun) Test(ctx context.Context, sink event.Sink) (end event.SuiteEnd, err error) {
+	defer func() { r.answered = ctx.Err() == nil }()
+	if r.Files == nil {
+		_, end, err = r.run(ctx, sink)
+		return end, err
+	}
+	complete := r.loop.results.WithStanding(r.Files, func(e event.Event) {
+		if last, isLast := e.(event.SuiteEnd); isLast {
+			end = last
 		}
 		sink(e)
 	})
-	if r.answered = ctx.Err() == nil; r.answered {
-		if r.Files == nil {
-			c.graph, c.blind = affected.Graph{}, err != nil || len(r.probe.Worlds()) == 0
-		}
-		if err == nil {
-			c.graph.Record(r.cases, r.probe.Worlds())
-		}
+	if r.held == nil {
+		_, _, err = r.run(ctx, complete)
+	}
+	for _, e := range r.held {
+		complete(e)
 	}
 	return end, err
 }
 
-func (r *Rerun) adjust(s *snapshot) error {
+// run runs Files, and takes in what they used and how they ended.
+func (r *Rerun) run(ctx context.Context, sink event.Sink) (affected.Outcome, event.SuiteEnd, error) {
 	c := r.loop
-	s.options.Engine.Probe = &r.probe
-	if r.Files == nil || slices.ContainsFunc(r.Files, isScenarioFile) || c.request.Runner != "" || s.config.Runner != "" {
+	w, request, probe := *c.workspace, c.request, &engine.Probe{KindOf: affected.KindOf}
+	request.Rerun = r.Files
+	needed := c.graph.Select(r.Files).Needs
+	// A cancelled run may still be starting up, so it touches nothing of the loop's but the folder.
+	adjusted := make(chan *snapshot, 1)
+	w.loaded, w.adjust = &r.state, func(s *snapshot) error {
+		probe.WarningsFail, s.options.Engine.Probe = s.options.Policy.FailOnWarnings, probe
+		c.fold(s, request.Rerun, needed)
+		adjusted <- s
 		return nil
 	}
-	needed := c.graph.Needs(r.Files)
-	if s.options.Stubs != nil {
-		needed = append(needed, s.options.Stubs.File)
+	var heard affected.Report
+	end, err := w.Test(ctx, request, func(e event.Event) {
+		heard.Add(e)
+		sink(e)
+	})
+	if ctx.Err() != nil {
+		return affected.Outcome{}, end, err
+	}
+
+	if r.Files == nil {
+		c.graph, c.results = affected.NewGraph(), affected.NewResults()
+	}
+	if err != nil || r.Files == nil && len(probe.Worlds()) == 0 {
+		c.results = nil
+		return affected.Outcome{}, end, err
+	}
+	options := (<-adjusted).options
+	c.jobs = options.Jobs
+	c.graph.Forget(slices.Concat(r.edited, r.Files))
+	c.graph.Record(affected.Run{Reported: heard.Files(), Worlds: probe.Worlds(), Dependencies: options.Dependencies})
+	outcome := c.results.Record(r.Files, &heard)
+	if outcome.NeedsWholeRun {
+		c.results = nil
+	}
+	return outcome, end, nil
+}
+
+// fold cuts the place down for a rerun of specs.
+func (c *continuous) fold(s *snapshot, files, needed []string) {
+	if files == nil || slices.ContainsFunc(files, isScenarioFile) || c.request.Runner != "" || s.config.Runner != "" {
+		return
 	}
 	s.options.Place = c.folder.Fold(s.options.Place, needed, s.options.Dependencies)
-	return nil
 }

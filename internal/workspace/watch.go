@@ -2,18 +2,22 @@ package workspace
 
 import (
 	"context"
+	"io/fs"
 	"iter"
 	"maps"
 	"os"
 	"path"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/watch"
 	"github.com/rbxls/rbxls/testing/affected"
+	"github.com/rbxls/rbxls/testing/baseline"
+	"github.com/rbxls/rbxls/testing/run"
 	"github.com/rbxls/rbxls/testing/scenario"
 )
 
@@ -88,17 +92,19 @@ func compareStates(before, after watch.State) affected.Change {
 
 type fileStamp struct{ size, modified int64 }
 
-// sideFiles stamps the scenarios, rbxls.toml and the files that it names.
+// sideFiles stamps the scenarios with their helpers and baselines, rbxls.toml and the files that it names.
 func (w *Workspace) sideFiles(extra []string) map[string]fileStamp {
 	defaults, _ := config.Load(w.dir) // a run will say what is wrong with it
 	place, _ := w.PlaceFile()
 	files := append([]string{config.FileName, defaults.Runner, defaults.Stubs, place}, extra...)
-	entries, _ := os.ReadDir(w.Abs(project.ScenarioFolder))
-	for _, entry := range entries {
-		if file := path.Join(project.ScenarioFolder, entry.Name()); isScenarioFile(file) {
+	// A run will say what cannot be read.
+	_ = fs.WalkDir(os.DirFS(w.dir), project.ScenarioFolder, func(file string, _ fs.DirEntry, _ error) error {
+		isBaseline := strings.HasPrefix(file, baseline.Folder+"/")
+		if (run.IsLuauFile(file) || isBaseline) && !strings.HasPrefix(path.Base(file), ".") {
 			files = append(files, file)
 		}
-	}
+		return nil
+	})
 	stamps := map[string]fileStamp{}
 	for _, file := range files {
 		if info, err := os.Stat(w.Abs(file)); err == nil && !info.IsDir() {

@@ -1,8 +1,8 @@
 // Package affected tells which tests a change to the files could affect.
 //
-// A script's code matters only to a test that loaded it, and the simulator
-// records every require, so an edit reruns the tests from which one led to the
-// script. Any test may look at any instance, so every other change reruns all.
+// A script's code matters only to a test that loaded it, and to the tests that
+// share state with that one. The simulator records both. Any test may look at
+// any instance, so every change but an edit to code reruns all.
 package affected
 
 import (
@@ -19,6 +19,8 @@ import (
 type Change struct {
 	// Edited lists the files whose code changed, and specs that came. Removed lists specs that went.
 	Edited, Removed []string
+	// Added is set when a spec came.
+	Added bool
 	// Broad is set when something changed that any test could see.
 	Broad bool
 }
@@ -33,8 +35,8 @@ func Compare(before, after *tree.Instance) Change {
 	return c
 }
 
-// reachesOtherFiles finds what changes which tests run elsewhere: a focus, or a runner script's call.
-var reachesOtherFiles = regexp.MustCompile(`FOCUS|\bf(it|describe)\s*\(|TestBootstrap|runCLI`)
+// startsTests finds a runner script's call, which changes how all tests run.
+var startsTests = regexp.MustCompile(`TestBootstrap|runCLI`)
 
 func (c *Change) compare(before, after *tree.Instance) {
 	if before == after {
@@ -45,7 +47,7 @@ func (c *Change) compare(before, after *tree.Instance) {
 	}
 	if before.Source() != after.Source() {
 		c.note(&c.Edited, after)
-		c.Broad = c.Broad || reachesOtherFiles.MatchString(before.Source())
+		c.Broad = c.Broad || startsTests.MatchString(before.Source())
 	}
 
 	was, is := before.Children, after.Children
@@ -56,11 +58,10 @@ func (c *Change) compare(before, after *tree.Instance) {
 			was, is = was[1:], is[1:]
 		case len(was) > 0 && isSpecMissingFrom(was[0], is):
 			c.note(&c.Removed, was[0])
-			c.Broad = c.Broad || was[0].Name == "init.spec" // its hooks covered the folder
 			was = was[1:]
 		case len(is) > 0 && isSpecMissingFrom(is[0], was):
 			c.note(&c.Edited, is[0])
-			c.Broad = c.Broad || is[0].Name == "init.spec"
+			c.Added = true
 			is = is[1:]
 		default:
 			c.Broad = true
@@ -70,7 +71,7 @@ func (c *Change) compare(before, after *tree.Instance) {
 }
 
 func (c *Change) note(list *[]string, script *tree.Instance) {
-	if script.Origin.File == "" || reachesOtherFiles.MatchString(script.Source()) {
+	if script.Origin.File == "" || startsTests.MatchString(script.Source()) {
 		c.Broad = true
 	}
 	if script.Origin.File != "" {

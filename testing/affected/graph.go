@@ -3,151 +3,126 @@ package affected
 import (
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// Graph knows what each test file loaded when it last ran. The zero Graph knows no test.
+// A node is a script's file, an engine.Resource, or setUp.
+//
+// setUp stands for what runs for every spec: a runner script, the stubs, and
+// what was loaded for a caller that is not known, as all that Jest loads is.
+const setUp = "(set-up)"
+
+type set map[string]bool
+
+// Graph knows what the tests used when they last ran.
 type Graph struct {
-	latest map[string]*world // by test file
-	worlds map[*world]int    // how many tests each is the latest of
+	uses, usedBy map[string]set
+	// shared has the nodes through which one spec can change the result of another.
+	shared set
+	specs  set
+	// scenarios each have a world of their own. played has the files that ran in any of them.
+	scenarios, played set
+	hasRunner         bool
 }
 
-// world is who required whom in one world. Tests share its modules, so an edge
-// counts for every test that reaches it, whichever made the call.
-type world struct {
-	requires, requiredBy map[string][]string
-	// common holds what ran for all of its tests: a runner script, stubs, a scenario's game,
-	// and what Jest loads, which it does without require.
-	common map[string]bool
-	tests  map[string]bool
+// NewGraph returns a graph that knows no test.
+func NewGraph() *Graph {
+	return &Graph{uses: map[string]set{}, usedBy: map[string]set{}, shared: set{}, specs: set{}, scenarios: set{}, played: set{}}
 }
 
-// Record takes in a run that reached its end: the files of its cases, and what its worlds loaded.
-func (g *Graph) Record(tests map[string]bool, usages []engine.Usage) {
-	if g.latest == nil {
-		g.latest, g.worlds = map[string]*world{}, map[*world]int{}
-	}
-	// A file may run in several worlds, so those of one run that have specs count as one.
-	specs, games := newWorld(), newWorld()
-	for _, usage := range usages {
-		into := games
-		for script := range usage {
-			if tests[script.Origin.File] {
-				into = specs
-			}
+func (g *Graph) link(user, used string) {
+	add := func(edges map[string]set, from, to string) {
+		if edges[from] == nil {
+			edges[from] = set{}
 		}
-		into.add(usage, tests)
+		edges[from][to] = true
 	}
-	for file := range games.common {
-		games.common[file] = true // a scenario may require it, which leaves no edge
-	}
-	for test := range tests {
-		w := specs
-		if !specs.tests[test] {
-			w, games.tests[test] = games, true // a scenario is no script of its game
+	add(g.uses, user, used)
+	add(g.usedBy, used, user)
+}
+
+// Forget drops what is known of files that are about to be recorded again, with all their users.
+func (g *Graph) Forget(files []string) {
+	for _, file := range files {
+		for used := range g.uses[file] {
+			delete(g.usedBy[used], file)
 		}
-		g.Forget(test)
-		g.latest[test] = w
-		g.worlds[w]++
+		delete(g.uses, file)
+		delete(g.shared, file)
 	}
 }
 
-func newWorld() *world {
-	return &world{map[string][]string{}, map[string][]string{}, map[string]bool{}, map[string]bool{}}
+// Knows reports whether a file is a spec or a scenario that has run.
+func (g *Graph) Knows(file string) bool { return g.specs[file] || g.scenarios[file] }
+
+// Tests counts the specs and scenarios.
+func (g *Graph) Tests() int { return len(g.specs) + len(g.scenarios) }
+
+// HasRunner reports whether a script of the project's starts the specs.
+func (g *Graph) HasRunner() bool { return g.hasRunner }
+
+// Selection is the tests that have to run together.
+type Selection struct {
+	Tests []string // sorted
+	// Needs has the files that they used when they last ran.
+	Needs []string
+	// SharesState tells that a result may depend on which specs are in the same world.
+	SharesState bool
 }
 
-func (w *world) add(usage engine.Usage, tests map[string]bool) {
-	byRunner, byUser := map[string]bool{}, map[string]bool{}
-	hooks := map[string]string{} // the spec whose hooks cover what is under a full name
-	for script, used := range usage {
-		file := script.Origin.File
-		for module := range used.Requires {
-			if required := module.Origin.File; file == "" {
-				byRunner[required] = true
-			} else if required != "" && required != file {
-				byUser[required] = true
-				w.link(file, required)
-			}
+// Users returns the tests that ran any of some files, or used any of some resources.
+func (g *Graph) Users(nodes []string) []string {
+	tests := g.specsAbove(nodes, set{})
+	for _, node := range nodes {
+		if g.played[node] {
+			return slices.AppendSeq(tests, maps.Keys(g.scenarios))
 		}
-		if tests[file] {
-			w.tests[file] = true
-			hooks[strings.TrimSuffix(strings.TrimSuffix(used.FullName, ".spec"), ".init")] = file
+		if g.scenarios[node] {
+			tests = append(tests, node)
 		}
 	}
-	for script, used := range usage {
-		file := script.Origin.File
-		if !tests[file] || script.Class != "ModuleScript" {
-			w.common[file] = w.common[file] || byRunner[file] || !byUser[file] || used.Detached
-			continue
-		}
-		for at, letter := range used.FullName {
-			if above, found := hooks[used.FullName[:at]]; found && letter == '.' && above != file {
-				w.link(file, above)
-			}
-		}
-	}
-}
-
-func (w *world) link(by, required string) {
-	w.requires[by], w.requiredBy[required] = append(w.requires[by], required), append(w.requiredBy[required], by)
-}
-
-// Forget drops a test file.
-func (g *Graph) Forget(test string) {
-	if w := g.latest[test]; w != nil {
-		delete(g.latest, test)
-		if g.worlds[w]--; g.worlds[w] == 0 {
-			delete(g.worlds, w)
-		}
-	}
-}
-
-// Knows reports whether a file's tests have run.
-func (g *Graph) Knows(test string) bool { return g.latest[test] != nil }
-
-// Affected returns, sorted, the known test files that a change to some files' code could affect.
-func (g *Graph) Affected(files []string) []string {
-	var tests []string
-	for w := range g.worlds {
-		reached := reach(files, w.requiredBy)
-		for file := range reached {
-			if w.common[file] {
-				reached = w.tests
-				break
-			}
-		}
-		for file := range reached {
-			if g.latest[file] == w {
-				tests = append(tests, file)
-			}
-		}
-	}
-	slices.Sort(tests)
 	return tests
 }
 
-// Needs returns some test files, and what they required when they last ran.
-func (g *Graph) Needs(tests []string) []string {
-	files, byWorld := slices.Clone(tests), map[*world][]string{}
-	for _, test := range tests {
-		if w := g.latest[test]; w != nil {
-			byWorld[w] = append(byWorld[w], test)
+func (g *Graph) specsAbove(nodes []string, seen set) (specs []string) {
+	for _, node := range walk(nodes, g.usedBy, seen) {
+		if node == setUp {
+			return slices.Collect(maps.Keys(g.specs))
+		}
+		if g.specs[node] {
+			specs = append(specs, node)
 		}
 	}
-	for w, its := range byWorld {
-		files = slices.AppendSeq(files, maps.Keys(reach(its, w.requires)))
-	}
-	return files
+	return specs
 }
 
-func reach(from []string, edges map[string][]string) map[string]bool {
-	reached := map[string]bool{}
+// Select adds to some tests every spec that shares state with them, directly or through others.
+func (g *Graph) Select(tests []string) Selection {
+	var selection Selection
+	below, above := set{}, set{}
+	next := slices.Clone(tests)
+	if slices.ContainsFunc(tests, func(test string) bool { return g.specs[test] }) {
+		next = append(next, setUp)
+	}
+	for len(next) > 0 {
+		selection.Tests = append(selection.Tests, next...)
+		reached := walk(next, g.uses, below)
+		selection.Needs = append(selection.Needs, reached...)
+		shared := slices.DeleteFunc(reached, func(node string) bool { return !g.shared[node] })
+		selection.SharesState = selection.SharesState || len(shared) > 0
+		next = g.specsAbove(shared, above)
+	}
+	slices.Sort(selection.Tests)
+	selection.Tests = slices.DeleteFunc(slices.Compact(selection.Tests), func(node string) bool { return node == setUp })
+	return selection
+}
+
+// walk returns the nodes that some lead to, themselves included, and leaves out those seen before.
+func walk(from []string, edges map[string]set, seen set) (reached []string) {
 	for next := slices.Clone(from); len(next) > 0; next = next[1:] {
-		if !reached[next[0]] {
-			reached[next[0]] = true
-			next = append(next, edges[next[0]]...)
+		if node := next[0]; !seen[node] {
+			seen[node] = true
+			reached = append(reached, node)
+			next = slices.AppendSeq(next, maps.Keys(edges[node]))
 		}
 	}
 	return reached

@@ -49,6 +49,12 @@ func (v *VM) Watch(root Value, watcher Watcher) {
 	}
 }
 
+// WatchTable is Watch for a table without what it holds. It comes after a first Watch.
+func (v *VM) WatchTable(table *Table, watcher Watcher) {
+	v.watchers[&table.object] = watcher
+	table.flags |= watchedFlag
+}
+
 // addReferences passes on what an object refers to, and reports whether every change to it is heard.
 func (v Value) addReferences(add func(...Value)) bool {
 	switch v.bits {

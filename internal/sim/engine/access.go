@@ -32,6 +32,7 @@ func (i *Instance) failNoMember(name string) {
 func (w *World) index(t *vm.Thread, self *vm.Userdata, key vm.Value) vm.Value {
 	i, name := self.Data.(*Instance), keyName(t, key)
 	m := i.scriptMember(t, name)
+	w.noteAccess(i, m)
 	if m == nil {
 		child := i.Child(name)
 		if child == nil {
@@ -66,6 +67,7 @@ func (i *Instance) failUnknownName(name string) {
 func (w *World) newIndex(t *vm.Thread, self *vm.Userdata, key, v vm.Value) {
 	i, name := self.Data.(*Instance), keyName(t, key)
 	m := i.scriptMember(t, name)
+	w.noteAccess(i, m)
 	if m == nil {
 		i.failUnknownName(name)
 		return

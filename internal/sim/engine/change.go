@@ -20,6 +20,7 @@ type Change struct {
 }
 
 func (i *Instance) beforeChange(kind ChangeKind, name string, old, next any) {
+	i.World().noteChange(i, kind, next)
 	if hear := i.side.BeforeChange; hear != nil {
 		hear(Change{i, kind, name, old, next})
 	}

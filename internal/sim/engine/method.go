@@ -33,6 +33,7 @@ func (w *World) callMethod(t *vm.Thread, key methodKey) vm.Result {
 		w.Fail("Expected ':' not '.' calling member function %s", key.name)
 		return 0
 	}
+	w.noteAccess(self, m)
 	ContextOf(t).Require(m.Read, "call", key.name)
 	if stub, ok := w.stubFor(self, m); ok {
 		return ContextOf(t).NewJob(stub, nil).Call(t, t.ArgsFrom(1)...)

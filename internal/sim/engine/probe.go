@@ -5,6 +5,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau"
 	"github.com/rbxls/rbxls/internal/luau/bytecode"
+	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
@@ -12,6 +13,10 @@ import (
 type Probe struct {
 	// Counts tells whether a script's statements are counted. It may be nil.
 	Counts func(script *tree.Instance) bool
+	// KindOf, unless nil, tells the scripts apart, and has the state that they share recorded.
+	KindOf func(script *tree.Instance, fullName string) ScriptKind
+	// WarningsFail tells that a warning changes a run's result.
+	WarningsFail bool
 
 	mutex  sync.Mutex
 	worlds []Usage
@@ -21,10 +26,28 @@ type Probe struct {
 // A script's copies, on any side, count as the script.
 type Usage map[*tree.Instance]*ScriptUsage
 
+// ScriptKind is what a script is to a test run.
+type ScriptKind uint8
+
+// The kinds of script.
+const (
+	GameScript    ScriptKind = iota
+	TestScript               // declares tests
+	RuntimeScript            // is part of the test runner
+)
+
 // ScriptUsage is what one script did.
 type ScriptUsage struct {
 	FullName string
+	Kind     ScriptKind
+	Loads    int
 	Requires map[*tree.Instance]bool
+	// RequiredByUnknown is set when a thread with no script's code on it required it.
+	RequiredByUnknown bool
+	// Stateful is set when a test may find the module different for the tests that ran before.
+	Stateful bool
+	// Resources has those that it used, and whether it changed each.
+	Resources map[Resource]bool
 	// Detached is set when debug.loadmodule loaded it, for a caller that is not known.
 	Detached bool
 	// Counts is how often each statement ran, as in bytecode.Chunk.Counted.
@@ -53,14 +76,48 @@ func (p *Probe) addWorld() Usage {
 
 func (u Usage) of(script *Instance) *ScriptUsage {
 	if u[script.origin] == nil {
-		u[script.origin] = &ScriptUsage{FullName: script.FullName(), Requires: map[*tree.Instance]bool{}}
+		used := &ScriptUsage{FullName: script.FullName(), Requires: map[*tree.Instance]bool{}}
+		if kindOf := script.World().Options.Probe.KindOf; kindOf != nil {
+			used.Kind = kindOf(script.origin, used.FullName)
+		}
+		u[script.origin] = used
 	}
 	return u[script.origin]
 }
 
-func (u Usage) noteRequire(by, module *Instance) {
-	if by != nil && by.origin != nil && module.origin != nil {
-		u.of(by).Requires[module.origin] = true
+// at returns the usage of a frame's script, or nil.
+func (u Usage) at(frame vm.Frame) *ScriptUsage {
+	if frame.Script == nil {
+		return nil
+	}
+	return u[frame.Script.Host.(*tree.Instance)]
+}
+
+func (used *ScriptUsage) use(resource Resource, changes bool) {
+	if used.Resources == nil {
+		used.Resources = map[Resource]bool{}
+	}
+	used.Resources[resource] = used.Resources[resource] || changes
+}
+
+// noteRequire credits the script whose code is nearest the top of the stack.
+func (u Usage) noteRequire(t *vm.Thread, module *Instance, isFirst bool) {
+	if module.origin == nil {
+		return
+	}
+	for level := 0; ; level++ {
+		frame, ok := t.Frame(level)
+		if !ok {
+			u.of(module).RequiredByUnknown = true
+			return
+		}
+		if by := u.at(frame); by != nil {
+			// The test runner also requires a module only to learn whether it failed to load.
+			if isFirst || by.Kind != RuntimeScript {
+				by.Requires[module.origin] = true
+			}
+			return
+		}
 	}
 }
 
@@ -69,6 +126,8 @@ func (w *World) compile(script *Instance) (chunk *bytecode.Chunk, counts []int64
 	source := Get[string](script, "Source")
 	if w.usage != nil && script.origin != nil {
 		used, isCounted := w.usage.of(script), w.Options.Probe.Counts
+		used.Loads++
+		w.noteLoading(used)
 		if isCounted != nil && isCounted(script.origin) && source == script.origin.Source() {
 			if used.counting == nil {
 				if used.counting, err = luau.CompileCounting(source); err != nil {

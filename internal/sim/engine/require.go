@@ -66,10 +66,10 @@ func (w *World) require(t *vm.Thread) vm.Result {
 	if script == nil || !script.IsA("ModuleScript") {
 		w.Fail("Attempted to call require with invalid argument(s).")
 	}
-	if w.usage != nil {
-		w.usage.noteRequire(callingScript(t), script)
-	}
 	m := moduleFor(ContextOf(t), script)
+	if w.usage != nil {
+		w.usage.noteRequire(t, script, m.job == nil && m.cause == nil)
+	}
 	switch {
 	case m.supplied != nil:
 		return t.Return(*m.supplied)
@@ -79,6 +79,7 @@ func (w *World) require(t *vm.Thread) vm.Result {
 		w.loadFailure = m.cause
 		return t.Throw(vm.String(requireFailed))
 	case m.job.waitsFor(t):
+		w.noteStateful(script) // where a cycle breaks depends on where it was entered
 		return t.Throw(vm.String(requireRecursive))
 	case m.job.outcome != nil && m.job.outcome.Failure != nil:
 		w.explainWrongReturn(script, m.returned)
@@ -114,7 +115,11 @@ func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 	if broken != nil {
 		return t.Throw(fail(broken.message, broken.stack, true).Value)
 	}
+	unsupportedBefore := len(w.unsupported)
 	m.job = context.NewJob(body, func(outcome *Outcome) {
+		if len(w.unsupported) != unsupportedBefore {
+			w.noteStateful(script) // only the first test to load it is told
+		}
 		switch failure := outcome.Failure; {
 		case failure != nil && failure.Abort != "":
 			outcome.Failure = fail(failure.Error(), failure.Stack, false)
@@ -124,6 +129,8 @@ func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 			outcome.Failure = &vm.Failure{Value: vm.String(requireNotOne)}
 			m.returned = len(outcome.Results)
 			w.explainWrongReturn(script, m.returned)
+		default:
+			w.noteLoaded(script, outcome.Results[0])
 		}
 	})
 	return m.job.Call(t)

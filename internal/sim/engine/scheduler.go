@@ -66,6 +66,9 @@ func (w *World) newWaiter(thread *vm.Thread) Waiter {
 // Park suspends t once its native function returns the result. It raises where
 // t cannot yield, so call it before arranging to wake the waiter.
 func (w *World) Park(t *vm.Thread) (Waiter, vm.Result) {
+	if s := w.sharing(); s != nil {
+		s.useEngine()
+	}
 	result := t.Yield()
 	return w.newWaiter(t), result
 }
