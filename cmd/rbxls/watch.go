@@ -30,9 +30,13 @@ func watchTests(ctx context.Context, flags *streamFlags, request workspace.TestR
 			fmt.Printf("\n%s\n\n", describeSave(rerun, screen))
 		}
 		_, _ = rerun.Test(ctx, flags.withReports(ws, report.Terminal(screen, report.NewScreen(os.Stderr))))
-		if ctx.Err() == nil {
-			fmt.Println("\nWatching for changes. Ctrl-C stops.")
+		if ctx.Err() != nil {
+			return
 		}
+		if rerun.Standing > 0 {
+			fmt.Printf("%d of these failed before, in files that this save cannot affect.\n", rerun.Standing)
+		}
+		fmt.Println("\nWatching for changes. Ctrl-C stops.")
 	})
 	return nil
 }

@@ -20,6 +20,8 @@ type Rerun struct {
 	// Saved lists the files whose code changed, and Files the test files to run.
 	// When Files is nil, all that was asked for runs.
 	Saved, Files []string
+	// Standing, after Test, counts the failures that it reported again for other files.
+	Standing int
 
 	loop  *continuous
 	state watch.State
@@ -121,17 +123,17 @@ func (r *Rerun) runAhead(ctx context.Context) bool {
 	c := r.loop
 	for r.hasSpecs() {
 		var events []event.Event
-		change, _, _ := r.run(ctx, func(e event.Event) { events = append(events, e) })
-		if ctx.Err() != nil {
+		outcome, _, _ := r.run(ctx, func(e event.Event) { events = append(events, e) })
+		if outcome == nil {
 			return false
 		}
 		// A runner script may judge the results of all specs together.
-		if c.results == nil || c.graph.HasRunner() && change.PassesChanged {
+		if c.results == nil || c.graph.HasRunner() && outcome.PassesChanged {
 			r.Files = nil
 			break
 		}
 		tests := r.Files
-		if change.Fixed {
+		if outcome.Fixed {
 			// What tests leave running is judged only when none of them has failed.
 			tests = slices.Concat(tests, c.graph.Users([]string{string(engine.Engine)}))
 		}
@@ -154,8 +156,13 @@ func (r *Rerun) Test(ctx context.Context, sink event.Sink) (end event.SuiteEnd, 
 		return end, err
 	}
 	complete := r.loop.results.WithStanding(r.Files, func(e event.Event) {
-		if last, isLast := e.(event.SuiteEnd); isLast {
-			end = last
+		switch e := e.(type) {
+		case event.Case:
+			if _, wasRerun := slices.BinarySearch(r.Files, e.File); !wasRerun {
+				r.Standing++
+			}
+		case event.SuiteEnd:
+			end = e
 		}
 		sink(e)
 	})
@@ -168,13 +175,12 @@ func (r *Rerun) Test(ctx context.Context, sink event.Sink) (end event.SuiteEnd, 
 	return end, err
 }
 
-// run runs Files, and takes in what they used and how they ended.
-func (r *Rerun) run(ctx context.Context, sink event.Sink) (affected.Outcome, event.SuiteEnd, error) {
+// run runs Files, and takes in what they used and how they ended. The outcome is nil if it was cancelled.
+func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, event.SuiteEnd, error) {
 	c := r.loop
 	w, request, probe := *c.workspace, c.request, &engine.Probe{KindOf: affected.KindOf}
 	request.Rerun = r.Files
 	needed := c.graph.Select(r.Files).Needs
-	// A cancelled run may still be starting up, so it touches nothing of the loop's but the folder.
 	adjusted := make(chan *snapshot, 1)
 	w.loaded, w.adjust = &r.state, func(s *snapshot) error {
 		probe.WarningsFail, s.options.Engine.Probe = s.options.Policy.FailOnWarnings, probe
@@ -188,7 +194,7 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (affected.Outcome, eve
 		sink(e)
 	})
 	if ctx.Err() != nil {
-		return affected.Outcome{}, end, err
+		return nil, end, err
 	}
 
 	if r.Files == nil {
@@ -196,7 +202,7 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (affected.Outcome, eve
 	}
 	if err != nil || r.Files == nil && len(probe.Worlds()) == 0 {
 		c.results = nil
-		return affected.Outcome{}, end, err
+		return &affected.Outcome{}, end, err
 	}
 	options := (<-adjusted).options
 	c.jobs = options.Jobs
@@ -206,7 +212,7 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (affected.Outcome, eve
 	if outcome.NeedsWholeRun {
 		c.results = nil
 	}
-	return outcome, end, nil
+	return &outcome, end, nil
 }
 
 // fold cuts the place down for a rerun of specs.

@@ -157,11 +157,10 @@ func (g *Graph) recordHooks(world engine.Usage) {
 
 func (g *Graph) linkHooks(inner, outer []*tree.Instance) {
 	for _, covering := range outer {
-		hasHooks := strings.Contains(covering.Source(), "before") || strings.Contains(covering.Source(), "after")
 		for _, spec := range inner {
 			if spec != covering {
 				g.link(nodeOf(spec), nodeOf(covering))
-				g.shared[nodeOf(covering)] = g.shared[nodeOf(covering)] || hasHooks
+				g.shared[nodeOf(covering)] = true
 			}
 		}
 	}
