@@ -123,7 +123,7 @@ func (p *randomProject) writeData() {
 }
 
 func newRandomProject(t *testing.T, kind string, seed int) (*randomProject, *workspace.Workspace) {
-	files := map[string]string{"rbxls.toml": "signals = 'immediate'\n"}
+	files := map[string]string{"rbxls.toml": "signals = 'immediate'\n", "tests/Outside.spec.luau": "return function() end"}
 	p := &randomProject{random: rand.New(rand.NewPCG(uint64(seed), uint64(len(kind)))), kind: kind}
 	p.specs = []string{"src/a/A.spec.luau", "src/a/init.spec.luau", "src/b/B.spec.luau", "src/c/C.spec.luau", "src/d/D.spec.luau", "src/plugins/P.spec.luau"}
 	p.steps = slices.Clone(pureSteps)
@@ -143,6 +143,9 @@ func newRandomProject(t *testing.T, kind string, seed int) (*randomProject, *wor
 	}
 	files["default.project.json"] = `{"name": "G", "tree": {"$className": "DataModel", "ServerScriptService": {"$path": "server"},
 		"ReplicatedStorage": {` + packages + `"G": {"$path": "src"}}}}`
+	for _, folder := range []string{"a", "b", "c"} {
+		files["src/"+folder+"/Unused.luau"] = "return 0"
+	}
 	files["server/Game.server.luau"] = "local G = game.ReplicatedStorage.G\nG:SetAttribute('sum', require(G.lib.Loader)())"
 	w, ws := openWatched(t, files)
 	p.watched = w
@@ -166,7 +169,7 @@ end`)
 	}
 	switch kind {
 	case "a runner":
-		p.write("server/Run.server.luau", p.pick("", "pcall(require, @)", "_G.x = 0")+"\nlocal results = require(G.TestEZ).TestBootstrap:run({ G })\n"+
+		p.write("server/Run.server.luau", p.pick("", "pcall(require, @)", "_G.x = 0")+"\nlocal results = require(G.TestEZ).TestBootstrap:run({ G.a, G.b, G.c, G.plugins, G.z })\n"+
 			p.pick("", "assert(results.failureCount == 0)", "assert(results.successCount % 2 == 0, 'odd')"))
 	case "scenarios":
 		p.writeScenario("First")
@@ -287,7 +290,7 @@ func awaitMark(t *testing.T, runs <-chan shown, mark string) shown {
 }
 
 func TestRandomSavesGiveWhatAFreshRunGives(t *testing.T) {
-	for kind, saves := range map[string]int{"specs": 30, "a runner": 20, "scenarios": 15, "in parallel": 10, "jest": 4} {
+	for kind, saves := range map[string]int{"specs": 30, "a runner": 20, "scenarios": 15, "in parallel": 10, "selected": 10, "jest": 4} {
 		seeds := *watchSeeds
 		if kind == "jest" {
 			seeds = 1 + seeds/8
@@ -297,6 +300,9 @@ func TestRandomSavesGiveWhatAFreshRunGives(t *testing.T) {
 				t.Parallel()
 				p, ws := newRandomProject(t, kind, seed)
 				request := workspace.TestRequest{Settings: workspace.Settings{Timeout: time.Hour}}
+				if kind == "selected" {
+					request.Paths = []string{"src/a", "src/plugins", "src/z"}
+				}
 				mark := p.mark(0, false)
 				runs, partial := followRuns(t, ws, request), 0
 				for step := 1; step <= saves; step++ {
