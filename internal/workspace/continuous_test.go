@@ -183,12 +183,14 @@ func TestASaveCancelsAStaleRun(t *testing.T) {
 	w := watchTests(t, workspace.TestRequest{}, map[string]string{
 		"src/M.luau": "return 1", "src/A.spec.luau": specWith("require(G.M)"),
 		"src/B.spec.luau": specWith("require(G.M)"), "src/C.spec.luau": specWith(""),
+		"Scenarios/S.luau": "return function() end",
 	})
-	w.expect("A B C")
-	w.save("src/M.luau", "if game.ServerScriptService.G['A.spec'] then print('spinning') while true do end end")
+	w.expect("A B C S.luau")
+	w.save("src/A.spec.luau", specWith("require(G.M) print('spinning') while true do end"))
+	w.save("src/New.luau", "return 1")
 	<-w.printed
-	w.save("src/M.luau", "return 2")
-	w.expect("A B")
+	w.save("src/A.spec.luau", specWith("require(G.M)"))
+	w.expect("A B C S.luau")
 }
 
 func TestCoverage(t *testing.T) {

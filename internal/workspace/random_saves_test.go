@@ -138,6 +138,8 @@ func newRandomProject(t *testing.T, kind string, seed int) (*randomProject, *wor
 		files["src/jest/jest.config.luau"] = "return {}"
 		packages = `"DevPackages": {"$path": "DevPackages"},`
 		p.specs = []string{"src/a/A.spec.luau", "src/jest/B.test.luau", "src/jest/C.test.luau", "src/jest/D.test.luau"}
+	case "selected":
+		files["src/a/Kept.spec.luau"] = "return function() it('t', function() end) end"
 	case "in parallel":
 		files["rbxls.toml"] += "jobs = 2"
 	}
@@ -301,7 +303,7 @@ func TestRandomSavesGiveWhatAFreshRunGives(t *testing.T) {
 				p, ws := newRandomProject(t, kind, seed)
 				request := workspace.TestRequest{Settings: workspace.Settings{Timeout: time.Hour}}
 				if kind == "selected" {
-					request.Paths = []string{"src/a", "src/plugins", "src/z"}
+					request.Paths = []string{"src/a", "src/z"}
 				}
 				mark := p.mark(0, false)
 				runs, partial := followRuns(t, ws, request), 0
