@@ -124,14 +124,14 @@ func TestASaveRerunsWhatRequiredIt(t *testing.T) {
 	w.save("src/a/A.spec.luau", specWith("require(G.far.away.Lazy)()"))
 	w.expect("A!src/far/away/Lazy.luau:2")
 	w.save("src/lib/Deep.luau", "return (")
-	w.expect("B!src/lib/Deep.luau:1")
+	w.expect("A!src/far/away/Lazy.luau:2 B!src/lib/Deep.luau:1") // A still fails
 	w.save("src/lib/Deep.luau", "return 3")
-	w.expect("B")
+	w.expect("A!src/far/away/Lazy.luau:2 B")
 	w.save("src/far/away/Lazy.luau", "return function() end")
 	w.expect("A C")
 
 	w.save("src/b/D.spec.luau", specWith("expect(#G.far:Clone():GetDescendants()).to.equal(2)"))
-	w.expect("D")
+	w.expect("A B C D")
 	w.save("src/New.luau", "return 1")
 	w.expect("A B C D")
 	w.save("rbxls.toml", "seed = 2")
@@ -166,6 +166,85 @@ func TestRerunsOfHooksFocusAndRunners(t *testing.T) {
 	w.expect("A")
 	w.save("src/SetUp.luau", "return 2")
 	w.expect("A B")
+}
+
+func TestSavesThatReachATestIndirectly(t *testing.T) {
+	type save struct{ file, text, want string }
+	for name, test := range map[string]struct {
+		files map[string]string
+		first string
+		saves []save
+	}{
+		"a game's loader also requires a spec": {
+			map[string]string{
+				"src/Load.server.luau": "for _, module in script.Parent.all:GetChildren() do require(module) end",
+				"src/all/M.luau":       "return 1", "src/all/A.spec.luau": specWith(""),
+				"Scenarios/S.luau": "return function(world) world:Boot() end",
+			},
+			"A Other S.luau",
+			[]save{{"src/all/M.luau", "error('x')", "S.luau!src/all/M.luau:1"}},
+		},
+		"a table-driven spec has no rows": {
+			map[string]string{
+				"src/Rows.json":   "[]",
+				"src/A.spec.luau": "return function() for _, row in require(script.Parent.Rows) do\nit(row, function() error(row) end) end end",
+			},
+			"Other",
+			[]save{{"src/Rows.json", `["x"]`, "A!src/A.spec.luau:2 Other"}},
+		},
+		"a module registers itself in another": {
+			map[string]string{
+				"src/Registry.luau": "return {}", "src/Sword.luau": "require('./Registry').damage = 1 return 1",
+				"src/A.spec.luau": specWith("require(G.Sword)"), "src/B.spec.luau": specWith("assert(require(G.Registry).damage == 1)"),
+			},
+			"A B Other",
+			[]save{
+				{"src/B.spec.luau", specWith("assert(require(G.Registry).damage < 2)"), "A B"},
+				{"src/Sword.luau", "require('./Registry').damage = 2 return 1", "A B!src/B.spec.luau:4"},
+			},
+		},
+		"require has a thread to itself": {
+			map[string]string{
+				"src/M.luau":      "return 1",
+				"src/A.spec.luau": specWith("assert(coroutine.wrap(require)(G.M) == 1)"), "src/B.spec.luau": specWith("require(G.M)"),
+			},
+			"A B Other",
+			[]save{{"src/M.luau", "return 2", "A!src/A.spec.luau:4 B Other"}},
+		},
+		"a spec begins to change what another reads": {
+			map[string]string{
+				"src/Config.luau": "return { debug = false }",
+				"src/A.spec.luau": specWith("require(G.Config)"), "src/B.spec.luau": specWith("assert(not require(G.Config).debug)"),
+			},
+			"A B Other",
+			[]save{
+				{"src/A.spec.luau", specWith("print(require(G.Config).debug)"), "A"},
+				{"src/A.spec.luau", specWith("require(G.Config).debug = true"), "A B!src/B.spec.luau:4"},
+				{"src/Other.spec.luau", specWith("print(1)"), "B!src/B.spec.luau:4 Other"},
+				{"src/A.spec.luau", specWith(""), "A B"},
+			},
+		},
+		"the last test that runs is skipped": {
+			map[string]string{"src/A.spec.luau": "return function() itSKIP('t') end"},
+			"A~ Other",
+			[]save{{"src/Other.spec.luau", "return function() itSKIP('t') end", "error"}},
+		},
+		"a scenario's helper or baseline changes": {
+			map[string]string{"Scenarios/S.luau": "return function() end"},
+			"Other S.luau",
+			[]save{{"Scenarios/lib/Setup.luau", "return 1", "Other S.luau"}, {"Scenarios/Baselines/S/tree.txt", "", "Other S.luau"}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			test.files["src/Other.spec.luau"] = specWith("")
+			w := watchTests(t, workspace.TestRequest{}, test.files)
+			w.expect(test.first)
+			for _, s := range test.saves {
+				w.save(s.file, s.text)
+				w.expect(s.want)
+			}
+		})
+	}
 }
 
 func TestRerunsKeepToTheSelection(t *testing.T) {
