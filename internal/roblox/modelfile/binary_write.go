@@ -175,7 +175,7 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 // mayBeHarmedByEmpty is true for what scripts read, and for bytes in a format that is newer
 // than rbxls: Studio refuses a whole file when it cannot parse those.
 func (c *column) mayBeHarmedByEmpty() bool {
-	if c.saved == nil {
+	if c.saved == nil && c.name != attributesProperty && c.name != tagsProperty {
 		return slices.ContainsFunc(c.values, func(v any) bool {
 			text, isText := v.(string)
 			return isText && !isPlainText(text)

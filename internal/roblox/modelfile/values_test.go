@@ -234,3 +234,12 @@ func TestWhatNoFileCanHoldIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingAttributesAndTagsAreNoGap(t *testing.T) {
+	marked := made("Folder", nil)
+	marked.Attributes, marked.Tags = props{"A": true}, []string{"a", "b"}
+	encoder := Encoder{Warn: func(d *diag.Diagnostic) { t.Error(d) }}
+	if _, err := encoder.Encode(gameOf(marked, made("Folder", nil)), RBXL); err != nil {
+		t.Fatal(err)
+	}
+}
