@@ -107,7 +107,7 @@ func (g *Graph) Select(tests []string) Selection {
 		selection.Tests = append(selection.Tests, next...)
 		reached := walk(next, g.uses, below)
 		selection.Needs = append(selection.Needs, reached...)
-		shared := slices.DeleteFunc(reached, func(node string) bool { return !g.shared[node] })
+		shared := slices.DeleteFunc(reached, func(node string) bool { return !g.shared[node] || len(g.usedBy[node]) == 0 })
 		selection.SharesState = selection.SharesState || len(shared) > 0
 		next = g.specsAbove(shared, above)
 	}
