@@ -10,6 +10,7 @@ import (
 // abilities are the client's capabilities that change what the server says.
 type abilities struct {
 	showProgress, refreshLenses, refreshHints bool
+	showDocument                              bool
 	markdown, nestSymbols                     bool
 	// showRuns tells that it has a test view and a console, fed by rbxls's own notifications.
 	showRuns bool
@@ -19,7 +20,10 @@ func abilitiesOf(capabilities protocol.ClientCapabilities) abilities {
 	// Plain structs spare a test for nil at every level.
 	type refresh struct{ RefreshSupport bool }
 	var has struct {
-		Window       struct{ WorkDoneProgress bool }
+		Window struct {
+			WorkDoneProgress bool
+			ShowDocument     struct{ Support bool }
+		}
 		Workspace    struct{ CodeLens, InlayHint refresh }
 		TextDocument struct {
 			Hover          struct{ ContentFormat []protocol.MarkupKind }
@@ -31,6 +35,7 @@ func abilitiesOf(capabilities protocol.ClientCapabilities) abilities {
 	_ = json.Unmarshal(text, &has) // a part of another shape is left false
 	return abilities{
 		showProgress:  has.Window.WorkDoneProgress,
+		showDocument:  has.Window.ShowDocument.Support,
 		refreshLenses: has.Workspace.CodeLens.RefreshSupport,
 		refreshHints:  has.Workspace.InlayHint.RefreshSupport,
 		markdown:      slices.Contains(has.TextDocument.Hover.ContentFormat, protocol.MarkupKindMarkdown),

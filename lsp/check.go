@@ -38,7 +38,12 @@ func (s *server) checkEdited(file uri.URI) {
 		return
 	}
 	if _, waiting := s.unchecked.LoadOrStore(project.ProjectFile(), nil); !waiting {
-		s.background.Go(func() { s.contain(s.session, func() { s.check(s.session, project) }) })
+		s.background.Go(func() {
+			s.contain(s.session, func() {
+				s.check(s.session, project)
+				s.treeChanged(s.session)
+			})
+		})
 	}
 }
 
@@ -67,10 +72,12 @@ func (s *server) check(ctx context.Context, project *workspace.Workspace) {
 }
 
 func (s *server) checkAlone(ctx context.Context, project *workspace.Workspace) {
-	found := newResults(project, selection{}, s.openTexts())
+	found := newResults(project, selection{}, s.unsavedTexts())
 	faults, warnings := project.Check()
 	for _, fault := range faults {
-		found.addFault(fault, fromCheck, protocol.DiagnosticSeverityError)
+		if fault.File != config.FileName { // showSettingsErrors has that one
+			found.addFault(fault, fromCheck, protocol.DiagnosticSeverityError)
+		}
 	}
 	for _, warning := range warnings {
 		found.addFault(warning, fromCheck, protocol.DiagnosticSeverityWarning)
@@ -78,6 +85,6 @@ func (s *server) checkAlone(ctx context.Context, project *workspace.Workspace) {
 	s.replaceFailures(ctx, found.failures, func(f *failure) bool {
 		// A run reports a broken project too.
 		inDescription := formatOf(f.at.file) != "" || filepath.Base(f.at.file.FsPath()) == config.FileName
-		return f.project == project.ProjectFile() && (f.origin == fromCheck || f.origin == fromTests && f.id == "" && inDescription)
+		return f.project == project.ProjectFile() && (f.origin == fromCheck || f.refused && inDescription && len(faults) == 0)
 	})
 }

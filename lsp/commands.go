@@ -64,6 +64,7 @@ var commands = map[string]func(*server, context.Context, commandArgument) (any, 
 	commandClear:   (*server).clear,
 	commandSync:    (*server).sync,
 
+	commandCompare:    (*server).compare,
 	commandKeepFile:   (*server).keepFile,
 	commandKeepStudio: (*server).keepStudio,
 }
@@ -87,16 +88,16 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	case errors.As(err, &coded):
 		return nil, err
 	case err != nil:
-		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), printable(err.Error()))
+		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), explain(err))
 	}
 	return encode(result), nil
 }
 
 func (s *server) runTest(ctx context.Context, argument commandArgument) (any, error) {
 	if len(argument.ids()) == 0 {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s needs an id, from a lens or from `rbxls test --list --json`", commandRunTest)
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s needs an id, from a lens or the test tree", commandRunTest)
 	}
-	project, err := s.oneProject(commandRunTest, argument)
+	project, err := s.oneProject(argument)
 	if err != nil {
 		return nil, err
 	}
@@ -130,13 +131,13 @@ func (s *server) projectsFor(argument commandArgument) ([]*workspace.Workspace, 
 	return []*workspace.Workspace{project}, err
 }
 
-func (s *server) oneProject(command string, argument commandArgument) (*workspace.Workspace, error) {
+func (s *server) oneProject(argument commandArgument) (*workspace.Workspace, error) {
 	projects, err := s.projectsFor(argument)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(projects) > 1:
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "several projects are open, so %s needs the uri of a file in one", command)
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "several projects are open: open a file of the one that you mean, and try again")
 	}
 	return projects[0], nil
 }
@@ -159,7 +160,9 @@ func (s *server) clear(ctx context.Context, argument commandArgument) (any, erro
 	}
 	s.dropOutcomes(func(o *outcome) bool { return isMeant(o.testRef, o.declared.file) })
 	s.setUncovered(nil)
-	s.replaceFailures(ctx, nil, func(f *failure) bool { return f.origin != fromCheck && isMeant(f.testRef, f.at.file) })
+	s.replaceFailures(ctx, nil, func(f *failure) bool {
+		return f.origin != fromCheck && f.origin != fromSettings && isMeant(f.testRef, f.at.file)
+	})
 	s.refreshViews(ctx)
 	return nil, nil
 }

@@ -19,9 +19,15 @@ import (
 
 var errNoShutdown = errors.New("the editor sent exit without shutdown")
 
+// Options are what the command line gives the server.
+type Options struct {
+	Version string
+	Port    int // of the bridge to Studio; 0 leaves it to rbxls.toml and the user's settings
+}
+
 // Serve answers one client until it exits or hangs up, or ctx ends. Runs in
 // progress are stopped, and waited for.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 
@@ -35,7 +41,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 
 	// protocol.NewServer would handle notifications concurrently, and so reorder edits.
 	conn := jsonrpc2.NewConn(lenientStream{jsonrpc2.NewStream(transport{messages, out, end})}, jsonrpc2.WithCodec(codec{}))
-	s := newServer(ctx, conn, version, end)
+	s := newServer(ctx, conn, options, end)
 	conn.Go(ctx, s.guard(protocol.CancelHandler(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))))
 	<-conn.Done()
 	cause := context.Cause(ctx)

@@ -10,23 +10,42 @@ import (
 
 // watch is the command, which tests continuously until its request is cancelled.
 func (s *server) watch(ctx context.Context, argument commandArgument) (any, error) {
-	project, err := s.oneProject(commandWatch, argument)
-	if err != nil {
-		return nil, err
-	}
-	proceed(ctx)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.session, cancel)()
+	argument.progress = nil // it would be used up by the first run
+	project, err := s.oneProject(argument)
+	proceed(ctx)
+	for err == nil && ctx.Err() == nil {
+		s.watchUntilSettingsChange(ctx, project, argument)
+		project, err = s.oneProject(argument)
+	}
+	return nil, err
+}
+
+func (s *server) watchUntilSettingsChange(ctx context.Context, project *workspace.Workspace, argument commandArgument) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	version := s.projectVersion(project)
+	go func() {
+		defer cancel()
+		poll(ctx, func() bool {
+			now, err := s.oneProject(argument)
+			return err == nil && s.projectVersion(now) == version
+		})
+	}()
 	files := project.Watch()
 	defer files.Close()
-	argument.progress = nil // it would be used up by the first run
 	s.testContinuously(ctx, project, files, selectionOf(project, argument.ids()), argument)
-	return nil, nil
 }
 
 func (s *server) testContinuously(ctx context.Context, project *workspace.Workspace, files *workspace.Watch, asked selection, argument commandArgument) {
-	files.TestContinuously(ctx, asked.request(argument), func(ctx context.Context, rerun *workspace.Rerun) {
+	// When a run failed as a whole, only a run of all its tests can tell that it no longer does.
+	runAll := false
+	files.TestContinuously(ctx, s.request(asked, argument), func(ctx context.Context, rerun *workspace.Rerun) {
+		if runAll {
+			rerun.Files = nil
+		}
 		selected := asked
 		if rerun.Files != nil {
 			selected = selection{}
@@ -38,6 +57,9 @@ func (s *server) testContinuously(ctx context.Context, project *workspace.Worksp
 			// These runs read what was saved, and no buffer.
 			results := newResults(project, selected, map[uri.URI]string{})
 			s.runProject(ctx, results, argument, unasked, rerun.Test)
+			if ctx.Err() == nil {
+				runAll = results.reason != ""
+			}
 		})
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -73,21 +75,18 @@ func (s *server) setDocument(ctx context.Context, file uri.URI, doc *document) {
 	} else {
 		s.documents[file] = doc
 	}
-	switch {
-	case !file.IsFile():
-	case doc == nil:
-		s.overlays.Remove(file.FsPath())
-	default:
-		s.overlays.Set(file.FsPath(), doc.source())
-	}
+	s.updateOverlay(file)
 	s.mu.Unlock()
+	if doc == nil {
+		s.forgetDeleted(ctx, []uri.URI{file})
+	}
 	s.textChanged(ctx, file)
 	s.checkEdited(file)
 }
 
 // textChanged moves all that is shown in a file, or that refers to it.
 func (s *server) textChanged(ctx context.Context, file uri.URI) {
-	if s.can.showRuns && s.testFile(file) != nil {
+	if s.can.showRuns && (s.listings.has(file) || s.testFile(file) != nil) {
 		s.tell(ctx, methodTestsChanged, testsParams{file})
 	}
 	s.mu.Lock()
@@ -101,28 +100,8 @@ func (s *server) textChanged(ctx context.Context, file uri.URI) {
 	s.publish(ctx, affected)
 }
 
-func (s *server) openTexts() map[uri.URI]string {
+func (s *server) openFiles() []uri.URI {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	texts := make(map[uri.URI]string, len(s.documents))
-	for file, doc := range s.documents {
-		texts[file] = doc.text
-	}
-	return texts
-}
-
-// textOf returns a file's buffer, or else what is on disk.
-func (s *server) textOf(file uri.URI) *mapper {
-	if doc := s.document(file); doc != nil {
-		return doc.mapper
-	}
-	return newMapper(readText(file), s.encoding)
-}
-
-// textsSeenBy returns the buffers that a run on a target reads. Studio has only what was saved.
-func (s *server) textsSeenBy(target string) map[uri.URI]string {
-	if target == onStudio {
-		return map[uri.URI]string{}
-	}
-	return s.openTexts()
+	return slices.Sorted(maps.Keys(s.documents))
 }

@@ -58,7 +58,9 @@ type editor struct {
 }
 
 // connect writes files, and a project file unless there is one among them, and starts a server.
-func connect(t *testing.T, files map[string]string) *editor {
+func connect(t *testing.T, files map[string]string) *editor { return connectWith(t, files, Options{}) }
+
+func connectWith(t *testing.T, files map[string]string, options Options) *editor {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	e := &editor{t: t, ctx: ctx, dir: filepath.Join(t.TempDir(), "é @game"), logs: make(chan string, 1000)}
 	e.diagnostics = map[uri.URI][]protocol.Diagnostic{}
@@ -74,7 +76,7 @@ func connect(t *testing.T, files map[string]string) *editor {
 	must(t, err)
 	e.input = editorOut
 	result := make(chan error, 1)
-	go func() { result <- Serve(context.Background(), serverIn, serverOut, "test") }()
+	go func() { result <- Serve(context.Background(), serverIn, serverOut, options) }()
 	e.served = sync.OnceValue(func() error {
 		select {
 		case err := <-result:

@@ -17,6 +17,9 @@ const (
 	methodStatus        = "rbxls/status"
 	methodTestsChanged  = "rbxls/testsChanged"
 	methodStatusChanged = "rbxls/statusChanged"
+	methodUnsaved       = "rbxls/unsaved"
+	methodCompare       = "rbxls/compare"
+	methodSettled       = "rbxls/settled"
 	methodEvent         = "rbxls/event"
 	methodCoverage      = "rbxls/coverage"
 )
@@ -26,7 +29,9 @@ type eventParams struct {
 	Kind    string      `json:"kind"` // "test" or "playtest"
 	Token   string      `json:"token,omitempty"`
 	Node    string      `json:"node,omitempty"`
+	Key     string      `json:"key,omitempty"` // of Node
 	Nodes   []string    `json:"nodes,omitempty"`
+	Failure string      `json:"failure,omitempty"` // with suite_end: why the run failed, if no case tells
 	Event   event.Event `json:"event"`
 }
 
@@ -35,14 +40,19 @@ func (s *server) Request(ctx context.Context, method string, params any) (any, e
 	switch method {
 	case methodStatus:
 		return encode(s.status.now()), nil
+	case methodUnsaved:
+		var unsaved unsavedParams
+		if err := decodeObject(params.(protocol.LSPAny), &unsaved); err != nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes an object with uris: %v", method, err)
+		}
+		s.setUnsaved(ctx, unsaved)
+		return nil, nil
 	case methodTests:
 		var wanted testsParams
 		if err := decodeObject(params.(protocol.LSPAny), &wanted); err != nil {
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes an object with an optional uri: %v", method, err)
 		}
-		if wanted.URI == "" {
-			proceed(ctx)
-		}
+		proceed(ctx)
 		return encode(s.testTree(wanted)), nil
 	}
 	return nil, fmt.Errorf("%q: %w", method, jsonrpc2.ErrMethodNotFound)

@@ -17,6 +17,7 @@ const (
 	fromTests origin = iota
 	fromPlaytest
 	fromCheck
+	fromSettings
 )
 
 // failure is an error or a warning, shown until a later run or check outdates it.
@@ -28,6 +29,11 @@ type failure struct {
 	severity protocol.DiagnosticSeverity
 	stack    []call
 	outcome  *outcome // of its test, or nil
+
+	// ofRun is set when this is why a run of those tests failed, and refused when that run could not start.
+	ofRun   *selection
+	refused bool
+	isNote  bool // rbxls's own warning about a file, such as that it did not run
 
 	// In a playtest, one side logged it so many times.
 	side  string
@@ -66,6 +72,7 @@ func (s *server) replaceFailures(ctx context.Context, fresh []*failure, outdated
 		s.failures, affected = append(s.failures, f), append(affected, f.at.file)
 	}
 	s.publish(ctx, affected)
+	s.changeStatus(ctx, func(b *statusBoard) { b.runFailure = s.runFailure() })
 }
 
 // failureDiagnostics returns those of one file. Tests that fail with one error

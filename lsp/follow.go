@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/workspace"
 )
 
@@ -18,6 +19,7 @@ const projectSearch = 2 * time.Second
 // followed is a project in view, whose files the server watches: not every editor does.
 type followed struct {
 	project *workspace.Workspace
+	version string // see projectVersion
 	watch   *workspace.Watch
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -37,19 +39,25 @@ func (s *server) lookForProjects() {
 // followProjects keeps up with the projects in view until ctx ends.
 func (s *server) followProjects(ctx context.Context) {
 	following := map[string]*followed{}
+	var settingsErrors map[string]*diag.Diagnostic
 	ticker := time.NewTicker(projectSearch)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
 		projects, _ := s.projectsInView()
 		maps.DeleteFunc(following, func(file string, f *followed) bool {
 			gone := !slices.ContainsFunc(projects, func(p *workspace.Workspace) bool { return p.ProjectFile() == file })
-			if gone {
-				f.close()
-				s.forget(ctx, func(project string, _ uri.URI) bool { return project == file })
-				s.tell(ctx, methodTestsChanged, testsParams{})
+			if !gone && f.version == s.projectVersion(f.project) {
+				return false
 			}
-			return gone
+			f.close()
+			if gone {
+				s.forget(ctx, func(test testRef) bool { return test.project == file })
+				s.treeChanged(ctx)
+			}
+			return true
 		})
+		settingsErrors = s.showSettingsErrors(ctx, settingsErrors)
+		s.forgetDeleted(ctx, s.filesWithFailures()) // some lie outside what is watched
 		for _, project := range projects {
 			if following[project.ProjectFile()] == nil {
 				following[project.ProjectFile()] = s.follow(ctx, project)
@@ -68,7 +76,7 @@ func (s *server) followProjects(ctx context.Context) {
 }
 
 func (s *server) follow(ctx context.Context, project *workspace.Workspace) *followed {
-	f := &followed{project: project, watch: project.Watch()}
+	f := &followed{project: project, version: s.projectVersion(project), watch: project.Watch()}
 	f.ctx, f.stop = context.WithCancel(ctx)
 	f.tasks.Go(func() {
 		for save := range f.watch.Saves(f.ctx) {
@@ -86,20 +94,28 @@ func (f *followed) close() {
 }
 
 func (s *server) saved(ctx context.Context, project *workspace.Workspace, save workspace.Save) {
-	for _, file := range save.Removed {
-		s.forget(ctx, func(_ string, test uri.URI) bool { return test == uriOf(project, file) })
+	var files []uri.URI
+	for _, file := range slices.Concat(save.Edited, save.Removed) {
+		files = append(files, uriOf(project, file))
 	}
 	if save.Broad {
+		s.lookForProjects()
+		s.reviewBuffers(ctx, s.openFiles()...)
 		s.check(ctx, project)
+		s.forgetAllGone(ctx, project)
+		files = append(files, s.filesWithFailures()...)
+	}
+	s.reviewBuffers(ctx, files...)
+	s.forgetDeleted(ctx, files)
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		s.forgetRemovedTests(ctx, project, file)
+		s.textChanged(ctx, file)
 	}
 	if save.Broad || len(save.Removed) > 0 {
-		s.tell(ctx, methodTestsChanged, testsParams{})
+		s.treeChanged(ctx)
 	}
-	for _, file := range save.Edited {
-		if s.document(uriOf(project, file)) == nil {
-			s.textChanged(ctx, uriOf(project, file))
-		}
-	}
+	s.refreshViews(ctx)
 }
 
 func (s *server) setContinuous(f *followed, on bool) {

@@ -38,8 +38,8 @@ func (t *testFile) lenses(node *run.Outline, hasStudio bool) []protocol.CodeLens
 	if node.Kind != run.File {
 		name, argument.ID = commandRunTest, printable(node.ID)
 	}
-	if outcomes := t.outcomes[node]; len(outcomes) > 0 {
-		title += " · " + describeOutcomes(outcomes)
+	if len(t.outcomes[node]) > 0 {
+		title += " · " + t.summary(node)
 	}
 	lenses := []protocol.CodeLens{{Range: t.heading(node), Command: command(title, name, argument)}}
 	switch {

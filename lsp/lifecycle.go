@@ -44,11 +44,12 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	s.phase = serving
 
 	return &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.version)},
+		ServerInfo: protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.options.Version)},
 		Capabilities: protocol.ServerCapabilities{
 			PositionEncoding: s.encoding,
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true),
+				Save:      protocol.Boolean(true),
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 			},
 			HoverProvider:           protocol.Boolean(true),

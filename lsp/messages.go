@@ -40,7 +40,7 @@ func sideOf(side event.Side, player string) string {
 // summarize joins the parts that are not empty to what the run's last event adds.
 func summarize(end event.SuiteEnd, err error, first string, more ...string) (protocol.MessageType, string) {
 	if err != nil {
-		return protocol.MessageTypeError, err.Error()
+		return protocol.MessageTypeError, explain(err)
 	}
 	if more = append(more, end.Reason); len(end.NotSimulated) > 0 {
 		more = append(more, "not simulated: "+strings.Join(end.NotSimulated, ", "))
@@ -54,6 +54,14 @@ func summarize(end event.SuiteEnd, err error, first string, more ...string) (pro
 		return protocol.MessageTypeWarning, first
 	}
 	return protocol.MessageTypeInfo, first
+}
+
+// testsHeadline leads with the verdict when the counts alone would read as a pass.
+func testsHeadline(end event.SuiteEnd) string {
+	if end.Status != event.Pass && end.Failed+end.Unsupported == 0 {
+		return "The run failed, though no test did"
+	}
+	return counts(end)
 }
 
 func counts(end event.SuiteEnd) string {

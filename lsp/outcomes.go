@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
+	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 // testRef names a test that has run. Its id is empty for what happened outside any.
@@ -26,12 +26,17 @@ type outcome struct {
 	result event.Case
 	target string
 	output []string
+	asked  *selection // by its run
+
+	runFailed bool // its run failed for a reason that is no case
+	// inOutline is false for a case that the file's text does not declare, such as a late error.
+	inOutline bool
 }
 
 func (o *outcome) failed() bool { return o.result.Error != nil }
 
 func (o *outcome) missedABaseline() bool {
-	return o.failed() && strings.Contains(o.result.Error.Message, run.MendByUpdating)
+	return o.failed() && strings.Contains(o.result.Error.Message, phrases.Replace(run.MendByUpdating))
 }
 
 // replaceOutcomes takes in a run's results. Only a run of everything looks at every file's.
@@ -39,6 +44,9 @@ func (s *server) replaceOutcomes(r *results) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	files := slices.AppendSeq(slices.Clone(r.selected.files), maps.Keys(r.outcomes))
+	for _, id := range r.selected.ids {
+		files = append(files, uriOf(r.project, run.FileOf(id)))
+	}
 	if r.selected.isEverything() {
 		files = slices.AppendSeq(files, maps.Keys(s.outcomes))
 	}
@@ -57,12 +65,6 @@ func (s *server) dropOutcomes(gone func(*outcome) bool) {
 	}
 }
 
-// forget drops all that is known of projects or test files that are gone.
-func (s *server) forget(ctx context.Context, gone func(project string, testFile uri.URI) bool) {
-	s.dropOutcomes(func(o *outcome) bool { return gone(o.project, o.declared.file) })
-	s.replaceFailures(ctx, nil, func(f *failure) bool { return gone(f.project, f.declared.file) })
-}
-
 // testFile is a spec or scenario as it reads now, with its tests' latest results.
 type testFile struct {
 	uri      uri.URI
@@ -71,7 +73,19 @@ type testFile struct {
 	outcomes map[*run.Outline][]*outcome // under each node
 }
 
-// testFile returns nil for any other file, and for one outside any project.
+// outlineOf returns nil for a file that is neither a spec nor a scenario.
+func outlineOf(file, text string) *run.Outline {
+	text = strings.TrimPrefix(text, byteOrderMark)
+	if name, isScenario := scenario.NameOf(file); isScenario {
+		return run.ScenarioOutline(scenario.Scenario{Name: name, File: file, Source: text})
+	}
+	if !run.IsLuauFile(file) {
+		return nil
+	}
+	return run.SpecOutline(run.Script{File: file, Source: text})
+}
+
+// testFile returns nil for any other file, for one outside any project, and for a buffer that is behind its file.
 func (s *server) testFile(file uri.URI) *testFile {
 	project, err := s.projectOf(file)
 	if err != nil {
@@ -81,16 +95,29 @@ func (s *server) testFile(file uri.URI) *testFile {
 	if outline == nil {
 		return nil
 	}
-	t := &testFile{file, s.textOf(file), outline, map[*run.Outline][]*outcome{}}
+	text, isBehind := s.textOf(file)
+	if isBehind {
+		return nil
+	}
+	t := &testFile{file, text, outline, map[*run.Outline][]*outcome{}}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	texts := newCurrentTexts(s.documents, s.encoding)
 	for _, o := range s.outcomes[file] {
-		for _, node := range nodesHolding(outline, o.id, texts.line(o.declared)) {
+		for _, node := range o.nodes(outline, texts) {
 			t.outcomes[node] = append(t.outcomes[node], o)
 		}
 	}
 	return t
+}
+
+// nodes returns those that show this outcome. One that the text never declared counts for the file.
+func (o *outcome) nodes(outline *run.Outline, texts *currentTexts) []*run.Outline {
+	nodes := nodesHolding(outline, o.id, texts.line(o.declared))
+	if nodes == nil && !o.inOutline {
+		return []*run.Outline{outline}
+	}
+	return nodes
 }
 
 // nodesHolding returns the nodes down to a test, outermost first. One whose name
@@ -123,6 +150,31 @@ func walk(node *run.Outline, visit func(*run.Outline)) {
 
 var statusWords = map[event.Status]string{
 	event.Pass: "passed", event.Fail: "failed", event.Timeout: "timed out", event.Unsupported: "unsupported", event.Skip: "skipped",
+}
+
+// summary is a node's results in its lens. It says just "passed" only if all its tests did, in runs that passed.
+func (t *testFile) summary(node *run.Outline) string {
+	outcomes := t.outcomes[node]
+	tests, notRun := 0, 0
+	walk(node, func(test *run.Outline) {
+		if test.Kind == run.Test {
+			tests++
+			if len(t.outcomes[test]) == 0 {
+				notRun++
+			}
+		}
+	})
+	hasFailure := slices.ContainsFunc(outcomes, (*outcome).failed)
+	ranWhole := slices.ContainsFunc(outcomes, func(o *outcome) bool { return len(o.asked.ids) == 0 })
+	switch {
+	case !hasFailure && slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.inFailedRun(node) }):
+		return "the run failed"
+	case notRun == 0:
+		return describeOutcomes(outcomes)
+	case hasFailure || ranWhole:
+		return fmt.Sprintf("%s, %d not run", describeOutcomes(outcomes), notRun)
+	}
+	return fmt.Sprintf("%d of %d not run", notRun, tests)
 }
 
 // describeOutcomes reads "passed in 2 ms", or "1 failed, 3 passed in 5 ms".

@@ -3,11 +3,9 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"go.lsp.dev/protocol"
 
-	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -15,7 +13,7 @@ import (
 
 // play is the command. It ends the playtest before it, and returns the last event of its own.
 func (s *server) play(ctx context.Context, argument commandArgument) (any, error) {
-	project, err := s.oneProject(commandPlay, argument)
+	project, err := s.oneProject(argument)
 	if err == nil {
 		project, err = s.gameOf(project)
 	}
@@ -26,7 +24,7 @@ func (s *server) play(ctx context.Context, argument commandArgument) (any, error
 	request := workspace.PlayRequest{
 		Session:  run.Session{Players: cmp.Or(argument.Players, settings.Players)},
 		Duration: cmp.Or(argument.Duration, settings.Duration),
-		Settings: workspace.Settings{On: argument.On},
+		Settings: s.runSettings(argument.On),
 	}
 	ends := []event.SuiteEnd{}
 	s.plays.stop()
@@ -40,12 +38,26 @@ func (s *server) playProject(ctx context.Context, project *workspace.Workspace, 
 	target := project.Target(request.On)
 	defer s.drive(target)()
 	ctx, progress := s.beginProgress(ctx, token, "Playtesting")
-	view := s.beginPlay(ctx, newResults(project, selection{}, s.textsSeenBy(target)), target)
-	end, err := project.Play(ctx, request, view.hear)
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		view.results.addFault(fault, fromPlaytest, protocol.DiagnosticSeverityError)
+	play := func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
+		return project.Play(ctx, request, sink)
 	}
-	kind, summary := summarize(end, err, "Playtest: "+view.end())
+	var behind studioDrift
+	if target == onStudio {
+		project = project.WithoutBuffers()
+		var err error
+		if behind, err = s.compareWithStudio(ctx, project); err != nil {
+			play = refused(err)
+		}
+	}
+	place, _, _ := project.Place() // the playtest will say what is wrong with it
+	view := s.beginPlay(ctx, newResults(project, selection{}, sourcesOf(project, place)), target, behind)
+	end, err := play(ctx, view.hear)
+	end = rewordEvent(end).(event.SuiteEnd)
+	headline := "Playtest: "
+	if ctx.Err() == nil && view.conclude(end, err) {
+		headline = "Playtest failed: "
+	}
+	kind, summary := summarize(end, err, headline+view.end())
 	if ctx.Err() != nil {
 		kind, summary = protocol.MessageTypeInfo, "Playtest stopped: "+view.counts()
 	}

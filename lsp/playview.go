@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -23,6 +24,7 @@ const (
 type playView struct {
 	server *server
 	ctx    context.Context
+	behind studioDrift
 
 	mu               sync.Mutex
 	results          *results
@@ -40,16 +42,21 @@ type sighting struct {
 }
 
 // beginPlay clears what the last playtest found.
-func (s *server) beginPlay(ctx context.Context, results *results, target string) *playView {
-	v := &playView{server: s, ctx: ctx, results: results, seen: map[sighting]*failure{}, perLine: map[sighting]int{}}
+func (s *server) beginPlay(ctx context.Context, results *results, target string, behind studioDrift) *playView {
+	v := &playView{server: s, ctx: ctx, behind: behind, results: results, seen: map[sighting]*failure{}, perLine: map[sighting]int{}}
 	v.publish()
 	s.changeStatus(ctx, func(b *statusBoard) { b.playing[v] = target })
 	return v
 }
 
 func (v *playView) hear(e event.Event) {
-	v.server.tell(v.ctx, methodEvent, eventParams{Project: uri.File(v.results.project.ProjectFile()), Kind: "playtest", Event: e})
+	e = rewordEvent(e)
 	line, isLog := e.(event.Log)
+	if isLog {
+		line = v.behind.relocate(line)
+		e = line
+	}
+	v.server.tell(v.ctx, methodEvent, eventParams{Project: uri.File(v.results.project.ProjectFile()), Kind: "playtest", Event: e})
 	if !isLog {
 		return
 	}
@@ -99,6 +106,20 @@ func (v *playView) publish() {
 	v.redraw = nil
 	project := v.results.project.Dir()
 	v.server.replaceFailures(v.ctx, fresh, func(f *failure) bool { return f.origin == fromPlaytest && projectDir(f.project) == project })
+}
+
+// conclude reports whether the playtest failed with no error in its console, and then shows why.
+func (v *playView) conclude(end event.SuiteEnd, err error) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.results.addError(err, fromPlaytest) != nil || end.Status == event.Pass || v.errors > 0 {
+		return false
+	}
+	if err == nil {
+		message := "The playtest failed: " + cmp.Or(end.Reason, "see its console")
+		v.results.add(failure{origin: fromPlaytest, severity: protocol.DiagnosticSeverityError, message: message}, v.results.place("", 1))
+	}
+	return true
 }
 
 // end returns the counts, once all is published.

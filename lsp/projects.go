@@ -2,28 +2,41 @@ package lsp
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/locate"
 )
 
-// projectAt opens the project that `rbxls test` would use in a folder. None is
-// kept, so project files can come and go while the server runs.
+// projectAt opens the project that `rbxls test` would use in a folder. None is kept, so project
+// files can come and go while the server runs. While a setting is wrong it returns the folder's
+// own project, so that the tests stay in view, and settingsError keeps them from running.
 func (s *server) projectAt(dir string) (*workspace.Workspace, error) {
-	return workspace.Open(workspace.Options{Project: s.setup.Load().projectFor(dir), Dir: dir, PreferTests: true, Overlays: &s.overlays})
+	options := workspace.Options{Project: s.setup.Load().projectFor(dir), Dir: dir, PreferTests: true, Overlays: &s.overlays}
+	chosen, err := workspace.Open(options)
+	if err == nil {
+		return chosen, nil
+	}
+	options.Project, _ = project.Find(dir, true)
+	if options.Project == "" {
+		return nil, err
+	}
+	return workspace.Open(options)
 }
 
 // gameOf returns the project that `rbxls play` would use beside one that is for tests.
 func (s *server) gameOf(project *workspace.Workspace) (*workspace.Workspace, error) {
+	if err := s.settingsError(project.Dir()); err != nil {
+		return nil, err
+	}
 	if s.setup.Load().projectFor(project.Dir()) != "" {
 		return project, nil
 	}
@@ -39,22 +52,25 @@ func (s *server) projectOf(file uri.URI) (*workspace.Workspace, error) {
 	return s.projectAt(filepath.Dir(file.FsPath()))
 }
 
-// projectsInView returns the projects of the editor's folders, or just below
-// them, or if there are none those of its open files.
-func (s *server) projectsInView() ([]*workspace.Workspace, error) {
-	var dirs []string
+// projectDirs returns the editor's folders, and for one with no project, the folders just below it that have.
+func (s *server) projectDirs() (dirs []string) {
 	for _, folder := range s.setup.Load().folders {
 		if _, err := s.projectAt(folder); err != nil {
 			dirs = append(dirs, projectDirsUnder(folder, searchDepth)...)
 		}
 		dirs = append(dirs, folder)
 	}
-	projects, err := s.projectsAt(dirs)
+	return dirs
+}
+
+// projectsInView returns the projects of projectDirs, or if there are none those of the open files.
+func (s *server) projectsInView() ([]*workspace.Workspace, error) {
+	projects, err := s.projectsAt(s.projectDirs())
 	if len(projects) > 0 {
 		return projects, nil
 	}
-	dirs = nil
-	for _, file := range slices.Sorted(maps.Keys(s.openTexts())) {
+	var dirs []string
+	for _, file := range s.openFiles() {
 		if file.IsFile() {
 			dirs = append(dirs, filepath.Dir(file.FsPath()))
 		}
@@ -63,7 +79,7 @@ func (s *server) projectsInView() ([]*workspace.Workspace, error) {
 	if len(projects) > 0 {
 		return projects, nil
 	}
-	return nil, cmp.Or[error](err, fileErr, jsonrpc2.NewError(jsonrpc2.InvalidParams, "no folder or file is open: pass a uri in the project"))
+	return nil, cmp.Or[error](err, fileErr, jsonrpc2.NewError(jsonrpc2.InvalidParams, "no project is open: open its folder, or one of its files"))
 }
 
 // projectsAt returns the distinct projects of some folders, and why the first folder without one has none.
@@ -79,6 +95,11 @@ func (s *server) projectsAt(dirs []string) (projects []*workspace.Workspace, fir
 		}
 	}
 	return projects, firstErr
+}
+
+// projectVersion changes when work that lasts, such as continuous testing, must start again.
+func (s *server) projectVersion(project *workspace.Workspace) string {
+	return fmt.Sprint(project.ProjectFile(), s.settingsError(project.Dir()), project.Bridge(studio.Options{}).Port)
 }
 
 // searchDepth is how far below an editor's folder projects are looked for, as in games/lobby.

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,20 +25,24 @@ type results struct {
 	project  *workspace.Workspace
 	selected selection
 	target   string
-	texts    map[uri.URI]string      // as the run saw them
-	outlines map[string]*run.Outline // by file
-	output   map[string][]string     // of the tests in progress, by id
+	texts    map[uri.URI]string                 // as the run saw them
+	outlines map[string]*run.Outline            // by file
+	keys     map[string]map[*run.Outline]string // of the nodes in each of those
+	output   map[string][]string                // of the tests in progress, by id
 
 	outcomes  map[uri.URI][]*outcome // by test file
 	failures  []*failure
 	uncovered map[uri.URI][]place
 	coverage  string // its summary
 	complete  bool   // the run reached its end
+	refused   bool   // it could not run what was selected
+	reason    string // why it failed, if no case tells
 }
 
 func newResults(project *workspace.Workspace, selected selection, openTexts map[uri.URI]string) *results {
 	return &results{
-		project: project, selected: selected, texts: openTexts, outlines: map[string]*run.Outline{}, output: map[string][]string{},
+		project: project, selected: selected, texts: openTexts, outlines: map[string]*run.Outline{}, keys: map[string]map[*run.Outline]string{},
+		output:   map[string][]string{},
 		outcomes: map[uri.URI][]*outcome{}, uncovered: map[uri.URI][]place{},
 	}
 }
@@ -49,10 +54,10 @@ func (r *results) outdates(test testRef) bool {
 		return false
 	case test.id == "":
 		return true
-	case r.complete && run.IsScriptCase(test.id):
+	case (r.complete || r.refused) && run.IsScriptCase(test.id):
 		return true // every run starts the runner scripts
-	case r.complete && r.selected.covers(test):
-		return true // whether the test passed, or is gone
+	case (r.complete || r.refused) && r.covers(test):
+		return true // whether the test passed, is gone or cannot run
 	}
 	// A file, block or hook that failed has been tried again if a test within it was.
 	return slices.ContainsFunc(r.outcomes[test.declared.file], func(o *outcome) bool {
@@ -60,8 +65,37 @@ func (r *results) outdates(test testRef) bool {
 	})
 }
 
+// covers also knows the tests that a selected node with a computed name holds.
+func (r *results) covers(test testRef) bool {
+	if r.selected.covers(test) {
+		return true
+	}
+	file, _ := run.SplitID(test.id)
+	if !slices.ContainsFunc(r.selected.ids, func(id string) bool { return run.FileOf(id) == file }) || r.outline(file) == nil {
+		return false
+	}
+	line := newDrift(test.declared.text, r.place(file, 1).text).follow(test.declared.line)
+	return slices.ContainsFunc(nodesHolding(r.outline(file), test.id, line), func(node *run.Outline) bool {
+		return slices.Contains(r.selected.ids, node.ID)
+	})
+}
+
+// outline is that of a file as the run saw it, or nil.
+func (r *results) outline(file string) *run.Outline {
+	if _, known := r.outlines[file]; !known {
+		r.outlines[file] = outlineOf(file, r.place(file, 1).text)
+	}
+	return r.outlines[file]
+}
+
 func (r *results) addCase(c event.Case) {
-	o := &outcome{testRef{r.project.ProjectFile(), c.ID, c.Name, r.place(c.File, c.Line)}, c, r.target, r.output[c.ID]}
+	o := &outcome{
+		testRef: testRef{r.project.ProjectFile(), c.ID, c.Name, r.place(c.File, c.Line)},
+		result:  c, target: r.target, output: r.output[c.ID], asked: &r.selected,
+	}
+	if outline := r.outline(c.File); outline != nil {
+		o.inOutline = nodesHolding(outline, c.ID, c.Line) != nil
+	}
 	delete(r.output, c.ID)
 	if r.outcomes[o.declared.file] = append(r.outcomes[o.declared.file], o); c.Error == nil {
 		return
@@ -93,9 +127,11 @@ func diffOf(e *event.Error) string {
 	return strings.TrimSuffix(udiff.Unified("expected", "actual", e.Expected+"\n", e.Actual+"\n"), "\n")
 }
 
-// addLog keeps a test's output, and an error that the game raised outside any test.
+// addLog keeps a test's output, an error that the game raised outside any test, and rbxls's own warnings.
 func (r *results) addLog(line event.Log) {
-	if output := r.output[line.Case]; line.Case != "" {
+	if line.From == event.FromRbxls && line.Level == event.LevelWarn && line.File != "" {
+		r.add(failure{isNote: true, severity: protocol.DiagnosticSeverityWarning, message: line.Message}, r.place(line.File, line.Line))
+	} else if output := r.output[line.Case]; line.Case != "" {
 		r.output[line.Case] = append(output[max(0, len(output)+1-mostOutput):], line.Message)
 	} else if line.Level == event.LevelError && line.File != "" {
 		f := failure{severity: protocol.DiagnosticSeverityError, message: line.Message, stack: r.calls(line.Stack)}
@@ -103,12 +139,20 @@ func (r *results) addLog(line event.Log) {
 	}
 }
 
-// addFault keeps what is wrong with a project, if a file is to blame.
-func (r *results) addFault(fault *diag.Diagnostic, from origin, severity protocol.DiagnosticSeverity) {
-	if fault.File != "" {
-		message := strings.TrimSpace(fault.Message + "\n" + fault.Mend)
-		r.add(failure{origin: from, severity: severity, message: message}, r.place(fault.File, fault.Line))
+// addFault keeps what is wrong with a project. It returns nil if no file is to blame.
+func (r *results) addFault(fault *diag.Diagnostic, from origin, severity protocol.DiagnosticSeverity) *failure {
+	if fault.File == "" {
+		return nil
 	}
+	return r.add(failure{origin: from, severity: severity, message: faultMessage(fault)}, r.place(fault.File, fault.Line))
+}
+
+// addError is addFault for whatever a run returned.
+func (r *results) addError(err error, from origin) *failure {
+	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		return r.addFault(fault, from, protocol.DiagnosticSeverityError)
+	}
+	return nil
 }
 
 func (r *results) add(f failure, at place) *failure {

@@ -2,12 +2,10 @@ package lsp
 
 import (
 	"context"
-	"errors"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/coverage"
 	"github.com/rbxls/rbxls/testing/event"
@@ -28,9 +26,9 @@ func (s *server) runTests(ctx context.Context, projects []*workspace.Workspace, 
 			results := newResults(project, sel, s.textsSeenBy(project.Target(argument.On)))
 			test := func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
 				if !argument.Coverage {
-					return project.Test(ctx, sel.request(argument), sink)
+					return project.Test(ctx, s.request(sel, argument), sink)
 				}
-				return project.Cover(ctx, sel.request(argument), sink, func(report coverage.Report) error {
+				return project.Cover(ctx, s.request(sel, argument), sink, func(report coverage.Report) error {
 					s.takeCoverage(ctx, results, argument.Token, report)
 					return nil
 				})
@@ -44,12 +42,14 @@ func (s *server) runTests(ctx context.Context, projects []*workspace.Workspace, 
 	return ends, nil
 }
 
-func (s *server) runProject(ctx context.Context, results *results, argument commandArgument, why occasion,
-	test func(context.Context, event.Sink) (event.SuiteEnd, error),
-) event.SuiteEnd {
+func (s *server) runProject(ctx context.Context, results *results, argument commandArgument, why occasion, test runFunc) event.SuiteEnd {
+	if err := s.settingsError(results.project.Dir()); err != nil {
+		test = refused(err)
+	}
 	defer s.drive(results.project.Target(argument.On))()
 	ctx, progress := s.beginProgress(ctx, argument.progress, "Running tests")
 	end, err := test(ctx, func(e event.Event) {
+		e = rewordEvent(e)
 		switch e := e.(type) {
 		case event.SuiteStart:
 			progress.total, results.target = e.Tests, e.Target
@@ -61,25 +61,26 @@ func (s *server) runProject(ctx context.Context, results *results, argument comm
 			s.logGameLine(ctx, e)
 		}
 		if s.can.showRuns {
-			s.tell(ctx, methodEvent, results.describe(e, argument.Token))
+			s.tell(ctx, methodEvent, results.describe(ctx, e, argument.Token))
 		}
 	})
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		results.addFault(fault, fromTests, protocol.DiagnosticSeverityError)
+	end = rewordEvent(end).(event.SuiteEnd)
+	if err == nil || ctx.Err() == nil {
+		results.conclude(end, err)
 	}
-	results.complete = err == nil
 	s.replaceOutcomes(results)
 	s.setUncovered(results.uncovered)
-	s.replaceFailures(ctx, results.failures, func(f *failure) bool { return f.origin == fromTests && results.outdates(f.testRef) })
+	s.replaceFailures(ctx, results.failures, results.outdatesFailure)
+	s.forgetDeleted(ctx, filesOf(results.failures)) // while it ran
 	s.refreshViews(ctx)
 
-	kind, summary := summarize(end, err, counts(end), results.coverage)
+	kind, summary := summarize(end, err, testsHeadline(end), results.coverage)
 	if ctx.Err() != nil {
 		kind, summary = protocol.MessageTypeInfo, "Stopped: "+counts(end)
 	}
 	progress.end(ctx, summary)
 	// A test view shows the counts itself.
-	if why == asked && (!s.can.showRuns || kind == protocol.MessageTypeError) {
+	if why == asked && (!s.can.showRuns || results.reason != "") {
 		s.show(ctx, kind, summary)
 	} else {
 		s.log(ctx, kind, summary)
@@ -88,20 +89,25 @@ func (s *server) runProject(ctx context.Context, results *results, argument comm
 }
 
 // describe places an event in the test tree.
-func (r *results) describe(e event.Event, token string) eventParams {
+func (r *results) describe(ctx context.Context, e event.Event, token string) eventParams {
 	params := eventParams{Project: uri.File(r.project.ProjectFile()), Kind: "test", Token: token, Event: e}
 	switch e := e.(type) {
 	case event.SuiteStart:
 		params.Nodes = r.selected.nodes(r.project)
 	case event.Case:
-		if _, known := r.outlines[e.File]; !known {
-			r.outlines[e.File], _ = r.project.Tests(r.project.Abs(e.File))
-		}
-		if outline := r.outlines[e.File]; outline != nil {
-			params.Node = outline.ID
-			for _, node := range nodesHolding(outline, e.ID, e.Line) {
-				params.Node = node.ID
+		if outline := r.outline(e.File); outline != nil {
+			if r.keys[e.File] == nil {
+				r.keys[e.File] = keysOf(outline)
 			}
+			holder := outline
+			for _, node := range nodesHolding(outline, e.ID, e.Line) {
+				holder = node
+			}
+			params.Node, params.Key = holder.ID, r.keys[e.File][holder]
+		}
+	case event.SuiteEnd:
+		if ctx.Err() == nil {
+			params.Failure = failedWithoutACase(e)
 		}
 	}
 	return params

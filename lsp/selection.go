@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"slices"
+	"strings"
 
 	"go.lsp.dev/uri"
 
@@ -34,8 +35,23 @@ func (sel selection) covers(test testRef) bool {
 		slices.ContainsFunc(sel.ids, func(id string) bool { return run.Contains(id, test.id) })
 }
 
-func (sel selection) request(how commandArgument) workspace.TestRequest {
-	request := workspace.TestRequest{IDs: sel.ids, Settings: workspace.Settings{On: how.On, Update: how.Update}}
+// includes reports whether all that another selects is selected here too.
+func (sel selection) includes(other selection) bool {
+	if sel.isEverything() || other.isEverything() {
+		return sel.isEverything()
+	}
+	lacksFile := func(file uri.URI) bool { return !slices.Contains(sel.files, file) }
+	lacksID := func(id string) bool {
+		file, _ := run.SplitID(id)
+		return !slices.ContainsFunc(sel.files, func(own uri.URI) bool { return strings.HasSuffix(own.Path(), "/"+file) }) &&
+			!slices.ContainsFunc(sel.ids, func(own string) bool { return run.Contains(own, id) })
+	}
+	return !slices.ContainsFunc(other.files, lacksFile) && !slices.ContainsFunc(other.ids, lacksID)
+}
+
+func (s *server) request(sel selection, how commandArgument) workspace.TestRequest {
+	request := workspace.TestRequest{IDs: sel.ids, Settings: s.runSettings(how.On)}
+	request.Update = how.Update
 	for _, file := range sel.files {
 		request.Paths = append(request.Paths, file.FsPath())
 	}

@@ -19,14 +19,27 @@ type status struct {
 	Studios  []string `json:"studios"`            // the names of the open places
 	Playtest string   `json:"playtest,omitempty"` // the target of the one that is running
 	Locked   bool     `json:"locked"`             // agents may not start playtests
+	// Sync is that of the project which most needs attention. It is absent while none is syncing.
+	Sync       syncStatus `json:"sync,omitzero"`
+	Problems   []string   `json:"problems,omitempty"`   // wrong settings, which stop every run
+	RunFailure string     `json:"runFailure,omitempty"` // why a run failed, if no test tells
 }
 
 // statusBoard gathers the status from all that know a part of it.
 type statusBoard struct {
-	mu      sync.Mutex
-	studios map[string][]string // by project file
-	playing map[*playView]string
-	locked  bool
+	mu         sync.Mutex
+	studios    map[string][]string // by project file
+	playing    map[*playView]string
+	locked     bool
+	syncs      map[string]syncStatus // by project file
+	problems   []string
+	runFailure string
+}
+
+func (b *statusBoard) syncOf(projectFile string) syncStatus {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.syncs[projectFile]
 }
 
 func (b *statusBoard) now() status {
@@ -36,9 +49,12 @@ func (b *statusBoard) now() status {
 }
 
 func (b *statusBoard) read() status {
-	now := status{Studios: slices.Concat(slices.Collect(maps.Values(b.studios))...), Locked: b.locked}
+	now := status{Studios: slices.Concat(slices.Collect(maps.Values(b.studios))...), Locked: b.locked, Problems: b.problems, RunFailure: b.runFailure}
 	slices.Sort(now.Studios)
 	now.Studios = append([]string{}, slices.Compact(now.Studios)...)
+	for _, file := range slices.Sorted(maps.Keys(b.syncs)) {
+		now.Sync = now.Sync.orWorse(b.syncs[file])
+	}
 	for _, target := range b.playing {
 		now.Playtest = max(now.Playtest, target)
 	}

@@ -44,10 +44,10 @@ func (s *server) followStudio(ctx context.Context, tested *workspace.Workspace) 
 	if err != nil {
 		project = tested
 	}
-	desk := project.WithoutBuffers().Playtests(workspace.Settings{})
+	desk := project.WithoutBuffers().Playtests(s.runSettings(""))
 	defer desk.Close()
 	if err := desk.Problem(); err != nil {
-		s.log(ctx, protocol.MessageTypeWarning, "Studio cannot connect: "+err.Error())
+		s.log(ctx, protocol.MessageTypeWarning, "Studio cannot connect: "+explain(err))
 		return
 	}
 	s.desks.Store(desk, nil)
@@ -71,7 +71,11 @@ func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace
 	for e := range desk.Subscribe(ctx) {
 		switch view := views[e.Playtest]; {
 		case e.Kind == playtest.Began && s.inStudio.Load() == 0:
-			view = s.beginPlay(ctx, newResults(project, selection{}, sourcesOf(project, e.Playtest.Place)), onStudio)
+			behind, err := s.compareWithStudio(ctx, project)
+			if err != nil {
+				s.log(ctx, protocol.MessageTypeWarning, "Studio's scripts may differ from the files: "+explain(err))
+			}
+			view = s.beginPlay(ctx, newResults(project, selection{}, sourcesOf(project, e.Playtest.Place)), onStudio, behind)
 			view.hear(event.SuiteStart{Run: e.Playtest.ID, Target: onStudio})
 			views[e.Playtest] = view
 		case view == nil:

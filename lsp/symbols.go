@@ -29,7 +29,7 @@ func declared(file testNode) []testNode {
 func (s *server) DocumentSymbol(_ context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
 	var nodes []testNode
 	if tests := s.testFile(params.TextDocument.URI); tests != nil {
-		nodes = declared(tests.node(tests.outline))
+		nodes = declared(tests.root())
 	}
 	if !s.can.nestSymbols {
 		return appendSymbols(protocol.SymbolInformationSlice{}, nodes, "", ""), nil

@@ -47,7 +47,7 @@ func (s *server) startSyncing(ctx context.Context) {
 // syncedProjects returns the projects that `rbxls serve` would use in the editor's folders.
 func (s *server) syncedProjects(argument commandArgument) (projects []*workspace.Workspace, firstErr error) {
 	setup := s.setup.Load()
-	dirs := setup.folders
+	dirs := s.projectDirs()
 	if argument.URI.IsFile() {
 		dirs = []string{filepath.Dir(argument.URI.FsPath())}
 	}
@@ -67,14 +67,14 @@ func (s *server) syncPaired(ctx context.Context) bool {
 	projects, _ := s.syncedProjects(commandArgument{})
 	if !s.setup.Load().Sync {
 		projects = nil
-		s.syncs.stop()
 	}
+	s.syncs.stopIf(func(running *projectSync) bool { return !s.setup.Load().Sync || running.isOutdated() })
 	for _, project := range projects {
 		if !project.IsPaired() {
 			continue
 		}
 		if _, err := s.syncOf(ctx, project); err != nil && !errors.Is(err, errSyncEnded) && s.syncs.isNewFault(project, err) {
-			s.log(ctx, protocol.MessageTypeWarning, "not syncing: "+err.Error())
+			s.log(ctx, protocol.MessageTypeWarning, "not syncing: "+explain(err))
 		}
 	}
 	s.syncs.mu.Lock()
@@ -113,26 +113,28 @@ func (s *syncs) close() {
 	s.mu.Lock()
 	s.ended = true
 	s.mu.Unlock()
-	s.stop()
+	s.stopIf(func(*projectSync) bool { return true })
 }
 
-func (s *syncs) stop() {
+func (s *syncs) stopIf(unwanted func(*projectSync) bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for file, running := range s.running {
-		running.close()
-		delete(s.running, file)
+		if unwanted(running) {
+			running.close()
+			delete(s.running, file)
+		}
 	}
 }
 
 // sync is the command. It returns a live.Result for each project.
 func (s *server) sync(ctx context.Context, argument commandArgument) (any, error) {
 	if !s.setup.Load().Sync {
-		return nil, errors.New(`sync is turned off by the setting "sync"`)
+		return nil, errors.New("sync is turned off by the setting rbxls.sync")
 	}
 	projects, err := s.syncedProjects(argument)
 	if len(projects) == 0 {
-		return nil, cmp.Or[error](err, jsonrpc2.NewError(jsonrpc2.InvalidParams, "no folder is open: pass a uri in the project"))
+		return nil, cmp.Or[error](err, jsonrpc2.NewError(jsonrpc2.InvalidParams, "no project is open: open its folder"))
 	}
 	proceed(ctx)
 	var results []live.Result
@@ -156,9 +158,11 @@ func summarizeSync(result live.Result) string {
 	for _, place := range result.Places {
 		switch {
 		case place.State != live.Synced:
-			lines = append(lines, fmt.Sprintf("Not synced with %s: %s", place.Name, place.Reason))
+			lines = append(lines, fmt.Sprintf("Not synced with %s: %s", place.Name, reword(place.Reason)))
 		case len(place.Questions) > 0:
 			lines = append(lines, fmt.Sprintf("Synced with %s, but: %s", place.Name, place.Questions[0].Title))
+		case len(place.Warnings) > 0:
+			lines = append(lines, fmt.Sprintf("Synced with %s, but: %s", place.Name, reword(place.Warnings[0])))
 		default:
 			lines = append(lines, "In sync with "+place.Name)
 		}

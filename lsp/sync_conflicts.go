@@ -61,7 +61,7 @@ func (d difference) diagnostic(texts *currentTexts) protocol.Diagnostic {
 	if d.Conflict {
 		severity, head = protocol.DiagnosticSeverityError, "Sync conflict"
 	}
-	return newDiagnostic(texts.locate(d.at).Range, severity, fmt.Sprintf("%s with %s: %s", head, d.where, d.Message))
+	return newDiagnostic(texts.locate(d.at).Range, severity, fmt.Sprintf("%s with %s: %s", head, d.where, withSettings(d.Message)))
 }
 
 func (s *server) syncDiagnostics(file uri.URI, texts *currentTexts) (diagnostics []protocol.Diagnostic) {
@@ -76,8 +76,12 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	actions, texts := []protocol.CommandOrCodeAction{}, newCurrentTexts(s.documents, s.encoding)
+	offers := [][2]string{{commandKeepFile, "Keep this file"}, {commandKeepStudio, "Keep Studio's version"}}
+	if s.canCompare() {
+		offers = slices.Insert(offers, 0, [2]string{commandCompare, "Compare with Studio's version"})
+	}
 	for _, d := range s.differencesIn(params.TextDocument.URI) {
-		for _, side := range [][2]string{{commandKeepFile, "Keep this file"}, {commandKeepStudio, "Keep Studio's version"}} {
+		for _, side := range offers {
 			actions = append(actions, &protocol.CodeAction{
 				Title:       side[1],
 				Kind:        new(protocol.CodeActionKindQuickFix),
@@ -97,13 +101,21 @@ func (s *server) keepStudio(ctx context.Context, argument commandArgument) (any,
 	return nil, s.keep(ctx, argument, live.KeepStudio)
 }
 
-// keep settles the difference with the argument's id, or with no id all of the file's.
-func (s *server) keep(ctx context.Context, argument commandArgument, choice live.Choice) error {
+// differencesFor returns the difference with the argument's id, or with no id all of the file's.
+func (s *server) differencesFor(argument commandArgument) ([]difference, error) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	chosen := slices.DeleteFunc(s.differencesIn(argument.URI), func(d difference) bool { return argument.ID != "" && d.ID != argument.ID })
-	s.mu.Unlock()
 	if len(chosen) == 0 {
-		return errors.New("Studio does not differ from this file, or no longer in that way")
+		return nil, errors.New("Studio does not differ from this file, or no longer in that way")
+	}
+	return chosen, nil
+}
+
+func (s *server) keep(ctx context.Context, argument commandArgument, choice live.Choice) error {
+	chosen, err := s.differencesFor(argument)
+	if err != nil {
+		return err
 	}
 	proceed(ctx)
 	for _, d := range chosen {

@@ -4,43 +4,66 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/rbxls/rbxls/internal/config"
+	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/sync/live"
 )
 
-// mostPromptLines is about what an editor's pop-up shows. The log has them all.
-const mostPromptLines = 12
-
 // projectSync shows one project's sync in the editor, and asks its questions there.
 type projectSync struct {
-	server  *server
-	project *workspace.Workspace
-	ctx     context.Context
-	cancel  context.CancelFunc
+	server   *server
+	project  *workspace.Workspace
+	settings syncSettings
+	ctx      context.Context
+	cancel   context.CancelFunc
 
-	mu      sync.Mutex
-	running *workspace.Sync
-	places  []live.Place       // as last updated
-	prompts map[string]*prompt // by question
-	said    map[string]bool    // what holds, and has been said
+	mu       sync.Mutex
+	running  *workspace.Sync
+	places   []live.Place       // as last updated
+	prompts  map[string]*prompt // by question
+	compared []string           // the questions and differences whose diff view was opened
+	said     map[string]bool    // what holds, and has been said
 }
 
-type prompt struct {
-	withdraw  context.CancelFunc
-	dismissed bool
+// syncSettings are those that a sync reads only when it starts.
+type syncSettings struct {
+	chosenProject      string
+	inView             bool
+	port               int
+	twoWay, poll, none bool
+}
+
+func (s *server) syncSettingsOf(project *workspace.Workspace) (syncSettings, error) {
+	file, err := config.Load(project.Dir())
+	inView, _ := s.syncedProjects(commandArgument{})
+	return syncSettings{
+		chosenProject: s.setup.Load().Project + "\n" + file.Project,
+		inView:        slices.ContainsFunc(inView, func(other *workspace.Workspace) bool { return other.ProjectFile() == project.ProjectFile() }),
+		port:          file.Port, twoWay: file.TwoWay, poll: file.Poll, none: file.NoSync,
+	}, err
+}
+
+// isOutdated is false while rbxls.toml is broken, since a typo there should not stop the sync.
+func (p *projectSync) isOutdated() bool {
+	now, err := p.server.syncSettingsOf(p.project)
+	return err == nil && now != p.settings
 }
 
 func startProjectSync(ctx context.Context, s *server, project *workspace.Workspace) (_ *projectSync, err error) {
 	p := &projectSync{server: s, project: project, prompts: map[string]*prompt{}}
+	p.settings, _ = s.syncSettingsOf(project) // Sync returns the same error
 	p.ctx, p.cancel = context.WithCancel(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.running, err = project.Sync(workspace.SyncRequest{OnUpdate: p.update}); err != nil {
+	p.running, err = project.Sync(workspace.SyncRequest{Bridge: studio.Options{Port: s.options.Port}, OnUpdate: p.update})
+	if err != nil {
 		p.cancel()
 	}
 	return p, err
@@ -49,6 +72,7 @@ func startProjectSync(ctx context.Context, s *server, project *workspace.Workspa
 func (p *projectSync) close() {
 	p.cancel()
 	p.running.Close()
+	p.update(live.Update{Status: &live.Status{}})
 }
 
 // now syncs at the user's request, and asks again whatever was dismissed or not worth interrupting for.
@@ -78,6 +102,7 @@ func (p *projectSync) update(update live.Update) {
 	}
 	p.places = update.Status.Places
 	p.showDifferences(p.places)
+	p.server.changeStatus(p.ctx, func(b *statusBoard) { b.syncs[p.project.ProjectFile()] = syncStatusOf(update.Status) })
 	said, open := map[string]bool{}, map[string]bool{}
 	say := func(tell func(context.Context, protocol.MessageType, string), kind protocol.MessageType, text string) {
 		if said[text] = true; !p.said[text] {
@@ -85,13 +110,16 @@ func (p *projectSync) update(update live.Update) {
 		}
 	}
 	for _, place := range update.Status.Places {
-		switch text := fmt.Sprintf("sync: %s: %s", place.Name, place.Reason); {
+		switch text := fmt.Sprintf("sync: %s: %s", place.Name, reword(place.Reason)); {
 		case place.State == live.Synced:
 			say(p.server.log, protocol.MessageTypeInfo, "sync: syncing with "+place.Name)
 		case place.State == live.Unpaired || place.State == live.Starting || update.Status.Broken != nil || len(place.Questions) > 0 && place.State != live.Failed:
 			say(p.server.log, protocol.MessageTypeInfo, text)
 		default:
 			say(p.server.show, protocol.MessageTypeWarning, text)
+		}
+		for _, warning := range place.Warnings {
+			say(p.server.show, protocol.MessageTypeWarning, fmt.Sprintf("sync: %s: %s", place.Name, reword(warning)))
 		}
 		for _, question := range place.Questions {
 			say(p.server.log, protocol.MessageTypeWarning, "sync: "+strings.Join(append([]string{question.Title}, question.Lines...), "\n"))
@@ -101,17 +129,13 @@ func (p *projectSync) update(update live.Update) {
 		}
 	}
 	p.said = said
-	for id, shown := range p.prompts {
-		if !open[id] {
-			shown.withdraw()
-			delete(p.prompts, id)
-		}
-	}
+	maps.DeleteFunc(p.prompts, func(id string, _ *prompt) bool { return !open[id] })
+	p.closeComparisons()
 }
 
 func (p *projectSync) logEvent(event live.Event) {
 	if event.Warning != "" {
-		p.server.log(p.ctx, protocol.MessageTypeWarning, "sync: "+event.Warning)
+		p.server.log(p.ctx, protocol.MessageTypeWarning, "sync: "+reword(event.Warning))
 	}
 	var lines []string
 	for _, change := range event.Changes {
@@ -123,35 +147,4 @@ func (p *projectSync) logEvent(event live.Event) {
 	if len(lines) > 0 {
 		p.server.log(p.ctx, protocol.MessageTypeInfo, strings.Join(lines, "\n"))
 	}
-}
-
-// ask shows a question, unless it is showing or was dismissed.
-func (p *projectSync) ask(question live.Question) {
-	if p.prompts[question.ID] != nil {
-		return
-	}
-	ctx, withdraw := context.WithCancel(p.ctx)
-	shown := &prompt{withdraw: withdraw}
-	p.prompts[question.ID] = shown
-
-	lines := question.Lines
-	if len(lines) > mostPromptLines {
-		lines = append(lines[:mostPromptLines:mostPromptLines], "... and more, in the rbxls log")
-	}
-	request := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeWarning, Message: printable(strings.Join(append([]string{question.Title}, lines...), "\n"))}
-	for _, choice := range question.Choices {
-		request.Actions = append(request.Actions, protocol.MessageActionItem{Title: choice.Label()})
-	}
-	go func() {
-		defer withdraw()
-		picked, _ := p.server.client.ShowMessageRequest(ctx, request) // a client that cannot ask leaves it to the widget
-		for _, choice := range question.Choices {
-			if picked != nil && picked.Title == choice.Label() {
-				_ = p.running.Answer(p.ctx, question.ID, choice) // if it is lost, the question stays open
-			}
-		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		shown.dismissed = true
-	}()
 }

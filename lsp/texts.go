@@ -1,17 +1,16 @@
 package lsp
 
 import (
-	"os"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
 // readText reads a file from disk. One that is gone is empty, which puts whatever refers to it on line 1.
 func readText(file uri.URI) string {
-	data, _ := os.ReadFile(file.FsPath())
+	data, _ := atomicfile.Read(file.FsPath())
 	return project.Decode(data)
 }
 

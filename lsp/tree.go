@@ -2,8 +2,11 @@ package lsp
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -16,6 +19,7 @@ import (
 // testNode is a file, block, test or scenario in the test tree.
 type testNode struct {
 	ID       string         `json:"id"`
+	Key      string         `json:"key"` // as ID, but it stays the same when lines move
 	Kind     string         `json:"kind"`
 	Label    string         `json:"label"`
 	URI      uri.URI        `json:"uri"`
@@ -41,15 +45,12 @@ var nodeKinds = map[run.Kind]string{run.File: "file", run.Block: "block", run.Te
 
 func (s *server) testTree(params testsParams) []projectTests {
 	tree := []projectTests{}
-	projects, _ := s.projectsFor(commandArgument{URI: params.URI})
+	projects, _ := s.projectsInView()
 	for _, project := range projects {
 		tests := projectTests{URI: uri.File(project.ProjectFile()), Name: filepath.Base(project.Dir()), Files: []testNode{}}
-		var files []string
-		var err error
-		if params.URI != "" {
-			files = []string{project.Rel(params.URI.FsPath())}
-		} else if files, err = project.TestFiles(); err != nil {
-			tests.Fault = printable(err.Error())
+		files, err := s.listings.files(project, params.URI)
+		if err := cmp.Or(s.settingsError(project.Dir()), err); err != nil {
+			tests.Fault = explain(err)
 		}
 		for _, file := range files {
 			if node, ok := s.fileNode(project, file); ok {
@@ -58,20 +59,46 @@ func (s *server) testTree(params testsParams) []projectTests {
 		}
 		tree = append(tree, tests)
 	}
+	if len(tree) == 0 && params.URI == "" {
+		faults := s.settingsErrors()
+		for _, dir := range slices.Sorted(maps.Keys(faults)) {
+			tree = append(tree, projectTests{URI: uri.File(faults[dir].File), Name: filepath.Base(dir), Fault: explain(faults[dir]), Files: []testNode{}})
+		}
+	}
 	return tree
 }
 
-func (s *server) fileNode(project *workspace.Workspace, file string) (testNode, bool) {
-	outline, _ := project.Tests(project.Abs(file))
+func (s *server) fileNode(project *workspace.Workspace, file uri.URI) (testNode, bool) {
+	text, _ := s.textOf(file)
+	outline := outlineOf(project.Rel(file.FsPath()), text.source())
 	if outline == nil {
 		return testNode{}, false
 	}
-	tests := &testFile{uri: uriOf(project, file), text: s.textOf(uriOf(project, file))}
-	return tests.node(outline), true
+	tests := &testFile{uri: file, text: text, outline: outline}
+	return tests.root(), true
 }
 
-func (t *testFile) node(outline *run.Outline) testNode {
-	node := testNode{ID: printable(outline.ID), Kind: nodeKinds[outline.Kind], URI: t.uri, heading: t.heading(outline)}
+// keysOf numbers the nodes with computed names among their siblings, where their ids have a line.
+func keysOf(outline *run.Outline) map[*run.Outline]string {
+	keys := map[*run.Outline]string{outline: outline.ID}
+	walk(outline, func(parent *run.Outline) {
+		computed := 0
+		for _, child := range parent.Children {
+			if child.Source.Dynamic {
+				computed++
+				keys[child] = fmt.Sprint(keys[parent], "::#computed", computed)
+			} else {
+				keys[child] = keys[parent] + strings.TrimPrefix(child.ID, parent.ID)
+			}
+		}
+	})
+	return keys
+}
+
+func (t *testFile) root() testNode { return t.node(t.outline, keysOf(t.outline)) }
+
+func (t *testFile) node(outline *run.Outline, keys map[*run.Outline]string) testNode {
+	node := testNode{ID: printable(outline.ID), Key: printable(keys[outline]), Kind: nodeKinds[outline.Kind], URI: t.uri, heading: t.heading(outline)}
 	if outline.Kind == run.File {
 		file, _ := run.SplitID(outline.ID)
 		node.Label = path.Base(file)
@@ -85,7 +112,7 @@ func (t *testFile) node(outline *run.Outline) testNode {
 	// Editors refuse a symbol with no name.
 	node.Label = cmp.Or(printable(strings.Join(strings.Fields(node.Label), " ")), `""`)
 	for _, child := range outline.Children {
-		node.Children = append(node.Children, t.node(child))
+		node.Children = append(node.Children, t.node(child, keys))
 	}
 	return node
 }

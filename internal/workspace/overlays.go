@@ -14,21 +14,25 @@ type Overlays struct {
 	texts map[string]string // by absolute path
 }
 
-// Set lays text over the file at an absolute path.
-func (o *Overlays) Set(path, text string) {
+// Set lays text over the file at an absolute path, and reports whether that changed anything.
+func (o *Overlays) Set(path, text string) bool {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if o.texts == nil {
 		o.texts = map[string]string{}
 	}
+	before, was := o.texts[filepath.Clean(path)]
 	o.texts[filepath.Clean(path)] = text
+	return !was || before != text
 }
 
-// Remove goes back to what is on disk.
-func (o *Overlays) Remove(path string) {
+// Remove goes back to what is on disk, and reports whether that changed anything.
+func (o *Overlays) Remove(path string) bool {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	_, was := o.texts[filepath.Clean(path)]
 	delete(o.texts, filepath.Clean(path))
+	return was
 }
 
 // freeze returns the texts as they are now, so that a run sees no later edit.

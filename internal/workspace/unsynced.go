@@ -1,0 +1,60 @@
+package workspace
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/roblox/diff"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/sync/live"
+)
+
+// UnsyncedScript is a script whose code in Studio is not that of its file.
+type UnsyncedScript struct {
+	File     string
+	InFile   string
+	InStudio string // empty when Studio lacks the script
+}
+
+// UnsyncedScripts compares the project's scripts with those of the window that a playtest
+// would use. If any process is syncing the project, that catches up first.
+func (w *Workspace) UnsyncedScripts(ctx context.Context, settings Settings) ([]UnsyncedScript, error) {
+	files, _, err := w.Place()
+	if err != nil {
+		return nil, err
+	}
+	bridge, err := studio.Open(w.Bridge(settings.bridge()))
+	if err != nil {
+		return nil, err
+	}
+	defer bridge.Close()
+	window, err := w.Window(ctx, bridge, settings)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := live.CatchUp(ctx, bridge, w.projectFile); err != nil {
+		return nil, err
+	}
+	place, _, err := live.ReadPlace(ctx, window)
+	if err != nil {
+		return nil, err
+	}
+	return unsyncedUnder(files, place), nil
+}
+
+func unsyncedUnder(files, place *tree.Instance) (scripts []UnsyncedScript) {
+	for at, match := range diff.Match(siblings(place.Children), siblings(files.Children)) {
+		child, inStudio := files.Children[at], &tree.Instance{}
+		if match != diff.None {
+			inStudio = place.Children[match]
+		}
+		if child.IsScript() && child.Origin.File != "" && unixLines(child.Source()) != unixLines(inStudio.Source()) {
+			scripts = append(scripts, UnsyncedScript{child.Origin.File, child.Source(), inStudio.Source()})
+		}
+		scripts = append(scripts, unsyncedUnder(child, inStudio)...)
+	}
+	return scripts
+}
+
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

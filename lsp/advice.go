@@ -1,0 +1,153 @@
+package lsp
+
+// Errors are worded for the command line. This file rewords their advice for an
+// editor, whose user has settings and actions but no flags.
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/config"
+	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/testing/event"
+	"github.com/rbxls/rbxls/testing/run"
+)
+
+const (
+	syncAction    = `the command "rbxls: Sync with Studio"`
+	installAction = `the command "rbxls: Install the Studio Plugin"`
+)
+
+// phrases are rbxls's own words, and long enough to be replaced even inside a test's message.
+var phrases = strings.NewReplacer(
+	run.MendByUpdating, `If this run is right, click "Accept as the baseline" above the scenario.`,
+	"in Studio, with --on studio", `in Studio, with "Run in Studio" or "Playtest in Studio"`,
+	"which --strict does not allow", "which `strict` in rbxls.toml does not allow",
+	"raise the limit with --timeout", "raise `timeout` in rbxls.toml",
+	"Raise --timeout", "Raise `timeout` in rbxls.toml",
+	"Use --on sim", "Run it in the simulator",
+	"use --on sim", "run it in the simulator",
+	"with --on sim or --on studio", "in the simulator or in Studio",
+	"pass --place none", "remove `place` from rbxls.toml",
+	"`rbxls test --list` shows", "The editor shows",
+	"run `rbxls serve`, or rbxls.sync in the editor", "run "+syncAction,
+	"`rbxls serve`", syncAction,
+	"`rbxls plugin install`", installAction,
+	"move rbxls with `rbxls plugin install --port N`", "run `rbxls plugin install --port N` in a terminal",
+	"`rbxls playtests on`", `the command "rbxls: Unlock Agents' Playtests"`,
+)
+
+// editorSettings are the flags whose setting is the editor's. Others are looked for in rbxls.toml.
+var editorSettings = map[string]string{"project": "rbxls.project", "players": "rbxls.players", "duration": "rbxls.duration"}
+
+var (
+	// A flag inside backticks belongs to a whole command, such as one of git's, and stays.
+	commandOrFlag = regexp.MustCompile("`[a-z][^`\n]*`|`?\\B--([a-z][a-z-]*)( [0-9]+\\b| sim\\b| studio\\b| fail\\b| none\\b)?`?")
+	adviceClause  = regexp.MustCompile(`(?s).+?(?:[.;,]\s|$)`)
+)
+
+// withSettings replaces each flag that has a setting.
+func withSettings(text string) string {
+	return commandOrFlag.ReplaceAllStringFunc(phrases.Replace(text), func(match string) string {
+		parts := commandOrFlag.FindStringSubmatch(match)
+		flag, value := parts[1], strings.TrimSpace(parts[2])
+		key := strings.ReplaceAll(flag, "two-way", "twoWay")
+		switch {
+		case editorSettings[flag] != "":
+			return "the setting " + editorSettings[flag]
+		case !config.IsKey(key):
+			return match
+		case value == "":
+			return "`" + key + "` in rbxls.toml"
+		case strings.Trim(value, "0123456789") != "":
+			value = `"` + value + `"`
+		}
+		return "`" + key + " = " + value + "` in rbxls.toml"
+	})
+}
+
+func hasFlag(text string) bool {
+	for _, parts := range commandOrFlag.FindAllStringSubmatch(text, -1) {
+		if parts[1] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// advise rewords how to fix an error. A sentence or an alternative that needs a flag with no setting is left out.
+func advise(advice string) string {
+	var kept []string
+	var sentence string
+	needsFlag := false
+	for _, clause := range adviceClause.FindAllString(withSettings(advice)+" ", -1) {
+		switch {
+		case !hasFlag(clause):
+			sentence += clause
+		case strings.HasPrefix(clause, "or "):
+		default:
+			needsFlag = true
+		}
+		if strings.HasSuffix(clause, ", ") || strings.HasSuffix(clause, "; ") {
+			continue
+		}
+		if sentence = strings.TrimSpace(sentence); !needsFlag && sentence != "" {
+			if rest, cut := strings.CutSuffix(sentence, ","); cut {
+				sentence = rest + "."
+			}
+			kept = append(kept, sentence)
+		}
+		sentence, needsFlag = "", false
+	}
+	return strings.Join(kept, " ")
+}
+
+// reword takes a cause, and on each later line that is indented by two spaces, advice.
+func reword(text string) string {
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		advice, isAdvice := strings.CutPrefix(line, "  ")
+		if !isAdvice || !hasFlag(advice) {
+			lines = append(lines, withSettings(line))
+		} else if advice = advise(advice); advice != "" {
+			lines = append(lines, "  "+advice)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func explain(err error) string { return printable(reword(err.Error())) }
+
+// faultMessage is explain without the file and line, for a diagnostic that is shown there.
+func faultMessage(fault *diag.Diagnostic) string {
+	return strings.TrimSpace(withSettings(fault.Message) + "\n" + advise(fault.Mend))
+}
+
+func isWrongInput(err error) bool {
+	_, is := errors.AsType[*diag.Diagnostic](err)
+	return is
+}
+
+// rewordEvent leaves alone what a game prints.
+func rewordEvent(e event.Event) event.Event {
+	switch e := e.(type) {
+	case event.Case:
+		if e.Error != nil {
+			e.Error = new(*e.Error)
+			e.Error.Message = phrases.Replace(e.Error.Message)
+		}
+		return e
+	case event.Log:
+		if e.From == event.FromRbxls {
+			e.Message = reword(e.Message)
+		} else if e.Level == event.LevelError || e.Level == event.LevelWarn {
+			e.Message = phrases.Replace(e.Message)
+		}
+		return e
+	case event.SuiteEnd:
+		e.Reason = reword(e.Reason)
+		return e
+	}
+	return e
+}
