@@ -26,6 +26,7 @@ var phrases = strings.NewReplacer(
 	"which --strict does not allow", "which `strict` in rbxls.toml does not allow",
 	"raise the limit with --timeout", "raise `timeout` in rbxls.toml",
 	"Raise --timeout", "Raise `timeout` in rbxls.toml",
+	"`--timeout` sets", "`timeout` in rbxls.toml sets",
 	"Use --on sim", "Run it in the simulator",
 	"use --on sim", "run it in the simulator",
 	"with --on sim or --on studio", "in the simulator or in Studio",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -24,6 +25,8 @@ import (
 )
 
 const projectFile = `{"name": "Game", "tree": {"$className": "DataModel", "ReplicatedStorage": {"Game": {"$path": "src"}}}}`
+
+var sessionTimeout = flag.Duration("session", time.Minute, "how long a test may use one server")
 
 type object = map[string]any
 
@@ -54,14 +57,15 @@ type editor struct {
 	diagnostics map[uri.URI][]protocol.Diagnostic
 	messages    []string
 	progress    []string
-	told        []string // rbxls's own notifications, each as its method and params
+	documents   []uri.URI // that the server asked to show
+	told        []string  // rbxls's own notifications, each as its method and params
 }
 
 // connect writes files, and a project file unless there is one among them, and starts a server.
 func connect(t *testing.T, files map[string]string) *editor { return connectWith(t, files, Options{}) }
 
 func connectWith(t *testing.T, files map[string]string, options Options) *editor {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), *sessionTimeout)
 	e := &editor{t: t, ctx: ctx, dir: filepath.Join(t.TempDir(), "é @game"), logs: make(chan string, 1000)}
 	e.diagnostics = map[uri.URI][]protocol.Diagnostic{}
 	e.write("default.project.json", projectFile)
@@ -117,7 +121,7 @@ func (e *editor) initialize(extra object) (result protocol.InitializeResult) {
 	return result
 }
 
-func (e *editor) receive(_ context.Context, request *jsonrpc2.Request) (any, error) {
+func (e *editor) receive(ctx context.Context, request *jsonrpc2.Request) (any, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if strings.HasPrefix(request.Method(), "rbxls/") {
@@ -125,6 +129,7 @@ func (e *editor) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 		return nil, nil
 	}
 	var params struct {
+		URI     uri.URI
 		Message string
 		Value   struct{ Kind string }
 	}
@@ -141,8 +146,15 @@ func (e *editor) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 		e.messages = append(e.messages, params.Message)
 	case "window/showMessageRequest":
 		if e.pick != nil {
+			// The user takes a while, and other messages go on arriving.
+			e.mu.Unlock()
+			defer e.mu.Lock()
+			jsonrpc2.Async(ctx)
 			return object{"title": e.pick(params.Message)}, nil
 		}
+	case "window/showDocument":
+		e.documents = append(e.documents, params.URI)
+		return object{"success": true}, nil
 	case "window/logMessage":
 		select {
 		case e.logs <- params.Message:
@@ -269,7 +281,7 @@ func (e *editor) await(look func() (any, bool)) {
 		if got, ok := look(); ok {
 			return
 		} else if time.Until(deadline) < 5*time.Second {
-			e.t.Fatalf("still %q", got)
+			e.t.Fatalf("still %v", got)
 		}
 	}
 }

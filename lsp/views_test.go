@@ -57,12 +57,12 @@ func TestResultsInLensesAndHints(t *testing.T) {
 	e := start(t, map[string]string{spec: mixedSpec})
 	e.open(spec)
 	e.runLens(spec, 3)
-	equal(t, e.titles(spec), []string{"1 Run file · passed in T", "2 Run tests · passed in T", "3 Run test · passed in T", "4 Run test", "6 Run test"})
+	equal(t, e.titles(spec), []string{"1 Run file · 2 of 3 not run", "2 Run tests · 2 of 3 not run", "3 Run test · passed in T", "4 Run test", "6 Run test"})
 
 	e.runLens(spec, 1)
 	e.change(spec, edit(2, 0, 0, "\n"), edit(4, 6, 12, "renamed"))
 	equal(t, e.titles(spec), []string{
-		"1 Run file · 1 failed, 1 passed, 1 skipped in T", "3 Run tests · 1 failed, 1 passed, 1 skipped in T",
+		"1 Run file · 1 failed, 1 passed, 1 skipped in T, 1 not run", "3 Run tests · 1 failed, 1 passed, 1 skipped in T, 1 not run",
 		"4 Run test", "5 Run test · skipped", "7 Run test · 1 failed, 1 passed in T",
 	})
 	equal(t, e.hints(spec), []string{"5:17 skipped", "7:59 ✗ not one"})

@@ -20,7 +20,7 @@ export class GameConsole implements vscode.Disposable, vscode.DocumentLinkProvid
     switch (event.event) {
       case "suite_start":
         this.targets.clear();
-        this.channel.replace(`Playtest in ${event.target === "studio" ? "Studio" : "the simulator"}\n`);
+        this.channel.replace(`Playtest in ${event.target === "studio" ? "Studio" : "the simulator"}${event.place ? `: ${event.place}` : ""}\n`);
         break;
       case "log":
         this.showLine(project, event);
@@ -29,7 +29,7 @@ export class GameConsole implements vscode.Disposable, vscode.DocumentLinkProvid
         if (event.not_simulated) {
           this.channel.appendLine(`Not simulated: ${event.not_simulated.join(", ")}`);
         }
-        this.channel.appendLine(event.reason ? `Playtest ended: ${event.reason}` : "Playtest ended");
+        this.channel.appendLine(`Playtest ${event.status === "fail" ? "failed" : "ended"}${event.reason ? `: ${event.reason}` : ""}`);
         break;
     }
   }

@@ -1,76 +1,106 @@
 // Starts `rbxls lsp`, and shows what it says. All logic is the server's.
+import { delimiter } from "node:path";
+
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
 
+import { DiffViews } from "./compare";
+import { Connection } from "./connection";
 import { GameConsole } from "./console";
 import { registerMcp } from "./mcp";
-import { coverageSent, eventSent, statusChanged, testsChanged } from "./protocol";
+import { compareRequest, coverageSent, eventSent, settled, statusChanged, testsChanged } from "./protocol";
 import { TestRuns } from "./runs";
 import { Client, serverProgram, whyNotRunnable } from "./server";
 import { StatusItem } from "./status";
 import { TestTree } from "./tree";
+import { UnsavedDocuments } from "./unsaved";
 
-/** All that lives as long as one choice of program. */
-class Session {
-  private readonly parts: { dispose(): unknown }[];
+/** All that the extension shows. It outlives each server, so that a continuous run goes on after a restart. */
+class Views implements vscode.Disposable {
+  readonly status = new StatusItem();
+  private readonly connection = new Connection((error) => {
+    this.log.error(String(error));
+  });
+  private readonly gameConsole = new GameConsole();
+  private readonly diffs = new DiffViews();
+  private readonly unsaved = new UnsavedDocuments(this.connection);
+  private readonly tree = new TestTree(this.connection);
+  private readonly runs = new TestRuns(this.connection, this.tree);
 
-  constructor(
-    readonly client: Client,
-    status: StatusItem,
-    gameConsole: GameConsole,
-  ) {
-    const tree = new TestTree(client);
-    const runs = new TestRuns(client, tree);
-    this.parts = [
-      runs,
-      tree,
-      client.onNotification(testsChanged, ({ uri }) => tree.refresh(uri)),
-      client.onNotification(coverageSent, (params) => {
+  constructor(private readonly log: vscode.LogOutputChannel) {}
+
+  /** The client's handlers end with it. */
+  newClient(program: string): Client {
+    const { connection, tree, runs } = this;
+    const client = new Client(program, this.log, () => connection.inOrder(() => tree.clearResults()));
+    client.onNotification(testsChanged, ({ uri }) => void connection.inOrder(() => tree.refresh(uri)));
+    client.onNotification(coverageSent, (params) => {
+      void connection.inOrder(() => {
         runs.showCoverage(params);
-      }),
-      client.onNotification(eventSent, (params) => {
-        if (params.kind === "test") {
-          runs.show(params);
-        } else {
-          gameConsole.show(params);
-        }
-      }),
-      client.onNotification(statusChanged, (now) => {
-        status.show(now);
-      }),
-      // The client starts a server again after a crash, and that sends its status and tests.
-      client.onDidChangeState(({ newState }) => {
-        if (newState !== State.Running) {
-          runs.endAll();
-          status.show(newState === State.Starting ? "starting" : "stopped");
-        }
-      }),
-    ];
+      });
+    });
+    client.onNotification(eventSent, (params) => {
+      if (params.kind === "test") {
+        void connection.inOrder(() => runs.show(params));
+      } else {
+        this.gameConsole.show(params);
+      }
+    });
+    client.onNotification(statusChanged, (now) => {
+      this.status.show(now);
+    });
+    client.onRequest(compareRequest, (params) => this.diffs.open(params));
+    client.onNotification(settled, ({ id }) => this.diffs.close(id));
+    // The client starts a server again after a crash, and that sends its status and tests.
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        this.connect(client);
+      } else {
+        this.disconnect();
+        this.status.show(newState === State.Starting ? "starting" : "stopped");
+      }
+    });
+    return client;
   }
 
-  async end(): Promise<void> {
-    await this.client.dispose().catch(() => undefined); // one that never started cannot stop
-    vscode.Disposable.from(...this.parts).dispose();
+  private connect(client: Client): void {
+    this.connection.client = client;
+    void this.unsaved.resend();
+    this.runs.resumeWatches();
+  }
+
+  private disconnect(): void {
+    this.connection.client = undefined;
+    void this.diffs.closeAll();
+    void this.connection.inOrder(() => {
+      this.runs.endAll();
+      this.tree.controller.invalidateTestResults(); // the next server will not know them
+    });
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.status, this.gameConsole, this.diffs, this.unsaved, this.runs, this.tree).dispose();
   }
 }
 
-let session: Session | undefined;
+let client: Client | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("rbxls", { log: true });
-  const gameConsole = new GameConsole();
-  const status = new StatusItem();
+  const views = new Views(log);
+  // Some advice is to run a command such as `rbxls snapshot`, so terminals get the bundled program after any other.
+  context.environmentVariableCollection.append("PATH", delimiter + context.asAbsolutePath("bin"));
 
   async function start(): Promise<void> {
     await deactivate();
     const program = serverProgram(context);
     let fault = await whyNotRunnable(program);
     if (fault === undefined) {
-      session = new Session(new Client(program, log), status, gameConsole);
-      fault = await session.client.start().then(() => undefined, String);
+      client = views.newClient(program);
+      fault = await client.start().then(() => undefined, String);
     }
     if (fault !== undefined) {
-      status.show("stopped");
+      views.status.show("stopped");
       void explain(fault, log);
     }
   }
@@ -79,17 +109,16 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     log,
-    gameConsole,
-    status,
+    views,
     registerMcp(context),
     vscode.commands.registerCommand("rbxls.restart", restart),
     vscode.commands.registerCommand("rbxls.playInStudio", () => vscode.commands.executeCommand("rbxls.play", { on: "studio" })),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("rbxls.path")) {
         await restart();
-      } else if (change.affectsConfiguration("rbxls") && session?.client.isRunning()) {
+      } else if (change.affectsConfiguration("rbxls") && client?.isRunning()) {
         const settings = { rbxls: vscode.workspace.getConfiguration().get("rbxls") };
-        await session.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+        await client.sendNotification(DidChangeConfigurationNotification.type, { settings });
       }
     }),
   );
@@ -97,9 +126,9 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 export async function deactivate(): Promise<void> {
-  const ending = session;
-  session = undefined;
-  await ending?.end();
+  const ending = client;
+  client = undefined;
+  await ending?.dispose().catch(() => undefined); // one that never started cannot stop
 }
 
 async function explain(fault: string, log: vscode.LogOutputChannel): Promise<void> {

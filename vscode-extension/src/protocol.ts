@@ -4,6 +4,8 @@ import { NotificationType, RequestType, type Range } from "vscode-languageclient
 
 export interface TestNode {
   id: string;
+  /** As id, but it stays the same when lines move. */
+  key: string;
   kind: "file" | "block" | "test" | "scenario";
   label: string;
   uri: string;
@@ -48,7 +50,7 @@ export interface LogEvent {
   stack?: Frame[];
   count?: number;
   case?: string;
-  from?: "scenario" | "note";
+  from?: "scenario" | "note" | "rbxls";
 }
 
 export interface EndEvent extends Record<"passed" | "failed" | "skipped" | "unsupported" | "duration_ms", number> {
@@ -59,14 +61,16 @@ export interface EndEvent extends Record<"passed" | "failed" | "skipped" | "unsu
   artifacts: string[];
 }
 
-export type RunEvent = { run: string } & ({ event: "suite_start"; target: string } | CaseEvent | LogEvent | EndEvent);
+export type RunEvent = { run: string } & ({ event: "suite_start"; target: string; place?: string } | CaseEvent | LogEvent | EndEvent);
 
 export interface EventParams {
   project: string;
   kind: "test" | "playtest";
   token?: string;
-  /** With a case: the innermost node of the test tree that holds it. */
-  node?: string;
+  /** With a case: the key of the innermost node of the test tree that holds it. */
+  key?: string;
+  /** With suite_end: why the run failed, if no case tells. */
+  failure?: string;
   /** With suite_start: the nodes that will run, unless all will. */
   nodes?: string[];
   event: RunEvent;
@@ -82,6 +86,14 @@ export interface Status {
   studios: string[];
   playtest?: string;
   locked: boolean;
+  sync?: { state: "synced" | "partly" | "syncing" | "behind" | "failed"; reason?: string };
+  problems?: string[];
+  runFailure?: string;
+}
+
+export interface CompareParams {
+  id: string;
+  scripts: { name: string; files: string; studio: string }[];
 }
 
 export interface CommandArgument {
@@ -93,6 +105,9 @@ export interface CommandArgument {
 }
 
 export const testsRequest = new RequestType<{ uri?: string }, Project[], void>("rbxls/tests");
+export const compareRequest = new RequestType<CompareParams, void, void>("rbxls/compare");
+export const settled = new NotificationType<{ id: string }>("rbxls/settled");
+export const unsavedChanged = new NotificationType<{ uris: string[] }>("rbxls/unsaved");
 export const testsChanged = new NotificationType<{ uri?: string }>("rbxls/testsChanged");
 export const eventSent = new NotificationType<EventParams>("rbxls/event");
 export const coverageSent = new NotificationType<CoverageParams>("rbxls/coverage");

@@ -9,13 +9,21 @@ export class Results {
   /** By test id. A line waits for its test's result, since a test may have no item before that. */
   private readonly output = new Map<string, LogEvent[]>();
 
+  /** What the run is of, or its part in the project that is running now. */
+  selected: vscode.TestItem[] = [];
+
   constructor(
     readonly run: vscode.TestRun,
     private readonly tree: TestTree,
   ) {}
 
-  show({ project, node, event }: EventParams): void {
+  async show({ project, key, failure, event }: EventParams): Promise<void> {
     switch (event.event) {
+      case "suite_start":
+        if (event.place) {
+          this.run.appendOutput(transcript.place(event.place));
+        }
+        break;
       case "log":
         if (event.case === undefined) {
           this.write(project, event);
@@ -25,7 +33,7 @@ export class Results {
         }
         break;
       case "case":
-        this.conclude(project, event, this.tree.itemFor(project, event, node));
+        this.conclude(project, event, await this.tree.itemFor(project, event, key));
         break;
       case "suite_end":
         for (const log of [...this.output.values()].flat()) {
@@ -33,7 +41,17 @@ export class Results {
         }
         this.output.clear();
         this.run.appendOutput(transcript.summary(event));
+        if (failure !== undefined) {
+          this.fail(failure);
+        }
         break;
+    }
+  }
+
+  /** Marks a run that failed though no test did, so that nothing above its tests looks passed. */
+  private fail(reason: string): void {
+    for (const item of this.selected) {
+      this.run.errored(this.tree.runFailureUnder(item), new vscode.TestMessage(reason));
     }
   }
 

@@ -1,25 +1,31 @@
 import { randomUUID } from "node:crypto";
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest } from "vscode-languageclient/node";
 
+import type { Connection } from "./connection";
 import { fileUri, type CommandArgument, type CoverageParams, type EventParams } from "./protocol";
 import { Results } from "./results";
-import type { Client } from "./server";
+import { showFailure } from "./server";
 import type { TestTree } from "./tree";
+
+interface Request {
+  tests: vscode.TestRunRequest;
+  how: CommandArgument;
+  stop: vscode.CancellationToken;
+}
 
 /** The run profiles, and a TestRun for every run of the server's, whoever started it. */
 export class TestRuns implements vscode.Disposable {
   private readonly simulator: vscode.TestRunProfile;
   /** Runs that the Testing view asked for, by the token that their events carry. */
   private readonly asked = new Map<string, Results>();
-  private readonly watches = new Map<string, vscode.TestRunRequest>();
+  private readonly watches = new Map<string, Request>();
   /** Runs that a lens or a save started, by their id. */
   private readonly unasked = new Map<string, Results>();
   private readonly coveredLines = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
 
   constructor(
-    private readonly client: Client,
+    private readonly connection: Connection,
     private readonly tree: TestTree,
   ) {
     const profile = (label: string, kind: vscode.TestRunProfileKind, isDefault: boolean, how: CommandArgument): vscode.TestRunProfile =>
@@ -31,27 +37,50 @@ export class TestRuns implements vscode.Disposable {
       Promise.resolve(this.coveredLines.get(file) ?? []);
   }
 
-  private async start(request: vscode.TestRunRequest, cancel: vscode.CancellationToken, how: CommandArgument): Promise<void> {
+  private async start(tests: vscode.TestRunRequest, cancel: vscode.CancellationToken, how: CommandArgument): Promise<void> {
     const token = randomUUID();
-    const run = request.continuous ? undefined : this.tree.controller.createTestRun(request);
-    if (run) {
-      this.asked.set(token, new Results(run, this.tree));
-    } else {
+    if (tests.continuous) {
+      const request = { tests, how, stop: cancel };
       this.watches.set(token, request);
+      cancel.onCancellationRequested(() => this.watches.delete(token));
+      await this.watch(token, request);
+      return;
     }
-    const stop = run?.token ?? cancel;
-    const commands = [...this.selection(request)].map(([uri, ids]) => {
-      const command = request.continuous ? "rbxls.watch" : ids ? "rbxls.runTest" : "rbxls.runAll";
-      return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [{ ...how, uri, ids, token }] }, stop);
+    const run = this.createRun(tests);
+    this.asked.set(token, new Results(run, this.tree));
+    if (!(await this.send(token, { tests, how, stop: run.token })) && !this.connection.client) {
+      showFailure("the server is not running");
+    }
+    await this.connection.inOrder(() => {
+      this.asked.delete(token);
+      run.end();
     });
-    for (const outcome of await Promise.allSettled(commands)) {
-      if (outcome.status === "rejected" && !stop.isCancellationRequested) {
-        void vscode.window.showErrorMessage(`rbxls: ${(outcome.reason as Error).message}`);
-      }
+  }
+
+  /** If the server goes away, resumeWatches asks the next one. If it refuses, the view must not go on showing a continuous run. */
+  private async watch(token: string, request: Request): Promise<void> {
+    if ((await this.send(token, request)) && !request.stop.isCancellationRequested) {
+      await vscode.commands.executeCommand("testing.stopContinuousRun");
     }
-    this.asked.delete(token);
-    this.watches.delete(token);
-    run?.end();
+  }
+
+  resumeWatches(): void {
+    for (const [token, request] of this.watches) {
+      void this.watch(token, request);
+    }
+  }
+
+  /** Reports whether the server answered. */
+  private async send(token: string, { tests, how, stop }: Request): Promise<boolean> {
+    const { client } = this.connection;
+    if (!client) {
+      return false;
+    }
+    const answers = [...this.selection(tests)].map(([uri, ids]) => {
+      const command = tests.continuous ? "rbxls.watch" : ids ? "rbxls.runTest" : "rbxls.runAll";
+      return client.execute(command, [{ ...how, uri, ids, token }], stop);
+    });
+    return (await Promise.all(answers)).every(({ answered }) => answered);
   }
 
   /** The ids to run in each project. A whole project has none. */
@@ -63,33 +92,49 @@ export class TestRuns implements vscode.Disposable {
       if (aboveExcluded.has(item)) {
         item.children.forEach(choose);
       } else if (!exclude.includes(item)) {
-        chosen.set(project.id, item === project ? undefined : [...(chosen.get(project.id) ?? []), item.id]);
+        const runnable = this.tree.runnable(item);
+        const isWhole = runnable === project || (chosen.has(project.id) && chosen.get(project.id) === undefined);
+        chosen.set(project.id, isWhole ? undefined : [...(chosen.get(project.id) ?? []), this.tree.idOf(runnable)]);
       }
     };
     (include ?? this.tree.controller.items).forEach(choose);
     return chosen;
   }
 
-  show(params: EventParams): void {
+  async show(params: EventParams): Promise<void> {
     const { project, token = "", nodes, event } = params;
     if (event.event === "suite_start") {
-      const items = (nodes?.map((id) => this.tree.find(project, id)) ?? [this.tree.controller.items.get(project)]).filter((item) => !!item);
-      const results = this.asked.get(token) ?? this.follow(event.run, items, this.watches.get(token));
+      const items = await this.itemsOf(project, nodes);
+      const results = this.asked.get(token) ?? this.follow(event.run, items, this.watches.get(token)?.tests);
+      results.selected = items;
       for (const item of items) {
         this.tree.forgetFound(item);
         enqueue(results.run, item);
       }
     }
-    (this.asked.get(token) ?? this.unasked.get(event.run))?.show(params);
+    await (this.asked.get(token) ?? this.unasked.get(event.run))?.show(params);
     if (event.event === "suite_end") {
       this.unasked.get(event.run)?.run.end();
       this.unasked.delete(event.run);
     }
   }
 
+  private async itemsOf(project: string, nodes: string[] | undefined): Promise<vscode.TestItem[]> {
+    if (!this.tree.controller.items.get(project) || nodes?.some((id) => !this.tree.find(project, id))) {
+      await this.tree.refresh();
+    }
+    const items = nodes?.map((id) => this.tree.find(project, id)).filter((item) => !!item) ?? [];
+    return nodes ? items : [this.tree.root(project)];
+  }
+
+  /** Results are not kept over a reload of the window, since the new server will have none. */
+  private createRun(request: vscode.TestRunRequest): vscode.TestRun {
+    return this.tree.controller.createTestRun(request, undefined, false);
+  }
+
   private follow(id: string, items: vscode.TestItem[], watch: vscode.TestRunRequest | undefined): Results {
     const request = new vscode.TestRunRequest(items, undefined, watch?.profile ?? this.simulator, watch !== undefined, true);
-    const results = new Results(this.tree.controller.createTestRun(request), this.tree);
+    const results = new Results(this.createRun(request), this.tree);
     results.run.token.onCancellationRequested(() => vscode.commands.executeCommand("rbxls.stop", { testsOnly: true }));
     this.unasked.set(id, results);
     return results;
@@ -123,8 +168,8 @@ function lineage(item: vscode.TestItem): vscode.TestItem[] {
 }
 
 function enqueue(run: vscode.TestRun, item: vscode.TestItem): void {
-  // A node with a line for its id only holds the tests that the run will name.
-  if (item.children.size === 0 && !item.id.includes("::#L")) {
+  // A node with a computed name only holds the tests that the run will name.
+  if (item.children.size === 0 && !item.id.includes("::#computed")) {
     run.enqueued(item);
   }
   item.children.forEach((child) => {

@@ -3,7 +3,15 @@ import * as path from "node:path";
 import { promisify } from "node:util";
 
 import * as vscode from "vscode";
-import { LanguageClient, type ExecuteCommandSignature, type InitializeParams } from "vscode-languageclient/node";
+import {
+  ErrorCodes,
+  ExecuteCommandRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  type InitializeParams,
+  type MessageSignature,
+  type ResponseError,
+} from "vscode-languageclient/node";
 
 const versionPatienceMs = 20_000;
 // By name, since a .luau file has no language unless another extension gives it one.
@@ -38,18 +46,26 @@ export async function whyNotRunnable(program: string): Promise<string | undefine
 }
 
 /** A playtest shows its console, and from the palette it is of the game that is being edited. */
-async function executeCommand(command: string, args: object[], next: ExecuteCommandSignature): Promise<unknown> {
-  if (command !== "rbxls.play") {
-    return next(command, args);
-  }
+async function playArgument(given: object | undefined): Promise<object> {
   const edited = vscode.window.activeTextEditor?.document;
-  const uri = edited && vscode.languages.match(documentSelector, edited) > 0 ? edited.uri.toString() : undefined;
+  const uri = edited && isServed(edited) ? edited.uri.toString() : undefined;
   await vscode.commands.executeCommand("rbxls.showConsole");
-  return next(command, [{ uri, ...args[0] }]);
+  return { uri, ...given };
 }
 
+export function isServed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(documentSelector, document) > 0;
+}
+
+export function showFailure(message: string): void {
+  void vscode.window.showErrorMessage(`rbxls: ${message}`);
+}
+
+/** The errors of a request whose server has gone. */
+const connectionLost = new Set<unknown>([ErrorCodes.PendingResponseRejected, ErrorCodes.ConnectionInactive, ErrorCodes.MessageWriteError]);
+
 export class Client extends LanguageClient {
-  constructor(program: string, log: vscode.LogOutputChannel) {
+  constructor(program: string, log: vscode.LogOutputChannel, onCleared: () => Promise<unknown>) {
     super(
       "rbxls",
       "rbxls",
@@ -58,9 +74,37 @@ export class Client extends LanguageClient {
         documentSelector,
         initializationOptions: () => vscode.workspace.getConfiguration().get("rbxls"),
         outputChannel: log,
-        middleware: { executeCommand },
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: {
+          executeCommand: async (command, args: object[]) => {
+            const { result } = await this.execute(command, command === "rbxls.play" ? [await playArgument(args[0])] : args);
+            if (command === "rbxls.clear" && args.length === 0) {
+              await onCleared();
+            }
+            return result;
+          },
+        },
       },
     );
+  }
+
+  /** Runs one of the server's commands. A failure is shown in the server's own words, without the protocol's. */
+  async execute(command: string, args: object[], stop?: vscode.CancellationToken): Promise<{ answered: boolean; result?: unknown }> {
+    try {
+      return { answered: true, result: await this.sendRequest(ExecuteCommandRequest.type, { command, arguments: args }, stop) };
+    } catch (error) {
+      const { code, message } = error as ResponseError;
+      const answered = this.isRunning() && !connectionLost.has(code);
+      if (answered && !stop?.isCancellationRequested) {
+        showFailure(message);
+      }
+      return { answered };
+    }
+  }
+
+  /** Lenses, hints and hovers are asked for all the time, so a failure of one goes only to the log. */
+  override handleFailedRequest<T>(type: MessageSignature, token: vscode.CancellationToken | undefined, error: unknown, defaultValue: T): T {
+    return super.handleFailedRequest(type, token, error, defaultValue, false);
   }
 
   protected override fillInitializeParams(params: InitializeParams): void {

@@ -13,6 +13,10 @@ const marks: Record<CaseEvent["status"], [string, Colour]> = {
 };
 const levelColours: Partial<Record<LogEvent["level"], Colour>> = { warn: "yellow", error: "red" };
 
+export function place(name: string): string {
+  return lines(`In Studio: ${name}`, "", "faint");
+}
+
 export function heading({ status, name }: CaseEvent): string {
   const [mark, colour] = marks[status];
   return lines(`${mark} ${name}`, "", colour);
@@ -29,7 +33,8 @@ export function failure({ message, file, line }: NonNullable<CaseEvent["error"]>
 
 export function summary(end: EndEvent): string {
   const rare = (["unsupported", "skipped"] as const).filter((kind) => end[kind] > 0).map((kind) => `, ${end[kind]} ${kind}`);
-  const counts = `${end.passed} passed, ${end.failed} failed${rare.join("")} in ${Math.round(end.duration_ms)} ms`;
+  const verdict = end.status === "pass" ? "" : "The run failed: ";
+  const counts = `${verdict}${end.passed} passed, ${end.failed} failed${rare.join("")} in ${Math.round(end.duration_ms)} ms`;
   const page = end.artifacts.find((file) => file.endsWith(".html"));
   const notes = [end.reason, end.not_simulated && `Not simulated: ${end.not_simulated.join(", ")}`, page && `Report: ${page}`];
   return lines(`\n${counts}`, "", end.status === "pass" ? "green" : "red") + notes.map((note) => (note ? lines(note, "") : "")).join("");
