@@ -126,7 +126,7 @@ func TestAPlaytestInAStudioThatIsBehind(t *testing.T) {
 	const old = "task.spawn(function() error('kept') end)\nerror('fixed')"
 	for _, byHand := range []bool{false, true} {
 		t.Run(fmt.Sprint("by hand: ", byHand), func(t *testing.T) {
-			e, window := startWithStudio(t, map[string]string{"default.project.json": faultyGame()["default.project.json"], mainScript: old})
+			e, window := startWithStudio(t, map[string]string{"default.project.json": gameFile, "Hud.client.luau": "", mainScript: old})
 			e.write(mainScript, "-- new\n-- lines\n"+strings.Replace(old, "error('fixed')", "print('fine')", 1))
 			if byHand {
 				must(t, window.PressPlay(1))
@@ -144,7 +144,7 @@ func TestThePortComesFromTheFlagOrTheProject(t *testing.T) {
 		t.Run(from, func(t *testing.T) {
 			machine := studiotest.NewMachine(t)
 			t.Setenv("RBXLS_HOME", machine.Home)
-			port := machine.Port
+			port := machine.Settings.Port
 			machine.Studio(t, studiotest.Options{Name: "Town"})
 			_, err := home.SetBridgePort(machine.Home, studiotest.FreePort(t))
 			must(t, err)
