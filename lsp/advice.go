@@ -10,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
@@ -118,7 +119,12 @@ func reword(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func explain(err error) string { return printable(reword(err.Error())) }
+func explain(err error) string {
+	if needed, lacks := errors.AsType[*trust.Needed](err); lacks {
+		return printable(consentMessage(needed))
+	}
+	return printable(reword(err.Error()))
+}
 
 // faultMessage is explain without the file and line, for a diagnostic that is shown there.
 func faultMessage(fault *diag.Diagnostic) string {
@@ -130,6 +136,15 @@ func isWrongInput(err error) bool {
 	return is
 }
 
+// rewordEnd takes what the run returned.
+func rewordEnd(end event.SuiteEnd, err error) event.SuiteEnd {
+	end.Reason = reword(end.Reason)
+	if lacksConsent(err) {
+		end.Reason = explain(err)
+	}
+	return end
+}
+
 // rewordEvent leaves alone what a game prints.
 func rewordEvent(e event.Event) event.Event {
 	switch e := e.(type) {
@@ -138,6 +153,7 @@ func rewordEvent(e event.Event) event.Event {
 			e.Error = new(*e.Error)
 			e.Error.Message = phrases.Replace(e.Error.Message)
 		}
+		e.Reason = reword(e.Reason)
 		return e
 	case event.Log:
 		if e.From == event.FromRbxls {
@@ -147,8 +163,7 @@ func rewordEvent(e event.Event) event.Event {
 		}
 		return e
 	case event.SuiteEnd:
-		e.Reason = reword(e.Reason)
-		return e
+		return rewordEnd(e, nil)
 	}
 	return e
 }

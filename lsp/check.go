@@ -85,6 +85,6 @@ func (s *server) checkAlone(ctx context.Context, project *workspace.Workspace) {
 	s.replaceFailures(ctx, found.failures, func(f *failure) bool {
 		// A run reports a broken project too.
 		inDescription := formatOf(f.at.file) != "" || filepath.Base(f.at.file.FsPath()) == config.FileName
-		return f.project == project.ProjectFile() && (f.origin == fromCheck || f.refused && inDescription && len(faults) == 0)
+		return f.project == project.ProjectFile() && (f.origin == fromCheck || f.refused && inDescription && f.at.text != readText(f.at.file))
 	})
 }

@@ -56,7 +56,7 @@ func (s *server) testContinuously(ctx context.Context, project *workspace.Worksp
 		s.runs.inTurn(ctx, func() {}, func(ctx context.Context) {
 			// These runs read what was saved, and no buffer.
 			results := newResults(project, selected, map[uri.URI]string{})
-			s.runProject(ctx, results, argument, unasked, rerun.Test)
+			_, _ = s.runProject(ctx, results, argument, unasked, rerun.Test)
 			if ctx.Err() == nil {
 				runAll = results.reason != ""
 			}

@@ -30,11 +30,12 @@ JestGlobals.describe("Math", function()
 	end)
 end)
 `
+	const focus = "Math.luau:8: focus"
 	e := start(t, files)
 	equal(t, e.runLens(tests, 5), "1 passed, 0 failed")
 	e.expectShown()
 	equal(t, e.runLens(tests, 8), "0 passed, 1 failed")
-	e.expectShown(halfFails)
+	e.expectShown(halfFails, focus)
 	equal(t, e.runLens(tests, 11), "1 passed, 1 failed")
-	e.expectShown("Math.luau:15: expect(received).toBe(expected)", halfFails)
+	e.expectShown("Math.luau:15: expect(received).toBe(expected)", halfFails, focus)
 }

@@ -29,12 +29,17 @@ func (s *server) play(ctx context.Context, argument commandArgument) (any, error
 	ends := []event.SuiteEnd{}
 	s.plays.stop()
 	s.plays.inTurn(ctx, func() { proceed(ctx) }, func(ctx context.Context) {
-		ends = append(ends, s.playProject(ctx, project, request, argument.progress))
+		s.withConsent(ctx, func() error {
+			end, err := s.playProject(ctx, project, request, argument.progress)
+			ends = []event.SuiteEnd{end}
+			argument.progress = nil // a token serves once
+			return err
+		})
 	})
 	return ends, nil
 }
 
-func (s *server) playProject(ctx context.Context, project *workspace.Workspace, request workspace.PlayRequest, token protocol.ProgressToken) event.SuiteEnd {
+func (s *server) playProject(ctx context.Context, project *workspace.Workspace, request workspace.PlayRequest, token protocol.ProgressToken) (event.SuiteEnd, error) {
 	target := project.Target(request.On)
 	defer s.drive(target)()
 	ctx, progress := s.beginProgress(ctx, token, "Playtesting")
@@ -52,7 +57,7 @@ func (s *server) playProject(ctx context.Context, project *workspace.Workspace, 
 	place, _, _ := project.Place() // the playtest will say what is wrong with it
 	view := s.beginPlay(ctx, newResults(project, selection{}, sourcesOf(project, place)), target, behind)
 	end, err := play(ctx, view.hear)
-	end = rewordEvent(end).(event.SuiteEnd)
+	end = rewordEnd(end, err)
 	headline := "Playtest: "
 	if ctx.Err() == nil && view.conclude(end, err) {
 		headline = "Playtest failed: "
@@ -62,6 +67,8 @@ func (s *server) playProject(ctx context.Context, project *workspace.Workspace, 
 		kind, summary = protocol.MessageTypeInfo, "Playtest stopped: "+view.counts()
 	}
 	progress.end(ctx, summary)
-	s.show(ctx, kind, summary)
-	return end
+	if !lacksConsent(err) {
+		s.show(ctx, kind, summary)
+	}
+	return end, err
 }

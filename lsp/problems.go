@@ -96,7 +96,11 @@ func (s *server) showSettingsErrors(ctx context.Context, last map[string]*diag.D
 		problems = append(problems, explain(fault))
 	}
 	slices.Sort(problems)
-	s.replaceFailures(ctx, failures, func(f *failure) bool { return f.origin == fromSettings })
+	fixed := map[string]bool{} // runs that were refused have the same message
+	for dir, fault := range last {
+		fixed[faultMessage(fault)] = now[dir] == nil || *now[dir] != *fault
+	}
+	s.replaceFailures(ctx, failures, func(f *failure) bool { return f.origin == fromSettings || f.refused && fixed[f.message] })
 	s.changeStatus(ctx, func(b *statusBoard) { b.problems = slices.Compact(problems) })
 	s.treeChanged(ctx)
 	return now

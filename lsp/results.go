@@ -149,7 +149,7 @@ func (r *results) addFault(fault *diag.Diagnostic, from origin, severity protoco
 
 // addError is addFault for whatever a run returned.
 func (r *results) addError(err error, from origin) *failure {
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
+	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok && !lacksConsent(err) {
 		return r.addFault(fault, from, protocol.DiagnosticSeverityError)
 	}
 	return nil

@@ -23,26 +23,35 @@ func (s *server) runTests(ctx context.Context, projects []*workspace.Workspace, 
 	// Later messages wait until the run has its place, so that a stop sent next finds it.
 	s.runs.inTurn(ctx, func() { proceed(ctx) }, func(ctx context.Context) {
 		for _, project := range projects {
-			results := newResults(project, sel, s.textsSeenBy(project.Target(argument.On)))
-			test := func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
-				if !argument.Coverage {
-					return project.Test(ctx, s.request(sel, argument), sink)
-				}
-				return project.Cover(ctx, s.request(sel, argument), sink, func(report coverage.Report) error {
-					s.takeCoverage(ctx, results, argument.Token, report)
-					return nil
-				})
+			var end *event.SuiteEnd
+			s.withConsent(ctx, func() error {
+				last, err := s.runAsked(ctx, project, sel, argument)
+				end = &last
+				argument.progress = nil // a token serves once
+				return err
+			})
+			if end != nil {
+				ends = append(ends, *end)
 			}
-			if ctx.Err() == nil {
-				ends = append(ends, s.runProject(ctx, results, argument, asked, test))
-			}
-			argument.progress = nil // a token serves once
 		}
 	})
 	return ends, nil
 }
 
-func (s *server) runProject(ctx context.Context, results *results, argument commandArgument, why occasion, test runFunc) event.SuiteEnd {
+func (s *server) runAsked(ctx context.Context, project *workspace.Workspace, sel selection, argument commandArgument) (event.SuiteEnd, error) {
+	results := newResults(project, sel, s.textsSeenBy(project.Target(argument.On)))
+	return s.runProject(ctx, results, argument, asked, func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
+		if !argument.Coverage {
+			return project.Test(ctx, s.request(sel, argument), sink)
+		}
+		return project.Cover(ctx, s.request(sel, argument), sink, func(report coverage.Report) error {
+			s.takeCoverage(ctx, results, argument.Token, report)
+			return nil
+		})
+	})
+}
+
+func (s *server) runProject(ctx context.Context, results *results, argument commandArgument, why occasion, test runFunc) (event.SuiteEnd, error) {
 	if err := s.settingsError(results.project.Dir()); err != nil {
 		test = refused(err)
 	}
@@ -60,14 +69,15 @@ func (s *server) runProject(ctx context.Context, results *results, argument comm
 			results.addLog(e)
 			s.logGameLine(ctx, e)
 		}
-		if s.can.showRuns {
-			s.tell(ctx, methodEvent, results.describe(ctx, e, argument.Token))
+		if _, isEnd := e.(event.SuiteEnd); s.can.showRuns && !isEnd {
+			s.tell(ctx, methodEvent, results.describe(e, argument.Token))
 		}
 	})
-	end = rewordEvent(end).(event.SuiteEnd)
+	end = rewordEnd(end, err)
 	if err == nil || ctx.Err() == nil {
 		results.conclude(end, err)
 	}
+	s.tell(ctx, methodEvent, results.describe(end, argument.Token))
 	s.replaceOutcomes(results)
 	s.setUncovered(results.uncovered)
 	s.replaceFailures(ctx, results.failures, results.outdatesFailure)
@@ -79,17 +89,17 @@ func (s *server) runProject(ctx context.Context, results *results, argument comm
 		kind, summary = protocol.MessageTypeInfo, "Stopped: "+counts(end)
 	}
 	progress.end(ctx, summary)
-	// A test view shows the counts itself.
-	if why == asked && (!s.can.showRuns || results.reason != "") {
+	// A test view shows the counts itself, and a missing consent gets a prompt.
+	if why == asked && !lacksConsent(err) && (!s.can.showRuns || results.reason != "") {
 		s.show(ctx, kind, summary)
 	} else {
 		s.log(ctx, kind, summary)
 	}
-	return end
+	return end, err
 }
 
 // describe places an event in the test tree.
-func (r *results) describe(ctx context.Context, e event.Event, token string) eventParams {
+func (r *results) describe(e event.Event, token string) eventParams {
 	params := eventParams{Project: uri.File(r.project.ProjectFile()), Kind: "test", Token: token, Event: e}
 	switch e := e.(type) {
 	case event.SuiteStart:
@@ -106,9 +116,7 @@ func (r *results) describe(ctx context.Context, e event.Event, token string) eve
 			params.Node, params.Key = holder.ID, r.keys[e.File][holder]
 		}
 	case event.SuiteEnd:
-		if ctx.Err() == nil {
-			params.Failure = failedWithoutACase(e)
-		}
+		params.Failure = r.reason
 	}
 	return params
 }

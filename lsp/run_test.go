@@ -156,10 +156,10 @@ func TestBrokenProject(t *testing.T) {
 	if message := e.runLens(spec, 4); !strings.Contains(message, "default.project.json:2") {
 		t.Errorf("the message is %q", message)
 	}
-	e.expectShown(doubleFails, "default.project.json:2:")
+	e.expectShown("default.project.json:2:") // the test that could not run has no result
 	e.openAs("default.project.json", projectFile)
 	e.runLens(spec, 7)
-	e.expectShown(doubleFails, halfFails)
+	e.expectShown(halfFails)
 }
 
 func TestChoiceOfProject(t *testing.T) {

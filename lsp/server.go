@@ -69,7 +69,7 @@ func newServer(session context.Context, conn jsonrpc2.Conn, options Options, end
 
 // runSettings are those of every run on a target, which may be "".
 func (s *server) runSettings(on string) workspace.Settings {
-	return workspace.Settings{On: on, Port: s.options.Port}
+	return workspace.Settings{On: on, Port: s.options.Port, ConfirmTarget: true}
 }
 
 // contain keeps a fault in background work from ending the session.

@@ -20,7 +20,7 @@ func TestLifecycle(t *testing.T) {
 	equal(t, capabilities.PositionEncoding, utf16Positions)
 	equal(t, capabilities.ExecuteCommandProvider.Commands,
 		[]string{
-			"rbxls.clear", "rbxls.installPlugin", "rbxls.keepFile", "rbxls.keepStudio",
+			"rbxls.clear", "rbxls.compare", "rbxls.installPlugin", "rbxls.keepFile", "rbxls.keepStudio",
 			"rbxls.lockPlaytests", "rbxls.play", "rbxls.runAll", "rbxls.runFile", "rbxls.runTest",
 			"rbxls.stop", "rbxls.sync", "rbxls.unlockPlaytests", "rbxls.watch",
 		})

@@ -65,6 +65,8 @@ func startProjectSync(ctx context.Context, s *server, project *workspace.Workspa
 	p.running, err = project.Sync(workspace.SyncRequest{Bridge: studio.Options{Port: s.options.Port}, OnUpdate: p.update})
 	if err != nil {
 		p.cancel()
+	} else if p.running.TwoWay {
+		go s.contain(p.ctx, func() { s.askForOutsideWrites(p.ctx, project) })
 	}
 	return p, err
 }

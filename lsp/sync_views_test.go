@@ -31,7 +31,7 @@ func (e *editor) awaitMessage(part string) {
 
 // answerLater returns the questions as they are asked, and takes their answers.
 func (e *editor) answerLater() (questions, answers chan string) {
-	questions, answers = make(chan string, 10), make(chan string)
+	questions, answers = make(chan string, 10), make(chan string, 10)
 	e.pick = func(message string) string {
 		questions <- message
 		select {
@@ -42,6 +42,17 @@ func (e *editor) answerLater() (questions, answers chan string) {
 		}
 	}
 	return questions, answers
+}
+
+func (e *editor) next(questions chan string) string {
+	e.t.Helper()
+	select {
+	case question := <-questions:
+		return question
+	case <-e.ctx.Done():
+		e.t.Fatal("nothing was asked")
+		return ""
+	}
 }
 
 func (e *editor) makeAConflict(window *studiotest.Studio) {
@@ -56,7 +67,7 @@ func TestAConflictOpensADiffViewBeforeItsPrompt(t *testing.T) {
 	questions, answers := e.answerLater()
 	e.initialize(testView)
 	e.makeAConflict(window)
-	if question := <-questions; !strings.HasPrefix(question, "Conflict") || strings.Contains(question, "@@") {
+	if question := e.next(questions); !strings.HasPrefix(question, "Conflict") || strings.Contains(question, "@@") {
 		t.Errorf("the prompt is %q", question)
 	}
 	e.awaitTold(methodCompare, `{"name":"src/a.luau","files":"return 'file'","studio":"return 'Studio'"}`)
@@ -79,7 +90,7 @@ func TestAFirstSyncOpensADiffView(t *testing.T) {
 	e.initialize(testView)
 	e.awaitSync("")
 	e.syncNow()
-	contains(t, <-questions, "first sync")
+	contains(t, e.next(questions), "first sync")
 	e.awaitTold(methodCompare, `"files":"return 'file'","studio":"return 'Studio'"`)
 	answers <- "Sync"
 	e.awaitTold(methodSettled)
@@ -91,9 +102,9 @@ func TestOtherClientsGetADiffFile(t *testing.T) {
 	questions, answers := e.answerLater()
 	e.initialize(object{"capabilities": object{"window": object{"showDocument": object{"support": true}}}})
 	e.makeAConflict(window)
-	contains(t, <-questions, "@@")
+	contains(t, e.next(questions), "@@")
 	answers <- showDifferencesLabel
-	<-questions
+	e.next(questions)
 	e.mu.Lock()
 	diff := e.documents[0]
 	e.mu.Unlock()
@@ -159,4 +170,20 @@ func TestThePortComesFromTheFlagOrTheProject(t *testing.T) {
 			equal(t, e.execute(commandRunAll, object{"on": onStudio}), "1 passed, 0 failed")
 		})
 	}
+}
+
+func TestATargetThatOnlyTheProjectChoseNeedsConsent(t *testing.T) {
+	e, _ := besideStudio(t, map[string]string{spec: passingSpec, "rbxls.toml": `on = "studio"`})
+	questions, answers := e.answerLater()
+	e.initialize(object{})
+	answers <- denyLabel
+	e.execute(commandRunAll)
+	contains(t, e.next(questions), "Let this project")
+	e.expectShown("default.project.json:1: needs your consent")
+
+	for range 2 { // the target, and then the published game if this is one
+		answers <- allowLabel
+	}
+	equal(t, e.execute(commandRunAll), "1 passed, 0 failed")
+	e.expectShown()
 }

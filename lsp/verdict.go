@@ -40,7 +40,7 @@ func (r *results) conclude(end event.SuiteEnd, err error) {
 		f = r.add(failure{severity: protocol.DiagnosticSeverityError, message: "The run failed: " + r.reason}, r.place("", 1))
 	}
 	f.ofRun = &r.selected
-	f.refused = r.refused
+	f.refused = r.refused || err != nil && len(r.outcomes) == 0
 }
 
 // outdatesFailure tells whether this run has superseded something that an earlier one found.
@@ -54,7 +54,8 @@ func (r *results) outdatesFailure(f *failure) bool {
 		return ended && r.selected.includes(*f.ofRun)
 	case f.isNote:
 		isRepeated := slices.ContainsFunc(r.failures, func(g *failure) bool { return g.isNote && g.at.file == f.at.file })
-		return isRepeated || ended && r.selected.includes(selection{files: []uri.URI{f.at.file}})
+		isEdited := newDrift(f.at.text, r.place(f.at.file.FsPath(), 1).text).rewrites(f.at.line)
+		return isRepeated || ended && (isEdited || r.selected.includes(selection{files: []uri.URI{f.at.file}}))
 	}
 	return r.outdates(f.testRef)
 }

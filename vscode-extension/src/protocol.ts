@@ -35,6 +35,8 @@ export interface CaseEvent {
   line: number;
   status: "pass" | "fail" | "skip" | "timeout" | "unsupported";
   duration_ms: number;
+  /** Why it was skipped. */
+  reason?: string;
   error?: { message: string; file: string; line: number; stack: Frame[]; expected?: string; actual?: string };
 }
 

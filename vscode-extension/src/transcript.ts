@@ -17,9 +17,9 @@ export function place(name: string): string {
   return lines(`In Studio: ${name}`, "", "faint");
 }
 
-export function heading({ status, name }: CaseEvent): string {
+export function heading({ status, name, reason }: CaseEvent): string {
   const [mark, colour] = marks[status];
-  return lines(`${mark} ${name}`, "", colour);
+  return lines(`${mark} ${name}${reason ? ` (${reason})` : ""}`, "", colour);
 }
 
 export function logLine({ level, side, player, message, from }: LogEvent): string {

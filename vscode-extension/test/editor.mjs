@@ -45,6 +45,10 @@ export class Editor {
     return this.find(selector, hasText).waitFor();
   }
 
+  misses(selector, hasText) {
+    return this.find(selector, hasText).waitFor({ state: "hidden" });
+  }
+
   async pick(query, row) {
     await this.until(async () => {
       await this.page.keyboard.press("Escape");

@@ -1,6 +1,7 @@
 // A new user's first minutes. lsp/e2e starts the servers and runs this.
 import { deepEqual, equal } from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 
@@ -20,12 +21,36 @@ const receiptSpec = `return function()
 end
 `;
 
+const stockSpec = `return function()
+	for count = 1, 2 do
+		it("holds " .. count, function()
+			expect(count).to.equal(1)
+		end)
+	end
+end
+`;
+const statusBar = ".statusbar-item";
+const notification = ".notification-list-item";
+const problem = ".markers-panel .monaco-list-row";
+const settings = join(game, ".vscode", "settings.json");
+
+/** Edits a script in Studio, as a person would. */
+function setInStudio(script, before, after) {
+  const code = `local s = ${script} s.Source = s.Source:gsub(${JSON.stringify(before)}, ${JSON.stringify(after)})`;
+  execFileSync("rbxls", ["exec", "--on", "studio", "-"], { cwd: game, input: code });
+}
+
 function replaceIn(file, before, after) {
   writeFileSync(file, readFileSync(file, "utf8").replace(before, after));
 }
 
 const testRow = (name) => editor.find(".test-explorer .monaco-list-row", name);
 const seesTest = (name, state) => testRow(name).locator(`.codicon-testing-${state}-icon`).waitFor();
+
+async function showFilesOnly() {
+  await editor.command("Test: Collapse All Tests");
+  await testRow("shop").locator(".monaco-tl-twistie").click();
+}
 
 const steps = {
   async "nothing runs until the folder is trusted"() {
@@ -35,14 +60,17 @@ const steps = {
     equal(await editor.find(".statusbar-item", "rbxls").count(), 0);
     await editor.find(".statusbar-item", "Restricted Mode").click();
     await editor.find(".workspace-trust-editor .monaco-button", /^Trust$/).click();
-    await editor.sees(".statusbar-item", "rbxls: Studio connected");
+    await editor.sees(".statusbar-item", "rbxls: Studio connected, not syncing");
     await editor.page.keyboard.press("Escape");
   },
 
   async "a lens runs a test"() {
     await editor.command("Testing: Focus on Test Explorer View");
     await editor.openFile("Cart.spec.luau");
-    await editor.find(lens, /^Run\sfile$/).click();
+    await editor.find(lens, /^Run\stest$/).click();
+    await editor.sees(lens, /^Run\sfile\s·\s\d+\sof\s\d+\snot\srun$/);
+    await editor.find(lens, /^Run\sfile/).click();
+    await editor.sees(lens, /Run\sfile\s·\s\d+\spassed/);
     await editor.sees(lens, /Run\stest\s·\spassed\sin/);
     await editor.sees(".glyph-margin-widgets .codicon-testing-passed-icon");
     await testRow("shop").locator(".monaco-tl-twistie").click({ modifiers: ["Alt"] });
@@ -90,12 +118,14 @@ const steps = {
     await editor.sees(".test-output-peek .editor.modified", /change\s=\s75/);
   },
 
-  async "a save reruns the tests"() {
+  async "a save reruns the tests, after a restart of the server too"() {
     await editor.openFile("Cart.spec.luau");
     await editor.command("Test: Start Continuous Run");
     await editor.sees(lens, /Run\sfile\s·\s1\sfailed/);
+    await editor.command("rbxls: Restart the Server");
     replaceIn(cart, "BULK_DISCOUNT = 0.25", "BULK_DISCOUNT = 0.2");
     await editor.sees(lens, /Run\sfile\s·\s\d+\spassed/);
+    await seesTest("Cart.spec.luau", "passed");
     await editor.command("Test: Stop Continuous Run");
   },
 
@@ -107,7 +137,8 @@ const steps = {
   async "a playtest in Studio puts its error on the line"() {
     await editor.openFile("Bonus.server.luau");
     await editor.find(lens, /Playtest\sin\sStudio/).click();
-    await editor.sees(".notification-list-item", /Playtest: 1 error/);
+    await editor.sees(notification, /Studio is behind your files.*Receipt.spec.luau/);
+    await editor.sees(notification, /Playtest: 1 error/);
     await editor.command("Problems: Focus on Problems View");
     await editor.sees(".markers-panel .monaco-list-row", /attempt to index nil with 'coins' \(server\).*Ln 7,/);
   },
@@ -118,6 +149,131 @@ const steps = {
     await editor.find(".output-view .detected-link", "Bonus.server.luau:7").click({ modifiers: ["ControlOrMeta"] });
     await editor.sees(".tab.active", "Bonus.server.luau");
     await editor.sees(".statusbar-item", "Ln 7,");
+  },
+
+  async "a first sync shows what it would replace"() {
+    await editor.command("Notifications: Clear All Notifications");
+    setInStudio("game.ReplicatedStorage.Shared.Cart", "BULK_DISCOUNT = 0.2", "BULK_DISCOUNT = 0.5");
+    setInStudio("game.ServerScriptService.Server.Bonus", "welcome", "hello");
+    await editor.command("rbxls: Sync with Studio");
+    await editor.sees(".multiDiffEditor .editor.original", /hello/);
+    await editor.sees(statusBar, "Studio is out of sync");
+    await editor.snap("the first sync's differences");
+    await editor.find(`${notification} .monaco-button`, /^Sync$/).click();
+    await editor.misses(".tab", "Studio ↔ Files");
+    await editor.sees(statusBar, "rbxls: in sync with Studio");
+  },
+
+  async "a conflict opens the diff view, and its prompt says when it is too late"() {
+    await editor.command("Notifications: Clear All Notifications");
+    setInStudio("game.ReplicatedStorage.Shared.Cart", "BULK_DISCOUNT = 0.2", "BULK_DISCOUNT = 0.3");
+    await editor.sees(statusBar, "Studio is out of sync");
+    replaceIn(cart, "BULK_DISCOUNT = 0.2", "BULK_DISCOUNT = 0.20");
+    await editor.sees(".monaco-diff-editor .view-line", /BULK_DISCOUNT\s=\s0.3/);
+    await editor.sees(notification, "Conflict");
+    await editor.snap("a conflict");
+    setInStudio("game.ReplicatedStorage.Shared.Cart", "BULK_DISCOUNT = 0.3", "BULK_DISCOUNT = 0.20");
+    await editor.misses(".tab", "Studio ↔ Files");
+    await editor.command("Notifications: Show Notifications");
+    await editor.find(`${notification} .monaco-button`, "Keep Studio's").click();
+    await editor.sees(notification, "already settled");
+    await editor.command("Notifications: Clear All Notifications");
+  },
+
+  async "clearing the results clears the Testing view"() {
+    await showFilesOnly();
+    await seesTest("Cart.spec.luau", "passed");
+    await editor.command("rbxls: Clear Results and Errors");
+    await seesTest("Cart.spec.luau", "unset");
+    await editor.misses(problem, "attempt to index");
+  },
+
+  async "an open tab does not stand in for a deleted file"() {
+    await editor.openFile("Receipt.spec.luau");
+    await editor.openFile("Cart.luau");
+    rmSync(join(game, "src", "shared", "Receipt.spec.luau"));
+    renameSync(cart, `${cart}.away`);
+    await editor.misses(".test-explorer .monaco-list-row", "Receipt.spec.luau");
+    await editor.command("rbxls: Run All Tests");
+    await seesTest("Cart.spec.luau", "failed");
+    renameSync(`${cart}.away`, cart);
+  },
+
+  async "a test with a computed name stays failed when it moves, and goes with its folder"() {
+    const folder = join(game, "src", "shared", "Stock");
+    mkdirSync(folder);
+    writeFileSync(join(folder, "Stock.spec.luau"), stockSpec);
+    await testRow("Stock.spec.luau").waitFor();
+    await editor.openFile("Stock.spec.luau");
+    await editor.command("rbxls: Run All Tests");
+    await seesTest("Stock.spec.luau", "failed");
+    await editor.command("Problems: Focus on Problems View");
+    await editor.sees(problem, /Expected.*Ln 4,/);
+    replaceIn(join(folder, "Stock.spec.luau"), "return", "-- Stock\nreturn");
+    await editor.sees(problem, /Expected.*Ln 5,/);
+    await testRow("Stock.spec.luau").locator(".monaco-tl-twistie").click({ modifiers: ["Alt"] });
+    await seesTest("holds 2", "failed");
+    await editor.snap("a computed name");
+    rmSync(folder, { recursive: true });
+    await editor.misses(problem, "Expected");
+    await editor.misses(".test-explorer .monaco-list-row", "Stock.spec.luau");
+  },
+
+  async "a run that fails though no test did does not look passed"() {
+    const noisy = join(game, "src", "shared", "Noisy.spec.luau");
+    writeFileSync(noisy, 'return function()\n\titSKIP("waits", function() end)\nend\n');
+    await testRow("Noisy.spec.luau").waitFor();
+    await editor.openFile("Noisy.spec.luau");
+    await editor.find(lens, /^Run\sfile/).click();
+    await seesTest("Noisy.spec.luau", "error");
+    await editor.sees(statusBar, "run failed");
+    await editor.snap("a failed run");
+    rmSync(noisy);
+    await editor.command("rbxls: Run All Tests");
+    await seesTest("shop", "passed");
+    await editor.misses(statusBar, "run failed");
+  },
+
+  async "a wrong setting is an error until it is fixed, and a command says so plainly"() {
+    await editor.command("Notifications: Clear All Notifications");
+    writeFileSync(join(game, "rbxls.toml"), "sede = 3\n");
+    await editor.sees(statusBar, "wrong setting");
+    await editor.command("rbxls: Playtest in Studio");
+    await editor.sees(notification, /rbxls: .*unknown setting "sede"/);
+    equal(await editor.find(notification, /executeCommand|-32/).count(), 0);
+    await editor.command("Problems: Focus on Problems View");
+    await editor.sees(problem, 'unknown setting "sede"');
+    await testRow("Cart.spec.luau").waitFor();
+    await editor.snap("a wrong setting");
+    rmSync(join(game, "rbxls.toml"));
+    await editor.misses(statusBar, "wrong setting");
+  },
+
+  async "the tree comes back with the project file, while its tab is open"() {
+    const project = join(game, "default.project.json");
+    const whole = readFileSync(project, "utf8");
+    await editor.openFile("default.project.json");
+    await editor.page.keyboard.type("oops");
+    await editor.page.keyboard.press("ControlOrMeta+s");
+    await editor.misses(".test-explorer .monaco-list-row", "Cart.spec.luau");
+    await editor.until(() => equal(readFileSync(project, "utf8").includes("oops"), true));
+    await editor.misses(".tab.dirty");
+    writeFileSync(project, whole);
+    await testRow("Cart.spec.luau").waitFor();
+  },
+
+  async "after a reload with continuous testing on, each test has one row"() {
+    replaceIn(settings, "{", '{"rbxls.continuous": true,');
+    await editor.page.reload();
+    await editor.sees(statusBar, "rbxls: in sync with Studio");
+    await editor.command("Testing: Focus on Test Explorer View");
+    await seesTest("shop", "passed");
+    replaceIn(cart, "BULK_DISCOUNT = 0.20", "BULK_DISCOUNT = 0.25");
+    await seesTest("shop", "failed");
+    await showFilesOnly();
+    await seesTest("Cart.spec.luau", "failed");
+    const rows = await editor.page.locator('.test-explorer .monaco-list-row[aria-level="2"]').allInnerTexts();
+    deepEqual(rows.filter((row) => !/\.spec\.luau|Scenarios/.test(row)), []);
   },
 
   async "the lock shows in the status bar"() {
@@ -132,7 +288,7 @@ const steps = {
 
   async "a program that cannot start is explained"() {
     await editor.page.keyboard.press("Escape");
-    replaceIn(join(game, ".vscode", "settings.json"), "{", '{"rbxls.path": "no/such/rbxls",');
+    replaceIn(settings, "{", '{"rbxls.path": "no/such/rbxls",');
     await editor.sees(".notification-list-item", /rbxls cannot start: .*no.such.rbxls does not exist/);
     await editor.sees(".statusbar-item", "rbxls: stopped");
   },
