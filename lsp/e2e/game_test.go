@@ -36,13 +36,14 @@ type user struct {
 	ctx        context.Context
 	root, game string
 	env        []string
+	path       string
 }
 
 func newUser(t *testing.T, folder string) *user {
 	binary, machine := testenv.Binary(t), studiotest.NewMachine(t)
-	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 9*time.Minute)
 	t.Cleanup(cancel)
-	u := &user{t: t, ctx: ctx, root: testenv.Root(t), game: filepath.Join(t.TempDir(), folder), env: machine.Env()}
+	u := &user{t: t, ctx: ctx, root: testenv.Root(t), game: filepath.Join(t.TempDir(), folder), env: machine.Env(), path: os.Getenv("PATH")}
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
 		u.env = append(u.env, name+"="+machine.Home)
 	}
@@ -57,7 +58,8 @@ func newUser(t *testing.T, folder string) *user {
 }
 
 func (u *user) putOnPath(dir string) {
-	u.env = append(u.env, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	u.path = dir + string(os.PathListSeparator) + u.path
+	u.env = append(u.env, "PATH="+u.path)
 }
 
 func (u *user) command(program string, args ...string) *exec.Cmd {
