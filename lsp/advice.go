@@ -31,6 +31,7 @@ var phrases = strings.NewReplacer(
 	"Use --on sim", "Run it in the simulator",
 	"use --on sim", "run it in the simulator",
 	"with --on sim or --on studio", "in the simulator or in Studio",
+	"with --on sim", "in the simulator",
 	"pass --place none", "remove `place` from rbxls.toml",
 	"`rbxls test --list` shows", "The editor shows",
 	"run `rbxls serve`, or rbxls.sync in the editor", "run "+syncAction,

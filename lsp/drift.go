@@ -16,6 +16,9 @@ type drift []hunk
 type hunk struct{ first, removed, added int }
 
 func newDrift(before, after string) drift {
+	if before == after {
+		return nil
+	}
 	before, after = wholeLines(before), wholeLines(after)
 	var hunks drift
 	line, counted := 1, 0

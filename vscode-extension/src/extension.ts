@@ -46,8 +46,15 @@ class Views implements vscode.Disposable {
         this.gameConsole.show(params);
       }
     });
+    let runFailure: string | undefined;
     client.onNotification(statusChanged, (now) => {
       this.status.show(now);
+      if (runFailure !== undefined && now.runFailure === undefined) {
+        void connection.inOrder(() => {
+          tree.dropRunFailures();
+        });
+      }
+      runFailure = now.runFailure;
     });
     client.onRequest(compareRequest, (params) => this.diffs.open(params));
     client.onNotification(settled, ({ id }) => this.diffs.close(id));

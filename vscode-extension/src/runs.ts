@@ -107,6 +107,7 @@ export class TestRuns implements vscode.Disposable {
       const items = await this.itemsOf(project, nodes);
       const results = this.asked.get(token) ?? this.follow(event.run, items, this.watches.get(token)?.tests);
       results.selected = items;
+      this.tree.forgetRunners(project);
       for (const item of items) {
         this.tree.forgetFound(item);
         enqueue(results.run, item);

@@ -131,6 +131,19 @@ export class TestTree implements vscode.Disposable {
     return item;
   }
 
+  /** For when the server no longer holds any run as failed. */
+  dropRunFailures(items = this.controller.items): void {
+    items.delete(runFailureKey);
+    items.forEach((item) => {
+      this.dropRunFailures(item.children);
+    });
+  }
+
+  /** Every run starts the runner scripts, whatever it selects. Their ids have no test's name. */
+  forgetRunners(project: string): void {
+    prune(this.root(project).children, (item) => !this.foundByRunning.has(item) || item.id.includes("::") || item.id === runFailureKey);
+  }
+
   /** Drops what earlier runs found under an item, since the next may name others. */
   forgetFound(item: vscode.TestItem): void {
     prune(item.children, (child) => !this.foundByRunning.has(child));
