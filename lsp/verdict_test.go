@@ -54,3 +54,19 @@ func TestALateErrorFailsItsFile(t *testing.T) {
 	equal(t, e.titles(spec)[0], "1 Run file · passed in T")
 	e.expectShown()
 }
+
+func TestAPlaytestThatFailsSaysSo(t *testing.T) {
+	e := start(t, map[string]string{
+		"default.project.json": strings.Replace(projectFile, "ReplicatedStorage", "ServerScriptService", 1),
+		"src/Main.server.luau": `workspace:WaitForChild("Boss")`,
+	})
+	ends, err := e.try(commandPlay, object{"duration": 8})
+	must(t, err)
+	equal(t, ends[0].Status, "fail")
+	if message := e.execute(commandStop); strings.HasPrefix(message, "Playtest: 0 errors") {
+		t.Errorf("got %q", message)
+	}
+	contains(t, strings.Join(first(e.showing(nil)), "\n"), "Main.server.luau:1: ")
+}
+
+func first[A, B any](a A, _ B) A { return a }
