@@ -37,7 +37,7 @@ const settings = join(game, ".vscode", "settings.json");
 /** Edits a script in Studio, as a person would. */
 function setInStudio(script, before, after) {
   const code = `local s = ${script} s.Source = s.Source:gsub(${JSON.stringify(before)}, ${JSON.stringify(after)})`;
-  execFileSync("rbxls", ["exec", "--on", "studio", "-"], { cwd: game, input: code });
+  execFileSync("rbxls", ["exec", "--on", "studio", "-"], { cwd: game, input: code, stdio: "pipe" });
 }
 
 function replaceIn(file, before, after) {
@@ -48,8 +48,11 @@ const testRow = (name) => editor.find(".test-explorer .monaco-list-row", name);
 const seesTest = (name, state) => testRow(name).locator(`.codicon-testing-${state}-icon`).waitFor();
 
 async function showFilesOnly() {
-  await editor.command("Test: Collapse All Tests");
-  await testRow("shop").locator(".monaco-tl-twistie").click();
+  const twistie = testRow("shop").locator(".monaco-tl-twistie");
+  if ((await testRow("shop").getAttribute("aria-expanded")) === "true") {
+    await twistie.click({ modifiers: ["Alt"] });
+  }
+  await twistie.click();
 }
 
 const steps = {
