@@ -91,6 +91,7 @@ func (s *server) DidSave(ctx context.Context, params *protocol.DidSaveTextDocume
 	}
 	s.mu.Unlock()
 	s.reviewBuffers(ctx, file)
+	s.textChanged(ctx, file) // the save may have brought a deleted file back
 	return nil
 }
 

@@ -40,12 +40,7 @@ func (s *server) watchUntilSettingsChange(ctx context.Context, project *workspac
 }
 
 func (s *server) testContinuously(ctx context.Context, project *workspace.Workspace, files *workspace.Watch, asked selection, argument commandArgument) {
-	// When a run failed as a whole, only a run of all its tests can tell that it no longer does.
-	runAll := false
 	files.TestContinuously(ctx, s.request(asked, argument), func(ctx context.Context, rerun *workspace.Rerun) {
-		if runAll {
-			rerun.Files = nil
-		}
 		selected := asked
 		if rerun.Files != nil {
 			selected = selection{}
@@ -57,9 +52,6 @@ func (s *server) testContinuously(ctx context.Context, project *workspace.Worksp
 			// These runs read what was saved, and no buffer.
 			results := newResults(project, selected, map[uri.URI]string{})
 			_, _ = s.runProject(ctx, results, argument, unasked, rerun.Test)
-			if ctx.Err() == nil {
-				runAll = results.reason != ""
-			}
 		})
 	})
 }

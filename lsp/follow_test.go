@@ -23,7 +23,7 @@ func TestContinuousSetting(t *testing.T) {
 	mended := strings.Replace(mathModule, "n.value", "n", 1)
 	e.openAs(module, "\n"+strings.Replace(mended, "nil", "nil -- unsaved", 1))
 	e.write(module, mended)
-	e.awaitLog("1 passed, 1 failed")
+	e.awaitLog("1 passed, 2 failed")
 	e.expectShown("Math.luau:7: arithmetic", "Other.spec.luau:2: other")
 	e.close(module)
 

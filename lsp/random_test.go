@@ -53,15 +53,19 @@ func (v *treeView) catchUp() {
 	}
 }
 
-// all is everything that the editor shows of these files.
-func (v *treeView) all(files []string) []string {
+// all is everything that the editor shows.
+func (v *treeView) all(continuous bool) []string {
 	v.catchUp()
 	shown, _ := v.e.showing(nil)
+	if continuous {
+		// A file outside the project is not watched, so only the next whole run warns that it did not run.
+		shown = slices.DeleteFunc(shown, func(text string) bool { return strings.Contains(text, "did not run, since") })
+	}
 	shown = append(shown, fmt.Sprint("faults ", v.faults))
 	for _, id := range slices.Sorted(maps.Keys(v.files)) {
 		shown = append(shown, string(encode(v.files[id])))
 	}
-	for _, name := range files {
+	for _, name := range randomNames() {
 		shown = append(shown, fmt.Sprint(name, " ", v.e.titles(name), v.e.hints(name)))
 	}
 	return shown
@@ -262,7 +266,7 @@ func (u *randomUser) compareWithAFreshServer(view *treeView, options object, con
 	}
 	freshView := &treeView{e: fresh}
 	u.await(func() (any, bool) {
-		difference := cmp.Diff(freshView.all(randomNames()), view.all(randomNames()))
+		difference := cmp.Diff(freshView.all(continuous), view.all(continuous))
 		return "(-fresh +old)\n" + difference, difference == "" && freshView.files != nil
 	})
 }

@@ -50,8 +50,13 @@ func (p *projectSync) prompt(question live.Question) {
 	if len(sides) > 0 && s.canCompare() {
 		labels = append(labels, showDifferencesLabel)
 	}
+	message := strings.Join(append([]string{question.Title}, lines...), "\n")
+	if s.can.showRuns && len(lines) > 0 {
+		// VS Code shows a prompt on one line.
+		message = strings.TrimSuffix(question.Title, ".") + " (" + strings.Join(lines, "; ") + ")"
+	}
 	for {
-		picked := s.choose(s.session, strings.Join(append([]string{question.Title}, lines...), "\n"), labels...)
+		picked := s.choose(s.session, message, labels...)
 		var err error
 		switch {
 		case picked == "":
