@@ -5,6 +5,7 @@ package lsp
 
 import (
 	"errors"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -124,7 +125,22 @@ func explain(err error) string {
 	if needed, lacks := errors.AsType[*trust.Needed](err); lacks {
 		return printable(consentMessage(needed))
 	}
-	return printable(reword(err.Error()))
+	text := err.Error()
+	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok && filepath.IsAbs(fault.File) {
+		// A narrow view would show nothing but the folder. The diagnostic has the whole path.
+		text = strings.Replace(text, fault.File, filepath.Base(fault.File), 1)
+	}
+	return printable(reword(text))
+}
+
+var adviceBreak = regexp.MustCompile(`\.?\n  `)
+
+// forPopUp keeps a cause and its advice apart in VS Code, which shows a message on one line.
+func (s *server) forPopUp(message string) string {
+	if s.can.showRuns {
+		return adviceBreak.ReplaceAllString(message, ". ")
+	}
+	return message
 }
 
 // faultMessage is explain without the file and line, for a diagnostic that is shown there.
@@ -140,7 +156,7 @@ func isWrongInput(err error) bool {
 // rewordEnd takes what the run returned.
 func rewordEnd(end event.SuiteEnd, err error) event.SuiteEnd {
 	end.Reason = reword(end.Reason)
-	if lacksConsent(err) {
+	if isWrongInput(err) {
 		end.Reason = explain(err)
 	}
 	return end

@@ -88,7 +88,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	case errors.As(err, &coded):
 		return nil, err
 	case err != nil:
-		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), explain(err))
+		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), s.forPopUp(explain(err)))
 	}
 	return encode(result), nil
 }

@@ -86,7 +86,7 @@ func (s *server) log(ctx context.Context, kind protocol.MessageType, message str
 }
 
 func (s *server) show(ctx context.Context, kind protocol.MessageType, message string) {
-	_ = s.client.ShowMessage(context.WithoutCancel(ctx), &protocol.ShowMessageParams{Type: kind, Message: printable(message)})
+	_ = s.client.ShowMessage(context.WithoutCancel(ctx), &protocol.ShowMessageParams{Type: kind, Message: printable(s.forPopUp(message))})
 }
 
 // choose asks a question, and returns the label that the user picked, or "" for none.
