@@ -86,9 +86,32 @@ type order struct {
 	Args    map[string]any `json:"args,omitempty"`
 }
 
+func botEval(player string, o order) playtest.Eval {
+	return playtest.Eval{Side: event.Client, Player: player, Module: "Bot", Args: o, Timeout: botPatience}
+}
+
+// notStreamedIn is in the bot's error for an object that only the server may have.
+const notStreamedIn = "Streaming is on"
+
+// approach walks towards where the server has an order's object, so that it streams in. It reports whether the server has it.
+func (c *call) approach(ctx context.Context, player string, o order) bool {
+	name, _ := o.Args["name"].(string)
+	other, _ := o.Args["objectName"].(string)
+	found, err := c.desk.Eval(ctx, c.studio, playtest.Eval{Side: event.Server, Player: player, Module: "Bot.Locate", Args: cmp.Or(name, other)})
+	var at point
+	if err != nil || decode(found, &at) != nil {
+		return false
+	}
+	_, err = c.desk.Eval(ctx, c.studio, botEval(player, order{"move", "moveTo", map[string]any{"position": at, "timeout": o.Args["timeout"]}}))
+	return err == nil
+}
+
 // obey has the bot carry out an order, records it unless it only looks, and decodes the result.
 func (c *call) obey(ctx context.Context, player string, o order, into any) (from, error) {
-	result, record, err := c.step(ctx, playtest.Eval{Side: event.Client, Player: player, Module: "Bot", Args: o, Timeout: botPatience})
+	result, record, err := c.step(ctx, botEval(player, o))
+	if err == nil && o.Command == "moveToObject" && result.Error != nil && strings.Contains(result.Error.Message, notStreamedIn) && c.approach(ctx, player, o) {
+		result, record, err = c.step(ctx, botEval(player, o))
+	}
 	if err == nil {
 		err = decode(result, into)
 	}

@@ -51,3 +51,15 @@ func TestTheEditorAndThePlaytestEachHaveTheirOwnLog(t *testing.T) {
 	read(started.text("studioId")).is("lines.#", "2", "lines.0.side", "server", "lines.1.side", "client")
 	read("").is("lines.#", "3", "placeName", "Place1")
 }
+
+func TestStopGivesThePlaytestsVerdict(t *testing.T) {
+	onBothTargets(t, func(a *agent) {
+		a.call("playtest", args{"op": "run"})
+		a.call("playtest", args{"op": "stop"}).is("status", "pass")
+
+		a.write("src/server/Stuck.server.luau", "\nworkspace:WaitForChild('Never')")
+		a.call("playtest", args{"op": "run"})
+		a.call("execute_luau", args{"code": "task.wait(5.5)"})
+		a.call("playtest", args{"op": "stop"}).is("status", "fail").has("reason", map[string]string{"sim": "console", "studio": "Stuck.server.luau:2"}[a.target])
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/testing/event"
 )
 
 const aboutTheLock = " The user can turn agents' playtests off, and then starting one is refused; no tool lifts that. " +
@@ -16,7 +17,7 @@ func (s *server) addPlaytestTools() {
 		"status is pass or fail by the rule of `rbxls play`, and reason says why where errors does not. " +
 		"With background it stays running, for the bot_ tools, until playtest's op stop." + aboutTheLock}, runTest)
 	add(s, tool{"playtest", "Control a playtest", runsGame, "Starts a playtest and returns while it runs: play has one player, run none, multiplayer several. " +
-		"addPlayers joins more to a multiplayer one. stop discards all that the playtest changed. state also sees playtests that the user started. " +
+		"addPlayers joins more to a multiplayer one. stop discards all that the playtest changed, and gives its status: pass or fail. state also sees playtests that the user started. " +
 		"changed tells whether the call was seen to take effect. The reply's studioId is that of the playtest's server: pass it to other tools to reach this playtest and no other. " +
 		"lastResult is what the last playtest gave StudioTestService:EndTest, so a test script can read args with GetTestArgs, end the test, and return its result: poll state for it. " +
 		"In Studio the game may write to its real data stores, which stop does not undo." + aboutTheLock}, controlPlaytest)
@@ -46,6 +47,8 @@ type playtestReply struct {
 	LastResult   any           `json:"lastResult" jsonschema:"what the last playtest gave StudioTestService:EndTest"`
 	NotSimulated []string      `json:"notSimulated,omitempty"`
 	Note         string        `json:"note,omitempty"`
+	Status       event.Status  `json:"status,omitempty" jsonschema:"after a stop: pass or fail, by the rule of rbxls play"`
+	Reason       string        `json:"reason,omitempty"`
 }
 
 func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playtestReply, error) {
@@ -54,11 +57,12 @@ func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playte
 		return playtestReply{}, err
 	}
 	var state playtest.State
+	var verdict event.SuiteEnd
 	switch in.Op {
 	case "addPlayers":
 		state, err = c.desk.AddPlayers(ctx, c.studio, players)
 	case "stop":
-		state, err = c.desk.Stop(ctx, c.studio)
+		state, verdict, err = stopAndJudge(ctx, c)
 	case "state":
 		state, err = c.desk.State(ctx, c.studio)
 	default:
@@ -68,6 +72,29 @@ func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playte
 	result, _ := briefValue(state.LastResult)
 	return playtestReply{
 		fromSource(state.Source), state.Mode, state.Changed, len(state.Players), listed(state.Players),
-		state.ServerID, result, state.NotSimulated, state.Note,
+		state.ServerID, result, state.NotSimulated, state.Note, verdict.Status, verdict.Reason,
 	}, err
+}
+
+// stopAndJudge gives no verdict unless it saw the playtest end.
+func stopAndJudge(ctx context.Context, c *call) (state playtest.State, verdict event.SuiteEnd, err error) {
+	if state, err = c.desk.Peek(ctx, c.studio); err != nil {
+		return state, verdict, err
+	}
+	var found []event.Log
+	if state.ServerID != "" {
+		found = c.desk.Inspect(ctx, state.ID)
+	}
+	state, err = c.desk.Stop(ctx, state.ID)
+	if err != nil || !state.Changed {
+		return state, verdict, err
+	}
+	verdict = c.desk.Verdict(ctx, state.ID)
+	if verdict.Status != event.Pass && verdict.Reason == "" {
+		verdict.Reason = "The game raised an error: read the console."
+		if len(found) > 0 { // the console does not have these
+			verdict.Reason = errorText(event.Error{Message: found[0].Message, File: found[0].File, Line: found[0].Line})
+		}
+	}
+	return state, verdict, nil
 }

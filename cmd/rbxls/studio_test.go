@@ -227,7 +227,7 @@ func TestTheInstalledFileIsAPluginThatConnects(t *testing.T) {
 
 func TestSpecsRunInAPlaytestOnTheFilesAsTheyAre(t *testing.T) {
 	t.Parallel()
-	for name, quirks := range map[string]sim.Quirks{"plugin first": {}, "scripts first": {LatePlugin: true}} {
+	for name, quirks := range map[string]sim.Quirks{"kind": sim.Kind, "harsh": {}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d := newDesk(t)
@@ -235,7 +235,7 @@ func TestSpecsRunInAPlaytestOnTheFilesAsTheyAre(t *testing.T) {
 			d.write(t, "server/Main.server.luau", "require(game.ReplicatedStorage.Count).n = 100 task.wait() workspace:SetAttribute('Ran', true)")
 			d.write(t, "client/Hud.client.luau", "workspace:SetAttribute('Ran', true)")
 			d.Bridge(t)
-			s := d.Studio(t, studiotest.Options{Place: d.place(t), Quirks: quirks, Deferred: quirks.LatePlugin})
+			s := d.Studio(t, studiotest.Options{Place: d.place(t), Quirks: quirks, Deferred: !quirks.PluginFirst})
 			before := s.Tree(t)
 
 			// Studio is not synced, and has none of this.

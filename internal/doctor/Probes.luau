@@ -6,10 +6,14 @@ local LogService = game:GetService("LogService")
 local Players = game:GetService("Players")
 local ScriptContext = game:GetService("ScriptContext")
 
-local request: { probe: string, port: number? } = ...
+local request: { probe: string, port: number?, side: string } = ...
 
 local PATIENCE = 10
 local MAX_SOCKETS, MAX_REQUESTS, DOCUMENTED_REQUESTS = 16, 600, 500
+
+-- What one probe leaves for the next on its side.
+-- selene: allow(global_usage)
+local kept = _G
 
 local function waitUntil(condition: () -> any): any
 	local deadline = os.clock() + PATIENCE
@@ -97,6 +101,24 @@ function probes.scriptError()
 	end)
 end
 
+-- Libraries log in red with the first, which fails no test. The second should.
+function probes.engineError()
+	local function stackOf(raise: (...any) -> ...any, ...: any): string
+		local stack
+		local connection = ScriptContext.Error:Connect(function(_, trace: string)
+			stack = `{string.gsub(trace, "\n", " ")}(end)`
+		end)
+		task.defer(raise, ...)
+		waitUntil(function()
+			return stack
+		end)
+		connection:Disconnect()
+		return stack or "no event"
+	end
+	local logged = stackOf(error, "raised on purpose by rbxls doctor")
+	return `of error: {logged}; of an Instance's method: {stackOf(workspace.GetFullName)}`
+end
+
 function probes.loggedError()
 	return hearError(LogService.MessageOut, function(message: string, kind: Enum.MessageType)
 		return `{kind.Name}: {message}`
@@ -120,6 +142,135 @@ function probes.chunks()
 		names[index] = (require :: any)(copy)(print, warn)({ probe = "chunk" })
 	end
 	return table.concat(string.split(table.concat(names, "\n"), player.Name), "PLAYER")
+end
+
+local SPOKEN = "rbxls doctor is testing the log of: "
+
+function probes.listen()
+	local heard = {}
+	kept.rbxlsHeard = heard
+	kept.rbxlsListener = LogService.MessageOut:Connect(function(message: string)
+		local side = string.match(message, `^{SPOKEN}(%a+)`)
+		if side and not table.find(heard, side) then
+			table.insert(heard, side)
+		end
+	end)
+	return "listening"
+end
+
+function probes.speak()
+	print(SPOKEN .. request.side)
+	task.wait(0.3)
+	return "spoken"
+end
+
+function probes.heard()
+	local heard = kept.rbxlsHeard
+	kept.rbxlsListener:Disconnect()
+	kept.rbxlsHeard, kept.rbxlsListener = nil, nil
+	table.sort(heard)
+	return table.concat(heard, ", ")
+end
+
+-- The plugin prints a line as it loads.
+function probes.history()
+	return if #LogService:GetLogHistory() > 0 then "yes" else "no"
+end
+
+function probes.signals()
+	local bindable, ran = Instance.new("BindableEvent"), false
+	bindable.Event:Once(function()
+		ran = true
+	end)
+	bindable:Fire()
+	return if ran then "at once" else "deferred"
+end
+
+-- PlaceProbes.luau adds this script.
+function probes.first()
+	local probe = game:GetService("TestService").rbxlsDoctorProbe
+	waitUntil(function()
+		return probe:GetAttribute("First") ~= nil
+	end)
+	local first = probe:GetAttribute("First")
+	return if first == nil then "the script did not run" elseif first then "the script" else "the plugin"
+end
+
+function probes.watchSpawn()
+	Players.LocalPlayer.CharacterAdded:Once(function(character: Model)
+		kept.rbxlsWhole = if character:FindFirstChild("HumanoidRootPart") then "yes" else "no"
+	end)
+	return "watching"
+end
+
+function probes.respawn()
+	Players:GetPlayers()[1]:LoadCharacterAsync()
+	return "respawned"
+end
+
+function probes.spawned()
+	return waitUntil(function()
+		return kept.rbxlsWhole
+	end) or "CharacterAdded did not fire"
+end
+
+function probes.jump()
+	local root = assert(
+		waitUntil(function()
+			return Players.LocalPlayer.Character and Players.LocalPlayer.Character:FindFirstChild("HumanoidRootPart")
+		end),
+		"the player has no character"
+	)
+	-- The place may have no floor, or a low roof.
+	local humanoid, floor = root.Parent.Humanoid, Instance.new("Part")
+	floor.Anchored, floor.Size = true, Vector3.new(30, 4, 30)
+	floor.Position, floor.Parent = root.Position + Vector3.yAxis * 50, workspace
+	root.CFrame = floor.CFrame + Vector3.yAxis * 6
+	humanoid.UseJumpPower, humanoid.JumpPower = true, 50
+
+	local function rises(jump: () -> ()): string
+		task.wait(0.5)
+		waitUntil(function()
+			return humanoid.FloorMaterial ~= Enum.Material.Air
+		end)
+		local from, highest, waited = root.Position.Y, root.Position.Y, 0
+		jump()
+		while waited < 0.5 do
+			waited += task.wait()
+			highest = math.max(highest, root.Position.Y)
+		end
+		return if highest > from + 1 then "yes" else "no"
+	end
+	local assigned = rises(function()
+		humanoid.Jump = true
+	end)
+	local changed = rises(function()
+		humanoid:ChangeState(Enum.HumanoidStateType.Jumping)
+	end)
+	return `Jump = true, once: {assigned}; ChangeState: {changed}`
+end
+
+function probes.addFarPart()
+	local part = Instance.new("Part")
+	part.Name, part.Anchored, part.Position, part.Parent = "rbxlsFar", true, Vector3.xAxis * 30000, workspace
+	return "added"
+end
+
+function probes.farPart()
+	if not workspace.StreamingEnabled then
+		return "off"
+	end
+	return if workspace:WaitForChild("rbxlsFar", 1) then "yes" else "no"
+end
+
+function probes.iterator()
+	local function yielding()
+		task.wait()
+	end
+	for _ in yielding do
+		return "it gave a value"
+	end
+	return "yes"
 end
 
 function probes.jsonNumbers()

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func usersPlace() *tree.Instance {
 		service("StarterGui", &tree.Instance{Name: "Menu", Class: "ScreenGui", Properties: map[string]any{"DisplayOrder": int32(9)}, Children: []*tree.Instance{
 			{Name: "Cover", Class: "TextButton", Properties: map[string]any{"Size": whole}},
 		}}),
-		service("ServerScriptService", &tree.Instance{Name: "Main", Class: "Script", Properties: map[string]any{"Source": "print('the game ran')"}}),
+		service("ServerScriptService", &tree.Instance{Name: "Main", Class: "Script", Properties: map[string]any{"Source": "task.wait() print('the game ran')"}}),
 	}}
 }
 
@@ -42,6 +43,7 @@ func newBench(t *testing.T, window studiotest.Options, name string) bench {
 }
 
 func (b bench) compare(t *testing.T) *Fidelity {
+	b.Run(t, `workspace:SetAttribute("Edited", true) game:GetService("ChangeHistoryService"):SetWaypoint("the user's")`)
 	before := b.Tree(t).Child("Workspace")
 	f, err := CompareWithStudio(t.Context(), b.FidelityOptions)
 	if err != nil {
@@ -49,6 +51,10 @@ func (b bench) compare(t *testing.T) *Fidelity {
 	}
 	if count, _ := b.DataModels(); count != 1 || !reflect.DeepEqual(before, b.Tree(t).Child("Workspace")) || strings.Contains(strings.Join(b.Output(), ""), "the game ran") {
 		t.Errorf("it left %d DataModels, changed the place or ran the game", count)
+	}
+	left := b.Run(t, `local service = game:GetService("TestService") return #service:GetChildren(), next(service:GetAttributes()) == nil`)
+	if steps := b.UndoSteps(t); fmt.Sprint(left, steps) != "[0 true] [the user's]" {
+		t.Errorf("it left %v in TestService, and the undo steps %v", left, steps)
 	}
 	return f
 }
@@ -74,6 +80,26 @@ func TestTheOpenPlaceDoesNotDisturbTheSpecs(t *testing.T) {
 func TestAnotherAnswerIsADifference(t *testing.T) {
 	f := newBench(t, studiotest.Options{Quirks: sim.Quirks{NoPluginConnections: true}}, "solo Play").compare(t)
 	if !f.Differs() || !strings.Contains(f.Markdown(), "    Studio:    0 connections\n    assumed:   2 connections\n") {
+		t.Error(f.Markdown())
+	}
+}
+
+func TestAKindStudioGivesItsOwnAnswers(t *testing.T) {
+	for name, answer := range map[string]string{
+		"Whose lines": "edit: edit\nserver: server\nclient: client", "starts first": "the plugin", "new character": "yes",
+		"30,000 studs": "yes", "Undo take back": "the text is undone, a service's attribute is undone, and OnUndo fires",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if f := newBench(t, studiotest.Options{Quirks: sim.Kind}, name).compare(t); !f.Differs() || f.Answers[0].Answer != answer {
+				t.Error(f.Markdown())
+			}
+		})
+	}
+}
+
+func TestDraftsModeIsADifference(t *testing.T) {
+	f := newBench(t, studiotest.Options{Quirks: sim.Quirks{EditorQuirks: sim.EditorQuirks{Drafts: true}}}, "only a draft").compare(t)
+	if !f.Differs() || !strings.Contains(f.Markdown(), "it is a draft") {
 		t.Error(f.Markdown())
 	}
 }

@@ -56,7 +56,7 @@ func (q *questioner) ask(ctx context.Context, asked question) (Answer, error) {
 	answer, err := asked.ask(ctx, q)
 	if refusal, refused := errors.AsType[*studio.Error](err); refused && !errors.Is(err, studio.ErrGone) {
 		answer, err = "failed: "+refusal.Message, nil
-	} else if errors.Is(err, errPolling) {
+	} else if _, skipped := errors.AsType[notAsked](err); skipped {
 		return Answer{Question: asked.name, Answer: err.Error()}, nil
 	}
 	return Answer{asked.name, answer, asked.assumed}, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,6 +39,7 @@ stack:
 code, line N - function inner
 code, line N - function outer
 (end)`},
+	{"What stack has an error on a thread that runs only an engine function?", playtest.Play, probing(event.Server, "engineError"), "of error: (end); of an Instance's method: [C] (end)"},
 	{"How does LogService report an uncaught error?", playtest.Play, probing(event.Server, "loggedError"), `MessageError: code:N: raised on purpose by rbxls doctor
 MessageInfo: Stack Begin
 MessageInfo: Script 'code', Line N - function inner
@@ -48,8 +48,19 @@ MessageInfo: Stack End`},
 	{"What is a script's chunk name in PlayerGui, the Backpack and the character?", playtest.Play, probing(event.Client, "chunks"), `Players.PLAYER.PlayerGui.Probe
 Players.PLAYER.Backpack.Probe
 Workspace.PLAYER.Probe`},
+	{"Whose lines does each log of solo Play hear?", playtest.Play, whoRepeats, "edit: client, edit, server\nserver: client, edit, server\nclient: client, edit, server"},
+	{"Does GetLogHistory have a test server's earlier lines?", playtest.Play, probing(event.Server, "history"), "yes"},
+	{"Do handlers run as early in edit as on the server?", playtest.Play, signalModes, "yes"},
+	{"Does a client have a new character's parts at CharacterAdded?", playtest.Play, inTurn(probing(event.Client, "watchSpawn"), probing(event.Server, "respawn"), probing(event.Client, "spawned")), "no"},
+	{"Which ways of jumping work for a client's script?", playtest.Play, probing(event.Client, "jump"), "Jump = true, once: no; ChangeState: yes"},
+	{"With streaming on, does a client get a part that is 30,000 studs away?", playtest.Play, whatStreams, "no"},
 	{"Which way of taking a screenshot works during play?", playtest.Play, takeScreenshot, "StudioCaptureService"},
 	{"Which DataModels of a test with 2 players does PluginConnectionService reach?", playtest.Multiplayer, probing(event.Edit, "connections"), "3 connections"},
+	{"Which starts first on a test's server, a game's script or the plugin?", playtest.Edit, whichStartsFirst, "the script"},
+	{"What does Undo take back of a recording with UpdateSourceAsync?", playtest.Edit, changing("undo"), "the text stays, a service's attribute is undone, and OnUndo fires"},
+	{"Does UpdateSourceAsync change Source, or only a draft?", playtest.Edit, changing("drafts"), "with no tab: yes; with its tab open: yes"},
+	{"Does a part stay put when its weld is off while the other is moved?", playtest.Edit, changing("weld"), "yes"},
+	{"Can an iterator yield?", playtest.Edit, probing(event.Edit, "iterator"), "yes"},
 	{"How does JSONEncode write NaN and the infinities?", playtest.Edit, probing(event.Edit, "jsonNumbers"), "[nan]  [inf]  [-inf]"},
 	{"How does JSONEncode write sparse arrays?", playtest.Edit, probing(event.Edit, "jsonSparse"), `[1]  [1]  {"2":2}`},
 	{"How does JSONEncode write a Vector3, an Instance and a function?", playtest.Edit, probing(event.Edit, "jsonValues"), "[null]  [null]  [null]"},
@@ -75,14 +86,18 @@ func (a Answer) differs() bool { return a.Assumed != "" && a.Answer != a.Assumed
 type asker func(context.Context, *questioner) (answer string, err error)
 
 // probing runs one of Probes.luau. What it raises is an answer too.
-func probing(side event.Side, name string) asker {
+func probing(side event.Side, name string) asker { return running(probes, side, name) }
+
+const raised = "raised: "
+
+func running(code string, side event.Side, name string) asker {
 	return func(ctx context.Context, q *questioner) (answer string, err error) {
-		args := map[string]any{"probe": name, "port": q.port}
-		switch result, err := q.desk.Eval(ctx, q.window.ID, playtest.Eval{Code: probes, Side: side, Args: args, Timeout: probeTimeout}); {
+		args := map[string]any{"probe": name, "port": q.port, "side": side}
+		switch result, err := q.desk.Eval(ctx, q.window.ID, playtest.Eval{Code: code, Side: side, Args: args, Timeout: probeTimeout}); {
 		case err != nil:
 			return "", err
 		case result.Error != nil:
-			return "raised: " + result.Error.Message, nil
+			return raised + result.Error.Message, nil
 		case len(result.Values) != 1 || json.Unmarshal(result.Values[0], &answer) != nil:
 			return fmt.Sprintf("returned: %s", result.Values), nil
 		}
@@ -95,12 +110,15 @@ func takeScreenshot(ctx context.Context, q *questioner) (string, error) {
 	return picture.Route, err
 }
 
-var errPolling = errors.New("not asked, since the plugin has no WebSocket and needs its requests")
+// notAsked is the reason why a question cannot be put to this Studio.
+type notAsked string
+
+func (n notAsked) Error() string { return "not asked, since " + string(n) }
 
 func unlessPolling(ask asker) asker {
 	return func(ctx context.Context, q *questioner) (string, error) {
 		if q.window.Transport == "polling" {
-			return "", errPolling
+			return "", notAsked("the plugin has no WebSocket and needs its requests")
 		}
 		return ask(ctx, q)
 	}

@@ -83,23 +83,28 @@ func TestAFloodIsCountedAndHidesNoError(t *testing.T) {
 		const flood = 30_000
 		r.start(playtest.Start{})
 		for _, side := range []event.Side{event.Server, event.Client} {
+			began := time.Now()
 			cursor := must(r.Console(r.ctx, r.id, playtest.Query{}))(r.T).Cursor
 			result := must(r.Eval(r.ctx, r.id, playtest.Eval{Side: side, Args: side, Code: `warn("first") for n = 1, 30000 do print(..., n) end`}))(r.T)
 			r.expect(result.Truncated, "true")
 
-			kept, dropped, warned := 0, 0, false
-			for last := ""; last != string(side)+" 30000"; {
+			// A log that repeats another's loses those lines a second time, or keeps them as its own.
+			echoes := r.studio != nil && !strings.Contains(r.Name(), "kind")
+			kept, dropped, warned, ended := 0, 0, false, false
+			for last := ""; !ended; {
+				if time.Since(began) > studiotest.Patience {
+					r.Fatalf("the flood's last line never came from the %s, but %q did", side, last)
+				}
 				page := must(r.Console(r.ctx, r.id, playtest.Query{Cursor: cursor}))(r.T)
 				cursor, dropped = page.Cursor, dropped+page.Dropped
 				warned = warned || slices.ContainsFunc(page.Lines, func(line playtest.Line) bool { return line.Message == "first" })
 				for _, line := range page.Lines {
-					if line.Level == event.LevelPrint && line.Side == side {
+					if line.Level == event.LevelPrint && (line.Side == side || echoes) && strings.HasPrefix(line.Message, string(side)) {
 						kept, last = kept+1, line.Message
+						ended = ended || last == string(side)+" 30000"
 					}
 				}
 			}
-			// A log that repeats the server's loses those lines a second time.
-			echoes := side == event.Server && strings.Contains(r.Name(), "worst")
 			if kept+dropped < flood || kept+dropped > flood && !echoes || dropped == 0 || !warned {
 				r.Errorf("on the %s, %d lines were kept and %d dropped, and the warning was kept: %v", side, kept, dropped, warned)
 			}

@@ -84,7 +84,7 @@ func (r *rig) openStudio(options studiotest.Options) *rig {
 	return r
 }
 
-// everywhere runs a test in the simulator, in a Studio at its best, and in one at its worst.
+// everywhere runs a test in the simulator, and in a Studio at its best, as it is by default, and at its worst.
 func everywhere(t *testing.T, files map[string]string, test func(*rig)) {
 	t.Parallel()
 	t.Run("sim", func(t *testing.T) { test(newRig(t, files)) })
@@ -92,11 +92,11 @@ func everywhere(t *testing.T, files map[string]string, test func(*rig)) {
 }
 
 var worstStudio = studiotest.Options{
-	Polling: true, Deferred: true, Quirks: sim.Quirks{NoPluginConnections: true, LatePlugin: true, EchoServerOutput: true},
+	Polling: true, Deferred: true, Quirks: sim.Quirks{NoPluginConnections: true},
 }
 
 func inStudios(t *testing.T, files map[string]string, test func(*rig)) {
-	for name, options := range map[string]studiotest.Options{"studio": {}, "worst studio": worstStudio} {
+	for name, options := range map[string]studiotest.Options{"kind studio": {Quirks: sim.Kind}, "studio": {}, "worst studio": worstStudio} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(newRig(t, files).openStudio(options))

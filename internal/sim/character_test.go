@@ -206,7 +206,7 @@ func TestAPlayerSitsAndGetsUp(t *testing.T) {
 		g.frames(3)
 		g.expect("server: true Bench", "Mina: true Seated")
 		g.expectMinaAt("10 3 30")
-		g.client("Mina", asMina+`humanoid.Jump = true`)
+		g.client("Mina", asMina+`game:GetService("RunService").PreSimulation:Wait() humanoid.Jump = true`)
 		g.Step(1, 0)
 		g.server(asMina + `print(workspace.Bench.Occupant, humanoid:GetState().Name)`)
 		g.expect("server: false nil", "server: nil Running")

@@ -5,9 +5,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
@@ -118,11 +121,36 @@ func (s Studio) Run(ctx context.Context, job Job, listener Listener) (Summary, e
 	if job.Side == event.Client {
 		start.Mode, start.Players = control.Play, 1
 	}
+	var listed json.RawMessage
+	if err := w.Edit.Call(ctx, "job.listPlace", nil, &listed); err != nil {
+		return Summary{}, err
+	}
 	if state, err = s.start(ctx, w, start); err != nil {
 		return Summary{}, err
 	}
-	err = runInStudio(ctx, w, asOverlay(job), job.Side, "", listener)
+	if err = resetPlace(ctx, w, listed, listener); err == nil {
+		err = runInStudio(ctx, w, asOverlay(job), job.Side, "", listener)
+	}
 	return Summary{}, cmp.Or(err, stopPlaytest(ctx, w))
+}
+
+// resetPlace takes back what the game's scripts did to a playtest before the plugin could stop them.
+func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, listener Listener) error {
+	server, err := w.Side(ctx, event.Server, "")
+	if err != nil {
+		return err
+	}
+	var lost []string
+	if err := server(ctx, "job.resetPlace", listed, &lost); err != nil {
+		return err
+	}
+	if len(lost) > 0 {
+		const shown = 5
+		listener.Log(Log{Level: event.LevelWarn, Side: event.Server, Message: fmt.Sprintf(
+			"The game's scripts started before the rbxls plugin, and removed or renamed %s in this playtest: %s",
+			diag.Count(len(lost), "instance"), strings.Join(lost[:min(len(lost), shown)], ", "))})
+	}
+	return nil
 }
 
 // asGuest takes from a job only the runtime, which keeps its ancestors' names since stacks show them.

@@ -1,6 +1,8 @@
 --!strict
 -- Read-only views of a DataModel, on any side of either target. The Go side is mcp/views.go.
 
+local RunService = game:GetService("RunService")
+
 export type Request = {
 	view: string,
 	path: string,
@@ -12,6 +14,8 @@ export type Request = {
 }
 
 local MAX_SUGGESTIONS = 20
+-- How many seconds a client waits for a part that may be on its way, as a new character's are.
+local ARRIVAL_TIMEOUT = 1
 
 -- Some of Roblox's own services are closed even to a look.
 local function childrenOf(instance: Instance): { Instance }
@@ -60,6 +64,13 @@ local function find(path: string): Instance
 	end
 	path = string.gsub(string.gsub(path, "^game%.", ""), "^workspace", "Workspace")
 	local found, rest = descend(game, path)
+	local isClient = RunService:IsClient() and not RunService:IsServer() and RunService:IsRunning()
+	local mayArrive = isClient and (found == workspace or found:IsDescendantOf(workspace))
+	local waited = 0
+	while rest ~= "" and mayArrive and waited < ARRIVAL_TIMEOUT do
+		waited += task.wait(0.1)
+		found, rest = descend(game, path)
+	end
 	if rest == "" then
 		return found
 	end
@@ -68,7 +79,11 @@ local function find(path: string): Instance
 		names[index] = if index > MAX_SUGGESTIONS then nil else child.Name
 	end
 	local holder = if found == game then "game" else found:GetFullName()
-	error(`{holder} has no "{rest}". It has: {if names[1] then table.concat(names, ", ") else "no children"}.`, 0)
+	local children = if names[1] then table.concat(names, ", ") else "no children"
+	local note = if mayArrive and workspace.StreamingEnabled
+		then " Streaming is on, so look for far parts on the server."
+		else ""
+	error(`{holder} has no "{rest}". It has: {children}.{note}`, 0)
 end
 
 local function identify(instance: Instance): { [string]: any }

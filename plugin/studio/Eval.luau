@@ -3,6 +3,7 @@
 
 local ChangeHistoryService = game:GetService("ChangeHistoryService")
 
+local Editor = require(script.Parent.Console.Editor)
 local Helper = require(script.Parent.Helper)
 local Loader = require(script.Parent.Jobs.Loader)
 local Nodes = require(script.Parent.Nodes)
@@ -18,7 +19,7 @@ type Params = { key: string, runtime: Nodes.Node?, source: string, request: stri
 local function runInEdit(live: ModuleScript, payload: ModuleScript, params: Params): string
 	local reply
 	if pcall(loadstring, "") then
-		local loader = Loader.new({ plugin = false })
+		local loader = Loader.new({ plugin = false, print = Editor.print, warn = Editor.warn })
 		reply = loader.require(live)(payload, params.request, {
 			load = function(): any
 				return loader.run(params.source, CHUNK, nil)

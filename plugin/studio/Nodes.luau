@@ -10,16 +10,16 @@ export type Node = {
 	children: { Node }?,
 }
 
--- Assigning Source fails from this length on.
-local SOURCE_LIMIT = 200000
-
-local Nodes = {}
+local Nodes = {
+	-- Assigning a string property fails from this length on.
+	STRING_LIMIT = 200000,
+}
 
 -- Makes the instance alone. It yields for a very long script.
 function Nodes.make(node: Node): Instance
 	local instance: any = Instance.new(node.class)
 	instance.Name = node.name
-	if node.text and #node.text >= SOURCE_LIMIT and instance:IsA("LuaSourceContainer") then
+	if node.text and #node.text >= Nodes.STRING_LIMIT and instance:IsA("LuaSourceContainer") then
 		game:GetService("ScriptEditorService"):UpdateSourceAsync(instance, function()
 			return node.text
 		end)

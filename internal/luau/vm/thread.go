@@ -87,7 +87,7 @@ func (t *Thread) Yield(values ...Value) Result {
 func (t *Thread) YieldArguments() Result { return t.yieldPushed(t.argCount) }
 
 func (t *Thread) yieldPushed(count int) Result {
-	if !t.CanYield() {
+	if !t.CanYield() || t.vm.OldIterators != nil && t.inOldIterator() {
 		t.RaiseRuntimef("attempt to yield across metamethod/C-call boundary")
 	}
 	t.yielded = count

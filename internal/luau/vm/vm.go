@@ -24,6 +24,9 @@ type VM struct {
 	failure *Failure // the error being raised
 	raising bool     // the panic in flight is ours
 
+	// OldIterators, if set, selects the chunks whose loops cannot yield in an iterator, as before Luau 0.722.
+	OldIterators func(chunk string) bool
+
 	serial uint32
 	heap   heap
 	roots  []Tracer

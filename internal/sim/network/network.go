@@ -25,6 +25,8 @@ type Server struct {
 	OnNote func(engine.Log)
 	// KeepsReceived makes clients keep what Received returns.
 	KeepsReceived bool
+	// Withholds, if set, picks instances that stay out of a client's tree until Release.
+	Withholds func(c *Client, original *engine.Instance) bool
 
 	setTag  TagSetter
 	clients []*Client

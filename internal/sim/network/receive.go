@@ -136,8 +136,18 @@ func (c *Client) withdraw(nodes []*node, destroyed bool) {
 	}
 }
 
+// Release puts in the client's tree an instance that was withheld.
+func (c *Client) Release(original *engine.Instance) {
+	if parent := original.Parent(); parent != nil {
+		c.move(original, parent)
+	}
+}
+
 // move does nothing where the client's own changes have made the move impossible.
 func (c *Client) move(original, originalParent *engine.Instance) {
+	if c.Server.Withholds != nil && c.Server.Withholds(c, original) {
+		return
+	}
 	twin, parent := c.presentTwin(original), c.presentTwin(originalParent)
 	if twin != nil && parent != nil && !twin.Locked() && !parent.IsDescendantOf(twin) {
 		c.moving = twin

@@ -177,10 +177,14 @@ func fromCamera(side *engine.Side, direction geometry.Vec) geometry.Vec {
 }
 
 func setJump(i *instance, v any) {
-	humanoidOf(i).tellOwner(func(owner *humanoid) {
+	h := humanoidOf(i)
+	h.tellOwner(func(owner *humanoid) {
 		owner.jumping = v.(bool)
 		owner.wake()
 	})
+	if v.(bool) && i.Side().Role == engine.Client && h.controlled() {
+		engine.StateOf[ownJump](i.Side().Game).watch(h)
+	}
 	i.Set("Jump", v)
 }
 

@@ -35,7 +35,10 @@ func definePlace(c *catalog) {
 }
 
 func (s *Studio) openPlace() {
-	place := *cmp.Or(s.options.Place, &tree.Instance{Class: "DataModel"})
+	newPlace := &tree.Instance{Class: "DataModel", Children: []*tree.Instance{
+		{Name: "Workspace", Class: "Workspace", Properties: map[string]any{"StreamingEnabled": true}},
+	}}
+	place := *cmp.Or(s.options.Place, newPlace)
 	place.Name = cmp.Or(s.options.Name, place.Name, "Place1")
 	s.edit = s.world.AddSide(engine.Edit, "", &place)
 	for _, class := range ownServices {

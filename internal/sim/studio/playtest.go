@@ -16,20 +16,26 @@ const (
 )
 
 // Quirks are ways in which a real Studio has been seen, or is not known not, to behave in a playtest.
+// Where reports differ on the timing of the plugin, the logs and the parts, the zero value is the harsher way.
 type Quirks struct {
 	// NoLoadModule is a Studio without FFlagEnableLoadModule.
 	NoLoadModule bool
 	// NoPluginConnections keeps the plugin's copies from meeting.
 	NoPluginConnections bool
-	// LatePlugin loads the server's copy of the plugin after the game's scripts have started.
-	LatePlugin bool
-	// EchoServerOutput repeats the server's lines in the log of a solo test's client.
-	EchoServerOutput bool
+	// PluginFirst loads the server's copy of the plugin before the game's scripts start, and not after their first yield.
+	PluginFirst bool
+	// SeparateLogs keeps the logs of edit and of a solo test's server and client from repeating each other.
+	SeparateLogs bool
+	// NoStreaming sends clients each part at once.
+	NoStreaming bool
 	// IgnoreEndTest makes EndTest return and do nothing.
 	IgnoreEndTest bool
 	CaptureQuirks
 	EditorQuirks
 }
+
+// Kind is a Studio that has the gentler way in each of those.
+var Kind = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.
 type playtest struct {
@@ -40,6 +46,7 @@ type playtest struct {
 	starter *engine.Waiter
 
 	game     *sim.Game // nil until it has begun
+	streamer *streamer // nil with NoStreaming
 	sides    []*engine.Side
 	joined   int
 	stopped  bool             // by the user
@@ -56,6 +63,7 @@ func definePlaytests(c *catalog) {
 		}},
 		"AddPlayers": action(addPlayers),
 	}})
+	c.OnSide(shareLog)
 	c.Override("Stats", model{Members: members{
 		"InstanceCount": {Get: func(i *instance) any { return len(i.Side().Game.Descendants()) }},
 	}})
@@ -95,6 +103,10 @@ func addPlayers(c call) {
 
 // tendPlaytest takes the playtest one step on, after a frame.
 func (s *Studio) tendPlaytest() {
+	s.logs.deliver(s.world.Frames())
+	if s.test != nil && s.test.streamer != nil {
+		s.test.streamer.step(s.test.game.Clients())
+	}
 	switch test := s.test; {
 	case test == nil:
 	case test.game == nil:
@@ -120,21 +132,15 @@ func (s *Studio) begin(test *playtest) {
 	test.game = sim.NewGame(s.world, engine.Save(s.edit.Game)[0])
 	server := test.game.Server
 	service.BeginStudioTest(server, &test.StudioTest)
-	if s.options.EchoServerOutput && !test.multiplayer {
-		log := server.OnLog
-		server.OnLog = func(level engine.Level, message string, context vm.Value) {
-			log(level, message, context)
-			for _, client := range test.game.Clients() {
-				client.Side.OnLog(level, message, vm.Nil)
-			}
-		}
+	if !s.options.NoStreaming {
+		test.streamer = startStreaming(test.game.Network)
 	}
-	if s.options.LatePlugin {
-		test.game.Boot()
+	if s.options.PluginFirst {
 		s.host(test, server)
+		test.game.Boot()
 	} else {
-		s.host(test, server)
 		test.game.Boot()
+		s.host(test, server)
 	}
 }
 
@@ -161,6 +167,7 @@ func (s *Studio) end(test *playtest) {
 		s.processOf(side).end()
 	}
 	disconnectPlugins(s.edit)
+	s.logs.endTest(s.world.Frames())
 	if s.test = nil; test.starter == nil {
 		return
 	}

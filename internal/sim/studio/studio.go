@@ -70,6 +70,7 @@ type Studio struct {
 	// parked holds the threads that wait for the world outside.
 	parked map[engine.Waiter]bool
 	http   httpState
+	logs   sharedLog
 }
 
 var compiled luau.Cache
@@ -88,6 +89,10 @@ func Open(options Options) *Studio {
 		PlaceID: options.PlaceID, GameID: options.GameID,
 	})
 	s.world.VM.AddRoot(s)
+	// The plugin and its runtime must also work in an older Studio. A game need not.
+	s.world.VM.OldIterators = func(chunk string) bool {
+		return options.Plugin != nil && strings.Contains("."+chunk, "."+options.Plugin.Name+".")
+	}
 	engine.WorldState[window](s.world).studio = s
 	s.openPlace()
 	s.running.Go(s.run)

@@ -22,6 +22,12 @@ type Line struct {
 	Number int64
 	// Dropped is how many lines this one stands for, which came too fast to keep.
 	Dropped int
+
+	// These are for repeats.
+	Probe  bool // the line that a server's copy prints as it loads
+	Early  bool // edit heard it just before a probe
+	Shared bool // edit's log is known to repeat its playtests'
+	Own    bool // the plugin printed it in edit
 }
 
 // Observer hears of playtests and their consoles, one call at a time. Its
@@ -43,7 +49,8 @@ type Monitor struct {
 	mu      sync.Mutex
 	changed chan struct{} // closed and replaced when anything below changes
 	readers map[*studio.Session]*reader
-	copies  []*pluginCopy // the latest, oldest first
+	copies  []*pluginCopy       // the latest, oldest first
+	repeats map[string]*repeats // by window
 }
 
 // rememberedCopies is how many plugin copies can come back and be read on from where they left.
@@ -51,9 +58,10 @@ const rememberedCopies = 64
 
 type pluginCopy struct {
 	id      string
-	cursor  int64 // of the last line heard, or fromNow
-	heard   int64 // the Number of a server's last line, which may have come through the edit copy
-	running bool  // a server whose playtest has begun and not ended
+	cursor  int64  // of the last line heard, or fromNow
+	heard   int64  // the Number of a server's last line, which may have come through the edit copy
+	running bool   // a server whose playtest has begun and not ended
+	window  string // of that playtest
 }
 
 const fromNow = -1
@@ -62,11 +70,14 @@ type reader struct {
 	window string
 	copy   *pluginCopy // nil until the window is known, and for a session that is not followed
 	done   bool
+	// refused is open while the session is not accepted. CatchUp closes it once it is.
+	refused chan struct{}
 }
 
 // NewMonitor starts following the windows that are accepted, and their playtests from their first line.
 func NewMonitor(bridge *studio.Bridge, accepts func(studio.Info) bool, observer Observer) *Monitor {
 	m := &Monitor{bridge: bridge, accepts: accepts, observer: observer, changed: make(chan struct{}), readers: map[*studio.Session]*reader{}}
+	m.repeats = map[string]*repeats{}
 	m.ctx, m.stop = context.WithCancel(context.Background())
 	m.running.Go(func() {
 		for session := range bridge.Watch(m.ctx) {
@@ -125,7 +136,7 @@ func (m *Monitor) copyOf(id string, cursor int64) (c *pluginCopy, isNew bool) {
 
 func (m *Monitor) follow(session *studio.Session, r *reader) {
 	info := session.Info()
-	if m.accepts(info) {
+	if m.awaitAccepted(session, r) {
 		m.read(session, r)
 	}
 	m.update(func() { r.done = true })
@@ -137,6 +148,38 @@ func (m *Monitor) follow(session *studio.Session, r *reader) {
 	case <-m.ctx.Done():
 	}
 	m.update(func() { delete(m.readers, session) })
+}
+
+// awaitAccepted reports whether a session is accepted, now or when the project has changed.
+func (m *Monitor) awaitAccepted(session *studio.Session, r *reader) bool {
+	if m.accepts(session.Info()) {
+		return true
+	}
+	refused := make(chan struct{})
+	m.update(func() { r.done, r.refused = true, refused })
+	select {
+	case <-refused:
+		return true
+	case <-session.Done():
+	case <-m.ctx.Done():
+	}
+	return false
+}
+
+// reconsider has a session that was refused followed, if it is accepted by now.
+func (m *Monitor) reconsider(session *studio.Session) {
+	m.mu.Lock()
+	r := m.readers[session]
+	refused := r != nil && r.refused != nil
+	m.mu.Unlock()
+	if refused && m.accepts(session.Info()) {
+		m.update(func() {
+			if r.refused != nil {
+				close(r.refused)
+				r.done, r.refused = false, nil
+			}
+		})
+	}
 }
 
 func (m *Monitor) read(session *studio.Session, r *reader) {
@@ -180,7 +223,7 @@ func (m *Monitor) read(session *studio.Session, r *reader) {
 // begin and hear run under the lock.
 func (m *Monitor) begin(window string, test *pluginCopy) {
 	if !test.running {
-		test.running = true
+		test.running, test.window = true, window
 		m.observer.Began(window, test.id)
 	}
 }
@@ -198,7 +241,13 @@ func (m *Monitor) hear(window string, line Line) {
 		}
 		test.heard = max(test.heard, line.Number)
 	}
-	m.observer.Line(window, line)
+	if m.repeats[window] == nil {
+		m.repeats[window] = &repeats{}
+	}
+	playing := slices.ContainsFunc(m.copies, func(c *pluginCopy) bool { return c.running && c.window == window })
+	for _, sorted := range m.repeats[window].sort(line, playing) {
+		m.observer.Line(window, sorted)
+	}
 }
 
 // finish reports a playtest's end, once its last lines are in.
@@ -250,6 +299,7 @@ func (m *Monitor) AwaitEnds(ctx context.Context, window string) {
 }
 
 func (m *Monitor) catchUpWith(ctx context.Context, session *studio.Session, window string) {
+	m.reconsider(session)
 	var r *reader
 	wanted := false
 	m.await(ctx, session.Done(), func() bool {

@@ -15,7 +15,7 @@ local SCREEN_MARGIN = 0.15
 local Act = {}
 
 function Act.jump()
-	Body.living().humanoid.Jump = true
+	Body.jump(Body.living())
 end
 
 function Act.equip(name: string?)

@@ -11,8 +11,9 @@ export type Point = { x: number, y: number, z: number }
 
 local Body = {}
 
-local function current(): Body?
-	local model = Players.LocalPlayer.Character
+-- Nil until the character's parts have come, which on a client is a while after the character.
+function Body.of(player: Player): Body?
+	local model = player.Character
 	local humanoid = model and model.Parent and model:FindFirstChildOfClass("Humanoid")
 	local root = humanoid and model:FindFirstChild("HumanoidRootPart")
 	return if root then { model = model, humanoid = humanoid, root = root } else nil
@@ -21,7 +22,7 @@ end
 local function await(mustLive: boolean): Body
 	local waited = 0
 	while true do
-		local body = current()
+		local body = Body.of(Players.LocalPlayer)
 		if body and (body.humanoid.Health > 0 or not mustLive) then
 			return body
 		elseif waited >= Players.RespawnTime + SPAWN_GRACE then
@@ -46,6 +47,18 @@ end
 
 function Body.lives(body: Body): boolean
 	return body.humanoid.Health > 0 and body.root:IsDescendantOf(workspace)
+end
+
+-- Not by Humanoid.Jump, which Roblox's controls overwrite in each frame. A change of state would also work in the air.
+function Body.jump(body: Body)
+	local humanoid = body.humanoid
+	if not humanoid:GetStateEnabled(Enum.HumanoidStateType.Jumping) then
+		return
+	elseif humanoid.Sit then
+		humanoid.Sit = false
+	elseif humanoid.FloorMaterial ~= Enum.Material.Air and not humanoid.PlatformStand then
+		humanoid:ChangeState(Enum.HumanoidStateType.Jumping)
+	end
 end
 
 function Body.round(number: number): number

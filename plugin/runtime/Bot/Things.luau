@@ -1,6 +1,8 @@
 --!strict
 -- The parts and models of the workspace, by name and by place.
 
+local Players = game:GetService("Players")
+
 local Body = require(script.Parent.Body)
 
 local MAX_SUGGESTIONS = 12
@@ -87,6 +89,12 @@ function Things.listed(names: { string }): string
 		.. if #names > MAX_SUGGESTIONS then ", ..." else ""
 end
 
+-- mcp/bot.go looks for this text.
+local function streamingNote(): string
+	local streams = workspace.StreamingEnabled and Players.LocalPlayer ~= nil
+	return if streams then " Streaming is on, so far parts may not have reached this client." else ""
+end
+
 -- Returns the nearest thing of a name. A scenario may give the instance itself, of any side.
 function Things.named(body: Body.Body, wanted: any): PVInstance
 	local name = if typeof(wanted) == "Instance" then wanted:GetFullName() else tostring(wanted)
@@ -106,7 +114,8 @@ function Things.named(body: Body.Body, wanted: any): PVInstance
 			table.insert(names, other.instance.Name)
 		end
 	end
-	error(`The workspace has no part or model named "{name}". The nearest are: {Things.listed(names)}.`, 0)
+	local missing = `The workspace has no part or model named "{name}". The nearest are: {Things.listed(names)}.`
+	error(missing .. streamingNote(), 0)
 end
 
 function Things.exists(_: Instance): boolean

@@ -15,6 +15,8 @@ local MAX_FALL_SECONDS = 2
 local WAYPOINTS_PER_PLAN = 50
 -- A goal that is too far for one search is approached in legs.
 local LEG = 200
+-- Streaming always sends a client what is within 64 studs.
+local STREAMED_LEG = 48
 local FLAT = Vector3.new(1, 0, 1)
 
 export type Trip = { body: Body.Body, deadline: number, walked: number }
@@ -44,19 +46,32 @@ local function search(start: Vector3, goal: Vector3): Path?
 	return if computed and path.Status == Enum.PathStatus.Success then path else nil
 end
 
+local function searchTowards(body: Body.Body, direction: Vector3, leg: number): Path?
+	for _, degrees in { 0, 25, -25, 50, -50 } do
+		local ahead = body.root.Position + CFrame.Angles(0, math.rad(degrees), 0) * (direction * leg)
+		local path = search(body.root.Position, Walk.floorAt(body, ahead + Vector3.yAxis * leg / 4, leg))
+		if path then
+			return path
+		end
+	end
+	return nil
+end
+
+local function isNotStreamedIn(body: Body.Body, point: Vector3): boolean
+	return workspace.StreamingEnabled and cast(body, point + Vector3.yAxis, Vector3.yAxis * -LEG) == nil
+end
+
 -- Returns a path to the goal, or to a point on the way to a far one, and which of the two.
 function Walk.plan(body: Body.Body, goal: Vector3): (Path?, boolean)
 	local path = search(body.root.Position, goal)
 	local offset = goal - body.root.Position
-	if path or offset.Magnitude < 2 * LEG then
+	if path then
 		return path, true
+	elseif offset.Magnitude >= 2 * LEG then
+		path = searchTowards(body, offset.Unit, LEG)
 	end
-	for _, degrees in { 0, 25, -25, 50, -50 } do
-		local ahead = body.root.Position + CFrame.Angles(0, math.rad(degrees), 0) * (offset.Unit * LEG)
-		path = search(body.root.Position, Walk.floorAt(body, ahead + Vector3.yAxis * LEG / 4, LEG))
-		if path then
-			break
-		end
+	if path == nil and offset.Magnitude > STREAMED_LEG and isNotStreamedIn(body, goal) then
+		path = searchTowards(body, offset.Unit, STREAMED_LEG)
 	end
 	return path, false
 end
@@ -126,7 +141,7 @@ local function follow(trip: Trip, path: Path): string?
 		if blockedAt >= index or index > WAYPOINTS_PER_PLAN then
 			problem = "replan"
 		elseif isJump(waypoint) then
-			trip.body.humanoid.Jump = true
+			Body.jump(trip.body)
 			problem = exactly(trip, waypoint.Position)
 		elseif isJump(waypoints[index + 1]) then
 			problem = exactly(trip, waypoint.Position)
@@ -152,7 +167,7 @@ function Walk.along(trip: Trip, goal: Vector3, first: Path, whole: boolean): str
 			if stalls == MAX_STALLS then
 				return if trip.body.humanoid.Sit then "seated" else problem
 			end
-			trip.body.humanoid.Jump = true
+			Body.jump(trip.body)
 		elseif problem ~= "replan" and (problem or whole) then
 			return problem
 		end

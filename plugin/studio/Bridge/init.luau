@@ -72,8 +72,11 @@ local function serve(
 		add(member)
 	end
 
-	for header, text in stream.receive do
-		if header.from then
+	while true do
+		local header, text = stream.receive()
+		if header == nil then
+			break
+		elseif header.from then
 			if remotes[header.from] then
 				remotes[header.from].receive(header, text)
 			end

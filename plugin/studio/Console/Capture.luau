@@ -12,21 +12,26 @@ local LEVELS = {
 	[Enum.MessageType.MessageError] = "error",
 }
 
-export type Sink = (level: string, text: string, stack: string) -> ()
+-- `at` is when the line was heard, in Unix seconds.
+export type Sink = (level: string, text: string, stack: string, at: number) -> ()
 -- `flush` passes on a line that is waiting for its stack.
 export type Capture = { flush: () -> (), stop: () -> () }
 
-type Entry = { message: string, messageType: Enum.MessageType }
+type Entry = { message: string, messageType: Enum.MessageType, at: number }
+
+local function unixTime(): number
+	return DateTime.now().UnixTimestampMillis / 1000
+end
 
 local function joiner(sink: Sink): ((Entry) -> (), () -> ())
-	local held: { level: string, text: string, frames: { string }? }? = nil
+	local held: { level: string, text: string, at: number, frames: { string }? }? = nil
 	local flushDue = false
 
 	local function flush()
 		local line = held
 		if line then
 			held = nil
-			sink(line.level, line.text, table.concat(line.frames or {}, "\n"))
+			sink(line.level, line.text, table.concat(line.frames or {}, "\n"), line.at)
 		end
 	end
 
@@ -56,9 +61,9 @@ local function joiner(sink: Sink): ((Entry) -> (), () -> ())
 		end
 		flush()
 		if level == "print" or level == "info" then
-			sink(level, text, "")
+			sink(level, text, "", entry.at)
 		else
-			held = { level = level, text = text }
+			held = { level = level, text = text, at = entry.at }
 			if not flushDue then
 				flushSoon()
 			end
@@ -88,12 +93,16 @@ local function overlap(before: { Entry }, heard: { Entry }): number
 	return 0
 end
 
-local Capture = {}
+local Capture = { unixTime = unixTime }
 
 -- With `fromTheStart` it first passes on what was logged before it began, as far as Studio tells.
 function Capture.start(sink: Sink, fromTheStart: boolean): Capture
 	local hear, flush = joiner(sink)
 	local before = if fromTheStart then history() else {}
+	local began = unixTime()
+	for index, entry in before do
+		before[index] = { message = entry.message, messageType = entry.messageType, at = began }
+	end
 	local early: { Entry }? = if #before > 0 then {} else nil
 
 	local function catchUp()
@@ -112,7 +121,7 @@ function Capture.start(sink: Sink, fromTheStart: boolean): Capture
 	end
 
 	local connection = LogService.MessageOut:Connect(function(message: string, messageType: Enum.MessageType)
-		local entry = { message = message, messageType = messageType }
+		local entry = { message = message, messageType = messageType, at = unixTime() }
 		if early then
 			table.insert(early, entry)
 		else

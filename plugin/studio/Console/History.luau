@@ -4,6 +4,7 @@
 
 local Capture = require(script.Parent.Capture)
 local Place = require(script.Parent.Parent.Place)
+local Probes = require(script.Parent.Probes)
 local Text = require(script.Parent.Parent.Text)
 
 local MAX_TEXT = 8 * 1024
@@ -22,6 +23,11 @@ export type Line = {
 	test: string?, -- the id of the playtest's server
 	number: number?, -- in that server's history
 	dropped: number?,
+	probe: boolean?,
+	-- See Editor.luau.
+	early: boolean?,
+	shared: boolean?,
+	own: boolean?,
 }
 
 type Shelf = { lines: { [number]: Line }, numbers: { [number]: number }, first: number, last: number, room: number }
@@ -34,27 +40,25 @@ local function sizeOf(line: Line): number
 	return #line.text + #(line.stack or "") + BYTES_PER_LINE
 end
 
-local function unixTime(): number
-	return DateTime.now().UnixTimestampMillis / 1000
-end
-
 local prints, rest = newShelf(4 * 1024 * 1024), newShelf(1024 * 1024)
-local began = unixTime()
+local began = Capture.unixTime()
 
 local History = {
 	-- The number of the newest line.
 	last = 0,
-	-- What the server prints to learn whether a client's log repeats its own. It is never kept.
-	PROBE = "The rbxls plugin has loaded in this playtest.",
-	sawProbe = false,
+	-- The probes that this copy has heard.
+	heard = {} :: { [string]: true },
+	-- Set while this DataModel may end at any moment, when no line may be held back.
+	closing = false,
 	-- Hears each line once it is kept.
 	onLine = function(_line: Line) end,
-	-- Keeps a line that is waiting for its stack.
+	-- Keeps the lines that are held back.
+	release = function() end,
+	-- Keeps those, and a line that is waiting for its stack.
 	flush = function() end,
 }
 
-local function newLine(level: string, text: string, stack: string?): Line
-	local at = unixTime()
+local function newLine(level: string, text: string, stack: string?, at: number): Line
 	return { level = level, text = text, stack = stack, side = Place.role, at = at, time = at - began }
 end
 
@@ -66,7 +70,7 @@ local function adopt(line: Line, number: number?)
 end
 
 function History.add(line: Line)
-	local shelf = if line.level == "print" or line.level == "info" then prints else rest
+	local shelf = if not line.probe and (line.level == "print" or line.level == "info") then prints else rest
 	History.last += 1
 	adopt(line, History.last)
 	shelf.last += 1
@@ -102,24 +106,39 @@ function History.read(cursor: number): ({ Line }, number)
 		cursor, next[shelf] = shelf.numbers[index], index + 1
 	end
 	if dropped > 0 then
-		local notice = newLine("warn", `{dropped} lines of output were dropped, because they came too fast.`)
-		notice.dropped = dropped
+		local notice = newLine(
+			"warn",
+			`{dropped} lines of output were dropped, because they came too fast.`,
+			nil,
+			Capture.unixTime()
+		)
+		notice.dropped, notice.shared = dropped, History.heard[Probes.SERVER]
 		adopt(notice, nil)
 		table.insert(lines, notice)
 	end
 	return lines, cursor
 end
 
+-- Takes each line that this copy hears. A copy that holds lines back replaces it, and `release`.
+History.take = History.add
+
 -- Returns a function that stops recording.
 function History.record(): () -> ()
-	local capture = Capture.start(function(level: string, text: string, stack: string)
-		if text == History.PROBE then
-			History.sawProbe = true
-		else
-			History.add(newLine(level, Text.clip(text, MAX_TEXT), Text.clip(stack, MAX_TEXT)))
+	local capture = Capture.start(function(level: string, text: string, stack: string, at: number)
+		local line = newLine(level, Text.clip(text, MAX_TEXT), Text.clip(stack, MAX_TEXT), at)
+		if Probes.includes(text) then
+			History.heard[text] = true
+			if text ~= Probes.SERVER or Place.role == "client" then
+				return
+			end
+			line.probe = true
 		end
+		History.take(line)
 	end, Place.role ~= "edit")
-	History.flush = capture.flush
+	function History.flush()
+		capture.flush()
+		History.release()
+	end
 	return capture.stop
 end
 

@@ -1,12 +1,17 @@
 --!strict
 -- Records the console, for any number of processes to read at their own pace.
 
+local Editor = require(script.Editor)
 local History = require(script.History)
+local Place = require(script.Parent.Place)
 local Readers = require(script.Readers)
 local Types = require(script.Parent.Types)
 local waitUntil = require(script.Parent.Wait)
 
 return function(shell: Types.Shell)
+	if Place.role == "edit" then
+		Editor.start()
+	end
 	shell.onUnload(History.record())
 
 	shell.handle("console.read", function(params: { after: number }, request: Types.Request)
@@ -24,6 +29,6 @@ return function(shell: Types.Shell)
 	shell.handle("console.mark", Readers.mark)
 
 	shell.handle("console.warn", function(text: string)
-		warn(text)
+		Editor.warn(text)
 	end)
 end

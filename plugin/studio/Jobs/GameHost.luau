@@ -34,6 +34,18 @@ return function(main: ModuleScript, ask: BindableFunction, modules: { [string]: 
 		end
 		-- The game's errors are its own.
 		function host.onError() end
+	else
+		-- Scripts that started before the plugin may have left globals, and threads in modules.
+		-- selene: allow(global_usage)
+		table.clear(_G)
+		table.clear(shared)
+		function host.onError(handler: (message: string, stack: string, source: Instance?) -> ())
+			game:GetService("ScriptContext").Error:Connect(function(message: string, stack: string, source: Instance?)
+				if not (source and source:HasTag("rbxlsReplaced")) then
+					handler(message, stack, source)
+				end
+			end)
+		end
 	end
 	task.spawn((require :: any)(main), host)
 end

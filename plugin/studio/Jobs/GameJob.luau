@@ -2,12 +2,30 @@
 -- One run of the runtime on a playtest's server or client: either in a test that
 -- was started for it, with the project laid over it, or as a guest in a live game.
 
+local Players = game:GetService("Players")
+local ScriptContext = game:GetService("ScriptContext")
+
 local Capture = require(script.Parent.Parent.Console.Capture)
 local Helper = require(script.Parent.Parent.Helper)
+local History = require(script.Parent.Parent.Console.History)
 local Job = require(script.Parent.Job)
 local Nodes = require(script.Parent.Parent.Nodes)
 local Output = require(script.Parent.Output)
 local Overlay = require(script.Parent.Overlay)
+local Probes = require(script.Parent.Parent.Console.Probes)
+local waitUntil = require(script.Parent.Parent.Wait)
+
+local CHARACTER_TIMEOUT = 10
+
+-- A character's parts reach its client late, and a spec in the simulator finds them there.
+local function awaitCharacter()
+	local player = Players.LocalPlayer
+	if player and Players.CharacterAutoLoads then
+		waitUntil(function()
+			return player.Character and player.Character:FindFirstChild("HumanoidRootPart")
+		end, CHARACTER_TIMEOUT)
+	end
+end
 
 local function gameHost(): Instance
 	local helper = Helper.get()
@@ -43,7 +61,11 @@ function GameJob.start(params: Job.Params): Job.Job
 	local host, output = gameHost(), Output.new()
 	local root: Instance, modules: { [string]: Instance }?
 	if params.place then
-		Overlay.apply(params.place)
+		awaitCharacter()
+		for _, name in Overlay.apply(params.place) do
+			local why = "a plugin can assign only under 200,000 bytes. Open a place from `rbxls build` to have it."
+			output.log("warn", `rbxls: {name} does not have its file's text, since {why}`, "")
+		end
 		root = game:GetService(params.runtime.name :: any)
 	else
 		local made = {}
@@ -53,7 +75,23 @@ function GameJob.start(params: Job.Params): Job.Job
 		end
 	end
 
-	local capture = Capture.start(output.log, false)
+	-- Whether the latest error with each text was the job's, for those raised on this side.
+	local isOwn: { [string]: boolean } = {}
+	local errors = ScriptContext.Error:Connect(function(message: string, _, source: Instance?)
+		isOwn[message] = not Overlay.wasReplaced(source)
+	end)
+	local repeatsOthers = History.heard[if Players.LocalPlayer then Probes.JOINED else Probes.CLIENT] == true
+	local function isForeign(text: string, stack: string): boolean
+		-- Studio fires no event for a script that it ends for spinning.
+		local mayBeRepeat = repeatsOthers and stack ~= "" and not string.find(text, "Script timeout")
+		return isOwn[text] == false or isOwn[text] == nil and mayBeRepeat
+	end
+
+	local capture = Capture.start(function(level: string, text: string, stack: string)
+		if not Probes.includes(text) and not (level == "error" and isForeign(text, stack)) then
+			output.log(level, text, stack)
+		end
+	end, false)
 	local ask = Instance.new("BindableFunction")
 	function ask.OnInvoke(what: string, value: any)
 		capture.flush()
@@ -71,6 +109,7 @@ function GameJob.start(params: Job.Params): Job.Job
 		fetch = output.fetch,
 		stop = function()
 			capture.stop()
+			errors:Disconnect()
 			output.close()
 			ask:Destroy()
 			for _, module in modules or {} do

@@ -6,6 +6,7 @@ local ChangeHistoryService = game:GetService("ChangeHistoryService")
 local ScriptContext = game:GetService("ScriptContext")
 
 local Deadline = require(script.Parent.Deadline)
+local Editor = require(script.Parent.Parent.Console.Editor)
 local Loader = require(script.Parent.Loader)
 local Nodes = require(script.Parent.Parent.Nodes)
 local Output = require(script.Parent.Output)
@@ -41,8 +42,8 @@ function Job.start(params: Params, plugin: Plugin): Job
 	local output, deadline = Output.new(), Deadline.new()
 	local loader = Loader.new({
 		plugin = plugin,
-		print = capturing("print", print, output),
-		warn = capturing("warn", warn, output),
+		print = capturing("print", Editor.print, output),
+		warn = capturing("warn", Editor.warn, output),
 	})
 	local main = loader.require(Nodes.find(Nodes.build(params.runtime), params.main) :: ModuleScript)
 	local onError: ((message: string, stack: string) -> ())? = nil

@@ -18,6 +18,8 @@ local STARTS_SCRIPTS = {
 	Players = true,
 }
 local HOLDS_SCRIPTS = { "ReplicatedStorage", "ServerStorage", "Lighting", "SoundService" }
+-- GameHost.luau looks for this tag.
+local REPLACED = "rbxlsReplaced"
 local PLAYER_COPIES = { StarterPlayerScripts = "PlayerScripts", StarterGui = "PlayerGui", StarterPack = "Backpack" }
 
 local function startsByItself(candidate: Instance, service: string): boolean
@@ -26,7 +28,12 @@ end
 
 local Overlay = {}
 
--- A script that started before the plugin has already run up to its first yield.
+-- Whether an error's source is a module that started a thread before the plugin loaded.
+function Overlay.wasReplaced(source: Instance?): boolean
+	return source ~= nil and source:HasTag(REPLACED)
+end
+
+-- A script that started before the plugin has already run up to its first yield: see Reset.luau.
 function Overlay.silence()
 	for _, service in game:GetChildren() do
 		local known, class = pcall(function()
@@ -55,6 +62,7 @@ local function replace(old: Instance?, new: Instance, parent: Instance)
 		for _, child in old:GetChildren() do
 			child.Parent = new
 		end
+		old:AddTag(REPLACED)
 		old:Destroy()
 	end
 	new.Parent = parent
@@ -68,7 +76,7 @@ local function playerCopy(container: Instance): Instance?
 	return player and class and player:FindFirstChildOfClass(class)
 end
 
-local function layOver(parent: Instance, nodes: { Nodes.Node }, service: string)
+local function layOver(parent: Instance, nodes: { Nodes.Node }, service: string, unset: { string })
 	local byName: { [string]: { Instance } } = {}
 	for _, child in parent:GetChildren() do
 		byName[child.Name] = byName[child.Name] or {}
@@ -76,6 +84,12 @@ local function layOver(parent: Instance, nodes: { Nodes.Node }, service: string)
 	end
 	for _, node in nodes do
 		local instance = table.remove(byName[node.name] or {}, 1)
+		if node.class == "StringValue" and node.text and #node.text >= Nodes.STRING_LIMIT then
+			if not (instance and instance:IsA("StringValue") and instance.Value == node.text) then
+				table.insert(unset, `{parent:GetFullName()}.{node.name}`)
+			end
+			node.text = nil
+		end
 		if instance == nil and node.text == nil then
 			local made, new = pcall(Nodes.make, node)
 			instance = if made then new else Nodes.make({ name = node.name, class = "Folder" })
@@ -92,21 +106,24 @@ local function layOver(parent: Instance, nodes: { Nodes.Node }, service: string)
 			instance = new
 		end
 		for _, target in { instance :: Instance, playerCopy(instance :: Instance) } do
-			layOver(target, node.children or {}, service)
+			layOver(target, node.children or {}, service, unset)
 		end
 	end
 end
 
 -- Lays the nodes of services over this DataModel. May yield.
-function Overlay.apply(services: { Nodes.Node })
+-- Returns the names of the StringValues whose text is too long to assign.
+function Overlay.apply(services: { Nodes.Node }): { string }
+	local unset = {}
 	for _, node in services do
 		local known, service: any = pcall(game.GetService, game, node.class)
 		if known and service then
 			for _, target in { service, playerCopy(service) } do
-				layOver(target, node.children or {}, node.class)
+				layOver(target, node.children or {}, node.class, unset)
 			end
 		end
 	end
+	return unset
 end
 
 -- Starts a script wherever it is, which takes a Script with a RunContext.

@@ -4,6 +4,7 @@
 local GameJob = require(script.GameJob)
 local Job = require(script.Job)
 local Place = require(script.Parent.Place)
+local Reset = require(script.Reset)
 local Types = require(script.Parent.Types)
 
 return function(shell: Types.Shell)
@@ -36,6 +37,9 @@ return function(shell: Types.Shell)
 		end
 		jobsOf(request.peer)[params.id] = Job.start(params, shell.plugin)
 	end)
+
+	shell.handle("job.listPlace", Reset.list)
+	shell.handle("job.resetPlace", Reset.apply)
 
 	shell.handle("job.fetch", function(params: { id: string }, request: Types.Request)
 		return assert(jobsOf(request.peer)[params.id], "there is no such job").fetch()

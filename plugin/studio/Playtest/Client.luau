@@ -6,12 +6,15 @@ local ReplicatedStorage = game:GetService("ReplicatedStorage")
 local History = require(script.Parent.Parent.Console.History)
 local Json = require(script.Parent.Parent.Json)
 local Peer = require(script.Parent.Parent.Bridge.Peer)
+local Probes = require(script.Parent.Parent.Console.Probes)
 local Protocol = require(script.Parent.Protocol)
 local Readers = require(script.Parent.Parent.Console.Readers)
 local Types = require(script.Parent.Parent.Types)
 
 -- The pause after a full batch, in seconds, which leaves the game's own remotes some room in a flood.
 local FLOOD_PAUSE = 0.05
+-- How long the server's probe is awaited, should this log repeat it.
+local PROBE_FRAMES = 6
 
 -- Yields for good on a server without the plugin, as in Team Test.
 local function awaitRemote(): RemoteEvent
@@ -35,11 +38,15 @@ local function serve(shell: Types.Shell)
 	local function sendLines()
 		local lines
 		lines, cursor = History.read(cursor)
-		send({ kind = "lines", lines = lines, echoes = History.sawProbe })
+		send({ kind = "lines", lines = lines, echoes = History.heard[Probes.JOINED], more = cursor < History.last })
 	end
 
 	local function pump()
-		task.wait() -- for the probe, if this log is going to repeat it
+		for _ = 1, PROBE_FRAMES do
+			if not History.heard[Probes.JOINED] then
+				task.wait()
+			end
+		end
 		Readers.mark()
 		sendLines()
 		while true do
@@ -77,6 +84,7 @@ local function serve(shell: Types.Shell)
 			peers[message.peer] = nil
 		end
 	end)
+	print(Probes.CLIENT)
 	send({ kind = "hello" })
 end
 

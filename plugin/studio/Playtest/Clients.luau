@@ -5,8 +5,9 @@
 local Players = game:GetService("Players")
 local ReplicatedStorage = game:GetService("ReplicatedStorage")
 
-local History = require(script.Parent.Parent.Console.History)
 local Json = require(script.Parent.Parent.Json)
+local Merge = require(script.Parent.Merge)
+local Probes = require(script.Parent.Parent.Console.Probes)
 local Protocol = require(script.Parent.Protocol)
 local Readers = require(script.Parent.Parent.Console.Readers)
 local Types = require(script.Parent.Parent.Types)
@@ -14,36 +15,8 @@ local waitUntil = require(script.Parent.Parent.Wait)
 
 -- In seconds: for a player's copy to load, and for it to send its lines.
 local JOIN_PATIENCE, GATHER_PATIENCE = 15, 1
-local MAX_REMEMBERED = 20000
-
-export type Clients = { noteLine: (line: History.Line) -> () }
 
 type Call = { player: string?, method: string, params: any }
-
--- Counts the server's recent lines, which the log of a solo test's client may repeat.
-local function echoCounter(): ((History.Line) -> (), (History.Line) -> boolean)
-	local newer: { [string]: number }, older: { [string]: number }, remembered = {}, {}, 0
-	local function keyOf(line: History.Line): string
-		return line.level .. string.sub(line.text, 1, 200) .. string.sub(line.stack or "", 1, 200)
-	end
-	local function note(line: History.Line)
-		if line.side == "server" then
-			if remembered == MAX_REMEMBERED then
-				newer, older, remembered = {}, newer, 0
-			end
-			remembered += 1
-			newer[keyOf(line)] = (newer[keyOf(line)] or 0) + 1
-		end
-	end
-	local function takeEcho(line: History.Line): boolean
-		local key = keyOf(line)
-		local counts = if older[key] then older else newer
-		local count = counts[key]
-		counts[key] = if count and count > 1 then count - 1 else nil
-		return count ~= nil
-	end
-	return note, takeEcho
-end
 
 local function findPlayer(name: string?): Player
 	local names = {}
@@ -61,12 +34,17 @@ end
 
 local Clients = {}
 
-function Clients.start(shell: Types.Shell): Clients
+function Clients.start(shell: Types.Shell)
 	local ready: { [Player]: boolean } = {}
 	local awaited: { [number]: { player: Player, kind: string?, payload: any } } = {}
 	local knownPeers: { [Types.Peer]: boolean } = {}
 	local lastId, probed = 0, false
-	local noteLine, takeEcho = echoCounter()
+	local behind: { [Player]: boolean? } = {}
+	-- Only a solo test's logs repeat each other.
+	local merge = Merge.start(function(): boolean
+		local players = Players:GetPlayers()
+		return #players == 1 and (not ready[players[1]] or behind[players[1]] == true)
+	end)
 
 	local remote = Instance.new("RemoteEvent")
 	remote.Name, remote.Archivable = "rbxls", false
@@ -78,18 +56,16 @@ function Clients.start(shell: Types.Shell): Clients
 		elseif message.kind == "hello" then
 			if not probed then
 				probed = true
-				print(History.PROBE)
+				print(Probes.JOINED)
 			end
 			remote:FireClient(player, Json.encode({ kind = "welcome" }))
 		elseif message.kind == "lines" then
 			ready[player] = true
-			History.flush()
+			behind[player] = message.more
 			for _, line in message.lines do
-				if not (message.echoes and takeEcho(line)) then
-					line.player = player.Name
-					History.add(line)
-				end
+				line.player = player.Name
 			end
+			merge.addClientLines(message.lines, message.echoes == true)
 		elseif awaited[message.id] and awaited[message.id].player == player then
 			awaited[message.id].kind, awaited[message.id].payload = message.kind, message.payload
 		end
@@ -173,8 +149,6 @@ function Clients.start(shell: Types.Shell): Clients
 			return left == 0
 		end)
 	end
-
-	return { noteLine = noteLine }
 end
 
 return Clients

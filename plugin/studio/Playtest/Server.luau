@@ -2,6 +2,7 @@
 -- The test server's copy. A stream that is open when its DataModel goes is lost
 -- until Studio restarts, so it leaves the bridge before every kind of end.
 
+local LogService = game:GetService("LogService")
 local Players = game:GetService("Players")
 local RunService = game:GetService("RunService")
 
@@ -11,6 +12,7 @@ local History = require(script.Parent.Parent.Console.History)
 local Link = require(script.Parent.Link)
 local Overlay = require(script.Parent.Parent.Jobs.Overlay)
 local Place = require(script.Parent.Parent.Place)
+local Probes = require(script.Parent.Parent.Console.Probes)
 local Protocol = require(script.Parent.Protocol)
 local Readers = require(script.Parent.Parent.Console.Readers)
 local Types = require(script.Parent.Parent.Types)
@@ -35,13 +37,26 @@ local function mode(): string
 	return if RunService:IsRunMode() then "run" elseif #Players:GetPlayers() > 1 then "multiplayer" else "play"
 end
 
+-- The probe has been printed by now, so a history that works is not empty.
+local function warnOfNoHistory()
+	task.wait()
+	if #LogService:GetLogHistory() == 0 then
+		warn("rbxls: this Studio keeps no log history, so the game's very first lines may be missing. See its Output.")
+	end
+end
+
 return function(shell: Types.Shell)
 	local args, began = testArgs(), os.clock()
-	if type(args) == "table" and args.rbxls == "job" then
+	local isJob = type(args) == "table" and args.rbxls == "job"
+	if isJob then
 		Overlay.silence()
 	end
 
-	local clients = Clients.start(shell)
+	Clients.start(shell)
+	print(Probes.SERVER)
+	if not isJob then
+		task.spawn(warnOfNoHistory)
+	end
 	local edit: Link.Link?, window: string? = nil, nil
 	local bridge: Bridge.Bridge? = nil
 	local hubAbsent, stopping, closing = false, false, false
@@ -57,13 +72,10 @@ return function(shell: Types.Shell)
 			end
 		end
 	end
-	History.onLine = function(line: History.Line)
-		clients.noteLine(line)
-		handOver()
-	end
+	History.onLine = handOver
 
 	local function connect(pollingOnly: boolean)
-		handedOver = nil
+		handedOver, History.closing = nil, false
 		bridge = Bridge.start(shell.handlers, {
 			window = window,
 			pollingOnly = pollingOnly,
@@ -75,6 +87,7 @@ return function(shell: Types.Shell)
 
 	-- Never yields. What nobody has read, and all that follows, goes to the edit copy.
 	local function disconnect()
+		History.closing = true
 		History.flush()
 		handedOver = handedOver or Readers.slowest() or (if hubAbsent then History.last else 0)
 		handOver()

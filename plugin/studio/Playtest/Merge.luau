@@ -1,0 +1,152 @@
+--!strict
+-- Puts the server's lines and its clients' in the history, each once. In solo Play either
+-- log may repeat the other's, and nothing says whose a line is. So lines wait a few
+-- frames, and each belongs to the side that heard it first.
+
+local Players = game:GetService("Players")
+
+local History = require(script.Parent.Parent.Console.History)
+local Probes = require(script.Parent.Parent.Console.Probes)
+local Text = require(script.Parent.Parent.Text)
+
+local HOLD_FRAMES = 4
+-- In seconds: how long lines wait for a client that is behind, and how far apart a line and its repeat may be heard.
+local CLIENT_TIMEOUT, MAX_APART = 5, 10
+-- How long after a client's flood its repeats may still come.
+local FLOOD_SECONDS = 1
+local MAX_HELD, MAX_REMEMBERED = 50000, 50000
+local COMPARED_BYTES = 200
+
+export type Merge = {
+	-- `repeatsServer` tells whether that client's log repeats the server's.
+	addClientLines: (lines: { History.Line }, repeatsServer: boolean) -> (),
+}
+
+type Held = { line: History.Line, order: number, mayBeRepeat: boolean, mayBeRepeated: boolean }
+type Heard = { count: number, at: number }
+
+-- Counts one side's recent lines, whose repeats may still come.
+local function newCounter(): { add: (key: string, at: number) -> (), take: (key: string, at: number) -> boolean }
+	local newer: { [string]: Heard }, older: { [string]: Heard }, size = {}, {}, 0
+	local function find(key: string, at: number): Heard?
+		local heard = newer[key] or older[key]
+		return if heard and heard.count > 0 and at - heard.at <= MAX_APART then heard else nil
+	end
+	return {
+		add = function(key: string, at: number)
+			local heard = find(key, at)
+			if size == MAX_REMEMBERED then
+				newer, older, size = {}, newer, 0
+			end
+			size += 1
+			newer[key] = { count = if heard then heard.count + 1 else 1, at = at }
+		end,
+		take = function(key: string, at: number): boolean
+			local heard = find(key, at)
+			if heard then
+				heard.count -= 1
+			end
+			return heard ~= nil
+		end,
+	}
+end
+
+-- A client's line has been through JSON, and the server's has not.
+local function comparable(text: string): string
+	return string.sub(Text.valid(text), 1, COMPARED_BYTES)
+end
+
+local function isBefore(a: Held, b: Held): boolean
+	if a.line.at ~= b.line.at then
+		return a.line.at < b.line.at
+	elseif a.line.side ~= b.line.side then
+		return a.line.side == "server"
+	end
+	return a.order < b.order
+end
+
+local Merge = {}
+
+-- `clientIsBehind` tells whether a client has lines that it has yet to send.
+function Merge.start(clientIsBehind: () -> boolean): Merge
+	local held: { Held }, order, releasing = {}, 0, false
+	local ofServer, ofClient = newCounter(), newCounter()
+	-- A client has counted the prints that it dropped in a flood, so their repeats are dropped too.
+	local dropped, droppedUntil = 0, 0
+
+	local function keep(entry: Held)
+		local line = entry.line
+		local key = line.level .. comparable(line.text) .. comparable(line.stack or "")
+		local isServers = line.side == "server"
+		local own, other = if isServers then ofServer else ofClient, if isServers then ofClient else ofServer
+		local mayBeRepeat = if isServers then History.heard[Probes.CLIENT] else entry.mayBeRepeat
+		if mayBeRepeat and other.take(key, line.at) then
+			return
+		elseif isServers and mayBeRepeat and line.level == "print" and dropped > 0 and line.at <= droppedUntil then
+			dropped -= 1
+			return
+		elseif entry.mayBeRepeated then
+			own.add(key, line.at)
+		end
+		History.add(line)
+	end
+
+	local function releaseUpTo(time: number)
+		local entries = held
+		held = {}
+		table.sort(entries, isBefore)
+		for _, entry in entries do
+			if entry.line.at <= time then
+				keep(entry)
+			else
+				table.insert(held, entry)
+			end
+		end
+	end
+
+	local function releaseInTurn()
+		releasing = true
+		while #held > 0 do
+			local newest, deadline = held[#held].line.at, os.clock() + CLIENT_TIMEOUT
+			repeat
+				for _ = 1, HOLD_FRAMES do
+					task.wait()
+				end
+			until not clientIsBehind() or os.clock() > deadline
+			releaseUpTo(newest)
+		end
+		releasing = false
+	end
+
+	local function hold(line: History.Line, mayBeRepeat: boolean)
+		order += 1
+		-- A client hears nothing from before it came.
+		local mayBeRepeated = #Players:GetPlayers() > 0
+		table.insert(held, { line = line, order = order, mayBeRepeat = mayBeRepeat, mayBeRepeated = mayBeRepeated })
+		if #held == MAX_HELD or History.closing then
+			releaseUpTo(math.huge)
+		elseif not releasing then
+			task.spawn(releaseInTurn)
+		end
+	end
+
+	History.take = function(line: History.Line)
+		hold(line, false)
+	end
+	History.release = function()
+		releaseUpTo(math.huge)
+	end
+	return {
+		addClientLines = function(lines: { History.Line }, repeatsServer: boolean)
+			for _, line in lines do
+				if line.dropped then
+					dropped = line.dropped + if line.at <= droppedUntil then dropped else 0
+					droppedUntil = line.at + FLOOD_SECONDS
+				end
+				hold(line, repeatsServer)
+			end
+		end,
+	}
+end
+
+return Merge
