@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -69,6 +70,24 @@ func (s *server) check(ctx context.Context, project *workspace.Workspace) {
 		}
 	}
 	s.checkAlone(ctx, project)
+}
+
+// checkAgainIfBroken catches a file that was broken and restored too quickly for the watcher to see a change.
+func (s *server) checkAgainIfBroken(ctx context.Context, project *workspace.Workspace) {
+	isBroken := func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return slices.ContainsFunc(s.failures, func(f *failure) bool {
+			return f.origin == fromCheck && f.project == project.ProjectFile() && f.severity == protocol.DiagnosticSeverityError
+		})
+	}
+	if !isBroken() {
+		return
+	}
+	s.check(ctx, project)
+	if !isBroken() {
+		s.treeChanged(ctx)
+	}
 }
 
 func (s *server) checkAlone(ctx context.Context, project *workspace.Workspace) {
