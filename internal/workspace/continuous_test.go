@@ -224,6 +224,14 @@ func TestSavesThatReachATestIndirectly(t *testing.T) {
 				{"src/A.spec.luau", specWith(""), "A B"},
 			},
 		},
+		"an init.spec gets a hook": {
+			map[string]string{"src/a/init.spec.luau": specWith(""), "src/a/A.spec.luau": specWith("")},
+			"A Other init",
+			[]save{
+				{"src/a/A.spec.luau", specWith("print(1)"), "A"},
+				{"src/a/init.spec.luau", specWith("end) beforeEach(function() n = (n or 0) + 1 assert(n == 1)"), "A init!src/a/init.spec.luau:4"},
+			},
+		},
 		"the last test that runs is skipped": {
 			map[string]string{"src/A.spec.luau": "return function() itSKIP('t') end"},
 			"A~ Other",

@@ -21,7 +21,7 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-var watchSeeds = flag.Int("watch.seeds", 4, "how many projects of each kind TestRandomSavesGiveWhatAFreshRunGives makes")
+var watchSeeds = flag.Int("watch.seeds", 5, "how many projects of each kind TestRandomSavesGiveWhatAFreshRunGives makes")
 
 // A test is a few of these expressions, and its message is what they gave. # is a random digit,
 // and @ a random module. Most leave something behind, or see what another left.
@@ -127,8 +127,8 @@ func newRandomProject(t *testing.T, kind string, seed int) (*randomProject, *wor
 	p := &randomProject{random: rand.New(rand.NewPCG(uint64(seed), uint64(len(kind)))), kind: kind}
 	p.specs = []string{"src/a/A.spec.luau", "src/a/init.spec.luau", "src/b/B.spec.luau", "src/c/C.spec.luau", "src/d/D.spec.luau", "src/plugins/P.spec.luau"}
 	p.steps = slices.Clone(pureSteps)
-	for range 2 {
-		steps := sharingSteps[p.random.IntN(len(sharingSteps))]
+	for n := range 2 {
+		steps := sharingSteps[(2*seed+n+len(kind))%len(sharingSteps)]
 		p.steps = slices.Concat(p.steps, steps, steps, steps)
 	}
 	packages := ""

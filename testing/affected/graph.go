@@ -19,6 +19,8 @@ type Graph struct {
 	// shared has the nodes through which one spec can change the result of another.
 	shared set
 	specs  set
+	// covers has the specs in each spec's block, which an edit may give hooks.
+	covers map[string]set
 	// scenarios each have a world of their own. played has the files that ran in any of them.
 	scenarios, played set
 	hasRunner         bool
@@ -26,18 +28,22 @@ type Graph struct {
 
 // NewGraph returns a graph that knows no test.
 func NewGraph() *Graph {
-	return &Graph{uses: map[string]set{}, usedBy: map[string]set{}, shared: set{}, specs: set{}, scenarios: set{}, played: set{}}
+	return &Graph{
+		uses: map[string]set{}, usedBy: map[string]set{}, covers: map[string]set{},
+		shared: set{}, specs: set{}, scenarios: set{}, played: set{},
+	}
+}
+
+func addEdge(edges map[string]set, from, to string) {
+	if edges[from] == nil {
+		edges[from] = set{}
+	}
+	edges[from][to] = true
 }
 
 func (g *Graph) link(user, used string) {
-	add := func(edges map[string]set, from, to string) {
-		if edges[from] == nil {
-			edges[from] = set{}
-		}
-		edges[from][to] = true
-	}
-	add(g.uses, user, used)
-	add(g.usedBy, used, user)
+	addEdge(g.uses, user, used)
+	addEdge(g.usedBy, used, user)
 }
 
 // Forget drops what is known of files that are about to be recorded again, with all their users.
@@ -72,6 +78,9 @@ type Selection struct {
 // Users returns the tests that ran any of some files, or used any of some resources.
 func (g *Graph) Users(nodes []string) []string {
 	tests := g.specsAbove(nodes, set{})
+	for _, spec := range tests {
+		tests = slices.AppendSeq(tests, maps.Keys(g.covers[spec]))
+	}
 	for _, node := range nodes {
 		if g.played[node] {
 			return slices.AppendSeq(tests, maps.Keys(g.scenarios))

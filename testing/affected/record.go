@@ -2,6 +2,7 @@ package affected
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -134,7 +135,7 @@ func (g *Graph) recordState(script *tree.Instance, used *engine.ScriptUsage) {
 	}
 }
 
-// recordHooks ties each spec to those whose block it is in. Their hooks can pass state from test to test.
+// recordHooks ties each spec to those whose block it is in, as an init.spec's. Their hooks can pass state from test to test.
 func (g *Graph) recordHooks(world engine.Usage) {
 	blockOf := func(used *engine.ScriptUsage) string {
 		return strings.TrimSuffix(strings.ReplaceAll(used.FullName+".", ".spec.", "."), "init.")
@@ -146,22 +147,43 @@ func (g *Graph) recordHooks(world engine.Usage) {
 			byBlock[blockOf(used)] = append(byBlock[blockOf(used)], script)
 		}
 	}
+	covered := map[*tree.Instance][]*tree.Instance{}
 	for block, specs := range byBlock {
 		for end, letter := range block {
-			if letter == '.' {
-				g.linkHooks(specs, byBlock[block[:end+1]])
+			if letter != '.' {
+				continue
+			}
+			for _, outer := range byBlock[block[:end+1]] {
+				covered[outer] = append(covered[outer], specs...)
+			}
+		}
+	}
+	for outer, specs := range covered {
+		specs = slices.DeleteFunc(specs, func(spec *tree.Instance) bool { return spec == outer })
+		hasHooks := len(specs) > 0 && mayHaveHooks(world, outer, map[*tree.Instance]bool{})
+		for _, spec := range specs {
+			addEdge(g.covers, nodeOf(outer), nodeOf(spec))
+			if hasHooks {
+				g.link(nodeOf(spec), nodeOf(outer))
+				g.shared[nodeOf(outer)] = true
 			}
 		}
 	}
 }
 
-func (g *Graph) linkHooks(inner, outer []*tree.Instance) {
-	for _, covering := range outer {
-		for _, spec := range inner {
-			if spec != covering {
-				g.link(nodeOf(spec), nodeOf(covering))
-				g.shared[nodeOf(covering)] = true
-			}
+// blockWords are the globals by which a spec acts on all tests in its block.
+var blockWords = []string{"beforeAll", "beforeEach", "afterAll", "afterEach", "SKIP", "FIXME"}
+
+func mayHaveHooks(world engine.Usage, script *tree.Instance, seen map[*tree.Instance]bool) bool {
+	used := world[script]
+	if seen[script] || used == nil || used.Kind == engine.RuntimeScript {
+		return false
+	}
+	seen[script] = true
+	for required := range used.Requires {
+		if mayHaveHooks(world, required, seen) {
+			return true
 		}
 	}
+	return slices.ContainsFunc(blockWords, func(word string) bool { return strings.Contains(script.Source(), word) })
 }
