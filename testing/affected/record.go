@@ -62,7 +62,9 @@ func ranSpecs(world engine.Usage) bool {
 	return false
 }
 
-func nodeOf(script *tree.Instance) string { return cmp.Or(script.Origin.File, "(no file) "+script.Name) }
+func nodeOf(script *tree.Instance) string {
+	return cmp.Or(script.Origin.File, "(no file) "+script.Name)
+}
 
 func (g *Graph) recordSpecs(world engine.Usage, dependencies []string) {
 	isJests := false
