@@ -38,7 +38,12 @@ func (t *Thread) Throw(value Value) Result {
 }
 
 // Raise raises a value as it is. Like every Raise method, it does not return.
-func (t *Thread) Raise(value Value) { t.vm.raise(&Failure{Value: value}) }
+func (t *Thread) Raise(value Value) {
+	if t.vm.OnRaise != nil {
+		t.vm.OnRaise(t, value)
+	}
+	t.vm.raise(&Failure{Value: value})
+}
 
 // Raisef raises a message that begins with the place of the calling Luau code,
 // as a library function's errors do.

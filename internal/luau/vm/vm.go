@@ -18,6 +18,8 @@ type VM struct {
 
 	// OnError, if set, hears of each error while its stack still stands. It must run no Luau.
 	OnError func(*Thread)
+	// OnRaise, if set, hears of each value that Go code raises with Thread.Raise. It must run no Luau.
+	OnRaise func(*Thread, Value)
 
 	running *Thread  // nil while the host has control
 	nesting int      // calls and resumes in progress on Go's stack

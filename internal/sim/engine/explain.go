@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,6 +99,9 @@ func (w *World) newScript(instance *Instance) *vm.Script {
 		}
 	}
 
+	if w.VM.OnRaise == nil {
+		w.VM.OnRaise = w.explainArgumentError
+	}
 	if names.byChunk == nil || len(names.byChunk) >= maxChunkNames {
 		names.byChunk = map[string]string{}
 	}
@@ -142,6 +146,30 @@ func (w *World) explainAs(message, fuller string) {
 	all := WorldState[explanations](w)
 	*all = slices.DeleteFunc(*all, func(e explanation) bool { return e.message == message })
 	*all = append(*all, explanation{message, fuller})
+}
+
+// wrongArgument is the argument that is about to be refused, or 0.
+type wrongArgument struct{ position int }
+
+// argumentError matches the engine's messages for a wrong argument, which do not say whose it is.
+var argumentError = regexp.MustCompile(`^(Unable to cast |Argument \d+ missing or nil|Invalid number of arguments)`)
+
+func (w *World) explainArgumentError(t *vm.Thread, raised vm.Value) {
+	message, _ := raised.AsString()
+	if !argumentError.MatchString(message) {
+		return
+	}
+	wrong := WorldState[wrongArgument](w)
+	frame, _ := t.Frame(0)
+	switch {
+	case !frame.Native || frame.Name == "":
+		w.explainAs(message, message) // an assignment, whose line says it all
+	case wrong.position > 0:
+		w.explainAs(message, fmt.Sprintf("%s (argument %d of %s)", message, wrong.position, Call{Thread: t, Self: InstanceOf(t.Arg(1))}.Method()))
+	default:
+		w.explainAs(message, fmt.Sprintf("%s (in the call of %s)", message, frame.Name))
+	}
+	wrong.position = 0
 }
 
 // explainErrorObject has reports show an error table's message field in the place of Roblox's text.

@@ -115,9 +115,8 @@ func (c Call) Method() string {
 
 // FailArgument raises Roblox's message for a wrong argument. Reports add the method, which it leaves out.
 func (c Call) FailArgument(n int, format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
-	c.World.explainAs(message, fmt.Sprintf("%s (argument %d of %s)", message, n, c.Method()))
-	c.World.Fail("%s", message)
+	WorldState[wrongArgument](c.World).position = n
+	c.World.Fail(format, args...)
 }
 
 func (c Call) failCast(n int, wanted string) {
