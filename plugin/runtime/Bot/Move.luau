@@ -83,6 +83,10 @@ end
 
 function Move.toPosition(goal: Vector3, timeout: number?): Result
 	local trip = begin(Body.living(), goal, timeout)
+	local problem = Walk.untilStreamedIn(trip, goal)
+	if problem then
+		return finish(trip, problem, isAt(goal))
+	end
 	local floor = Walk.floorAt(trip.body, goal + Vector3.yAxis * MAX_PAD_HEIGHT, 2 * NEAR_HEIGHT)
 	return finish(trip, toFirstOf(trip, { floor }) or Walk.straight(trip, goal), isAt(goal))
 end

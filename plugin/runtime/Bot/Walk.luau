@@ -17,6 +17,8 @@ local WAYPOINTS_PER_PLAN = 50
 local LEG = 200
 -- Streaming always sends a client what is within 64 studs.
 local STREAMED_LEG = 48
+-- A path keeps this far from the end of a floor.
+local EDGE = 4
 local FLAT = Vector3.new(1, 0, 1)
 
 export type Trip = { body: Body.Body, deadline: number, walked: number }
@@ -57,23 +59,14 @@ local function searchTowards(body: Body.Body, direction: Vector3, leg: number): 
 	return nil
 end
 
-local function isNotStreamedIn(body: Body.Body, point: Vector3): boolean
-	return workspace.StreamingEnabled and cast(body, point + Vector3.yAxis, Vector3.yAxis * -LEG) == nil
-end
-
 -- Returns a path to the goal, or to a point on the way to a far one, and which of the two.
 function Walk.plan(body: Body.Body, goal: Vector3): (Path?, boolean)
 	local path = search(body.root.Position, goal)
 	local offset = goal - body.root.Position
-	if path then
+	if path or offset.Magnitude < 2 * LEG then
 		return path, true
-	elseif offset.Magnitude >= 2 * LEG then
-		path = searchTowards(body, offset.Unit, LEG)
 	end
-	if path == nil and offset.Magnitude > STREAMED_LEG and isNotStreamedIn(body, goal) then
-		path = searchTowards(body, offset.Unit, STREAMED_LEG)
-	end
-	return path, false
+	return searchTowards(body, offset.Unit, LEG), false
 end
 
 -- Whether two places are in plain sight of each other, with a path between them.
@@ -178,6 +171,36 @@ function Walk.along(trip: Trip, goal: Vector3, first: Path, whole: boolean): str
 		path, whole = Walk.plan(trip.body, goal)
 	end
 	return "blocked"
+end
+
+-- With streaming on, a far place may have no floor yet, or be at the edge of what has come.
+local function mayBeMissing(body: Body.Body, goal: Vector3): boolean
+	local offset = goal - body.root.Position
+	if not workspace.StreamingEnabled or (offset * FLAT).Magnitude <= STREAMED_LEG then
+		return false
+	end
+	local function hasFloor(point: Vector3): boolean
+		return cast(body, point + Vector3.yAxis, Vector3.yAxis * -LEG) ~= nil
+	end
+	local isFloored = hasFloor(goal) and hasFloor(goal + (offset * FLAT).Unit * EDGE)
+	return not isFloored and search(body.root.Position, goal) == nil
+end
+
+-- Walks towards a goal in short legs, until it has streamed in or no leg is left. It returns as straight does.
+function Walk.untilStreamedIn(trip: Trip, goal: Vector3): string?
+	local body = trip.body
+	while mayBeMissing(body, goal) do
+		local path = searchTowards(body, (goal - body.root.Position).Unit, STREAMED_LEG)
+		local problem = if path then follow(trip, path) else "stuck"
+		if problem == "stuck" then
+			break
+		elseif problem and problem ~= "replan" then
+			return problem
+		elseif os.clock() > trip.deadline then
+			return "timeout"
+		end
+	end
+	return nil
 end
 
 return Walk
