@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/coverage"
@@ -26,7 +27,7 @@ func (c *coverageFlag) test(ctx context.Context, ws *workspace.Workspace, reques
 func (c *coverageFlag) write(report coverage.Report) error {
 	err := os.MkdirAll(filepath.Dir(c.file), 0o777)
 	if err == nil {
-		err = os.WriteFile(c.file, report.LCOV(), 0o666)
+		err = atomicfile.WriteDerived(c.file, report.LCOV())
 	}
 	if err != nil {
 		return &diag.Diagnostic{Message: "the coverage cannot be written: " + err.Error(), Mend: "Give --coverage a file that you may write."}
