@@ -29,6 +29,7 @@ func Playtest(screen, errors Screen) event.Sink {
 			screen.write("", "")
 			screen.NamePlace(e.Place)
 			screen.NotSimulated(e.NotSimulated)
+			screen.nameSignals(start.Signals)
 			look := green
 			if e.Status != event.Pass {
 				look = red

@@ -207,6 +207,7 @@ func (t *terminal) endSuite(end event.SuiteEnd) {
 	case t.listed > 0:
 		t.show(plural(t.listed, "test"))
 	case count(end) > 0:
+		t.nameSignals(t.start.Signals)
 		t.show(t.counts(end) + t.paint(faint, fmt.Sprintf(" in %s (%s, seed %d)", elapsed(end.DurationMS), oneLine(t.start.Target), t.start.Seed)))
 	}
 }
@@ -249,5 +250,12 @@ func (s Screen) NamePlace(place *event.Place) {
 		s.write("", s.paint(faint, "In "+id))
 	} else {
 		s.write("", s.paint(faint, fmt.Sprintf(`In Studio: "%s" (%s)`, oneLine(place.Name), id)))
+	}
+}
+
+// nameSignals tells when event handlers ran, since a game may behave otherwise in the other mode.
+func (s Screen) nameSignals(mode string) {
+	if mode != "" {
+		s.write("", s.paint(faint, "Signals: "+oneLine(mode)))
 	}
 }
