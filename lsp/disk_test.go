@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"go.lsp.dev/uri"
 )
 
 const passingSpec = "return function()\nit('a', function() end)\nend"
@@ -57,6 +59,27 @@ func TestAClientCanSayWhichBuffersAreUnsaved(t *testing.T) {
 	e.awaitTree(spec)
 	e.notify(methodUnsaved, object{"uris": []string{e.uri("src/Deleted.spec.luau")}})
 	e.awaitTree("src/Deleted.spec.luau", spec)
+}
+
+func TestASpecThatWasNeverSavedLeavesTheTreeWhenItIsClosed(t *testing.T) {
+	e := startWithTestView(t, map[string]string{spec: passingSpec})
+	e.openAs("src/New.spec.luau", specOf(`it("fails", function() error("no") end)`))
+	e.awaitTold(methodTestsChanged, "New.spec.luau")
+	e.awaitTree(spec, "src/New.spec.luau")
+	e.execute(commandRunAll)
+	e.close("src/New.spec.luau")
+	e.awaitTold(`"suite_end"`)
+	e.awaitTold(methodTestsChanged, "New.spec.luau")
+	equal(t, len(e.tree(testsParams{uri.File(e.path("src/New.spec.luau"))})[0].Files), 0)
+	e.expectShown()
+}
+
+func TestContinuousTestingGoesOnWithoutADeletedPath(t *testing.T) {
+	e := start(t, map[string]string{spec: passingSpec, "Scenarios/Joins.luau": "return function() end"})
+	e.configure(object{"continuous": true})
+	e.awaitLog("2 passed")
+	must(t, os.RemoveAll(e.path("src")))
+	e.awaitLog("1 passed")
 }
 
 func TestASavedFileInAnotherEncodingKeepsItsLenses(t *testing.T) {

@@ -19,6 +19,8 @@ type follower struct {
 	git      gitIndex
 	pace     pacing
 	publish  func(State)
+	// toleratesAbsent is set for test runs, which go on without a $path as a fresh run does.
+	toleratesAbsent bool
 
 	state   State
 	stale   bool // the reloader has been told of a change since its last load
@@ -109,7 +111,7 @@ func (f *follower) settle() (wait time.Duration, settled bool) {
 // A fresh load lets that pass for a node with a class, but here it would empty the node in Studio.
 func (f *follower) load() *project.Draft {
 	draft := f.reloader.Load()
-	if draft.Err != nil || f.state.Project == nil || !slices.ContainsFunc(draft.Files, isLoss) {
+	if draft.Err != nil || f.toleratesAbsent || f.state.Project == nil || !slices.ContainsFunc(draft.Files, isLoss) {
 		return draft
 	}
 	for _, absent := range draft.Project.Absent {

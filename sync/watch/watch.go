@@ -77,6 +77,8 @@ func start(projectFile string, options Options, pace pacing, events *notifier) *
 		pace:     pace,
 		publish:  w.publish,
 		waiting:  []chan<- State{first},
+
+		toleratesAbsent: options.Load.TolerateAbsentPaths,
 	}
 	go func() {
 		defer close(w.stopped)
