@@ -77,7 +77,7 @@ func (s *server) reviewBuffers(ctx context.Context, files ...uri.URI) {
 		if changed {
 			s.forgetDeleted(ctx, []uri.URI{file})
 			s.textChanged(ctx, file)
-			s.checkEdited(file)
+			s.checkEdited(file, true)
 			s.refreshViews(ctx)
 		}
 	}

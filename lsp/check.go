@@ -30,8 +30,9 @@ func (s *server) projectDescribedBy(file uri.URI) (*workspace.Workspace, error) 
 
 // checkEdited follows a change to a buffer, if that describes instances. A check reads the
 // whole project, so it goes on beside later messages, and one serves all the edits made while it waits.
-func (s *server) checkEdited(file uri.URI) {
-	if formatOf(file) == "" {
+// cameOrWent tells that the buffer has begun or ceased to count, which changes the project if it has no file.
+func (s *server) checkEdited(file uri.URI, cameOrWent bool) {
+	if formatOf(file) == "" && (!cameOrWent || !isMissing(file)) {
 		return
 	}
 	project, err := s.projectDescribedBy(file)
@@ -72,8 +73,12 @@ func (s *server) check(ctx context.Context, project *workspace.Workspace) {
 	s.checkAlone(ctx, project)
 }
 
-// checkAgainIfBroken catches a file that was broken and restored too quickly for the watcher to see a change.
-func (s *server) checkAgainIfBroken(ctx context.Context, project *workspace.Workspace) {
+// checkUnwatched catches what the watcher cannot see: a file that was broken and restored
+// within a moment, and changes in folders that only an unsaved project file includes.
+func (s *server) checkUnwatched(ctx context.Context, project *workspace.Workspace) {
+	s.mu.Lock()
+	isUnsaved := s.isUnsaved(uri.File(project.ProjectFile()))
+	s.mu.Unlock()
 	isBroken := func() bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -81,7 +86,7 @@ func (s *server) checkAgainIfBroken(ctx context.Context, project *workspace.Work
 			return f.origin == fromCheck && f.project == project.ProjectFile() && f.severity == protocol.DiagnosticSeverityError
 		})
 	}
-	if !isBroken() {
+	if !isUnsaved && !isBroken() {
 		return
 	}
 	s.check(ctx, project)

@@ -70,18 +70,20 @@ func (s *server) document(file uri.URI) *document {
 // setDocument records a buffer's new version, or with nil that it is closed.
 func (s *server) setDocument(ctx context.Context, file uri.URI, doc *document) {
 	s.mu.Lock()
+	wasUnsaved := s.isUnsaved(file)
 	if doc == nil {
 		delete(s.documents, file)
 	} else {
 		s.documents[file] = doc
 	}
 	s.updateOverlay(file)
+	cameOrWent := wasUnsaved != s.isUnsaved(file)
 	s.mu.Unlock()
 	if doc == nil {
 		s.forgetDeleted(ctx, []uri.URI{file})
 	}
 	s.textChanged(ctx, file)
-	s.checkEdited(file)
+	s.checkEdited(file, cameOrWent)
 }
 
 // textChanged moves all that is shown in a file, or that refers to it.

@@ -62,7 +62,7 @@ func (s *server) followProjects(ctx context.Context) {
 			if following[project.ProjectFile()] == nil {
 				following[project.ProjectFile()] = s.follow(ctx, project)
 			}
-			s.checkAgainIfBroken(ctx, project)
+			s.checkUnwatched(ctx, project)
 			s.setContinuous(following[project.ProjectFile()], s.setup.Load().Continuous)
 		}
 		select {

@@ -26,12 +26,11 @@ func (s *server) forgetDeleted(ctx context.Context, files []uri.URI) {
 	deleted := map[uri.URI]bool{}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		if !file.IsFile() {
+		if !isMissing(file) {
 			continue
 		}
-		_, err := os.Stat(file.FsPath())
 		s.mu.Lock()
-		if errors.Is(err, fs.ErrNotExist) && !s.isUnsaved(file) {
+		if !s.isUnsaved(file) {
 			deleted[file] = true
 			delete(s.outcomes, file)
 		}
@@ -40,6 +39,14 @@ func (s *server) forgetDeleted(ctx context.Context, files []uri.URI) {
 	if len(deleted) > 0 {
 		s.replaceFailures(ctx, nil, func(f *failure) bool { return f.isOfCode() && (deleted[f.at.file] || deleted[f.declared.file]) })
 	}
+}
+
+func isMissing(file uri.URI) bool {
+	if !file.IsFile() {
+		return false
+	}
+	_, err := os.Stat(file.FsPath())
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // isOfCode leaves out errors in the project and its settings, which may well be about a missing file.
