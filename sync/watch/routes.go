@@ -9,6 +9,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -124,7 +125,9 @@ func (n *notifier) unwatch(isVoid func(real string) bool, replaced func(name str
 		if (live[real] || f.inSubtree) && !isVoid(real) {
 			continue
 		}
-		_ = n.source.Remove(real) // the system may have dropped it already
+		// The system may have dropped the watch already. fsnotify 1.10 on Linux also panics, once it has
+		// cleaned up, if the path was added again after a watched folder was moved onto it.
+		_ = contain.Panic(func() error { return n.source.Remove(real) })
 		delete(n.folders, real)
 		for _, dir := range f.listedAs {
 			replaced(dir)
