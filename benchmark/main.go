@@ -74,7 +74,8 @@ func run(rbxls string, runs int, names []string) error {
 			return fmt.Errorf("building rbxls: %w\n%s", err, output)
 		}
 	}
-	if rbxls, err = filepath.Abs(rbxls); err != nil {
+	rbxls, err = filepath.Abs(rbxls)
+	if err != nil {
 		return err
 	}
 	if len(names) == 1 {

@@ -37,7 +37,8 @@ func (r *racer) run() (err error) {
 	command := exec.Command(r.args[0], r.args[1:]...)
 	command.Dir = r.dir
 	started := time.Now()
-	if r.output, err = command.CombinedOutput(); err != nil {
+	r.output, err = command.CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", command, err, r.output)
 	}
 	r.wall = min(r.wall, time.Since(started))

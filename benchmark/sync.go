@@ -134,7 +134,8 @@ func measureSourcemap(g game, tools []syncTool, runs int) ([]*figure, error) {
 	}
 	ours, ourErr := os.ReadFile(g.output(0, ".json"))
 	theirs, theirErr := os.ReadFile(g.output(1, ".json"))
-	if err = errors.Join(ourErr, theirErr); err == nil && !bytes.Equal(ours, theirs) {
+	err = errors.Join(ourErr, theirErr)
+	if err == nil && !bytes.Equal(ours, theirs) {
 		err = errors.New("the two sourcemaps differ")
 	}
 	return figures, err

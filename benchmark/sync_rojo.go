@@ -45,7 +45,8 @@ func connectToRojo(ctx context.Context, api string, receive func(string)) error 
 		var reply struct{ MessageCursor int }
 		for {
 			message, err := get(ctx, api+"subscribe/"+strconv.Itoa(reply.MessageCursor))
-			if receive(string(message)); err != nil || json.Unmarshal(message, &reply) != nil {
+			receive(string(message))
+			if err != nil || json.Unmarshal(message, &reply) != nil {
 				return
 			}
 		}

@@ -51,7 +51,8 @@ func whileServing(g game, tool syncTool, work func(ctx context.Context, s server
 	var said []string
 	lines := bufio.NewScanner(output)
 	for ready == 0 && lines.Scan() {
-		if said = append(said, lines.Text()); strings.Contains(lines.Text(), s.ready) {
+		said = append(said, lines.Text())
+		if strings.Contains(lines.Text(), s.ready) {
 			ready = time.Since(started)
 		}
 	}

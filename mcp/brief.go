@@ -20,7 +20,8 @@ const (
 func fitting[T any](items []T, bytes int) int {
 	for count, item := range items {
 		encoded, _ := json.Marshal(item) // all of them are plain data
-		if bytes -= len(encoded) + 1; bytes < 0 {
+		bytes -= len(encoded) + 1
+		if bytes < 0 {
 			return max(count, 1)
 		}
 	}

@@ -87,7 +87,8 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 		}
 		reply.Output = append(reply.Output, clip(line.Message, maxMessage))
 	}
-	if reply.Output = keep(reply.Output, maxListBytes/2, &omitted); result.Error != nil {
+	reply.Output = keep(reply.Output, maxListBytes/2, &omitted)
+	if result.Error != nil {
 		return reply, codeError(*result.Error, reply.Output)
 	}
 	record(func(d *scenario.Draft, step scenario.Step) { d.Code(step, bodyOf(in.Code)) })

@@ -30,13 +30,15 @@ type consoleReply struct {
 
 func readConsole(ctx context.Context, c *call, in consoleArguments) (reply consoleReply, err error) {
 	query := playtest.Query{Cursor: in.Cursor, EditorOnly: c.studio != ""}
-	if query.Limit, err = within("limit", in.Limit, 100, 1, maxPage); err != nil {
+	query.Limit, err = within("limit", in.Limit, 100, 1, maxPage)
+	if err != nil {
 		return reply, err
 	}
 	if in.Level != "" {
 		query.Levels = []event.Level{in.Level}
 	}
-	if query.Pattern, err = regexp.Compile(in.Pattern); err != nil {
+	query.Pattern, err = regexp.Compile(in.Pattern)
+	if err != nil {
 		return reply, mistake(`It is a regular expression, so put \ before punctuation that should match itself.`, "the pattern cannot be read: %v", err)
 	}
 	for id := c.studio; ; {
@@ -49,7 +51,8 @@ func readConsole(ctx context.Context, c *call, in consoleArguments) (reply conso
 			reply.Lines = append(reply.Lines, briefLog(line.Log))
 		}
 		// Only the console knows the cursor of a shorter page.
-		if query.Limit = fitting(reply.Lines, maxListBytes); query.Limit == len(reply.Lines) {
+		query.Limit = fitting(reply.Lines, maxListBytes)
+		if query.Limit == len(reply.Lines) {
 			return reply, nil
 		}
 		id, query.Instant = cmp.Or(c.studio, page.ID), true

@@ -78,7 +78,8 @@ func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playte
 
 // stopAndJudge gives no verdict unless it saw the playtest end.
 func stopAndJudge(ctx context.Context, c *call) (state playtest.State, verdict event.SuiteEnd, err error) {
-	if state, err = c.desk.Peek(ctx, c.studio); err != nil {
+	state, err = c.desk.Peek(ctx, c.studio)
+	if err != nil {
 		return state, verdict, err
 	}
 	var found []event.Log

@@ -116,7 +116,8 @@ func TestProgressAndCancellation(t *testing.T) {
 		defer a.mu.Unlock()
 		return len(a.progress) > 1 && a.progress[len(a.progress)-1].Total == 3000 && a.progress[1].Progress > a.progress[0].Progress
 	})
-	if cancel(); !errors.Is(<-ended, context.Canceled) {
+	cancel()
+	if !errors.Is(<-ended, context.Canceled) {
 		t.Error("the call was not cancelled")
 	}
 	a.await("the playtest to stop", func() bool { return a.call("playtest", args{"op": "state"}).text("mode") == "edit" })
@@ -143,7 +144,8 @@ func TestRepliesStayShort(t *testing.T) {
 		for i := range int(page.number("lines.#")) {
 			numbers = append(numbers, strings.Fields(page.text(fmt.Sprintf("lines.%d.message", i)))[0])
 		}
-		if request["cursor"] = page.number("cursor"); page.text("more") == "false" {
+		request["cursor"] = page.number("cursor")
+		if page.text("more") == "false" {
 			break
 		}
 	}

@@ -32,7 +32,8 @@ type recording struct {
 func (c *call) step(ctx context.Context, eval playtest.Eval) (result playtest.Result, record func(func(*scenario.Draft, scenario.Step)), err error) {
 	var state playtest.State
 	if eval.Side != event.Edit {
-		if state, err = c.desk.Peek(ctx, c.studio); err != nil {
+		state, err = c.desk.Peek(ctx, c.studio)
+		if err != nil {
 			return result, nil, err
 		}
 	}
@@ -100,7 +101,8 @@ func saveScenario(ctx context.Context, c *call, in saveArguments) (saveReply, er
 		return saveReply{}, err
 	}
 	if c.studio == "" && state.Mode == playtest.Edit && c.recorder.isNewer(playtest.SimID, state.ID) {
-		if state, err = c.desk.Peek(ctx, playtest.SimID); err != nil {
+		state, err = c.desk.Peek(ctx, playtest.SimID)
+		if err != nil {
 			return saveReply{}, err
 		}
 	}
@@ -124,7 +126,8 @@ func saveScenario(ctx context.Context, c *call, in saveArguments) (saveReply, er
 			reply.Error = errorText(*result.Error)
 		}
 	})
-	if reply.Status = end.Status; err != nil {
+	reply.Status = end.Status
+	if err != nil {
 		reply.Error = err.Error()
 	}
 	return reply, nil

@@ -98,7 +98,8 @@ type fault struct {
 func (l *testLog) follow(ctx context.Context, c *call, state playtest.State, seconds float64) (err error) {
 	for played := 0.0; played < seconds && state.Mode != playtest.Edit && err == nil; played++ {
 		c.report(played, seconds, fmt.Sprintf("played %v s", played))
-		if state, err = c.desk.Wait(ctx, l.id, duration(min(1, seconds-played))); err == nil {
+		state, err = c.desk.Wait(ctx, l.id, duration(min(1, seconds-played)))
+		if err == nil {
 			err = l.read(ctx, c.desk)
 		}
 	}

@@ -71,7 +71,8 @@ func syncToStudio(ctx context.Context, c *call, _ where) (synced, error) {
 	} else {
 		err = c.syncWindow(ctx, state.ID, &reply)
 	}
-	if reply.Changed = len(reply.Changes); reply.Changed > 0 && state.Mode != playtest.Edit {
+	reply.Changed = len(reply.Changes)
+	if reply.Changed > 0 && state.Mode != playtest.Edit {
 		reply.Note = "The running playtest keeps the code that it started with. Stop it and start another."
 	}
 	reply.Changes, reply.Warnings = keep(reply.Changes, maxListBytes/3, &reply.Omitted), keep(reply.Warnings, maxListBytes/3, &reply.Omitted)

@@ -105,7 +105,8 @@ func add[In arguments, Out any](s *server, t tool, handle func(context.Context, 
 			c.studio = playtest.SimID
 		}
 		err = contain.Panic(func() (err error) {
-			if c.project, err = s.project(); err == nil {
+			c.project, err = s.project()
+			if err == nil {
 				out, err = handle(ctx, c, in)
 			}
 			return err

@@ -103,7 +103,8 @@ type treeReply struct {
 func listTree(ctx context.Context, c *call, in treeArguments) (reply treeReply, err error) {
 	skip, limit, err := in.bounds(200)
 	depth, depthErr := within("depth", in.Depth, 3, 1, 100)
-	if err = cmp.Or(err, depthErr); err != nil {
+	err = cmp.Or(err, depthErr)
+	if err != nil {
 		return reply, err
 	}
 	reply.viewed, err = c.look(ctx, in.viewpoint, view{View: "tree", Path: in.Path, Skip: skip, Limit: limit, Depth: depth}, &reply)

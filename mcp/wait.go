@@ -38,14 +38,16 @@ const conditionPatience = 5 * time.Second
 func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, err error) {
 	timeout, err := within("timeout", in.Timeout, 30, 0, maxWaitSeconds)
 	poll, pollErr := within("poll_interval", in.PollInterval, 100, 0, maxWaitSeconds*1000)
-	if err = cmp.Or(err, pollErr); err != nil {
+	err = cmp.Or(err, pollErr)
+	if err != nil {
 		return reply, err
 	}
 	result, record, err := c.step(ctx, playtest.Eval{
 		Code: in.Condition, Side: event.Side(cmp.Or(in.Context, "server")), Player: in.Player, Timeout: duration(timeout) + conditionPatience,
 		Module: "Bot.Await", Args: map[string]float64{"timeout": timeout, "poll": poll / 1000},
 	})
-	switch reply.from = fromSource(result.Source); {
+	reply.from = fromSource(result.Source)
+	switch {
 	case err != nil:
 		return reply, err
 	case result.TimedOut:
@@ -54,7 +56,8 @@ func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, e
 	case result.Error != nil:
 		return reply, codeError(*result.Error, nil)
 	}
-	if err = decode(result, &reply); reply.Met {
+	err = decode(result, &reply)
+	if reply.Met {
 		record(func(d *scenario.Draft, step scenario.Step) { d.Wait(step, bodyOf(in.Condition), timeout) })
 	}
 	encoded, _ := json.Marshal(reply.Result) // it came as JSON

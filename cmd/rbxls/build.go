@@ -72,7 +72,8 @@ func (b *builder) prepare(command *cobra.Command) (err error) {
 		b.saved, err = place.Read(b.place, b.place, modelfile.Decoder{Warn: b.warn})
 	case b.plugin != "":
 		var dir string
-		if dir, err = home.PluginsDir(); err == nil {
+		dir, err = home.PluginsDir()
+		if err == nil {
 			b.output = filepath.Join(dir, b.plugin)
 			err = unwritableOutput(b.output, os.MkdirAll(filepath.Dir(b.output), 0o755))
 		}

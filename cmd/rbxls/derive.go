@@ -121,7 +121,8 @@ type notices struct {
 func (n *notices) warn(warnings []*diag.Diagnostic) {
 	standing := map[diag.Diagnostic]bool{}
 	for _, warning := range warnings {
-		if standing[*warning] = true; !n.shown[*warning] {
+		standing[*warning] = true
+		if !n.shown[*warning] {
 			fmt.Fprintln(n.screen.Out, "warning:", report.Printable(warning.Error()))
 		}
 	}

@@ -74,7 +74,8 @@ func examine(ctx context.Context, project workspace.Options, port int, asJSON bo
 
 func compareWithStudio(ctx context.Context, project workspace.Options, options doctor.FidelityOptions, asJSON bool) (err error) {
 	// A project only helps to choose a window, so none is needed unless one was named.
-	if options.Project, err = workspace.Open(project); err != nil && project.Project != "" {
+	options.Project, err = workspace.Open(project)
+	if err != nil && project.Project != "" {
 		return err
 	}
 	found, err := doctor.CompareWithStudio(ctx, options)
@@ -84,7 +85,8 @@ func compareWithStudio(ctx context.Context, project workspace.Options, options d
 	if found == nil {
 		return err
 	}
-	if err = errors.Join(err, printReport(found, found.Markdown(), asJSON)); err == nil && found.Differs() {
+	err = errors.Join(err, printReport(found, found.Markdown(), asJSON))
+	if err == nil && found.Differs() {
 		return exitFailed
 	}
 	return err

@@ -40,7 +40,8 @@ func (f *runFlags) register(flags *pflag.FlagSet, timeoutUsage string) {
 	})
 	flags.Func("timeout", timeoutUsage, func(text string) error {
 		var ok bool
-		if f.settings.Timeout, ok = config.ParseTimeout(text); !ok {
+		f.settings.Timeout, ok = config.ParseTimeout(text)
+		if !ok {
 			return errors.New("it must be a positive duration, such as 10s or 500ms")
 		}
 		return nil

@@ -70,7 +70,8 @@ func TestPicturesAreComparedWithTheirBaselines(t *testing.T) {
 		t.Error("the difference does not mark the lamp alone")
 	}
 	var found struct{ Differing, X, Y int }
-	if g.check(json.Unmarshal([]byte(g.kept(end, "hud.measures.json")), &found)); found.Differing != 100 || found.X != 300 || found.Y != 100 {
+	g.check(json.Unmarshal([]byte(g.kept(end, "hud.measures.json")), &found))
+	if found.Differing != 100 || found.X != 300 || found.Y != 100 {
 		t.Errorf("got %+v", found)
 	}
 	if g.read(hudBaseline) != offered || g.kept(end, "hud.baseline.png") != offered {
@@ -107,7 +108,8 @@ func TestAFailedScenarioHasPicturesOfThatMoment(t *testing.T) {
 	contains(t, g.kept(end, "report.html"), "The world from above, at the failure", "Mina&#39;s screen, at the failure")
 
 	g.write("Scenarios/Look.luau", `return function() error("nothing to see") end`)
-	if _, end = g.events(1, "run", "Look"); slices.ContainsFunc(end.Artifacts, func(file string) bool { return strings.HasSuffix(file, ".png") }) {
+	_, end = g.events(1, "run", "Look")
+	if slices.ContainsFunc(end.Artifacts, func(file string) bool { return strings.HasSuffix(file, ".png") }) {
 		t.Errorf("an empty game has pictures: %v", end.Artifacts)
 	}
 }

@@ -50,7 +50,8 @@ func playCommand(args []string) *cobra.Command {
 	}
 	command.Flags().Var(choice[target.Mode]{&request.Mode, []string{"play", "run"}}, "mode", "play with players, or run the server alone (default: play)")
 	command.Flags().Func("players", "join `N` players (default: 1)", func(text string) (err error) {
-		if request.Players, err = strconv.Atoi(text); err != nil || request.Players < 1 || request.Players > run.MaxPlayers {
+		request.Players, err = strconv.Atoi(text)
+		if err != nil || request.Players < 1 || request.Players > run.MaxPlayers {
 			return fmt.Errorf("it must be a whole number from 1 to %d; for no players, use --mode run", run.MaxPlayers)
 		}
 		return nil

@@ -51,7 +51,8 @@ func (f *streamFlags) clearJUnit() error {
 		return nil
 	}
 	err := os.MkdirAll(filepath.Dir(f.junit), 0o777)
-	if err = cmp.Or(err, os.WriteFile(f.junit, nil, 0o666)); err != nil {
+	err = cmp.Or(err, os.WriteFile(f.junit, nil, 0o666))
+	if err != nil {
 		return &diag.Diagnostic{Message: junitUnwritable + err.Error(), Mend: "Give --junit a file that you can write to."}
 	}
 	return nil

@@ -61,7 +61,8 @@ func (f *restoreFlags) restore(command *cobra.Command, args []string) error {
 	}
 	dir := state.At(ws.Dir())
 	if state.Exists(ws.Dir()) {
-		if dir, err = state.Open(ws.Dir()); err != nil {
+		dir, err = state.Open(ws.Dir())
+		if err != nil {
 			return err
 		}
 	}
@@ -143,7 +144,8 @@ func (f *restoreFlags) list(out io.Writer, dir *state.Dir, selected func([]state
 		if len(items) == 0 {
 			continue
 		}
-		if more = listed == mostEntriesListed && !f.all; more {
+		more = listed == mostEntriesListed && !f.all
+		if more {
 			break
 		}
 		listed++

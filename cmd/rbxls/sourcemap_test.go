@@ -33,7 +33,8 @@ func TestSourcemapWatchOutlivesABrokenFile(t *testing.T) {
 	command := exec.CommandContext(ctx, testenv.Binary(t), "sourcemap", "--watch", "-o", "map.json")
 	command.Dir = dir
 	output, err := command.StdoutPipe()
-	if command.Stderr = command.Stdout; err == nil {
+	command.Stderr = command.Stdout
+	if err == nil {
 		err = command.Start()
 	}
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 
 func addJobsFlag(flags *pflag.FlagSet, jobs *int) {
 	flags.Func("jobs", "run up to `N` worlds at once (default: one for all specs, and a scenario on each core)", func(text string) (err error) {
-		if *jobs, err = strconv.Atoi(text); err != nil || *jobs < 1 || *jobs > config.MaxJobs {
+		*jobs, err = strconv.Atoi(text)
+		if err != nil || *jobs < 1 || *jobs > config.MaxJobs {
 			return fmt.Errorf("it must be a whole number from 1 to %d", config.MaxJobs)
 		}
 		return nil

@@ -34,7 +34,8 @@ const widgetGlance = 200 * time.Millisecond
 
 func addPortFlag(flags *pflag.FlagSet, port *int) {
 	flags.Func("port", "connect to Studio on port `N` (default: the port of rbxls.toml, else the one that plugin install set)", func(text string) (err error) {
-		if *port, err = strconv.Atoi(text); err != nil || !home.UsablePort(*port) {
+		*port, err = strconv.Atoi(text)
+		if err != nil || !home.UsablePort(*port) {
 			return errors.New("it must be from 1024 to 65535, and not 1194, which Studio blocks")
 		}
 		return nil
@@ -49,7 +50,8 @@ func addStudioFlags(flags *pflag.FlagSet, settings *workspace.Settings) {
 	cobra.OnFinalize(launcher.Close)
 	flags.BoolFunc("no-launch", "do not start Studio when none is connected", func(text string) error {
 		refused, err := strconv.ParseBool(text)
-		if settings.Launcher = launcher; refused {
+		settings.Launcher = launcher
+		if refused {
 			settings.Launcher = nil
 		}
 		return err

@@ -76,7 +76,8 @@ func parseConsent(args []string) (kind trust.Kind, subject string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if subject = args[1]; !filepath.IsAbs(subject) {
+	subject = args[1]
+	if !filepath.IsAbs(subject) {
 		subject = filepath.Join(paths.Real(dir), subject) // ".." leads where it does in the project file
 	}
 	return kind, paths.Real(subject), nil

@@ -41,7 +41,8 @@ func replace(name string, data []byte, perm fs.FileMode, durable bool) error {
 	}
 	temporary, err := stage(name, data, perm, durable)
 	if err == nil {
-		if err = Rename(temporary, name); err != nil {
+		err = Rename(temporary, name)
+		if err != nil {
 			os.Remove(temporary)
 		}
 	}
@@ -74,10 +75,12 @@ func stage(name string, data []byte, perm fs.FileMode, durable bool) (temporary 
 	if exists {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
 	}
-	if _, err = file.Write(data); err == nil && durable {
+	_, err = file.Write(data)
+	if err == nil && durable {
 		err = file.Sync()
 	}
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		os.Remove(temporary)
 	}
 	return temporary, err

@@ -134,7 +134,8 @@ func (c *Client) send(ctx context.Context, r request) (status int, header http.H
 		return 0, nil, nil, err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, maxReply)); err != nil {
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
+	if err != nil {
 		return 0, nil, nil, err
 	}
 	return response.StatusCode, response.Header, body, nil

@@ -25,7 +25,8 @@ type session struct {
 func connect(t *testing.T) *session {
 	s := &session{Server: cloudtest.Start(t)}
 	var err error
-	if s.client, err = cloud.New(s.URL, cloudtest.Key+"\r\n", cloudtest.Universe, cloudtest.Place); err != nil {
+	s.client, err = cloud.New(s.URL, cloudtest.Key+"\r\n", cloudtest.Universe, cloudtest.Place)
+	if err != nil {
 		t.Fatal(err)
 	}
 	s.client.Sleep = func(_ context.Context, d time.Duration) error {
@@ -54,7 +55,8 @@ func (s *session) refuse(suffix string, statuses ...int) {
 			return false
 		}
 		status := statuses[0]
-		switch statuses = statuses[1:]; status {
+		statuses = statuses[1:]
+		switch status {
 		case 0:
 			panic(http.ErrAbortHandler)
 		case http.StatusTooManyRequests:

@@ -92,7 +92,8 @@ func (c *Client) Start(ctx context.Context, version int64, script string) (task 
 func (c *Client) Await(ctx context.Context, task Task) (Task, error) {
 	read := request{doing: "waiting for the task", method: http.MethodGet, path: "/cloud/v2/" + task.Path}
 	for pause, waited := firstPoll, time.Duration(0); task.State != Complete && task.State != Failed && task.State != Cancelled; {
-		if waited += pause; waited > patience {
+		waited += pause
+		if waited > patience {
 			return task, ErrNeverEnded
 		}
 		if err := c.Sleep(ctx, pause); err != nil {

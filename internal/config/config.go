@@ -81,7 +81,8 @@ func parse(data []byte) (Config, error) {
 	// The decoded map has lost its lines, so the keys are read again in order.
 	var config Config
 	var parser unstable.Parser
-	for parser.Reset(data); parser.NextExpression(); {
+	parser.Reset(data)
+	for parser.NextExpression() {
 		keys := parser.Expression().Key()
 		keys.Next()
 		key := string(keys.Node().Data)

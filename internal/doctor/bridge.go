@@ -110,7 +110,8 @@ func (r *Report) examineWindows(ctx context.Context, ws *workspace.Workspace, br
 	arriving, cancel := context.WithTimeout(ctx, arrivalPatience)
 	defer cancel()
 	_, err := bridge.Wait(arriving, isEditing)
-	if err = cmp.Or(err, bridge.Settle(ctx)); errors.Is(err, studio.ErrNoStudio) {
+	err = cmp.Or(err, bridge.Settle(ctx))
+	if errors.Is(err, studio.ErrNoStudio) {
 		r.addError(Connection, Note, err)
 		return
 	} else if err != nil {

@@ -23,7 +23,8 @@ func changing(name string) asker { return running(placeProbes, event.Edit, name)
 func inTurn(steps ...asker) asker {
 	return func(ctx context.Context, q *questioner) (answer string, err error) {
 		for _, step := range steps {
-			if answer, err = step(ctx, q); err != nil || strings.HasPrefix(answer, raised) {
+			answer, err = step(ctx, q)
+			if err != nil || strings.HasPrefix(answer, raised) {
 				break
 			}
 		}
@@ -55,7 +56,8 @@ func whichStartsFirst(ctx context.Context, q *questioner) (answer string, err er
 		_, removeErr := changing("remove")(ctx, q)
 		err = cmp.Or(err, removeErr)
 	}()
-	if answer, err = changing("addScript")(ctx, q); err != nil || strings.HasPrefix(answer, raised) {
+	answer, err = changing("addScript")(ctx, q)
+	if err != nil || strings.HasPrefix(answer, raised) {
 		return answer, err
 	}
 	err = q.during(ctx, playtest.Run, func() (err error) {

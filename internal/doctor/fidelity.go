@@ -101,7 +101,8 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 	if c.Project != nil {
 		c.Settings.Port = c.Project.Bridge(studio.Options{Port: c.Settings.Port}).Port
 	}
-	if c.bridge, err = studio.Open(studio.Options{Home: c.Settings.Home, Port: c.Settings.Port}); err != nil {
+	c.bridge, err = studio.Open(studio.Options{Home: c.Settings.Home, Port: c.Settings.Port})
+	if err != nil {
 		return nil, err
 	}
 	defer c.bridge.Close()
@@ -114,7 +115,8 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 		Build: thisBuild(), Transport: window.Info().Transport, Specs: len(simulated), Stores: options.Stores,
 		Differences: []Difference{}, Answers: []Answer{},
 	}
-	if err = c.carryOut(ctx, f, window.Info(), simulated, asked); err != nil {
+	err = c.carryOut(ctx, f, window.Info(), simulated, asked)
+	if err != nil {
 		f.Reason = err.Error()
 	}
 	return f, err
@@ -152,13 +154,15 @@ func (c *comparison) carryOut(ctx context.Context, f *Fidelity, window studio.In
 	q := &questioner{desk: c.shipped.Playtests(c.Settings), window: window, port: c.bridge.Port()}
 	defer q.desk.Close()
 	var err error
-	if f.Studio, err = q.version(ctx); err != nil {
+	f.Studio, err = q.version(ctx)
+	if err != nil {
 		return err
 	}
 	if len(simulated) > 0 {
 		c.Tell(fmt.Sprintf("Running %s in Studio, on real time. Keep its window in front, and leave the mouse and keyboard alone.", diag.Count(len(simulated), "spec")))
 		real, err := c.runSpecs(ctx, "studio")
-		if f.Differences = c.differences(simulated, real, err == nil); err != nil {
+		f.Differences = c.differences(simulated, real, err == nil)
+		if err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,8 @@ func (q *questioner) version(ctx context.Context) (string, error) {
 }
 
 func (q *questioner) askAll(ctx context.Context, asked []question) (answers []Answer, err error) {
-	for answers = []Answer{}; len(asked) > 0 && err == nil; {
+	answers = []Answer{}
+	for len(asked) > 0 && err == nil {
 		mode := asked[0].mode
 		err = q.during(ctx, mode, func() error {
 			for ; len(asked) > 0 && asked[0].mode == mode; asked = asked[1:] {

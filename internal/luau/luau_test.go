@@ -59,7 +59,8 @@ func TestCases(t *testing.T) {
 			if results[0] == "false" {
 				got = "! " + got
 			}
-			if want = strings.TrimSpace(want); strings.TrimSpace(got) != want {
+			want = strings.TrimSpace(want)
+			if strings.TrimSpace(got) != want {
 				t.Errorf("%s\n got %s\nwant %s", code, got, want)
 			}
 		}

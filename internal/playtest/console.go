@@ -124,7 +124,8 @@ func (d *Desk) Subscribe(ctx context.Context) iter.Seq[Event] {
 			events, changed := d.console.after(cursor)
 			for _, e := range events {
 				e.Dropped += int(e.cursor - cursor - 1)
-				if cursor = e.cursor; ctx.Err() != nil || !yield(e) {
+				cursor = e.cursor
+				if ctx.Err() != nil || !yield(e) {
 					return
 				}
 			}

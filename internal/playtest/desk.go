@@ -284,7 +284,8 @@ func (d *Desk) Stats(ctx context.Context, id string, side event.Side, player str
 		if err != nil {
 			return Stats{}, err
 		}
-		if side = event.Server; state.Mode == Edit {
+		side = event.Server
+		if state.Mode == Edit {
 			side = event.Edit
 		}
 	}

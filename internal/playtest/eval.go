@@ -50,7 +50,8 @@ func (d *Desk) Eval(ctx context.Context, id string, eval Eval) (Result, error) {
 	}
 	result := Result{Source: s.source()}
 	if eval.Side == "" {
-		if eval.Side = event.Edit; id != "" && id != result.ID {
+		eval.Side = event.Edit
+		if id != "" && id != result.ID {
 			eval.Side = event.Server
 		}
 	}
@@ -58,7 +59,8 @@ func (d *Desk) Eval(ctx context.Context, id string, eval Eval) (Result, error) {
 		return result, err
 	}
 	body, fault := run.FunctionBody(run.Script{File: CodeFile, Source: eval.Code})
-	if result.Error = fault; fault != nil {
+	result.Error = fault
+	if fault != nil {
 		return result, nil
 	}
 	eval.Timeout = cmp.Or(eval.Timeout, defaultEvalTimeout)

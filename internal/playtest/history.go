@@ -102,14 +102,16 @@ func (c *console) page(source Source, query Query, start *Playtest, belongs func
 		wanted := e.Kind == Printed && inLog &&
 			(query.Levels == nil || slices.Contains(query.Levels, e.Line.Level)) &&
 			(query.Pattern == nil || query.Pattern.MatchString(e.Line.Message))
-		if page.More = wanted && query.Limit > 0 && len(page.Lines) == query.Limit; page.More {
+		page.More = wanted && query.Limit > 0 && len(page.Lines) == query.Limit
+		if page.More {
 			break
 		}
 		page.Dropped += int(e.cursor - page.Cursor - 1)
 		if inLog {
 			page.Dropped += e.Dropped
 		}
-		if page.Cursor = e.cursor; wanted {
+		page.Cursor = e.cursor
+		if wanted {
 			page.Lines = append(page.Lines, e.Line)
 		}
 	}

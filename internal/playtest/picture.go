@@ -83,7 +83,8 @@ func (w *window) picture(ctx context.Context, shot Shot) (Picture, error) {
 
 func (s *simulator) picture(ctx context.Context, shot Shot) (Picture, error) {
 	picture, look := Picture{View: cmp.Or(shot.View, Map), Side: event.Server}, shot.Look
-	switch look.Screen = picture.View == Screen; {
+	look.Screen = picture.View == Screen
+	switch {
 	case picture.View != Map && picture.View != Screen:
 		return picture, &diag.Diagnostic{Message: "the simulator renders nothing, so it has no viewport", Mend: "Ask for the map or the screen, or connect Studio."}
 	case look.Screen && look != (target.Look{Screen: true, Player: look.Player}):
@@ -99,7 +100,8 @@ func (s *simulator) picture(ctx context.Context, shot Shot) (Picture, error) {
 		if look.Screen || len(s.game.State().Players) > 0 {
 			picture.Side = event.Client
 		}
-		if look.Player, err = s.game.PlayerFor(picture.Side, look.Player); err == nil {
+		look.Player, err = s.game.PlayerFor(picture.Side, look.Player)
+		if err == nil {
 			sketch, err = s.game.Live().Sketch(look)
 		}
 		return err

@@ -105,7 +105,8 @@ func (s *simulator) start(ctx context.Context, start Start) (State, error) {
 		s.running.Store(true)
 		return game.Advance(ctx, settling.Seconds())
 	})
-	if state.Changed = err == nil; state.Changed && state.Mode == Edit {
+	state.Changed = err == nil
+	if state.Changed && state.Mode == Edit {
 		state.Note = endedAtOnce
 	}
 	return state, err
@@ -134,7 +135,8 @@ func (s *simulator) addPlayers(ctx context.Context, count int) (State, error) {
 func (s *simulator) stop(ctx context.Context) (State, error) {
 	changed := false
 	state, err := s.do(ctx, func() error {
-		if changed = s.game != nil; changed {
+		changed = s.game != nil
+		if changed {
 			return s.shutDown(ctx)
 		}
 		return nil
@@ -177,10 +179,12 @@ func (s *simulator) eval(ctx context.Context, code evaluation) (reply string, er
 		})
 	}
 	_, err = s.inGame(ctx, func() (err error) {
-		if code.Player, err = s.game.PlayerFor(code.Side, code.Player); err != nil {
+		code.Player, err = s.game.PlayerFor(code.Side, code.Player)
+		if err != nil {
 			return err
 		}
-		if reply, err = s.game.Live().Eval(ctx, code.Code); err != nil {
+		reply, err = s.game.Live().Eval(ctx, code.Code)
+		if err != nil {
 			return err
 		}
 		return s.game.Advance(ctx, settling.Seconds())

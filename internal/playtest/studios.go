@@ -39,7 +39,8 @@ func openStudios(options Options, console *console) *studios {
 	s := &studios{options: options, console: console, guard: guard{suspects: map[string]bool{}, stopped: map[string]bool{}}}
 	s.unlocated = run.NewLocator(run.Options{})
 	s.ctx, s.cancel = context.WithCancel(context.Background())
-	if s.bridge, s.problem = studio.Open(options.Bridge); s.problem == nil {
+	s.bridge, s.problem = studio.Open(options.Bridge)
+	if s.problem == nil {
 		s.monitor = control.NewMonitor(s.bridge, options.Accepts, control.Observer{Began: s.began, Ended: s.ended, Line: s.hear})
 	}
 	return s

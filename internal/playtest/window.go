@@ -76,7 +76,8 @@ func (w *window) start(ctx context.Context, start Start) (State, error) {
 		w.starting.Delete(w.source().ID)
 		return state, err
 	}
-	switch state.Changed = seen.Confirmed || seen.Mode == Edit; {
+	state.Changed = seen.Confirmed || seen.Mode == Edit
+	switch {
 	case seen.Mode == Edit:
 		state.Note = endedAtOnce
 	case seen.Server != nil && len(seen.Players) < start.Players:
@@ -97,7 +98,8 @@ func (w *window) addPlayers(ctx context.Context, count int) (State, error) {
 	}
 	_, state, err := w.ask(ctx, func(ctx context.Context) (control.State, error) { return w.AddPlayers(ctx, count, w.options.Patience) })
 	joined := slices.DeleteFunc(slices.Clone(state.Players), func(name string) bool { return slices.Contains(before.Players, name) })
-	if state.Changed = len(joined) > 0; len(joined) < count && state.Mode != Edit {
+	state.Changed = len(joined) > 0
+	if len(joined) < count && state.Mode != Edit {
 		state.Note = playersPending
 	}
 	return state, err
@@ -112,7 +114,8 @@ func (w *window) stop(ctx context.Context) (State, error) {
 	if err != nil {
 		return state, err
 	}
-	if state.Changed = state.Mode == Edit; !state.Changed {
+	state.Changed = state.Mode == Edit
+	if !state.Changed {
 		state.Note = "Studio was told to stop, and the playtest is still running. A large place can take a minute to close. If it stays, press Stop in Studio."
 		return state, nil
 	}

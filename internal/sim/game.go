@@ -78,7 +78,8 @@ func (g *Game) RunScript(script *engine.Instance) {
 // UserID the player gets the first that nobody has had.
 func (g *Game) AddPlayer(who Identity) (*network.Client, error) {
 	if who.UserID == 0 {
-		for who.UserID = service.FirstUserID; g.usedIDs[who.UserID]; {
+		who.UserID = service.FirstUserID
+		for g.usedIDs[who.UserID] {
 			who.UserID++
 		}
 	}
@@ -138,7 +139,8 @@ func (g *Game) SetStudio(studio bool) { g.World.Options.Published = !studio }
 func (g *Game) Step(seconds, dt float64) {
 	w := g.World
 	end, length := w.Now()+engine.TicksOf(seconds), engine.TicksOf(dt)
-	for w.Drain(); w.Now() < end && !w.Halted(); {
+	w.Drain()
+	for w.Now() < end && !w.Halted() {
 		if length == 0 || length == engine.Frame {
 			w.AdvanceBefore(end)
 		} else {

@@ -102,7 +102,8 @@ func (h *host) table() vm.Value {
 }
 
 func (h *host) finish(*vm.Thread) {
-	if h.finished = true; h.isGuest {
+	h.finished = true
+	if h.isGuest {
 		return
 	}
 	h.world.Halt()

@@ -48,14 +48,16 @@ func (c Code) run(side *engine.Side, goOn func() error) (reply string, err error
 	}
 	done := false
 	job := host.NewJob(body, func(outcome *engine.Outcome) {
-		if done = true; outcome.Failure != nil {
+		done = true
+		if outcome.Failure != nil {
 			err = fmt.Errorf("the code could not be run: %w", outcome.Failure)
 		} else {
 			reply, _ = outcome.Results[0].AsString()
 		}
 	})
 	job.Start(main.Value(), payload.Value(), vm.String(c.Request))
-	for w.Drain(); !done; {
+	w.Drain()
+	for !done {
 		if err := goOn(); err != nil {
 			payload.SetName("cancelled")
 			return "", err
@@ -81,7 +83,8 @@ func (p *Playtest) Eval(ctx context.Context, code Code, player string) (reply st
 	var failure error
 	err = p.watched(ctx, func() {
 		reply, failure = code.run(side, func() error {
-			switch p.endFrame(); {
+			p.endFrame()
+			switch {
 			case side.Closed():
 				return fmt.Errorf("%s left the game while the code was running", player)
 			case p.test.Ended:

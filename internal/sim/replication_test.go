@@ -104,7 +104,8 @@ func TestClientsEndUpWithWhatTheServerHas(t *testing.T) {
 			edit := fmt.Sprintf("local n = %d; local a, b, make = _G[n], _G[%d], _G.make; pcall(function() %s end)",
 				1+random.IntN(instances), 1+random.IntN(instances), edits[random.IntN(len(edits))])
 			g.server(edit)
-			if history = append(history, edit); step == joinAt {
+			history = append(history, edit)
+			if step == joinAt {
 				g.join("Late")
 			}
 			if random.IntN(4) == 0 {
@@ -117,7 +118,8 @@ func TestClientsEndUpWithWhatTheServerHas(t *testing.T) {
 		want := g.lines[0][len("server"):]
 		g.client("Early", describeShared)
 		g.client("Late", describeShared)
-		if g.expect("server"+want, "Early"+want, "Late"+want); t.Failed() {
+		g.expect("server"+want, "Early"+want, "Late"+want)
+		if t.Failed() {
 			t.Fatalf("with seed %d, after %q", seed, history)
 		}
 	}

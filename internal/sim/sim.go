@@ -68,7 +68,8 @@ func Run(ctx context.Context, job Job) (notSimulated []string, err error) {
 	side := OpenSide(w, job.Role, job.Place)
 	err = h.start(side, side.Game, job.Main)
 	for !h.finished && err == nil {
-		if err = ctx.Err(); err == nil && !h.advance() {
+		err = ctx.Err()
+		if err == nil && !h.advance() {
 			err = errUnfinished
 		}
 	}

@@ -58,7 +58,8 @@ func (g *gitIgnores) rulesIn(dir string) []ignoreRule {
 	}
 	data, _ := os.ReadFile(filepath.Join(dir, ".gitignore"))
 	for line := range strings.Lines(project.Decode(data)) {
-		if line = strings.TrimRight(line, " \n"); line != "" && line[0] != '#' {
+		line = strings.TrimRight(line, " \n")
+		if line != "" && line[0] != '#' {
 			rules = append(rules, parseIgnoreRule(dir, line))
 		}
 	}

@@ -110,7 +110,8 @@ func (k *Keeper) append(items []Item) error {
 	for _, item := range items {
 		_ = encoder.Encode(item) // Flush reports the first failure
 	}
-	if err = lines.Flush(); err == nil && !k.Routine {
+	err = lines.Flush()
+	if err == nil && !k.Routine {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())

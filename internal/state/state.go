@@ -116,7 +116,8 @@ func (d *Dir) Path(names ...string) string {
 
 // onDisk returns the absolute path of one of the project's files.
 func (d *Dir) onDisk(file string) string {
-	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
+	file = filepath.FromSlash(file)
+	if filepath.IsAbs(file) {
 		return file
 	}
 	return filepath.Join(d.project, file)

@@ -40,7 +40,8 @@ func (o Options) Dir() (string, error) {
 
 // Settings resolves the options, making the user's secret if there is none.
 func (o Options) Settings() (dir string, settings home.Bridge, err error) {
-	if dir, err = o.Dir(); err != nil {
+	dir, err = o.Dir()
+	if err != nil {
 		return "", settings, err
 	}
 	settings, err = home.LoadBridge(dir)

@@ -161,7 +161,8 @@ func (r *remote) handle(ctx context.Context, message wire.Message) (result any, 
 	// One bad request must not take down the hub that others depend on.
 	defer func() {
 		if fault := recover(); fault != nil {
-			if err = errors.New(fmt.Sprint("a fault in rbxls itself: ", fault)); message.Kind != wire.KindCall {
+			err = errors.New(fmt.Sprint("a fault in rbxls itself: ", fault))
+			if message.Kind != wire.KindCall {
 				r.report(err)
 			}
 		}

@@ -176,7 +176,8 @@ func (r *cloudReplay) tellUpTo(printed cloudEmitted) {
 		r.tell(r.whole[r.told])
 	}
 	if r.told < printed.Number {
-		if r.told = printed.Number; printed.Text != "" {
+		r.told = printed.Number
+		if printed.Text != "" {
 			r.tell(printed)
 		}
 	}

@@ -54,7 +54,8 @@ func (s *simScene) instances(player string) State {
 			continue
 		}
 		if side.Role == engine.Client {
-			if clients++; clients > maxCapturedClients && side.Player != player {
+			clients++
+			if clients > maxCapturedClients && side.Player != player {
 				continue
 			}
 		}

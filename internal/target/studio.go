@@ -52,10 +52,12 @@ func (Studio) Name() string { return "studio" }
 
 // open returns a window whose Bridge the caller must close.
 func (s Studio) open(ctx context.Context) (w control.Window, err error) {
-	if w.Bridge, err = studio.Open(s.Bridge); err != nil {
+	w.Bridge, err = studio.Open(s.Bridge)
+	if err != nil {
 		return w, err
 	}
-	if w.Edit, err = s.Choose(ctx, w.Bridge); err == nil {
+	w.Edit, err = s.Choose(ctx, w.Bridge)
+	if err == nil {
 		err = s.CatchUp(ctx, w.Bridge)
 	}
 	if err != nil {
@@ -125,10 +127,12 @@ func (s Studio) Run(ctx context.Context, job Job, listener Listener) (Summary, e
 	if err := w.Edit.Call(ctx, "job.listPlace", nil, &listed); err != nil {
 		return Summary{}, err
 	}
-	if state, err = s.start(ctx, w, start); err != nil {
+	state, err = s.start(ctx, w, start)
+	if err != nil {
 		return Summary{}, err
 	}
-	if err = resetPlace(ctx, w, listed, listener); err == nil {
+	err = resetPlace(ctx, w, listed, listener)
+	if err == nil {
 		err = runInStudio(ctx, w, asOverlay(job), job.Side, "", listener)
 	}
 	return Summary{}, cmp.Or(err, stopPlaytest(ctx, w))

@@ -44,7 +44,8 @@ func (s Studio) Play(ctx context.Context, options PlayOptions) (Playtest, error)
 		p.state, err = s.start(ctx, w, control.Start{Mode: control.Mode(options.Mode), Players: options.Players, Args: json.RawMessage(options.Args)})
 		return err
 	})
-	if p.began = time.Now(); err != nil {
+	p.began = time.Now()
+	if err != nil {
 		p.close()
 		return nil, err
 	}

@@ -65,7 +65,8 @@ func (p Project) checkPath(kind Kind, path string, folders []string, action stri
 		return nil
 	}
 	for _, folder := range folders {
-		if folder = paths.Real(folder); p.IsOutside(folder) && paths.Within(folder, real) {
+		folder = paths.Real(folder)
+		if p.IsOutside(folder) && paths.Within(folder, real) {
 			real = folder
 			break
 		}

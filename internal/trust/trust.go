@@ -122,7 +122,8 @@ func covers(c home.Consent, kind Kind, subject string) bool {
 func FromEnvironment() []Kind {
 	var kinds []Kind
 	for name := range strings.SplitSeq(os.Getenv(Variable), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			kinds = append(kinds, Kind(name))
 		}
 	}

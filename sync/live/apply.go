@@ -45,7 +45,8 @@ func (r *replica) apply(ctx context.Context, p *plan) error {
 		}
 		r.commit(s)
 	}
-	if event.Changes = slices.Compact(event.Changes); len(event.Changes) > 0 {
+	event.Changes = slices.Compact(event.Changes)
+	if len(event.Changes) > 0 {
 		r.report(event)
 	}
 	return r.absorb(result.Changes)

@@ -71,7 +71,8 @@ func readRevisions(path string, upTo int) (records map[int]record, count int, st
 		if count == upTo || json.Unmarshal(line, &next) != nil {
 			continue
 		}
-		if count++; records == nil {
+		count++
+		if records == nil {
 			records = make(map[int]record, len(next.Put))
 		}
 		for _, put := range next.Put {

@@ -44,7 +44,8 @@ func TestADeletionNeverBeatsAnEditUnasked(t *testing.T) {
 			r.offline(twoWay, func() { c.change(r) })
 			r.answer(r.question("Conflict", "deleted").ID, c.choice)
 			r.settle()
-			if r.expectFiles(c.after); len(c.after) == 0 {
+			r.expectFiles(c.after)
+			if len(c.after) == 0 {
 				r.expectStudio()
 				r.expectKept("edited")
 			}

@@ -101,7 +101,8 @@ func (s *service) request(ctx context.Context, asked request) (any, error) {
 	var since int
 	s.update(func() {
 		var known bool
-		if since, known = s.told[asked.Process]; !known {
+		since, known = s.told[asked.Process]
+		if !known {
 			since = s.version
 		}
 	})
@@ -150,7 +151,8 @@ func (s *service) request(ctx context.Context, asked request) (any, error) {
 		for _, event := range s.eventsAfter(since) {
 			result.Changes = append(result.Changes, event.Changes...)
 		}
-		if result.Places = s.status().Places; asked.Process != "" {
+		result.Places = s.status().Places
+		if asked.Process != "" {
 			s.told[asked.Process] = s.version
 		}
 		return true

@@ -39,7 +39,8 @@ func (s *instance) moveTo(parent *instance) {
 	if s.parent != nil {
 		s.parent.children = without(s.parent.children, s)
 	}
-	if s.parent = parent; parent != nil {
+	s.parent = parent
+	if parent != nil {
 		parent.children = append(parent.children, s)
 	}
 }

@@ -69,7 +69,8 @@ func deletedItems(s *instance, dumped []wire.Op) (items []state.Item) {
 	})
 	known := 0
 	s.walk(func(inside *instance) {
-		if known++; known <= len(dumped) && isScript(inside.class) { // a dump of s alone ends with s
+		known++
+		if known <= len(dumped) && isScript(inside.class) { // a dump of s alone ends with s
 			item := textItem(inside, true)
 			plain = plain && item.File != ""
 			items = append(items, item)

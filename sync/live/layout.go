@@ -195,7 +195,8 @@ func (w *writeBack) moveStem(l *link, stem, entry string) (string, error) {
 
 func (w *writeBack) moveFiles(l *link, dir, name string) (string, error) {
 	from, err := entryOf(l)
-	if err = cmp.Or(err, checkName(name)); err != nil {
+	err = cmp.Or(err, checkName(name))
+	if err != nil {
 		return "", err
 	}
 	to := path.Join(dir, name)

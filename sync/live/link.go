@@ -185,7 +185,8 @@ func (r *replica) drop(l *link) {
 			if r.unsure.has(l) {
 				r.unsure.add(s)
 			}
-			if s.link, l.studio = nil, nil; s.parent != nil && s.parent.link != nil {
+			s.link, l.studio = nil, nil
+			if s.parent != nil && s.parent.link != nil {
 				r.unmatched.add(s.parent.link)
 			}
 		}

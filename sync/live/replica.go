@@ -173,7 +173,8 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 		if err := r.saveBase(); err != nil {
 			return outcome{}, err
 		}
-		if patches++; len(plan.steps) == 0 || patches == mostPatches {
+		patches++
+		if len(plan.steps) == 0 || patches == mostPatches {
 			if err := r.keepConflicts(plan.disputes); err != nil {
 				return outcome{}, err
 			}

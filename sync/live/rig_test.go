@@ -216,7 +216,8 @@ func (r *rig) serveWith(options live.Options) *server {
 	options.OnUpdate = func(update live.Update) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.events = append(s.events, update.Events...); update.Status != nil {
+		s.events = append(s.events, update.Events...)
+		if update.Status != nil {
 			s.status = *update.Status
 		}
 		close(s.updated)

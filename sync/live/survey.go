@@ -27,7 +27,8 @@ func (r *replica) survey(ctx context.Context) error {
 		}
 		if !r.mustPoll && !opens && len(request.Sources) == 0 {
 			clear(r.awaited)
-			if r.prune(); len(r.unmatched) == 0 {
+			r.prune()
+			if len(r.unmatched) == 0 {
 				r.foreign = false
 				return nil
 			}
@@ -58,7 +59,8 @@ func (r *replica) missingSources() (ids []wire.ID) {
 			s.source, s.digest = l.file.Source(), ""
 			delete(r.withheld, s)
 		default:
-			if ids = append(ids, s.id); len(ids) == mostSources {
+			ids = append(ids, s.id)
+			if len(ids) == mostSources {
 				return ids
 			}
 		}
@@ -102,7 +104,8 @@ func (r *replica) absorb(changes wire.Changes) error {
 		}
 		parent := r.instances[told.Parent]
 		inPlace := s.name == string(told.Name) && s.parent == parent
-		if s.written = s.written && inPlace; inPlace && s.link != nil && s.link.file != nil && s.link.file.IsScript() {
+		s.written = s.written && inPlace
+		if inPlace && s.link != nil && s.link.file != nil && s.link.file.IsScript() {
 			r.doubted.add(scriptFile(s.link.file))
 		} else {
 			r.doubted.all = true
@@ -110,7 +113,8 @@ func (r *replica) absorb(changes wire.Changes) error {
 		s.moveTo(parent)
 		s.name, s.source = string(told.Name), project.Decode([]byte(told.Source))
 		s.runContext, s.opened, s.settingsRead = told.RunContext, told.Opened, false
-		if s.digest = told.Digest; s.digest != "" {
+		s.digest = told.Digest
+		if s.digest != "" {
 			r.withheld.add(s)
 		}
 

@@ -210,7 +210,8 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 		twoWay:   wishes.TwoWay,
 		consents: func(losses []string) bool { return wishes.Yes || w.consented == w.consentID(losses) },
 		files: func(d doubt) (_ *project.Project, err error) {
-			if files, err = w.filesAfter(ctx, d); err == nil && files.Err != nil {
+			files, err = w.filesAfter(ctx, d)
+			if err == nil && files.Err != nil {
 				err = errBroken
 			}
 			return files.Project, err
@@ -231,7 +232,8 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 	now := view{State: Synced, standing: ours, questions: w.disputeQuestions(left.disputes, wishes.TwoWay), differences: w.differences(left.disputes)}
 	now.warnings = r.warnings()
 	var refusals []string
-	if now.diskFault = left.diskFault; now.diskFault != nil {
+	now.diskFault = left.diskFault
+	if now.diskFault != nil {
 		refusals = append(refusals, now.diskFault.Error())
 	}
 	for _, refused := range r.refused {
@@ -240,7 +242,8 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 			refusals = append(refusals, refused.message)
 		}
 	}
-	if slices.Sort(refusals); len(refusals) > 0 {
+	slices.Sort(refusals)
+	if len(refusals) > 0 {
 		now.State, now.Reason = Failed, strings.Join(firstOf(refusals, 3), "\n")
 	}
 	return now, nil
@@ -275,7 +278,8 @@ func (w *window) sign() error {
 }
 
 func (w *window) report(event Event) {
-	if event.Place = w.session.Info().PlaceName; len(event.Changes) > 0 {
+	event.Place = w.session.Info().PlaceName
+	if len(event.Changes) > 0 {
 		w.lastSync = time.Now()
 	}
 	w.service.report(event)

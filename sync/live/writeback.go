@@ -63,7 +63,8 @@ func (w *writeBack) round() {
 	w.diskFault = nil
 	var links []*link
 	for _, l := range w.inOrder() {
-		if l.obstacle = ""; l.file != nil && l.base.exists() && w.may(l) {
+		l.obstacle = ""
+		if l.file != nil && l.base.exists() && w.may(l) {
 			links = append(links, l)
 		}
 	}
@@ -77,7 +78,8 @@ func (w *writeBack) round() {
 	}
 
 	for _, s := range w.straysInOrder() {
-		if s.obstacle = ""; w.may(s) {
+		s.obstacle = ""
+		if w.may(s) {
 			s.obstacle = w.tried(w.create(s))
 		}
 	}

@@ -125,7 +125,8 @@ func CSV(contents string) (text string, ok bool) {
 		Examples string `json:"examples"` // Studio's spelling
 	}
 	decoder := json.NewDecoder(strings.NewReader(contents))
-	if decoder.DisallowUnknownFields(); checkUTF8("", contents) != nil || decoder.Decode(&entries) != nil {
+	decoder.DisallowUnknownFields()
+	if checkUTF8("", contents) != nil || decoder.Decode(&entries) != nil {
 		return "", false
 	}
 	used := map[string]bool{}

@@ -139,7 +139,8 @@ func (l *loader) initFile(s scope, dir, name string, entries listing) (*tree.Ins
 func (l *loader) entry(s scope, name string, kind entryKind, hasSibling func(string) bool) (*tree.Instance, error) {
 	if kind == link {
 		var err error
-		if kind, err = l.follow(&s, name); err != nil {
+		kind, err = l.follow(&s, name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -32,7 +32,8 @@ func readFile(name string, limit int64, content *bytes.Buffer) (stamp, error) {
 		if err != nil {
 			return s, err
 		}
-		if content.Write(room[:n]); n == 0 || n < cap(room) && content.Len() == int(s.size) {
+		content.Write(room[:n])
+		if n == 0 || n < cap(room) && content.Len() == int(s.size) {
 			break
 		}
 	}

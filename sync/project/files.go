@@ -88,7 +88,8 @@ func join(dir, name string) string {
 
 // onDisk returns a path in the operating system's form.
 func (f *files) onDisk(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(f.root, name)

@@ -39,7 +39,8 @@ func compileGlob(pattern string) (*regexp.Regexp, error) {
 			braces--
 		default:
 			if c == '\\' {
-				if i++; i == len(pattern) {
+				i++
+				if i == len(pattern) {
 					return nil, errors.New("it ends in a backslash")
 				}
 			}

@@ -80,11 +80,13 @@ func (d *document) checkLimits() error {
 			comment, _, _ := strings.Cut(rest[2:], "*/")
 			i += len(comment) + len("**/")
 		case rest[0] == '[' || rest[0] == '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return tooDeep(d.file, 1+strings.Count(text[:i], "\n"))
 			}
 		case rest[0] == ',':
-			if commas++; commas >= maxValues {
+			commas++
+			if commas >= maxValues {
 				return tooMany(d.file, "values")
 			}
 		case rest[0] == ']' || rest[0] == '}':

@@ -21,7 +21,8 @@ const (
 
 // descend accounts for one more level, with so many entries, at a path.
 func (l *loader) descend(s *scope, at string, entries int) error {
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		return tooDeep(at, 0)
 	}
 	l.part.entries += int32(entries)

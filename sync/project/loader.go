@@ -86,7 +86,8 @@ func (p *pass) inParallel(n int, job func(i int) error) error {
 					<-p.helpers
 				})
 			}
-			if faults[i] = job(i); faults[i] != nil {
+			faults[i] = job(i)
+			if faults[i] != nil {
 				next.Store(int64(n))
 			}
 		}

@@ -38,7 +38,8 @@ func describeModel(instance *tree.Instance, fields *jsonObject) {
 			child, fields := &tree.Instance{Origin: instance.Origin}, v.object()
 			name, named := fields.get("name", "Name")
 			describeModel(child, fields)
-			if child.Name = child.Class; named {
+			child.Name = child.Class
+			if named {
 				child.Name = name.string()
 			}
 			return child

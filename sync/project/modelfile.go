@@ -15,7 +15,8 @@ func (l *loader) modelFile(file source) (*tree.Instance, error) {
 	var holder *tree.Instance
 	var fault error
 	err := l.content(file.path, func(data []byte) { holder, fault = modelfile.Decoder{Warn: l.warn}.Decode(file.path, data) })
-	if err = cmp.Or(err, fault); err != nil {
+	err = cmp.Or(err, fault)
+	if err != nil {
 		return nil, err
 	}
 	if len(holder.Children) != 1 {
@@ -55,7 +56,8 @@ func linkModel(all []*tree.Instance) {
 			}
 		}
 	}
-	if delete(renamed, ""); len(renamed) == 0 {
+	delete(renamed, "")
+	if len(renamed) == 0 {
 		return
 	}
 	for _, instance := range all {

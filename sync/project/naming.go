@@ -69,7 +69,8 @@ func StandsForFolder(name string) bool {
 // MetaStem returns the name of what a meta file describes.
 func MetaStem(name string) (stem string, isMeta bool) {
 	for _, suffix := range metaSuffixes {
-		if stem, isMeta = strings.CutSuffix(name, suffix); isMeta {
+		stem, isMeta = strings.CutSuffix(name, suffix)
+		if isMeta {
 			break
 		}
 	}

@@ -60,7 +60,8 @@ func (l *loader) node(s scope, v jsonValue, name, parentClass string) (*tree.Ins
 	instance := &tree.Instance{Class: class, KeepsUnknownChildren: true}
 	if hasPath {
 		var err error
-		if instance, err = l.mount(s, target, class != ""); instance == nil || err != nil {
+		instance, err = l.mount(s, target, class != "")
+		if instance == nil || err != nil {
 			return nil, err
 		}
 		if instance.Class == "Folder" {

@@ -95,7 +95,8 @@ func (l *loader) build(p, before *part, work func(*loader) (*tree.Instance, erro
 
 func (l *loader) finish(instance *tree.Instance) {
 	p := l.part
-	if p.instance = instance; l.before != nil {
+	p.instance = instance
+	if l.before != nil {
 		p.instance = share(l.before.instance, instance, len(p.parts) == 0)
 	}
 	for _, child := range p.parts {
@@ -145,7 +146,8 @@ func (p *part) listOutside() {
 		add(p.reads[i].path)
 	}
 	for _, child := range p.parts {
-		if add(child.path); child.notes != nil {
+		add(child.path)
+		if child.notes != nil {
 			for _, name := range child.notes.outside {
 				add(name)
 			}

@@ -110,7 +110,8 @@ func parseSyncRule(v jsonValue, dir string) syncRule {
 }
 
 func parseGlob(at jsonValue, pattern, dir string) glob {
-	if at.doc.globBytes += len(pattern) + 1; at.doc.globBytes > maxGlobBytes {
+	at.doc.globBytes += len(pattern) + 1
+	if at.doc.globBytes > maxGlobBytes {
 		at.fail("Cover more with each, using * and **.", "its globs are longer in all than the limit of %d KiB", maxGlobBytes>>10)
 		return glob{}
 	}

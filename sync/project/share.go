@@ -28,7 +28,8 @@ func share(old, fresh *tree.Instance, deep bool) *tree.Instance {
 		return fresh
 	}
 	a, b := *old, *fresh
-	if a.Children, b.Children = nil, nil; reflect.DeepEqual(a, b) {
+	a.Children, b.Children = nil, nil
+	if reflect.DeepEqual(a, b) {
 		return old
 	}
 	return fresh

@@ -65,7 +65,8 @@ func tomlWidth(text string) (width int) {
 	headers := map[string]bool{}
 	for keys := 0; parser.NextExpression(); width = max(width, keys, len(headers)) {
 		node := parser.Expression()
-		if keys++; node.Kind == unstable.KeyValue {
+		keys++
+		if node.Kind == unstable.KeyValue {
 			visit(node.Value())
 			continue
 		}

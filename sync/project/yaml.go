@@ -58,7 +58,8 @@ func dealias(node *yaml.Node) *yaml.Node {
 }
 
 func (w *luauWriter) yaml(node *yaml.Node) {
-	switch node = dealias(node); node.Kind {
+	node = dealias(node)
+	switch node.Kind {
 	case yaml.MappingNode:
 		w.dictionary(len(node.Content)/2, func(i int) {
 			w.yamlKey(dealias(node.Content[2*i]))

@@ -42,7 +42,8 @@ func (p *planner) enterProjects(it *item, naming project.Naming) {
 			it.nodes[i] = doc.top().find("tree")
 			naming, _ = naming.Within(file, doc.text()) // it has just been loaded
 		}
-		if it.namings = append(it.namings, naming); it.nodes[i].Object == nil {
+		it.namings = append(it.namings, naming)
+		if it.nodes[i].Object == nil {
 			p.fail(file, errChanged)
 			it.nodes[i] = newDocument().top()
 		}
@@ -138,7 +139,8 @@ func (p *planner) arrangeFolder(it *item, children []*item) {
 	f := &folder{it.at.Dir, it.naming, map[string]int{}, map[string]int{}, map[string]int{}, len(children)}
 	for _, old := range it.gone {
 		files, whole := p.filesOf(old, it.pathTo(old.Name))
-		if p.remove(files...); !whole {
+		p.remove(files...)
+		if !whole {
 			f.stems[state.FoldName(old.Name)]++
 		}
 	}
@@ -176,7 +178,8 @@ func (p *planner) house(it *item, f *folder) bool {
 	var former []string
 	if it.old != nil {
 		var whole bool
-		if former, whole = p.filesOf(it.old, it.path); !whole {
+		former, whole = p.filesOf(it.old, it.path)
+		if !whole {
 			p.warn(it, "it needs another kind of file, but not all of its files may go, so it was left out", "Move the other files away, or undo the change in Studio.")
 			return false
 		}
@@ -190,7 +193,8 @@ func (p *planner) house(it *item, f *folder) bool {
 
 	p.remove(former...)
 	if it.old != nil {
-		if it.formerFile = it.old.Origin.File; len(it.old.Origin.Meta) > 0 {
+		it.formerFile = it.old.Origin.File
+		if len(it.old.Origin.Meta) > 0 {
 			it.formerMeta = it.old.Origin.Meta[0]
 		}
 		it.walk(func(inner *item) { inner.old, inner.gone, inner.frozen = nil, nil, false })

@@ -80,7 +80,8 @@ func (d *description) addMetas(isNew bool) {
 	it, files := d.item, d.item.at.Meta
 	needsClass := isNew && it.at.File == "" && it.class != "Folder"
 	if file := metaFile(it.at, it.name); len(files) == 0 && (len(it.nodes) == 0 || needsClass) {
-		if files = []string{file}; it.formerMeta != "" {
+		files = []string{file}
+		if it.formerMeta != "" {
 			d.documents[file] = d.readDocument(it.formerMeta)
 			d.documents[file].edited = true
 		} else if d.documents[file] == nil {
@@ -200,7 +201,8 @@ func (d description) updateProperty(name string) bool {
 func (d description) state(name, key string, v any) bool {
 	at := d.stating(name)
 	if at < 0 {
-		if at = d.home; at < 0 {
+		at = d.home
+		if at < 0 {
 			return false
 		}
 	}

@@ -218,7 +218,8 @@ func (a array) add() object {
 func (a array) remove(i int) {
 	following := &a.AfterExtra
 	if i+1 < len(a.Elements) {
-		if following = &a.Elements[i+1].BeforeExtra; string(*following) == " " {
+		following = &a.Elements[i+1].BeforeExtra
+		if string(*following) == " " {
 			*following = a.Elements[i].BeforeExtra
 			a.Elements[i].BeforeExtra = nil
 		}

@@ -120,7 +120,8 @@ func (p *planner) initSuffixes(it *item, naming project.Naming) (suffixes []stri
 func (f form) at(it *item, naming project.Naming, dir, name string) (origin tree.Origin, ok bool) {
 	entry := path.Join(dir, name)
 	if f.isFolder {
-		if origin.Dir = entry; f.suffix != "" {
+		origin.Dir = entry
+		if f.suffix != "" {
 			origin.File = path.Join(entry, "init"+f.suffix)
 			origin.Format, _ = project.NamingIn("").Read(origin.File)
 		}

@@ -160,7 +160,8 @@ func (w workspace) expect(source Source, changes disk, warnings ...string) {
 	after, got := w.files(), disk{}
 	for name, content := range after {
 		if old, had := before[name]; !had || old != content {
-			if got[name] = content; strings.HasPrefix(content, "<roblox!") {
+			got[name] = content
+			if strings.HasPrefix(content, "<roblox!") {
 				got[name] = binary
 			}
 		}

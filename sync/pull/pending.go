@@ -69,7 +69,8 @@ func (p *pending) warnings() (list []*diag.Diagnostic) {
 }
 
 func (p *pending) onDisk(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(p.dir, name)

@@ -113,7 +113,8 @@ func (e *editor) setClass(instance *tree.Instance) {
 // any returns an instance below a service, and its parent.
 func (e *editor) any() (instance, parent *tree.Instance) {
 	for parent = pick(e, e.root.Children...); len(parent.Children) > 0; parent = instance {
-		if instance = pick(e, parent.Children...); len(instance.Children) == 0 || e.IntN(2) == 0 {
+		instance = pick(e, parent.Children...)
+		if len(instance.Children) == 0 || e.IntN(2) == 0 {
 			return instance, parent
 		}
 	}
@@ -126,7 +127,8 @@ func (e *editor) edit() {
 	if instance == nil || action < 5 {
 		e.made++
 		child := &tree.Instance{Name: e.name(), ID: strconv.Itoa(e.made)}
-		if e.setClass(child); instance != nil && e.IntN(2) == 0 {
+		e.setClass(child)
+		if instance != nil && e.IntN(2) == 0 {
 			parent = instance
 		}
 		parent.Children, instance, action = append(parent.Children, child), child, 8+e.IntN(6)

@@ -173,7 +173,8 @@ func (p *planner) identify(it *item, owners map[string]*item) string {
 	case owns(it.formerID):
 		it.id = it.formerID
 	default:
-		for it.id = diff.Digest(it.class + it.path); owners[it.id] != nil; {
+		it.id = diff.Digest(it.class + it.path)
+		for owners[it.id] != nil {
 			it.id = diff.Digest(it.id)
 		}
 		owners[it.id] = it

@@ -29,7 +29,8 @@ func attributeJSON(v any) (text string, ok bool) {
 	case bool, float64:
 		text = s.payload(v)
 	case string:
-		if text = quote(v); !utf8.ValidString(v) {
+		text = quote(v)
+		if !utf8.ValidString(v) {
 			text = s.explicit(v)
 		}
 	default:

@@ -59,8 +59,10 @@ func (o *outline) children(before, after *tree.Instance, depth int) {
 	// show keeps the lines that write adds, until there are too many siblings.
 	show := func(write func()) {
 		from := len(o.lines)
-		if write(); len(o.lines) > from {
-			if shown++; shown > maxOutlineSiblings {
+		write()
+		if len(o.lines) > from {
+			shown++
+			if shown > maxOutlineSiblings {
 				o.lines = o.lines[:from]
 			}
 		}
@@ -110,7 +112,8 @@ func (o *outline) kept(before, after *tree.Instance, depth int) {
 	} else {
 		o.add(" ", depth, label(after))
 	}
-	if o.children(before, after, depth+1); changed == "" && len(o.lines) == from+1 {
+	o.children(before, after, depth+1)
+	if changed == "" && len(o.lines) == from+1 {
 		o.lines = o.lines[:from]
 	}
 }

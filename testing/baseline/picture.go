@@ -54,10 +54,12 @@ func (m *Mismatch) comparePicture(e target.Exhibit, stored []byte) {
 			return
 		}
 		marked, found := difference(expected, actual, e.Picture.Labels())
-		if found.Baseline, found.Tolerance = m.File, e.Tolerance; found.Differing <= e.Tolerance {
+		found.Baseline, found.Tolerance = m.File, e.Tolerance
+		if found.Differing <= e.Tolerance {
 			return
 		}
-		if m.Problem = "does not match the picture: " + found.String(); len(found.At) > 0 {
+		m.Problem = "does not match the picture: " + found.String()
+		if len(found.At) > 0 {
 			m.Problem += ".\nLook at " + strings.Join(found.At, ", ")
 		}
 		described, _ := json.MarshalIndent(found, "", "  ") // plain values cannot fail

@@ -20,7 +20,8 @@ const (
 func tidy(lines []string) string {
 	var text strings.Builder
 	for _, line := range lines {
-		if line = strings.TrimRight(line, " \t"); line != "" {
+		line = strings.TrimRight(line, " \t")
+		if line != "" {
 			text.WriteString(line + "\n")
 		}
 	}

@@ -120,7 +120,8 @@ func (f *testFinder) calleeName(callee syntax.Expr) string {
 	object, name := f.member(value)
 	if object == nil {
 		// Jest's `test` is never a global, and is a likely name for anything.
-		if name = variableName(value); name == "test" {
+		name = variableName(value)
+		if name == "test" {
 			return ""
 		}
 		return name

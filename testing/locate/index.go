@@ -64,7 +64,8 @@ func (x *index) add(instance *tree.Instance, fullName, tail string) {
 		}
 	}
 	children := instance.Children
-	if x.hasFolded = x.hasFolded || instance.Folded != nil; x.unfold && instance.Folded != nil {
+	x.hasFolded = x.hasFolded || instance.Folded != nil
+	if x.unfold && instance.Folded != nil {
 		children = instance.Folded
 	}
 	for _, child := range children {
@@ -94,7 +95,8 @@ func (x *index) inFile(file string) *script {
 func (x *index) sourceLine(file string, line int) string {
 	if s := x.inFile(file); s != nil && file != "" {
 		for text := range strings.Lines(s.instance.Source()) {
-			if line--; line == 0 {
+			line--
+			if line == 0 {
 				return text
 			}
 		}

@@ -37,7 +37,8 @@ var (
 func Annotate(out io.Writer, r *Record, files Files) {
 	s, written := files.screen(), 0
 	annotate := func(title string, err event.Error) {
-		if written++; written > maxAnnotations {
+		written++
+		if written > maxAnnotations {
 			return
 		}
 		properties := "title=" + annotationProperty.Replace(withoutCommands(clip(oneLine(title), sourceWidth)))

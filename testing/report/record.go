@@ -63,7 +63,8 @@ func (r *Record) makeRoom(log event.Log) {
 	for r.tail.isFull() {
 		r.tail.add(r.events[r.tailAt[0]].(event.Log), -1)
 		r.events[r.tailAt[0]], r.tailAt = nil, r.tailAt[1:]
-		if r.dropped++; r.dropped%maxRecordedLogs == 0 {
+		r.dropped++
+		if r.dropped%maxRecordedLogs == 0 {
 			r.compact()
 		}
 	}

@@ -68,7 +68,8 @@ func (e *excerpt) add(line string) {
 		e.head = append(e.head, line)
 		return
 	}
-	if e.tail = append(e.tail, line); len(e.tail) > e.limit {
+	e.tail = append(e.tail, line)
+	if len(e.tail) > e.limit {
 		e.tail = e.tail[1:]
 		e.dropped++
 	}

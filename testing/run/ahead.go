@@ -95,7 +95,8 @@ func (r *tape) hold(tell func(*relay)) {
 // Log implements target.Listener.
 func (r *tape) Log(line target.Log) {
 	r.change(func() {
-		if r.heldLogs++; r.heldLogs > maxHeldLogs {
+		r.heldLogs++
+		if r.heldLogs > maxHeldLogs {
 			r.dropped++
 		} else {
 			r.hold(func(to *relay) { to.Log(line) })

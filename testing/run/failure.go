@@ -27,7 +27,8 @@ func userStack(stack string) string {
 	}
 	end, frames := 0, 0
 	for line := range strings.Lines(stack) {
-		if frames++; frames > maxFrames {
+		frames++
+		if frames > maxFrames {
 			break
 		}
 		end += len(line)

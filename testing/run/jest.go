@@ -120,7 +120,8 @@ func (p *plan) jestLaunches() ([]launch, error) {
 				j.Specs = append(j.Specs, addressOf(p.surveyed, config))
 			}
 		}
-		if j.Jest = p.jestFor(side); j.Jest == nil || len(j.Specs) == 0 {
+		j.Jest = p.jestFor(side)
+		if j.Jest == nil || len(j.Specs) == 0 {
 			continue
 		}
 		for _, j.Part = range p.parts(p.jest.specs) {

@@ -73,7 +73,8 @@ func recordAll(ctx context.Context, stage target.Stage, options Options, request
 			}
 		})
 	}
-	if workers.Wait(); first == nil {
+	workers.Wait()
+	if first == nil {
 		return ctx.Err()
 	}
 	return first
@@ -115,7 +116,8 @@ func (r *recording) add(line recordedLine) {
 		r.atFault[line.Message] = stateAt(line.Log)
 	}
 	line.Scene = nil // it would keep the world alive
-	if r.bytes += len(line.Message) + len(line.Stack); len(r.lines) >= maxRecordedLines || r.bytes > maxRecordedBytes {
+	r.bytes += len(line.Message) + len(line.Stack)
+	if len(r.lines) >= maxRecordedLines || r.bytes > maxRecordedBytes {
 		if !line.isFault() || r.lateFaults[line.Message] || len(r.lateFaults) == maxRecordedFaults {
 			r.dropped++
 			r.lostFault = r.lostFault || line.isFault() && !r.lateFaults[line.Message]

@@ -88,7 +88,8 @@ type selected struct {
 func (s *selected) add(p pick, spec found) {
 	if p.Line > 0 {
 		outline := OutlineOf(Script{p.File, spec.instance().Source()})
-		if p.Within = outline.linesAround(p.Line); len(p.Within) > 0 {
+		p.Within = outline.linesAround(p.Line)
+		if len(p.Within) > 0 {
 			p.Line = p.Within[len(p.Within)-1]
 		}
 	}

@@ -60,7 +60,8 @@ func (t *tally) add(line target.Log) {
 		log := t.locate(line)
 		key := faultKey{log.Level, log.Side, log.Player, log.Message, log.File, log.Line}
 		known := t.byPlace[key]
-		if entry = known; entry == nil {
+		entry = known
+		if entry == nil {
 			entry = &tallied{log: log, unsent: 1}
 			t.queue(entry, true)
 		}

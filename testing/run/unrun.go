@@ -87,7 +87,8 @@ func (t *testRun) warnOf(missed []unrun) {
 	counts := map[string]int{}
 	var rest []unrun
 	for _, u := range missed {
-		if counts[u.why]++; counts[u.why] > maxNamedApart {
+		counts[u.why]++
+		if counts[u.why] > maxNamedApart {
 			rest = append(rest, u)
 			continue
 		}

@@ -39,7 +39,8 @@ func (d *Draft) linef(format string, args ...any) { fmt.Fprintf(&d.body, "\t"+fo
 
 // begin brings the players and the clock up to a step. It returns the variables of its player, or false when the draft is full.
 func (d *Draft) begin(step Step) (player, client string, ok bool) {
-	if d.Steps++; d.Steps > MaxSteps {
+	d.Steps++
+	if d.Steps > MaxSteps {
 		return "", "", false
 	}
 	if d.numbers == nil {

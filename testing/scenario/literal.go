@@ -74,7 +74,8 @@ func longString(code string) string {
 
 // indent leaves alone code in which a string may run over several lines.
 func indent(code, by string) string {
-	if code = strings.TrimSpace(code); !strings.Contains(code, "[[") && !strings.Contains(code, "[=") && !strings.Contains(code, `\`) {
+	code = strings.TrimSpace(code)
+	if !strings.Contains(code, "[[") && !strings.Contains(code, "[=") && !strings.Contains(code, `\`) {
 		code = strings.ReplaceAll(code, "\n", "\n"+by)
 	}
 	return by + code

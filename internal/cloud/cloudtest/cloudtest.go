@@ -147,7 +147,8 @@ func (s *Server) taskOf(r *http.Request) *task {
 
 func (s *Server) read(w http.ResponseWriter, r *http.Request) {
 	t := s.taskOf(r)
-	if t.polls++; t.polls <= s.Polls {
+	t.polls++
+	if t.polls <= s.Polls {
 		reply(w, http.StatusOK, object{"path": t.final["path"], "state": "PROCESSING"})
 	} else {
 		reply(w, http.StatusOK, t.final)

@@ -97,7 +97,8 @@ func (b *builder) move(target, source uint8) {
 // reserve takes the next count registers and returns the first.
 func (b *builder) reserve(at syntax.Node, count int) uint8 {
 	first := b.top
-	if b.top += count; b.top > maxRegisters || count >= bytecode.Many {
+	b.top += count
+	if b.top > maxRegisters || count >= bytecode.Many {
 		fail(at, "Out of registers when trying to allocate %d registers: exceeded limit %d", count, maxRegisters)
 	}
 	b.out.Registers = max(b.out.Registers, b.top)

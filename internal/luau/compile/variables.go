@@ -24,7 +24,8 @@ func isBoxed(local *syntax.Local) bool { return local.Captured && local.Assigned
 
 // declare brings a local into scope, with its first value in the register.
 func (c *compiler) declare(local *syntax.Local, register uint8) {
-	if c.locals++; c.locals > maxLocals {
+	c.locals++
+	if c.locals > maxLocals {
 		fail(local, "Out of local registers when trying to allocate %s: exceeded limit %d", local.Name, maxLocals)
 	}
 	variable := c.variable(local)
@@ -37,7 +38,8 @@ func (c *compiler) declare(local *syntax.Local, register uint8) {
 func (b *builder) upvalue(local *syntax.Local) int32 {
 	index := slices.Index(b.upvalues, local)
 	if index < 0 {
-		if index = len(b.upvalues); index == maxUpvalues {
+		index = len(b.upvalues)
+		if index == maxUpvalues {
 			fail(local, "Out of upvalue registers when trying to allocate %s: exceeded limit %d", local.Name, maxUpvalues)
 		}
 		b.upvalues = append(b.upvalues, local)

@@ -13,7 +13,8 @@ var debugFunctions = functions{
 
 // subjectThread returns the thread that a debug function is asked about, and where its other arguments start.
 func subjectThread(t *vm.Thread) (thread *vm.Thread, firstArg int) {
-	if thread = t.Arg(1).AsThread(); thread != nil {
+	thread = t.Arg(1).AsThread()
+	if thread != nil {
 		return thread, 2
 	}
 	return t, 1

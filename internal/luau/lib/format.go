@@ -177,7 +177,8 @@ func (c conversion) writeUnsigned(out *builder, n float64) {
 			digits = append([]byte{'0'}, digits...)
 		}
 	default:
-		if digits = strconv.AppendUint(nil, whole, 16); c.verb == 'X' {
+		digits = strconv.AppendUint(nil, whole, 16)
+		if c.verb == 'X' {
 			digits = bytes.ToUpper(digits)
 		}
 		if c.has('#') && whole != 0 {

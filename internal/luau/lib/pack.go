@@ -77,7 +77,8 @@ func (l *layout) writeWord(out *builder, word uint64, size int, negative bool) {
 
 func (l *layout) readWord(data string, signed bool) uint64 {
 	var wide [maxIntegerSize]byte
-	if copy(wide[:], data); l.bigEndian {
+	copy(wide[:], data)
+	if l.bigEndian {
 		slices.Reverse(wide[:len(data)])
 	}
 	word, extension := binary.LittleEndian.Uint64(wide[:]), byte(0)

@@ -85,7 +85,8 @@ func (s *searcher) find(t *vm.Thread) vm.Result {
 		}
 	default:
 		var found search
-		if s.begin(&found, t, text, source); found.from(offset) {
+		s.begin(&found, t, text, source)
+		if found.from(offset) {
 			return t.Return(vm.Int(found.Start+1), vm.Int(found.End)) + found.pushCaptures(0)
 		}
 	}
@@ -95,7 +96,8 @@ func (s *searcher) find(t *vm.Thread) vm.Result {
 func (s *searcher) match(t *vm.Thread) vm.Result {
 	text, source, offset := searchArguments(t)
 	var found search
-	if s.begin(&found, t, text, source); offset <= len(text) && found.from(offset) {
+	s.begin(&found, t, text, source)
+	if offset <= len(text) && found.from(offset) {
 		return found.pushCaptures(1)
 	}
 	return t.Give(vm.Nil)
@@ -106,7 +108,8 @@ func (s *searcher) gmatch(t *vm.Thread) vm.Result {
 	found.Text, found.Pattern = t.CheckString(1), s.compile(t, t.CheckString(2))
 	offset := 0
 	return t.Give(t.VM().NewFunction("", func(t *vm.Thread) vm.Result {
-		if found.thread, found.Host = t, t; !found.Find(offset) {
+		found.thread, found.Host = t, t
+		if !found.Find(offset) {
 			return t.Return()
 		}
 		offset = max(found.End, found.Start+1)
@@ -122,13 +125,15 @@ func (s *searcher) gsub(t *vm.Thread) vm.Result {
 		t.RaiseArgType(3, "string/function/table")
 	}
 	var found search
-	if s.begin(&found, t, text, source); found.anchored {
+	s.begin(&found, t, text, source)
+	if found.anchored {
 		most = min(most, 1)
 	}
 	result := newBuilder(t)
 	count, copied := 0, 0
 	for offset := 0; count < most && found.from(offset); offset = max(found.End, found.Start+1) {
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			result.reserve(len(text))
 		}
 		result.add(text[copied:found.Start])

@@ -28,7 +28,8 @@ func openUTF8(v *vm.VM) *vm.Table {
 
 // decode returns a size of 0 for bytes that are no character.
 func decode(text string) (code rune, size int) {
-	if code, size = utf8.DecodeRuneInString(text); code == utf8.RuneError && size == 1 {
+	code, size = utf8.DecodeRuneInString(text)
+	if code == utf8.RuneError && size == 1 {
 		return 0, 0
 	}
 	return code, size
@@ -126,7 +127,8 @@ func utf8Offset(t *vm.Thread) vm.Result {
 		if count == 0 {
 			return t.Give(vm.Int(offset + 1))
 		}
-		if offset, count = offset+direction, count-direction; offset < 0 || offset > len(text) {
+		offset, count = offset+direction, count-direction
+		if offset < 0 || offset > len(text) {
 			return t.Give(vm.Nil)
 		}
 	}
@@ -149,7 +151,8 @@ func normalizing(form norm.Form) vm.NativeFunc {
 	return func(t *vm.Thread) vm.Result {
 		var segments norm.Iter
 		out := newBuilder(t)
-		for segments.InitString(form, t.CheckString(1)); !segments.Done(); {
+		segments.InitString(form, t.CheckString(1))
+		for !segments.Done() {
 			out.add(string(segments.Next()))
 		}
 		return t.Give(out.value())

@@ -10,7 +10,8 @@ func hyperbolic(x float64) (sine, cosine wide, doublings int) {
 	}
 	rising, doublings := splitExp(wide{high: math.Abs(x)})
 	falling := wide{high: math.Ldexp(1, -2*doublings)}.over(rising)
-	if sine = rising.plus(falling.negated()); x < 0 {
+	sine = rising.plus(falling.negated())
+	if x < 0 {
 		sine = sine.negated()
 	}
 	return sine, rising.plus(falling), doublings - 1

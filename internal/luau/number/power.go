@@ -40,7 +40,8 @@ func wholePower(x float64, n int) float64 {
 		if rest&1 == 1 {
 			result = result.times(square)
 		}
-		if rest >>= 1; rest == 0 {
+		rest >>= 1
+		if rest == 0 {
 			break
 		}
 	}

@@ -81,7 +81,8 @@ func (m *Matcher) match(steps []step, offset, depth int) int {
 	if depth == 0 {
 		m.Host.Raisef("pattern too complex")
 	}
-	if m.work += len(steps); m.work > workPerPoll {
+	m.work += len(steps)
+	if m.work > workPerPoll {
 		m.work = 0
 		m.Host.Poll()
 	}
@@ -101,7 +102,8 @@ func (m *Matcher) match(steps []step, offset, depth int) int {
 		case closeCapture:
 			m.captures[s.capture].end = int32(offset)
 		default:
-			if offset = m.matchRare(s, offset); offset == noMatch {
+			offset = m.matchRare(s, offset)
+			if offset == noMatch {
 				return noMatch
 			}
 		}
@@ -168,7 +170,8 @@ func (m *Matcher) skipBalanced(s *step, offset int) int {
 		m.work++
 		switch m.Text[i] {
 		case s.close:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return i + 1
 			}
 		case s.open:

@@ -69,7 +69,8 @@ func (p *parser) parameters(function *FunctionExpr, keyword opener, method bool)
 	open := p.here()
 	if p.expect('(', "function") {
 		for more := p.tok.kind != ')'; more; more = p.accept(',') {
-			if function.Vararg = p.accept(tokEllipsis); function.Vararg {
+			function.Vararg = p.accept(tokEllipsis)
+			if function.Vararg {
 				p.varargAnnotation()
 				break
 			}

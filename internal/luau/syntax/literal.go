@@ -55,7 +55,8 @@ func stringValue(tok *token) (string, bool) {
 	value := make([]byte, 0, len(tok.text))
 	for escaped {
 		var ok bool
-		if value, rest, ok = appendEscape(append(value, plain...), rest); !ok {
+		value, rest, ok = appendEscape(append(value, plain...), rest)
+		if !ok {
 			return "", false
 		}
 		plain, rest, escaped = strings.Cut(rest, `\`)

@@ -64,7 +64,8 @@ func Parse(source string) *File {
 func (p *parser) next() {
 	p.previous = p.tok.Range
 	p.scan()
-	if p.consumed++; p.consumed == maxTokens {
+	p.consumed++
+	if p.consumed == maxTokens {
 		p.report(p.tok.Range, "Exceeded the limit of %d million tokens; split the code into modules", maxTokens/1_000_000)
 		p.stop()
 	}
@@ -103,7 +104,8 @@ func (p *parser) since(start Position) Range {
 // has been read since: such errors are nearly always echoes.
 func (p *parser) report(at Range, format string, args ...any) {
 	if p.stopped || p.tok.Start == p.errorAt || len(p.errors) > 0 && p.errors[len(p.errors)-1].Start.Line == at.Start.Line {
-		if p.echoes++; p.echoes == maxEchoes {
+		p.echoes++
+		if p.echoes == maxEchoes {
 			p.stop()
 		}
 		return

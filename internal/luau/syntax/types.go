@@ -52,7 +52,8 @@ func (p *parser) typeOperators(start Position, members int) {
 			p.next()
 			member := p.tok.Start
 			p.simpleType(false)
-			if members++; members > maxTypeMembers {
+			members++
+			if members > maxTypeMembers {
 				p.report(p.since(member), "Exceeded allowed type length; simplify your type annotation to make the code compile")
 				p.stop()
 			}
@@ -207,7 +208,8 @@ func (p *parser) parenthesisedTypes() (list typeList) {
 			p.report(p.tok.Range, "Expected type after ',' but got ')' instead")
 			break
 		}
-		if list.variadic = p.variadicPack(); list.variadic {
+		list.variadic = p.variadicPack()
+		if list.variadic {
 			break
 		}
 		if p.atLabel() {

@@ -40,7 +40,8 @@ func (v *VM) collectWithinLimit() bool {
 }
 
 func (v *VM) mark(clearWeak bool) {
-	if v.heap.epoch++; v.heap.epoch == 0 {
+	v.heap.epoch++
+	if v.heap.epoch == 0 {
 		v.heap.epoch++ // 0 is the mark of a new object
 	}
 	m := &Marker{vm: v, epoch: v.heap.epoch, clearing: clearWeak, longStrings: map[unsafe.Pointer]int{}}

@@ -125,7 +125,8 @@ reload:
 				if !pc.k.isShortString() || hops == 4 {
 					goto decline
 				}
-				if n = table.candidate(pc.k.bits); n != nil {
+				n = table.candidate(pc.k.bits)
+				if n != nil {
 					if n.key.ptr != pc.k.ptr {
 						goto decline
 					}
@@ -137,7 +138,8 @@ reload:
 					break
 				}
 				name := &t.vm.eventNames[eventIndex]
-				if n = table.meta.candidate(name.bits); n == nil || n.key.ptr != name.ptr || n.value.bits != tagTable {
+				n = table.meta.candidate(name.bits)
+				if n == nil || n.key.ptr != name.ptr || n.value.bits != tagTable {
 					goto decline
 				}
 				table = n.value.table()
@@ -448,7 +450,8 @@ reload:
 				result.bits = tagNil
 			}
 			t.depth--
-			if t.top = int(f.results) + 1; f.want == bytecode.Many {
+			t.top = int(f.results) + 1
+			if f.want == bytecode.Many {
 				t.top = int(f.results) + int(pc.b)
 			}
 			if f.link == toHost {

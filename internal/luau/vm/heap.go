@@ -32,7 +32,8 @@ func (h *heap) schedule() {
 
 // Charge counts bytes that were allocated on a script's behalf.
 func (v *VM) Charge(bytes int) {
-	if v.heap.budget -= bytes; v.heap.budget < 0 {
+	v.heap.budget -= bytes
+	if v.heap.budget < 0 {
 		v.attention.Store(true)
 	}
 }
@@ -49,7 +50,8 @@ func (v *VM) reserveLarge(bytes int) {
 	if v.fits(bytes) {
 		return
 	}
-	if v.heap.refusals++; v.heap.refusals%maxRefusals == 0 {
+	v.heap.refusals++
+	if v.heap.refusals%maxRefusals == 0 {
 		v.running.startAbort(v.outOfMemory())
 		v.raise(v.aborting)
 	}

@@ -19,7 +19,8 @@ func (t *Thread) index(object, key Value, pc *instruction) Value {
 			if slot := table.slotFor(key, pc); slot != nil && !slot.IsNil() {
 				return *slot
 			}
-			if handler = table.meta.event(eventIndex); handler.IsNil() {
+			handler = table.meta.event(eventIndex)
+			if handler.IsNil() {
 				return Value{}
 			}
 		case tagUserdata:

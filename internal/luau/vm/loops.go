@@ -48,7 +48,8 @@ func (t *Thread) startIteration(slot int) {
 			var results [3]Value
 			copy(results[:], t.CallAll(handler, iterator))
 			copy(t.stack[slot:], results[:])
-			if iterator = results[0]; iterator.IsNil() {
+			iterator = results[0]
+			if iterator.IsNil() {
 				t.raiseOperand("call", iterator)
 			}
 		case !meta.event(eventCall).IsNil():

@@ -84,7 +84,8 @@ func (t *Thread) attempt(first func() step) (outcome step) {
 			outcome = stepFail
 		}
 	}()
-	if outcome = first(); outcome == stepRun {
+	outcome = first()
+	if outcome == stepRun {
 		outcome = t.execute()
 	}
 	return outcome
@@ -103,7 +104,8 @@ func (t *Thread) handle(catcher int, failure *Failure) *Failure {
 	}
 	t.handling++
 	results, second := t.tryCall(t.stack[t.frames[catcher].base], args, 1)
-	if t.handling--; t.handling == 0 && len(t.frames) > maxFrames {
+	t.handling--
+	if t.handling == 0 && len(t.frames) > maxFrames {
 		t.frames = t.frames[:maxFrames]
 	}
 	switch {

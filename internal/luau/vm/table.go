@@ -290,7 +290,8 @@ func (t *Table) rememberLength(length int) {
 func (t *Table) All(yield func(key, value Value) bool) {
 	for position := 0; ; {
 		var key, value Value
-		if key, value, position = t.entryFrom(position); key.IsNil() || !yield(key, value) {
+		key, value, position = t.entryFrom(position)
+		if key.IsNil() || !yield(key, value) {
 			return
 		}
 	}

@@ -54,7 +54,8 @@ func (c *ClassInfo) parseHeading(words []string, find func(string) *ClassInfo) {
 		case "described":
 			c.described = true
 		default:
-			if c.Super = find(strings.TrimPrefix(word, "<")); c.Super == nil {
+			c.Super = find(strings.TrimPrefix(word, "<"))
+			if c.Super == nil {
 				panic("api: " + c.Name + " has the unknown superclass or flag " + word)
 			}
 		}

@@ -42,7 +42,8 @@ func decodeBinary(b *builder, data []byte) error {
 			continue
 		}
 		s := &stream{shared: &r.shared}
-		if s.data, s.err = c.content(&scratch); s.err == nil {
+		s.data, s.err = c.content(&scratch)
+		if s.err == nil {
 			if err := read(s); err != nil {
 				return err
 			}
@@ -67,7 +68,8 @@ func reserveAhead(b *builder, chunks []chunk, scratch *[]byte) error {
 		}
 		var id uint32
 		s := &stream{}
-		if s.data, s.err = c.content(scratch); s.err != nil {
+		s.data, s.err = c.content(scratch)
+		if s.err != nil {
 			return nil // the reader will say so
 		}
 		little(s, 4, &id)

@@ -37,7 +37,8 @@ func encodeBinary(d *document, zstd bool) ([]byte, error) {
 	columns := make([][]*column, len(classes))
 	for id, class := range classes {
 		var err error
-		if columns[id], err = w.columns(class, members[class]); err != nil {
+		columns[id], err = w.columns(class, members[class])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -81,13 +82,15 @@ func (w *binaryWriter) columns(class string, members []referent) ([]*column, err
 	var properties []storedProperty
 	for i, at := range members {
 		var err error
-		if properties, err = w.stored(properties[:0], at, migrates); err != nil {
+		properties, err = w.stored(properties[:0], at, migrates)
+		if err != nil {
 			return nil, err
 		}
 		for _, p := range properties {
 			v, c := forColumn(p.value), byName[p.storedName]
 			if c == nil {
-				if w.values += len(members); w.values > maxValues {
+				w.values += len(members)
+				if w.values > maxValues {
 					return nil, w.fault(at, "Write an XML file, which stores only the properties that are set.",
 						"with %s on every %s, the file would pass the limit of %d property values", p.name, class, maxValues)
 				}

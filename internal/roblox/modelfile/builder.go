@@ -93,7 +93,8 @@ func (b *builder) setIntrinsic(instance *tree.Instance, name, text string) bool 
 		instance.Tags = decodeTags(text)
 	default:
 		var err error
-		if instance.Attributes, err = decodeAttributes(text); err != nil {
+		instance.Attributes, err = decodeAttributes(text)
+		if err != nil {
 			b.warn("the attributes of a %s are kept as bytes, unseen by scripts: %v", instance.Class, err)
 			return false
 		}

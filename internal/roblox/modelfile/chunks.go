@@ -51,20 +51,23 @@ func splitChunks(b *builder, data []byte) ([]chunk, error) {
 
 	var chunks []chunk
 	var total uint64
-	for data = data[fileHeaderSize:]; len(data) >= chunkHeaderSize; {
+	data = data[fileHeaderSize:]
+	for len(data) >= chunkHeaderSize {
 		name := strings.TrimRight(string(data[:4]), "\x00")
 		if name == endChunk {
 			return chunks, nil
 		}
 		packed, size := binary.LittleEndian.Uint32(data[4:]), binary.LittleEndian.Uint32(data[8:])
-		if total += uint64(size); total > MaxSize {
+		total += uint64(size)
+		if total > MaxSize {
 			return nil, tooLarge(b.file)
 		}
 		length := uint64(packed)
 		if packed == 0 {
 			length = uint64(size)
 		}
-		if data = data[chunkHeaderSize:]; length > uint64(len(data)) {
+		data = data[chunkHeaderSize:]
+		if length > uint64(len(data)) {
 			break
 		}
 		chunks = append(chunks, chunk{name, data[:length], int(size), packed != 0})

@@ -29,7 +29,8 @@ func columnOf[T any](id uint8, code func(*stream, []T)) *columnType {
 				return
 			}
 			values := make([]T, n)
-			if code(s, values); s.err == nil {
+			code(s, values)
+			if s.err == nil {
 				for i, v := range values {
 					emit(i, v)
 				}
@@ -195,7 +196,8 @@ func physicalProperties(s *stream, p *value.PhysicalProperties) {
 		flags = custom | acoustic
 	}
 	little(s, 1, &flags)
-	if p.Custom = flags&custom != 0; !p.Custom {
+	p.Custom = flags&custom != 0
+	if !p.Custom {
 		return
 	}
 	s.floats(&p.Density, &p.Friction, &p.Elasticity, &p.FrictionWeight, &p.ElasticityWeight)

@@ -41,7 +41,8 @@ func (b *lz4Block) add(file, data []byte) (longer, empty []byte) {
 	}
 	p := b.idle[len(b.idle)-1]
 	b.idle, b.running = b.idle[:len(b.idle)-1], append(b.running, p)
-	if empty, p.input = p.input[:0], data; len(data) >= partSize {
+	empty, p.input = p.input[:0], data
+	if len(data) >= partSize {
 		empty = slices.Grow(empty, cap(data)) // at once, and not by many appends
 	}
 	p.done.Go(func() {
@@ -58,7 +59,8 @@ func (b *lz4Block) joinOldest(file []byte) []byte {
 	b.running, b.idle = b.running[1:], append(b.idle, p)
 	p.done.Wait()
 	start, end := literals(p.output, 0)
-	if b.carried = append(b.carried, p.output[start:end]...); p.last == 0 {
+	b.carried = append(b.carried, p.output[start:end]...)
+	if p.last == 0 {
 		return file
 	}
 	file = appendLiterals(file, b.carried, p.output[0]&longLength)

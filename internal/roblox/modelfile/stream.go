@@ -116,7 +116,8 @@ func list[T any](s *stream, members *[]T, memberSize int, code func(*T)) {
 // constant codes a byte that has only one right value.
 func (s *stream) constant(want uint8, what string) {
 	got := want
-	if little(s, 1, &got); got != want {
+	little(s, 1, &got)
+	if got != want {
 		s.fail(fmt.Errorf("its %s is %d, not %d", what, got, want))
 	}
 }

@@ -86,12 +86,14 @@ func TestEveryQuarterTurnIsOneByte(t *testing.T) {
 	for id := range 256 {
 		var m value.Matrix3
 		read := &stream{data: []byte{byte(id)}}
-		if read.rotation(&m); read.err != nil {
+		read.rotation(&m)
+		if read.err != nil {
 			continue
 		}
 		seen++
 		written := &stream{writing: true}
-		if written.rotation(&m); string(written.data) != string([]byte{byte(id)}) {
+		written.rotation(&m)
+		if string(written.data) != string([]byte{byte(id)}) {
 			t.Errorf("rotation %d is written as % x", id, written.data)
 		}
 	}
@@ -112,7 +114,8 @@ func TestColumnLayouts(t *testing.T) {
 		"00 00 00 02 01 00 00 00 01 00 00 00 61 00 00 00 00 00 00 00 00": {value.Content{URI: "a"}},
 	} {
 		s := &stream{writing: true}
-		if columnFor(values[0]).write(s, values); hex.EncodeToString(s.data) != strings.ReplaceAll(want, " ", "") {
+		columnFor(values[0]).write(s, values)
+		if hex.EncodeToString(s.data) != strings.ReplaceAll(want, " ", "") {
 			t.Errorf("%v is written as % x, want %s", values, s.data, want)
 		}
 	}

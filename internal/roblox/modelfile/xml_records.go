@@ -42,7 +42,8 @@ var recordTypes = []recordType{
 	}),
 	recordOf("PhysicalProperties", physicalRecord),
 	recordOf("OptionalCoordinateFrame", func(r record, o *value.OptionalCFrame) {
-		if o.Present = r.has("CFrame", o.Present); o.Present {
+		o.Present = r.has("CFrame", o.Present)
+		if o.Present {
 			r.group("CFrame", func(r record) { cframeRecord(r, &o.CFrame) })
 		}
 	}),
@@ -97,7 +98,8 @@ func cframeRecord(r record, c *value.CFrame) {
 }
 
 func physicalRecord(r record, p *value.PhysicalProperties) {
-	if r.bool("CustomPhysics", &p.Custom); !p.Custom {
+	r.bool("CustomPhysics", &p.Custom)
+	if !p.Custom {
 		return
 	}
 	r.float("Density", &p.Density)

@@ -129,11 +129,13 @@ func (s *scanner) startTag(at int) tag {
 func (s *scanner) attribute(t tag, name string) string {
 	for rest := t.attributes; ; {
 		key, quoted, _ := strings.Cut(rest, "=")
-		if quoted = strings.TrimSpace(quoted); quoted == "" {
+		quoted = strings.TrimSpace(quoted)
+		if quoted == "" {
 			return ""
 		}
 		var text string
-		if text, rest, _ = strings.Cut(quoted[1:], quoted[:1]); strings.TrimSpace(key) == name {
+		text, rest, _ = strings.Cut(quoted[1:], quoted[:1])
+		if strings.TrimSpace(key) == name {
 			return s.unescape(text, t.at)
 		}
 	}
@@ -148,7 +150,8 @@ func (s *scanner) unescape(text string, at int) string {
 	out := make([]byte, 0, len(text))
 	for rest := text; ; {
 		plain, escaped, found := strings.Cut(rest, "&")
-		if out = append(out, plain...); !found {
+		out = append(out, plain...)
+		if !found {
 			return string(out)
 		}
 		name, after, closed := strings.Cut(escaped, ";")

@@ -71,7 +71,8 @@ func (s *scanner) check(e *element, ok bool, want string) {
 }
 
 func orZero(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return "0"
 	}
 	return text
@@ -121,7 +122,8 @@ func (s *scanner) packedColor(e *element) value.Color3uint8 {
 
 func (s *scanner) uniqueID(e *element) value.UniqueID {
 	data, err := hex.DecodeString(strings.TrimSpace(e.text))
-	if s.check(e, err == nil && len(data)%16 == 0, "32 hexadecimal digits"); len(data) != 16 {
+	s.check(e, err == nil && len(data)%16 == 0, "32 hexadecimal digits")
+	if len(data) != 16 {
 		return value.UniqueID{}
 	}
 	order := binary.BigEndian
@@ -167,7 +169,8 @@ func (s *scanner) series(e *element) any {
 		s.check(e, len(n) == 0, "five numbers for each keypoint")
 		return value.ColorSequence{Keypoints: points}
 	}
-	if s.check(e, len(n) == 0 || len(n) == 2, "two numbers"); len(n) != 2 {
+	s.check(e, len(n) == 0 || len(n) == 2, "two numbers")
+	if len(n) != 2 {
 		return value.NumberRange{}
 	}
 	return value.NumberRange{Min: n[0], Max: n[1]}

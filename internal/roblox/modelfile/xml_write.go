@@ -52,7 +52,8 @@ func sharedKey(text string) string {
 func (w *xmlWriter) siblings(first, end referent) error {
 	for at := first; at < end; at = w.items[at].end {
 		var err error
-		if w.properties, err = w.stored(w.properties[:0], at, func(string) bool { return false }); err != nil {
+		w.properties, err = w.stored(w.properties[:0], at, func(string) bool { return false })
+		if err != nil {
 			return err
 		}
 		slices.SortFunc(w.properties[1:], func(a, b storedProperty) int { return strings.Compare(a.storedName, b.storedName) })

@@ -71,7 +71,8 @@ func (i *Instance) Child(name string) *Instance {
 // Find returns the descendant at the end of a path of names, or nil.
 func (i *Instance) Find(names ...string) *Instance {
 	for _, name := range names {
-		if i = i.Child(name); i == nil {
+		i = i.Child(name)
+		if i == nil {
 			return nil
 		}
 	}

@@ -67,7 +67,8 @@ func (c Color3) HSV() (hue, saturation, brightness float32) {
 	}
 	switch brightness {
 	case c.R:
-		if hue = (c.G - c.B) / spread; hue <= 0 {
+		hue = (c.G - c.B) / spread
+		if hue <= 0 {
 			hue += 6
 		}
 	case c.G:

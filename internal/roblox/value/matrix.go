@@ -131,7 +131,8 @@ const parallelSine = 1e-6
 func perpendicular(v, w Vector3) Vector3 {
 	var normal Vector3
 	for _, other := range [...]Vector3{w, XAxis, YAxis} {
-		if normal = v.Cross(other); normal.Magnitude() > mul(parallelSine, other.Magnitude()) {
+		normal = v.Cross(other)
+		if normal.Magnitude() > mul(parallelSine, other.Magnitude()) {
 			break
 		}
 	}

@@ -94,7 +94,8 @@ func (c *Canvas) paintRow(y int, paint color.NRGBA) {
 		slices.SortFunc(crossings, func(a, b crossing) int { return cmp.Compare(a.x, b.x) })
 		for _, at := range crossings {
 			sign := int32(1)
-			if winding += at.direction; winding == 0 {
+			winding += at.direction
+			if winding == 0 {
 				sign = -1
 			} else if winding != at.direction {
 				continue

@@ -82,7 +82,8 @@ func (b Box) Path() Path { return Path{b.Min, {b.Max.X, b.Min.Y}, b.Max, {b.Min.
 // Rounded returns the outline with corners of a radius.
 func (b Box) Rounded(radius float64) (path Path) {
 	size := b.Size()
-	if radius = min(radius, size.X/2, size.Y/2); !(radius > 0) {
+	radius = min(radius, size.X/2, size.Y/2)
+	if !(radius > 0) {
 		return b.Path()
 	}
 	steps := int(min(radius/3, 10)) + 2

@@ -107,7 +107,8 @@ func (c call) looseVector(first int) value.Vector3 {
 // fuzzyEpsilon reads the tolerance of a FuzzyEq that limits it.
 func (c call) fuzzyEpsilon(n int) float32 {
 	epsilon := float32(c.OptNumber(n, defaultEpsilon))
-	if epsilon = max(epsilon, -epsilon); epsilon > 0.1 {
+	epsilon = max(epsilon, -epsilon)
+	if epsilon > 0.1 {
 		c.fail("The eps value provided to FuzzyEq should be a small positive value <= 0.1")
 	}
 	return epsilon

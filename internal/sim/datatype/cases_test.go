@@ -77,7 +77,8 @@ func evaluate(code string) (text string, failed bool) {
 	globals.SetField("instance", v.NewUserdata(&vm.UserType{Name: "Instance"}, nil).Value())
 	function, err := luau.Load(v, "return "+code, "=case", globals)
 	if err != nil {
-		if function, err = luau.Load(v, code, "=case", globals); err != nil {
+		function, err = luau.Load(v, code, "=case", globals)
+		if err != nil {
 			return err.Error(), true
 		}
 	}

@@ -65,7 +65,8 @@ func formatDate(moment time.Time, format string) (text string, localised bool) {
 	for format != "" {
 		if format[0] == '[' && closable {
 			var literal, rest string
-			if literal, rest, closable = strings.Cut(format[1:], "]"); closable {
+			literal, rest, closable = strings.Cut(format[1:], "]")
+			if closable {
 				out.WriteString(literal)
 				format = rest
 				continue

@@ -104,7 +104,8 @@ func readKeypoints[K any](c call, sequence string, timeOf func(*K) *float32) []K
 	keypoints := make([]K, list.Len())
 	for i := range keypoints {
 		var ok bool
-		if keypoints[i], ok = as[K](list.GetInt(i + 1)); !ok {
+		keypoints[i], ok = as[K](list.GetInt(i + 1))
+		if !ok {
 			c.fail(notKeypoints, sequence)
 		}
 		if i > 0 && *timeOf(&keypoints[i]) < *timeOf(&keypoints[i-1]) {

@@ -38,7 +38,8 @@ func defineTweenInfo(cat *catalog) {
 // newTweenInfo has defaults only for arguments that are left out: Roblox refuses a nil.
 func newTweenInfo(c call) any {
 	check := func(n int, ok bool, problem string) (given bool) {
-		if given = n <= c.ArgCount(); given && !ok {
+		given = n <= c.ArgCount()
+		if given && !ok {
 			c.fail("TweenInfo.new %s", problem)
 		}
 		return given

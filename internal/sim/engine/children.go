@@ -51,7 +51,8 @@ func (i *Instance) listName(child *Instance, isLast bool) {
 		return
 	}
 	entry := i.byName[child.name]
-	if entry.count++; entry.count == 1 {
+	entry.count++
+	if entry.count == 1 {
 		entry.first = child
 	} else if !isLast {
 		entry.first = nil
@@ -61,7 +62,8 @@ func (i *Instance) listName(child *Instance, isLast bool) {
 
 func (i *Instance) unlistName(child *Instance) {
 	entry := i.byName[child.name]
-	if entry.count--; entry.count <= 0 {
+	entry.count--
+	if entry.count <= 0 {
 		delete(i.byName, child.name)
 		return
 	}

@@ -52,7 +52,8 @@ func (w *World) Advance() bool {
 
 // AdvanceBefore is Advance, but runs the frame that reaches a time if nothing happens sooner.
 func (w *World) AdvanceBefore(end Ticks) bool {
-	if w.Drain(); !w.hasFrameWork() {
+	w.Drain()
+	if !w.hasFrameWork() {
 		due := min(w.nextDue(&w.timers), w.nextDue(&w.legacyTimers), end)
 		if due == never {
 			return false

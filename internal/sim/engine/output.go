@@ -40,7 +40,8 @@ func (m *outputMeter) admit(line Log) (admitted bool, notice string) {
 		return false, ""
 	}
 	use = outputUse{use.lines + 1, use.bytes + len(line.Message)}
-	if m.used[line.Level] = use; !use.isOver() {
+	m.used[line.Level] = use
+	if !use.isOver() {
 		return true, ""
 	}
 	return false, fmt.Sprintf("More %s output is left out until the game's next second: the limit is %d lines or %d MiB a second.",

@@ -130,7 +130,8 @@ func (w *World) compile(script *Instance) (chunk *bytecode.Chunk, counts []int64
 		w.noteLoading(used)
 		if isCounted != nil && isCounted(script.origin) && source == script.origin.Source() {
 			if used.counting == nil {
-				if used.counting, err = luau.CompileCounting(source); err != nil {
+				used.counting, err = luau.CompileCounting(source)
+				if err != nil {
 					return nil, nil, err
 				}
 				used.Counts = make([]int64, len(used.counting.Counted))

@@ -28,14 +28,17 @@ func (i *Instance) Lookup(name string) (v any, known bool) {
 
 func (i *Instance) lookup(m *member) (v any, known bool) {
 	i.catchUp()
-	if v, known = i.own[m.name]; known {
+	v, known = i.own[m.name]
+	if known {
 		return v, true
 	}
-	if v, known = i.stored[m.name]; known && fits(m.Type, v) {
+	v, known = i.stored[m.name]
+	if known && fits(m.Type, v) {
 		return v, true
 	}
 	if m.twin != "" {
-		if v = asTwin(i.stored[m.twin]); v != nil && fits(m.Type, v) {
+		v = asTwin(i.stored[m.twin])
+		if v != nil && fits(m.Type, v) {
 			return v, true
 		}
 	}

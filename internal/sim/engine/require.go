@@ -163,11 +163,13 @@ func (w *World) resolvePath(t *vm.Thread, path string) *Instance {
 		switch name {
 		case "", ".":
 		case "..":
-			if at = at.parent; at == nil {
+			at = at.parent
+			if at == nil {
 				fail("could not get parent of requiring context")
 			}
 		default:
-			if at = at.Child(name); at == nil {
+			at = at.Child(name)
+			if at == nil {
 				fail(`could not resolve child component "%s"`, name)
 			}
 		}

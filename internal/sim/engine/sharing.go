@@ -175,7 +175,8 @@ func (s *sharing) useEngine() { s.use(Engine, true) }
 func (i *Instance) resource() (Resource, bool) {
 	game := i.side.Game
 	for i != game && i.parent != game {
-		if i = i.parent; i == nil {
+		i = i.parent
+		if i == nil {
 			return "", false
 		}
 	}

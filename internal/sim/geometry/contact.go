@@ -126,7 +126,8 @@ func sweepBall(centre Vec, radius float64, move Vec, b *Shape) (Hit, bool) {
 		if gap <= ballTolerance || closing <= 0 {
 			return hit, closing > 0
 		}
-		if hit.Time += gap / closing; hit.Time > 1 {
+		hit.Time += gap / closing
+		if hit.Time > 1 {
 			break
 		}
 	}

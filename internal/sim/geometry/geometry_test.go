@@ -55,7 +55,8 @@ func TestPenetrationSeparates(t *testing.T) {
 	for range 3000 {
 		a, b := randomShape(r), randomShape(r)
 		if direction, depth := Penetration(&a, &b); depth > 0 {
-			if a.Centre = a.Centre.Add(direction.Scale(depth)); Overlap(&a, &b, 1e-3) {
+			a.Centre = a.Centre.Add(direction.Scale(depth))
+			if Overlap(&a, &b, 1e-3) {
 				t.Fatalf("%+v is still in %+v", a, b)
 			}
 		}

@@ -115,7 +115,8 @@ func (x *Index[T]) link(e *Entry[T]) {
 
 func (x *Index[T]) unlink(e *Entry[T]) {
 	branch := e.parent
-	if e.parent = nil; branch == nil {
+	e.parent = nil
+	if branch == nil {
 		x.root = nil
 		return
 	}
@@ -178,7 +179,8 @@ func build[T any](leaves []*Entry[T]) *Entry[T] {
 // Near visits every item that meets the bounds, and perhaps some that are close.
 // The visitor must not change the index.
 func (x *Index[T]) Near(bounds Bounds, visit func(T)) {
-	if x.settle(); x.root != nil && x.root.bounds.Meets(&bounds) {
+	x.settle()
+	if x.root != nil && x.root.bounds.Meets(&bounds) {
 		x.root.near(&bounds, visit)
 	}
 }
@@ -198,7 +200,8 @@ func (e *Entry[T]) near(bounds *Bounds, visit func(T)) {
 // Along visits the items that moving bounds could meet, roughly nearest first.
 // The visitor returns the share of the move that is still of interest.
 func (x *Index[T]) Along(bounds Bounds, move Vec, visit func(T) float64) {
-	if x.settle(); x.root != nil {
+	x.settle()
+	if x.root != nil {
 		x.root.along(&trip{bounds.Grown(tripMargin), move, 1}, visit)
 	}
 }

@@ -25,7 +25,8 @@ func (g *group) arrange(area vec) (extent vec) {
 			items = append(items, member)
 			continue
 		}
-		if member.placeFreely(area); member.visible {
+		member.placeFreely(area)
+		if member.visible {
 			extent = extent.atLeast(member.position.add(member.outer())).atLeast(member.outer())
 		}
 	}
@@ -77,7 +78,8 @@ func (g *group) arrangeGrid(items []*node, area vec) {
 	if aspect := g.layout.Find(false, func(i *engine.Instance) bool { return i.IsA("UIAspectRatioConstraint") }); aspect != nil {
 		g.cell = (&node{aspect: aspect}).constrain(g.cell, area)
 	}
-	if g.content, g.CellCount = (vec{}), (value.Vector2{}); len(items) == 0 {
+	g.content, g.CellCount = (vec{}), (value.Vector2{})
+	if len(items) == 0 {
 		return
 	}
 	stride, perLine := g.cell.add(gap), len(items)
@@ -121,7 +123,8 @@ func (g *group) arrangeTable(lines []*node, area vec) {
 		cells[n] = slices.DeleteFunc(slices.Clone(line.children), func(cell *node) bool { return !cell.visible })
 		sortItems(cells[n], g.layout)
 		for m, cell := range cells[n] {
-			if cell.measure(area); m == len(tracks[along]) {
+			cell.measure(area)
+			if m == len(tracks[along]) {
 				tracks[along] = append(tracks[along], 0)
 			}
 			tracks[along][m], tracks[across][n] = max(tracks[along][m], cell.size[along]), max(tracks[across][n], cell.size[across])
@@ -162,7 +165,8 @@ func (g *group) arrangePages(pages []*node, area vec) {
 	g.content = vec{}
 	for n, page := range pages {
 		page.measure(area)
-		if page.position = area.sub(page.outer()).mul(alignment(g.layout)); n == current {
+		page.position = area.sub(page.outer()).mul(alignment(g.layout))
+		if n == current {
 			scrolled = next - page.position[main]
 		}
 		page.position[main], next = next, next+page.outer()[main]+gap

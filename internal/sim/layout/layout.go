@@ -93,7 +93,8 @@ func treeOf(i *engine.Instance) *tree {
 	}
 	*t = tree{area: area, moves: moves, boxes: map[*engine.Instance]*node{}, arrangements: map[*engine.Instance]*Arrangement{}}
 	t.root = t.newNode(root)
-	if t.root.size, t.root.position = vecOf(area.Size()), vecOf(area.Min); root.IsA("GuiObject") {
+	t.root.size, t.root.position = vecOf(area.Size()), vecOf(area.Min)
+	if root.IsA("GuiObject") {
 		t.root.placeFreely(vec{})
 	}
 	everywhere := value.Vector2{X: math.MaxFloat32, Y: math.MaxFloat32}
@@ -172,7 +173,8 @@ func Visible(container *engine.Instance) (boxes []Box) {
 	})
 	for _, screen := range screens {
 		for _, box := range Drawn(screen) {
-			if box.Clip = intersect(box.Clip, InsetArea("None")); box.shows() {
+			box.Clip = intersect(box.Clip, InsetArea("None"))
+			if box.shows() {
 				boxes = append(boxes, box)
 			}
 		}
@@ -197,7 +199,8 @@ func Drawn(collector *engine.Instance) (boxes []Box) {
 			}
 		}
 	}
-	if draw(treeOf(collector).root); global {
+	draw(treeOf(collector).root)
+	if global {
 		slices.SortStableFunc(boxes, byZIndex)
 	}
 	return boxes

@@ -77,7 +77,8 @@ func (l list) stretch(each *line) {
 	spare, weights, total := l.area[l.main]-each.size[l.main], make([]float64, len(each.items)), 0.0
 	for at, n := range each.items {
 		growth, shrinking := l.ratios(n)
-		if weights[at] = growth; spare < 0 {
+		weights[at] = growth
+		if spare < 0 {
 			weights[at] = shrinking * n.outer()[l.main]
 		}
 		total += weights[at]

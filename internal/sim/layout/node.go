@@ -116,7 +116,8 @@ func (n *node) constrain(size, area vec) vec {
 	ratio, room := number(n.aspect, "AspectRatio"), size
 	width := size[horizontal]
 	if item(n.aspect, "AspectType") == "ScaleWithParentSize" {
-		if room = area; item(n.aspect, "DominantAxis") == "Height" {
+		room = area
+		if item(n.aspect, "DominantAxis") == "Height" {
 			width = size[vertical] * ratio
 		}
 	}

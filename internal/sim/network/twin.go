@@ -76,7 +76,8 @@ func Twin(i *engine.Instance, side *engine.Side) *engine.Instance {
 		return nil
 	}
 	if link := engine.FindState[origin](i); link != nil {
-		if i = link.original; !link.present {
+		i = link.original
+		if !link.present {
 			return nil
 		}
 	}

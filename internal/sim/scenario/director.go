@@ -123,7 +123,8 @@ func Play(ctx context.Context, script Script) (Outcome, error) {
 
 	job, err := d.start()
 	for err == nil && !d.ended {
-		switch err = ctx.Err(); {
+		err = ctx.Err()
+		switch {
 		case err != nil:
 		case deadline.Passed():
 			d.giveUp(job, "Timed out after "+script.Timeout.String()+" of real time. Raise --timeout if the scenario needs longer.")
@@ -235,7 +236,8 @@ func (d *director) wait(t *vm.Thread, p pause) (result vm.Result) {
 // advance ends a pause or runs a frame. It reports false when nothing will ever happen.
 func (d *director) advance() bool {
 	w := d.world
-	if w.Drain(); d.ended {
+	w.Drain()
+	if d.ended {
 		return true
 	}
 	d.console.Quiet = d.returned

@@ -114,11 +114,13 @@ func (f *formatter) table(table *vm.Table) string {
 	var parts []string
 	inList := true
 	for i, e := range entries {
-		if f.budget--; f.budget < 0 {
+		f.budget--
+		if f.budget < 0 {
 			parts = append(parts, "...")
 			break
 		}
-		if inList = inList && vm.RawEqual(e.key, vm.Number(float64(i+1))); inList {
+		inList = inList && vm.RawEqual(e.key, vm.Number(float64(i+1)))
+		if inList {
 			parts = append(parts, f.text(e.value))
 		} else {
 			parts = append(parts, e.label+" = "+f.text(e.value))

@@ -69,7 +69,8 @@ func (c call) names(v vm.Value, option string) []string {
 var lineBreaks = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
 func (s *snapshot) lines(i *engine.Instance, level int, depth int64) []string {
-	if s.count++; s.count > maxSnapshotInstances || level > maxSnapshotDepth {
+	s.count++
+	if s.count > maxSnapshotInstances || level > maxSnapshotDepth {
 		s.refuse("a snapshot holds at most %d instances, %d deep. Take a smaller part of the tree, or give a Depth", maxSnapshotInstances, maxSnapshotDepth)
 	}
 	indent := strings.Repeat("  ", level)

@@ -107,7 +107,8 @@ func (s *survey) chooseFrame(player *figure, trails []trail) frame {
 	for _, t := range trails {
 		for n := len(t.steps) - 1; n >= 0 && t.player == player.player; n-- {
 			wider := near
-			if wider.addPoint(t.steps[n].At); wider.width() > widestWhole {
+			wider.addPoint(t.steps[n].At)
+			if wider.width() > widestWhole {
 				break
 			}
 			near = wider

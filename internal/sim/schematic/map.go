@@ -78,7 +78,8 @@ func Map(side *engine.Side, options MapOptions) Sketch {
 			m.trails = append(m.trails, trail{f.player, playerColours[n%len(playerColours)], trailOf(side.World, f.player)})
 		}
 	}
-	switch m.frame = s.chooseFrame(player, m.trails); {
+	m.frame = s.chooseFrame(player, m.trails)
+	switch {
 	case options.Around != nil:
 		m.frame = frameAround(*options.Around, cmp.Or(options.Radius, defaultRadius))
 	case options.Radius > 0 && player != nil:
@@ -133,7 +134,8 @@ func (m *mapSketch) Labels() []Label { return m.labels }
 // keepSolids keeps those in view, and of too many the widest.
 func (m *mapSketch) keepSolids(all []solid) {
 	m.solids = slices.DeleteFunc(all, func(s solid) bool { return !m.area(s.bounds).Grown(1).Meets(plot) })
-	if m.omitted = max(len(m.solids)-maxSolids, 0); m.omitted > 0 {
+	m.omitted = max(len(m.solids)-maxSolids, 0)
+	if m.omitted > 0 {
 		width := func(s solid) float64 { return s.bounds.Size().Flat().Length() }
 		slices.SortStableFunc(m.solids, func(a, b solid) int { return cmp.Compare(width(b), width(a)) })
 		m.solids = m.solids[:maxSolids]

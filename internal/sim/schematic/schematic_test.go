@@ -44,7 +44,8 @@ func open(t *testing.T, onServer, onClient string) game {
 func (g game) onClient(code string) {
 	g.t.Helper()
 	g.Run(g.client, code)
-	if g.Play(10); g.Console() != "" {
+	g.Play(10)
+	if g.Console() != "" {
 		g.t.Fatalf("%s went wrong", code)
 	}
 }

@@ -53,7 +53,8 @@ func Screen(client *engine.Side) Sketch {
 	var all []named
 	name := func(b layout.Box, e element, rank int, problem string) {
 		n := named{labelOf(b.Instance), tag{text: brief(b.Instance.Name()), colour: e.kind, of: e.bounds(), within: inCorners}, rank}
-		if n.Pixels, n.Problem = n.of.Pixels(), problem; layout.IsText(b.Instance) {
+		n.Pixels, n.Problem = n.of.Pixels(), problem
+		if layout.IsText(b.Instance) {
 			n.Text = layout.ContentText(b.Instance)
 		}
 		n.holdsOthers = b.Instance.Find(false, func(child *engine.Instance) bool { return child.IsA("GuiObject") }) != nil && e.kind == grey
@@ -167,7 +168,8 @@ func offScreen(client *engine.Side) (lost []layout.Box) {
 		}
 		for _, b := range layout.Drawn(screen) {
 			area := boxOf(b.Rect)
-			if outside[b.Instance] = area.Meets(boxOf(b.Clip)) && !area.Grown(0.01).Meets(viewport); outside[b.Instance] && !outside[b.Instance.Parent()] {
+			outside[b.Instance] = area.Meets(boxOf(b.Clip)) && !area.Grown(0.01).Meets(viewport)
+			if outside[b.Instance] && !outside[b.Instance.Parent()] {
 				lost = append(lost, b)
 			}
 		}

@@ -83,7 +83,8 @@ func (s *survey) visit(children []*engine.Instance) (things []*thing) {
 			if !shape.Finite() {
 				continue
 			}
-			if t.bounds = shape.Bounds(); s.spawnHeight == nil && child.IsA("SpawnLocation") {
+			t.bounds = shape.Bounds()
+			if s.spawnHeight == nil && child.IsA("SpawnLocation") {
 				s.spawnHeight = new(t.bounds.Max.Y)
 			}
 			s.solids = append(s.solids, solid{

@@ -110,7 +110,8 @@ func loadAnimation(c call) any {
 func playingTracks(c call) any {
 	animator := c.Self
 	if !animator.IsA("Animator") {
-		if animator = animator.Find(false, ofClass("Animator")); animator == nil {
+		animator = animator.Find(false, ofClass("Animator"))
+		if animator == nil {
 			return c.World.List(nil)
 		}
 	}

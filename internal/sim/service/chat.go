@@ -98,7 +98,8 @@ func textSource(channel *instance, userID int64) *instance {
 }
 
 func addTextSource(channel, player *instance) (source *instance, added bool) {
-	if source = textSource(channel, userIDOf(player)); source != nil {
+	source = textSource(channel, userIDOf(player))
+	if source != nil {
 		return source, false
 	}
 	source = newRecord(channel.Side(), "TextSource", "UserId", userIDOf(player))

@@ -112,12 +112,14 @@ func reindexTag(i *instance, tag string) {
 	_, listed := group.arrivals[i]
 	switch belongs := i.HasTag(tag) && i.InGame(); {
 	case belongs && !listed:
-		if index.enter(group, i); len(group.arrivals) == 1 {
+		index.enter(group, i)
+		if len(group.arrivals) == 1 {
 			announce("TagAdded")
 		}
 		group.added.Fire(i.Value())
 	case listed && !belongs:
-		if delete(group.arrivals, i); len(group.arrivals) == 0 {
+		delete(group.arrivals, i)
+		if len(group.arrivals) == 0 {
 			announce("TagRemoved")
 		}
 		group.removed.Fire(i.Value())

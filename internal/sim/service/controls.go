@@ -205,7 +205,8 @@ func tellDetector(detector *instance, event string) {
 func hoverWorld(side *engine.Side, ray value.Ray) {
 	state := engine.StateOf[controls](LocalPlayer(side))
 	was := state.hovered
-	if state.hovered = detectorAt(side, ray); state.hovered != was {
+	state.hovered = detectorAt(side, ray)
+	if state.hovered != was {
 		now := state.hovered
 		tellDetector(was, "MouseHoverLeave")
 		tellDetector(now, "MouseHoverEnter")

@@ -111,7 +111,8 @@ func (s *dataStore) keyNamed(name string) StoreKey {
 	key.Key = name
 	if s.allScopes {
 		var scoped bool
-		if key.Scope, key.Key, scoped = strings.Cut(name, "/"); !scoped {
+		key.Scope, key.Key, scoped = strings.Cut(name, "/")
+		if !scoped {
 			s.side.World.Fail("With AllScopes, a key must have the form scope/name, which %q lacks.", name)
 		}
 	}

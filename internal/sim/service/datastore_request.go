@@ -185,7 +185,8 @@ func (r *storeRequest) arrive() {
 	case len(budget.queue) >= maxQueuedRequests:
 		r.fail("%s%s request dropped. Request was throttled but queue was full.", storeMethods[r.kind].code, r.kind)
 	default:
-		if budget.queue = append(budget.queue, r); len(budget.queue) == 1 {
+		budget.queue = append(budget.queue, r)
+		if len(budget.queue) == 1 {
 			r.after(engine.Frame, budget.serve)
 		}
 		r.caller.Side.Log(engine.LevelWarn, fmt.Sprintf(

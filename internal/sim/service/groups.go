@@ -65,7 +65,8 @@ func groupInfo(c call) any {
 	for _, userID := range slices.Sorted(maps.Keys(cloud.accounts)) {
 		a := cloud.accounts[userID]
 		if role, isMember := a.groups[id]; isMember {
-			if roles[role.rank] = role.name; role.rank == ownerRank {
+			roles[role.rank] = role.name
+			if role.rank == ownerRank {
 				owner = dictionary(w, "Name", a.name, "Id", a.id)
 			}
 		}

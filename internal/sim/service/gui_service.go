@@ -52,7 +52,8 @@ func selectObject(service *instance, v any) {
 	if selected == old {
 		return
 	}
-	if service.Set("SelectedObject", selected); old != nil {
+	service.Set("SelectedObject", selected)
+	if old != nil {
 		old.Fire("SelectionLost")
 	}
 	if selected != nil {

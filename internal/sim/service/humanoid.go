@@ -145,7 +145,8 @@ func (h *humanoid) step(seconds float64) {
 	case fallen && h.root != nil && !network.IsTwin(h.self):
 		h.removeFallenParts()
 	case owned && !h.dead() && h.root != nil && engine.Get[bool](h.self, "EvaluateStateMachine"):
-		if h.move(seconds); h.controlled() {
+		h.move(seconds)
+		if h.controlled() {
 			h.leadCamera()
 		}
 	}
@@ -260,7 +261,8 @@ func (h *humanoid) showState(state string) {
 	if state == old || h.dead() || h.disabled[state] {
 		return
 	}
-	if h.state = state; h.dead() {
+	h.state = state
+	if h.dead() {
 		h.die()
 	}
 	if event := stateEvents[old]; event != "" {

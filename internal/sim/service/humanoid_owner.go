@@ -124,7 +124,8 @@ func (h *humanoid) report(leaps bool) {
 }
 
 func (h *humanoid) follow(at value.CFrame, now gait, leaps bool) {
-	if h.measure(); h.root != nil {
+	h.measure()
+	if h.root != nil {
 		h.root.Carry(at, leaps)
 	}
 	if !h.dead() {

@@ -150,7 +150,8 @@ func steer(c call, h *humanoid) {
 	if c.Arg(2).Truthy() {
 		direction = fromCamera(c.Self.Side(), direction)
 	}
-	if direction = direction.Flat(); !direction.Finite() {
+	direction = direction.Flat()
+	if !direction.Finite() {
 		direction = geometry.Vec{}
 	} else if direction.Length() > 1 {
 		direction = direction.Unit()
@@ -190,7 +191,8 @@ func setJump(i *instance, v any) {
 
 // measure sizes the body to the rig, if that has changed.
 func (h *humanoid) measure() {
-	if h.findRoot(); h.root == nil || h.measured == h.root.Assembly() {
+	h.findRoot()
+	if h.root == nil || h.measured == h.root.Assembly() {
 		return
 	}
 	h.measured = h.root.Assembly()
@@ -303,7 +305,8 @@ func (h *humanoid) walk(held string, seconds float64) (next gait, state string, 
 			jumps, body.Rise, body.Grounded = true, speed, false
 		}
 	}
-	if spaceOn(side).Walk(body, stride, gravity, seconds); !body.Feet.Finite() {
+	spaceOn(side).Walk(body, stride, gravity, seconds)
+	if !body.Feet.Finite() {
 		body.Feet, body.Rise = from, 0
 	}
 
@@ -314,7 +317,8 @@ func (h *humanoid) walk(held string, seconds float64) (next gait, state string, 
 	if h.controlled() {
 		engine.StateOf[trail](side.Game).add(geometry.VecOf(at.Position), geometry.VecOf(to.Position))
 	}
-	if moved = to != at; moved {
+	moved = to != at
+	if moved {
 		h.root.Carry(to, false)
 	}
 	next.velocity = body.Feet.Sub(from).Flat().Scale(1 / seconds)
@@ -359,7 +363,8 @@ func (h *humanoid) stride(seconds float64) (direction, move geometry.Vec) {
 		}
 		direction, length = way.Unit(), min(length, way.Length())
 	}
-	if move = direction.Scale(length); !move.Finite() {
+	move = direction.Scale(length)
+	if !move.Finite() {
 		return geometry.Vec{}, geometry.Vec{}
 	}
 	return direction, move

@@ -122,7 +122,8 @@ func driveInputActions(client *engine.Side, input userInput) {
 		}
 		for _, binding := range childrenOfClass(action, "InputBinding") {
 			if d.concerns(binding, input) {
-				if hearing = append(hearing, binding); sinks && input.state == "Begin" {
+				hearing = append(hearing, binding)
+				if sinks && input.state == "Begin" {
 					floor = max(floor, priority)
 				}
 			}

@@ -101,7 +101,8 @@ func (d *devices) buttonInGUI(input userInput) (processed bool) {
 	hearing, sink := reached(d.under(), SinksClicks)
 	index, down := slices.Index(mouseButtons, input.kind), input.state == "Begin"
 	pressed := d.pressed[index]
-	if d.pressed[index] = nil; down {
+	d.pressed[index] = nil
+	if down {
 		d.pressed[index] = sink
 		if index == 0 && sink != d.focused {
 			d.releaseFocus(false, input.object)

@@ -38,7 +38,8 @@ func (d *devices) focus(box *instance) {
 		return
 	}
 	d.releaseFocus(false, nil)
-	if d.focused = box; box.Get("ClearTextOnFocus") == true {
+	d.focused = box
+	if box.Get("ClearTextOnFocus") == true {
 		box.Set("Text", "")
 	}
 	box.Set("CursorPosition", int32(len(engine.Get[string](box, "Text"))+1))

@@ -48,7 +48,8 @@ func (e *jsonEncoder) value(v vm.Value) {
 func (e *jsonEncoder) quote(text string) {
 	e.reserve(len(text))
 	var err error
-	if e.text, err = jsontext.AppendQuote(e.text, text); err != nil {
+	e.text, err = jsontext.AppendQuote(e.text, text)
+	if err != nil {
 		e.world.Fail("Can't convert to JSON")
 	}
 }

@@ -93,7 +93,8 @@ func (kind mapKind) update(c call, h *memoryHandle) reply {
 		if !ok {
 			c.World.Fail("TransformCallbackFailed: Failed to invoke transformation callback function.")
 		}
-		if returned = append(returned, vm.Nil, vm.Nil); returned[0].IsNil() {
+		returned = append(returned, vm.Nil, vm.Nil)
+		if returned[0].IsNil() {
 			return kind.contents(c.World, nil)
 		}
 		item := memoryItem{key: key, stored: memoryValue(c, returned[0]), sortKey: kind.sortKey(c.World, returned[1])}
@@ -152,7 +153,8 @@ func getMapRange(c call, h *memoryHandle) reply {
 	lower, upper := boundArg(c, 3, 1), boundArg(c, 4, -1)
 	return func() []any {
 		items := slices.DeleteFunc(h.live(), func(item *memoryItem) bool { return lower(item) <= 0 || upper(item) >= 0 })
-		if slices.SortFunc(items, compareMapItems); descending {
+		slices.SortFunc(items, compareMapItems)
+		if descending {
 			slices.Reverse(items)
 		}
 		items = items[:min(count, len(items))]

@@ -55,7 +55,8 @@ func subscribe(c call) reply {
 	return func() []any {
 		count := 0
 		for name, signal := range box.topics {
-			if count += signal.Listeners(); !signal.HasListeners() {
+			count += signal.Listeners()
+			if !signal.HasListeners() {
 				delete(box.topics, name)
 			}
 		}

@@ -112,7 +112,8 @@ func computePath(path *instance, from, to geometry.Vec) {
 			continue
 		}
 		way := space.Link{From: attachmentPosition(first), To: attachmentPosition(last), Label: engine.Get[string](link, "Label")}
-		if links = append(links, way); engine.Get[bool](link, "IsBidirectional") {
+		links = append(links, way)
+		if engine.Get[bool](link, "IsBidirectional") {
 			links = append(links, space.Link{From: way.To, To: way.From, Label: way.Label})
 		}
 	}
@@ -187,7 +188,8 @@ func (watch *pathWatch) check(w *engine.World, s *space.Space) {
 	for _, path := range slices.Clone(watch.paths) {
 		r := engine.StateOf[route](path)
 		was := r.blocked
-		if r.blocked = s.FirstBlocked(r.agent, r.waypoints, 0) + 1; r.blocked == was {
+		r.blocked = s.FirstBlocked(r.agent, r.waypoints, 0) + 1
+		if r.blocked == was {
 			continue
 		}
 		if r.blocked == 0 {

@@ -132,7 +132,8 @@ func pivotTo(i *instance, to value.CFrame) {
 		if part == lead {
 			at = to.Mul(engine.Get[value.CFrame](part, "PivotOffset").Inverse())
 		}
-		if space.PartOf(part).Put(at); at != before && part.Watched() {
+		space.PartOf(part).Put(at)
+		if at != before && part.Watched() {
 			moved = append(moved, part)
 		}
 	}

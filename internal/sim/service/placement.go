@@ -97,7 +97,8 @@ func (p placement) turnTo(i *instance, x, y geometry.Vec) {
 	if z.Length() < parallel {
 		z = geometry.VecOf(from.Rotation.Column(2))
 	}
-	if z = z.Unit(); x.Length() > 0 && x.Finite() && z.Finite() {
+	z = z.Unit()
+	if x.Length() > 0 && x.Finite() && z.Finite() {
 		p.set(i, value.CFrame{Position: from.Position, Rotation: value.MatrixFromColumns(x.Vector3(), z.Cross(x).Vector3(), z.Vector3())})
 	}
 }

@@ -73,7 +73,8 @@ func playheadMembers(m members, of func(*instance) *playhead) members {
 	m["DidLoop"] = behaviour{Listen: func(i *instance, _ bool) { of(i).change(func() {}) }}
 	m["Looped"] = behaviour{Get: storedOr("Looped", false).Get, Set: func(i *instance, v any) {
 		changed := false
-		if of(i).change(func() { changed = i.Store("Looped", v) }); changed {
+		of(i).change(func() { changed = i.Store("Looped", v) })
+		if changed {
 			i.Changed("Looped")
 		}
 	}}

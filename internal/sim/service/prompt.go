@@ -180,7 +180,8 @@ func (p *prompts) tellOfShowing(was, now []*instance) {
 }
 
 func (p *prompts) press(prompt *instance) {
-	if p.release(prompt); !slices.Contains(p.showing(), prompt) {
+	p.release(prompt)
+	if !slices.Contains(p.showing(), prompt) {
 		return
 	}
 	duration := engine.TicksOf(numberOf(prompt, "HoldDuration"))

@@ -125,7 +125,8 @@ func cast(c call, shape geometry.Shape, move geometry.Vec, wanted func(*space.Pa
 	if !found {
 		return nil
 	}
-	if shape.Centre = shape.Centre.Add(move.Scale(hit.Time)); shape.Half != (geometry.Vec{}) {
+	shape.Centre = shape.Centre.Add(move.Scale(hit.Time))
+	if shape.Half != (geometry.Vec{}) {
 		shape.Centre = geometry.Contact(&shape, &hit.Part.Shape)
 	}
 	return &datatype.RaycastResult{

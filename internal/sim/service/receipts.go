@@ -25,7 +25,8 @@ func defineReceipts(c *catalog) {
 		if player.Side().Role != engine.Server {
 			return
 		}
-		if a.prompt = nil; player.Parent() != nil && len(a.receipts) > 0 {
+		a.prompt = nil
+		if player.Parent() != nil && len(a.receipts) > 0 {
 			player.World().After(0, func() { deliverReceipts(player) }, player.Value())
 		}
 	}})

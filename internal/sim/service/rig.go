@@ -90,7 +90,8 @@ func (l limb) onSide(side string, sign float32) limb {
 func bothSides(limbs []limb) []limb {
 	var all []limb
 	for _, l := range limbs {
-		if all = append(all, l.onSide("Right", 1)); l.name[0] == '*' {
+		all = append(all, l.onSide("Right", 1))
+		if l.name[0] == '*' {
 			all = append(all, l.onSide("Left", -1))
 		}
 	}

@@ -58,7 +58,8 @@ func (h *humanoid) sitOn(seat *instance) {
 		return
 	}
 	h.leaveSeat()
-	if h.findRoot(); h.root == nil || !inWorkspace(seat) || !inWorkspace(h.self) {
+	h.findRoot()
+	if h.root == nil || !inWorkspace(seat) || !inWorkspace(h.self) {
 		return
 	}
 	top, root := cframeAt(0, sizeOf(seat).Y/2, 0), h.root.Instance

@@ -93,7 +93,8 @@ func (p *selectorParser) chain() selector {
 		}
 		outer, step := matches, p.step()
 		matches = func(i, root *instance) bool {
-			if p.world.VM.Running().Poll(); i == root || !step(i, root) {
+			p.world.VM.Running().Poll()
+			if i == root || !step(i, root) {
 				return false
 			}
 			above := i.Parent()
@@ -124,7 +125,8 @@ func (p *selectorParser) step() selector {
 
 // condition returns nil when none comes next.
 func (p *selectorParser) condition() selector {
-	if p.parts++; p.parts > maxSelectorParts {
+	p.parts++
+	if p.parts > maxSelectorParts {
 		p.fail()
 	}
 	plain := func(holds func(*instance) bool) selector { return func(i, _ *instance) bool { return holds(i) } }

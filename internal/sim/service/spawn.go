@@ -45,7 +45,8 @@ func moveToSpawn(player, character *instance) {
 	if h == nil || !inWorkspace(character) {
 		return
 	}
-	if h.measure(); h.root == nil {
+	h.measure()
+	if h.root == nil {
 		return
 	}
 	s, spawn := spaceOn(player.Side()), spawnFor(player)

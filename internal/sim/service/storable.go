@@ -114,7 +114,8 @@ func (s *serializer) noteLostKeys(table *vm.Table, length int) {
 }
 
 func (s *serializer) grow(bytes int) {
-	if s.size += bytes; s.size > s.limit && s.problem == nil {
+	s.size += bytes
+	if s.size > s.limit && s.problem == nil {
 		s.problem = errTooLarge
 	}
 }
@@ -150,7 +151,8 @@ func (s *serializer) value(v vm.Value) vm.Value {
 
 func (s *serializer) text(text string) {
 	var err error
-	if s.scratch, err = jsontext.AppendQuote(s.scratch[:0], text); err != nil {
+	s.scratch, err = jsontext.AppendQuote(s.scratch[:0], text)
+	if err != nil {
 		s.refuse("has text that is not UTF-8")
 	}
 	s.grow(len(s.scratch))

@@ -105,7 +105,8 @@ func announceTeam(player *instance) {
 	if old == team {
 		return
 	}
-	if announced.team = team; old != nil {
+	announced.team = team
+	if old != nil {
 		emit(old, "PlayerRemoved", player)
 	}
 	if team != nil {

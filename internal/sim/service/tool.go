@@ -77,7 +77,8 @@ func askToMove(tool *instance) {
 	original, to := network.Twin(tool, server), network.Twin(tool.Parent(), server)
 	held := engine.StateOf[holding](tool)
 	from := held.parent
-	if held.parent = tool.Parent(); held.serial == 0 {
+	held.parent = tool.Parent()
+	if held.serial == 0 {
 		sim := simulationOf(side)
 		sim.toolsSeen++
 		held.serial = sim.toolsSeen
@@ -140,7 +141,8 @@ func toolMouse(holder *humanoid) *instance {
 func gripTool(tool *instance, holder *humanoid) {
 	model, handle := holder.self.Parent(), handleOf(tool)
 	hand := cmp.Or(partNamed(model, "RightHand"), partNamed(model, "Right Arm"))
-	if holder.findRoot(); hand == nil || handle == nil || holder.root == nil || !engine.Get[bool](tool, "RequiresHandle") {
+	holder.findRoot()
+	if hand == nil || handle == nil || holder.root == nil || !engine.Get[bool](tool, "RequiresHandle") {
 		return
 	}
 	inHand := cframeOf(hand).ToObjectSpace(holder.root.CFrame().Mul(heldAt))

@@ -159,7 +159,8 @@ func (t *tween) setState(state string) {
 	if state == t.state {
 		return
 	}
-	if t.state = state; !t.moving() {
+	t.state = state
+	if !t.moving() {
 		movers := tweensOf(t.self.Side()).movers
 		for _, goal := range t.goals {
 			if movers[t.claim(goal)] == t {

@@ -108,7 +108,8 @@ func (v *surveyor) spotOn(near surroundings, feet geometry.Vec, floor *Part) (sp
 			if _, listed := v.Costs[label]; listed {
 				at.cost = v.Cost(label)
 			}
-			if at.label = label; math.IsInf(at.cost, 1) {
+			at.label = label
+			if math.IsInf(at.cost, 1) {
 				break
 			}
 		}
@@ -137,7 +138,8 @@ func (v *surveyor) walk(near surroundings, feet, move geometry.Vec, room Build) 
 		}
 		feet.Y, floor = height, hit.Part
 	}
-	if end.Y = feet.Y; near.overlapping(room.trunk(end)) != nil {
+	end.Y = feet.Y
+	if near.overlapping(room.trunk(end)) != nil {
 		return spot{}, false
 	}
 	return v.spotOn(near, end, floor)
@@ -149,7 +151,8 @@ func (v *surveyor) line(from, to geometry.Vec, room Build, maxCost float64) (at 
 	cells := max(math.Ceil(way.Length()/cell), 1)
 	at.feet = from
 	for range int(cells) {
-		if at, ok = v.walk(v.nearby(at.feet), at.feet, way.Scale(1/cells), room); !ok || at.cost > maxCost {
+		at, ok = v.walk(v.nearby(at.feet), at.feet, way.Scale(1/cells), room)
+		if !ok || at.cost > maxCost {
 			return at, false
 		}
 	}
@@ -182,7 +185,8 @@ func (v *surveyor) jumps(near surroundings, feet, step geometry.Vec, yield func(
 		}
 		end := top.Add(move)
 		height, hit, found := near.floor(v.sole, end, lift+agentMaxDrop)
-		if end.Y = height; !found || move.Length() > jumpLength(height-feet.Y) {
+		end.Y = height
+		if !found || move.Length() > jumpLength(height-feet.Y) {
 			continue
 		}
 		// It comes down with all its width.

@@ -127,7 +127,8 @@ func (p *Part) Move(to value.CFrame) {
 	switch receiving := network.Receiving(p.Instance.Side()); {
 	case receiving && a.Root.Driver == nil:
 		// The server sends each of its own parts.
-		if p.Put(to); p == a.Root {
+		p.Put(to)
+		if p == a.Root {
 			p.Follow(func(each *Part) bool { return network.IsTwin(each.Instance) })
 		}
 	case p == a.Root:

@@ -26,7 +26,8 @@ func (p *Part) Carry(to value.CFrame, leaps bool) {
 		return
 	}
 	travel := geometry.VecOf(to.Position.Sub(p.CFrame().Position))
-	if p.carryAlone(to); p.stirred && !leaps {
+	p.carryAlone(to)
+	if p.stirred && !leaps {
 		p.travel = p.travel.Add(travel)
 	}
 	if a.lag == nil {
@@ -36,7 +37,8 @@ func (p *Part) Carry(to value.CFrame, leaps bool) {
 			a.lag.reach = max(a.lag.reach, float64(a.offsets[n].Position.Magnitude()+size.Magnitude()))
 		}
 	}
-	if a.lag.root = to; !a.lag.behind {
+	a.lag.root = to
+	if !a.lag.behind {
 		a.lag.behind = true
 		for _, each := range a.Parts[1:] {
 			each.Instance.Postpone(a.lag.catchUp)
@@ -62,7 +64,8 @@ func (a *Assembly) catchUp() {
 	a.lag.behind = false
 	for n, each := range a.Parts[1:] {
 		each.Instance.Postpone(nil)
-		if each.carryAlone(a.lag.root.Mul(a.offsets[n+1])); each.stirred {
+		each.carryAlone(a.lag.root.Mul(a.offsets[n+1]))
+		if each.stirred {
 			each.travel = a.Root.travel
 		}
 	}

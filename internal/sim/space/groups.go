@@ -53,7 +53,8 @@ func (g *Groups) load(data []byte) {
 	if len(data) < header || data[0] != 1 {
 		return
 	}
-	for data = data[header:]; len(data) >= fixed && data[0] < MaxGroups; {
+	data = data[header:]
+	for len(data) >= fixed && data[0] < MaxGroups {
 		end := fixed + int(data[fixed-1])
 		if end > len(data) {
 			return

@@ -99,7 +99,8 @@ func (s *Space) appendContacts(list []*Part, p *Part, honourGroups bool) []*Part
 			list = append(list, other)
 		}
 	}
-	if bounds = bounds.Union(bounds.Shifted(p.travel.Scale(-1))).Grown(touchGap); p.isSensor {
+	bounds = bounds.Union(bounds.Shifted(p.travel.Scale(-1))).Grown(touchGap)
+	if p.isSensor {
 		s.near(bounds, visit)
 	} else {
 		s.sensors.Near(bounds, visit)

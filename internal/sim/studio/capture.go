@@ -152,7 +152,8 @@ func captureToTemporary(c call) {
 	ready, state := c.Callback(1), engine.WorldState[captures](c.World)
 	idOf := func(number int) string { return fmt.Sprint("rbxtemp://", number) }
 	studioOf(c.Self).capture(c.Self.Side(), func(picture *image.RGBA) {
-		if state.count++; state.temporaries == nil {
+		state.count++
+		if state.temporaries == nil {
 			state.temporaries = map[string]*image.RGBA{}
 		}
 		state.temporaries[idOf(state.count)] = picture

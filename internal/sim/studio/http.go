@@ -54,13 +54,15 @@ func readRequest(c call, options *vm.Table) Request {
 	}
 	request := Request{Method: "GET", Headers: map[string]string{}}
 	var given bool
-	if request.URL, given = options.GetField("Url").AsString(); !given {
+	request.URL, given = options.GetField("Url").AsString()
+	if !given {
 		c.World.Fail("Url must be specified")
 	}
 	if method, given := options.GetField("Method").AsString(); given {
 		request.Method = method
 	}
-	if request.Body, given = options.GetField("Body").AsString(); given && (request.Method == "GET" || request.Method == "HEAD") { //nolint:usestdlibvars // net is out of bounds here
+	request.Body, given = options.GetField("Body").AsString()
+	if given && (request.Method == "GET" || request.Method == "HEAD") { //nolint:usestdlibvars // net is out of bounds here
 		c.World.Fail("Body cannot be set for GET or HEAD requests")
 	}
 	if headers := options.GetField("Headers").AsTable(); headers != nil {

@@ -113,7 +113,8 @@ func (s *Studio) tendPlaytest() {
 		s.begin(test)
 	case test.closing != nil && (len(test.closing.Unfinished()) == 0 || s.world.Now() >= test.closesAt):
 		// What was logged in the last frame is heard in this one.
-		if test.closesAt = min(test.closesAt, s.world.Now()+2*engine.Frame); s.world.Now() >= test.closesAt {
+		test.closesAt = min(test.closesAt, s.world.Now()+2*engine.Frame)
+		if s.world.Now() >= test.closesAt {
 			s.end(test)
 		}
 	case test.closing != nil:
@@ -168,7 +169,8 @@ func (s *Studio) end(test *playtest) {
 	}
 	disconnectPlugins(s.edit)
 	s.logs.endTest(s.world.Frames())
-	if s.test = nil; test.starter == nil {
+	s.test = nil
+	if test.starter == nil {
 		return
 	}
 	delete(s.parked, *test.starter)

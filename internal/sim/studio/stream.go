@@ -78,7 +78,8 @@ func (s *Studio) runStream(ctx context.Context, client *instance, state *stream,
 	}
 	for err == nil {
 		var text string
-		if text, err = socket.Read(ctx); err == nil {
+		text, err = socket.Read(ctx)
+		if err == nil {
 			tell("Open", "MessageReceived", vm.String(text))
 		}
 	}

@@ -107,7 +107,8 @@ func (s *Studio) Labels() (labels []Label, err error) {
 func (s *Studio) Click(text string) (found bool, err error) {
 	err = s.do(func() {
 		for _, element := range s.visibleTexts() {
-			if found = element.IsA("GuiButton") && textOf(element) == text; found {
+			found = element.IsA("GuiButton") && textOf(element) == text
+			if found {
 				element.Fire("MouseButton1Click")
 				element.Fire("Activated", vm.Nil, vm.Int(0))
 				return
@@ -115,7 +116,8 @@ func (s *Studio) Click(text string) (found bool, err error) {
 		}
 		if plugin := s.processOf(s.edit).plugin; plugin != nil {
 			button := plugin.Find(true, func(i *instance) bool { return i.IsA("PluginToolbarButton") && i.Name() == text })
-			if found = button != nil; found {
+			found = button != nil
+			if found {
 				button.Fire("Click")
 			}
 		}

@@ -70,7 +70,8 @@ func (w Window) Capture(ctx context.Context, player string, patience time.Durati
 	} {
 		var tiles []tile
 		capture := Capture{Side: side, Route: route.name}
-		if err = route.take(&tiles); err == nil {
+		err = route.take(&tiles)
+		if err == nil {
 			capture.RGBA, err = assemble(tiles)
 		}
 		switch {
@@ -93,7 +94,8 @@ func assemble(tiles []tile) (*image.RGBA, error) {
 	parts := make([]image.Image, len(tiles))
 	for n, t := range tiles {
 		var err error
-		if parts[n], err = t.decode(); err != nil {
+		parts[n], err = t.decode()
+		if err != nil {
 			return nil, fmt.Errorf("the picture cannot be read: %w", err)
 		}
 		whole = whole.Union(parts[n].Bounds().Add(image.Pt(t.X, t.Y)))

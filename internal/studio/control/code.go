@@ -54,7 +54,8 @@ var liveRuntime = sync.OnceValues(func() (string, Node) {
 func Eval(ctx context.Context, call Caller, source, request string) (reply string, err error) {
 	key, runtime := liveRuntime()
 	params := map[string]any{"key": key, "source": source, "request": request}
-	if err = call(ctx, "eval.run", params, &reply); isCode(err, "no-runtime") {
+	err = call(ctx, "eval.run", params, &reply)
+	if isCode(err, "no-runtime") {
 		params["runtime"] = runtime
 		err = call(ctx, "eval.run", params, &reply)
 	}

@@ -85,7 +85,8 @@ func (w Window) State(ctx context.Context) (State, error) {
 
 func (w Window) state(ctx context.Context) (state State, edit editState, err error) {
 	var server serverState
-	if state.Server = w.server(ctx); state.Server != nil {
+	state.Server = w.server(ctx)
+	if state.Server != nil {
 		if err := state.Server.Call(ctx, "playtest.state", nil, &server); errors.Is(err, studio.ErrGone) {
 			state.Server = nil
 		} else if err != nil {
@@ -167,7 +168,8 @@ func (w Window) Side(ctx context.Context, side event.Side, player string) (Calle
 	server := w.server(ctx)
 	if server == nil {
 		state, err := w.State(ctx)
-		if server = state.Server; err != nil {
+		server = state.Server
+		if err != nil {
 			return nil, err
 		} else if state.Mode == Edit {
 			return nil, ErrNoPlaytest

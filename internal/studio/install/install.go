@@ -37,7 +37,8 @@ func (o Options) path() (string, error) {
 // Plugin writes the plugin, with the user's secret and port in it. Studio
 // never sees half a file. An error is a *diag.Diagnostic.
 func Plugin(options Options) (path string, port int, err error) {
-	if path, err = options.path(); err != nil {
+	path, err = options.path()
+	if err != nil {
 		return "", 0, err
 	}
 	dir, err := home.Dir()
@@ -53,7 +54,8 @@ func Plugin(options Options) (path string, port int, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o755)
+	if err == nil {
 		err = atomicfile.Write(path, data, 0o600)
 	}
 	if err != nil {
@@ -66,10 +68,12 @@ func Plugin(options Options) (path string, port int, err error) {
 
 // Remove deletes the plugin, if it is there. The secret stays, for the headless Studio.
 func Remove(options Options) (path string, removed bool, err error) {
-	if path, err = options.path(); err != nil {
+	path, err = options.path()
+	if err != nil {
 		return "", false, err
 	}
-	if err = os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err = os.Remove(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return path, false, cannotChange(path, err)
 	}
 	return path, err == nil, nil

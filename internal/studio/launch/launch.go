@@ -80,7 +80,8 @@ func (l *Launcher) Window(
 			return nil, err
 		}
 		l.Tell("No Studio is connected, so rbxls is starting one on a built place. It will be closed, unsaved, when this command ends.")
-		if l.started, err = start(program, root); err != nil {
+		l.started, err = start(program, root)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -114,16 +115,19 @@ func start(program string, place *tree.Instance) (*process, error) {
 		return nil, err
 	}
 	// Studio puts a lock file beside a place, so it gets a folder.
-	if p.dir, err = os.MkdirTemp("", "rbxls-studio-"); err != nil {
+	p.dir, err = os.MkdirTemp("", "rbxls-studio-")
+	if err != nil {
 		return nil, fmt.Errorf("the place for Studio cannot be written: %w", err)
 	}
 	file := filepath.Join(p.dir, "rbxls-temporary.rbxl")
 	ctx, kill := context.WithCancel(context.Background())
 	command := exec.CommandContext(ctx, program, "--task", "EditFile", "--localPlaceFile", file)
-	if err = os.WriteFile(file, data, 0o600); err == nil {
+	err = os.WriteFile(file, data, 0o600)
+	if err == nil {
 		err = command.Start()
 	}
-	if p.kill = kill; err != nil {
+	p.kill = kill
+	if err != nil {
 		kill()
 		_ = os.RemoveAll(p.dir) // the first error is the one to tell
 		return nil, &studio.Error{Message: "Studio cannot be started: " + err.Error(), Mend: openByHand}

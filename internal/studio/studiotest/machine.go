@@ -36,7 +36,8 @@ func NewMachine(t testing.TB) *Machine {
 	t.Helper()
 	m := &Machine{Home: t.TempDir()}
 	var err error
-	if m.Settings, err = home.SetBridgePort(m.Home, FreePort(t)); err != nil {
+	m.Settings, err = home.SetBridgePort(m.Home, FreePort(t))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return m

@@ -222,7 +222,8 @@ func invitation(question live.Question) string {
 func (c *Console) Answer(line string) (questionID string, choice live.Choice, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if line = strings.ToLower(strings.TrimSpace(line)); c.prompted == nil || line == "" {
+	line = strings.ToLower(strings.TrimSpace(line))
+	if c.prompted == nil || line == "" {
 		return "", "", false
 	}
 	for _, choice := range c.prompted.Choices {
