@@ -96,7 +96,8 @@ func advise(advice string) string {
 		if strings.HasSuffix(clause, ", ") || strings.HasSuffix(clause, "; ") {
 			continue
 		}
-		if sentence = strings.TrimSpace(sentence); !needsFlag && sentence != "" {
+		sentence = strings.TrimSpace(sentence)
+		if !needsFlag && sentence != "" {
 			if rest, cut := strings.CutSuffix(sentence, ","); cut {
 				sentence = rest + "."
 			}
@@ -114,8 +115,8 @@ func reword(text string) string {
 		advice, isAdvice := strings.CutPrefix(line, "  ")
 		if !isAdvice || !hasFlag(advice) {
 			lines = append(lines, withSettings(line))
-		} else if advice = advise(advice); advice != "" {
-			lines = append(lines, "  "+advice)
+		} else if reworded := advise(advice); reworded != "" {
+			lines = append(lines, "  "+reworded)
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -123,8 +123,12 @@ expect({ syntax_error.lnum + 1, line:sub(syntax_error.col + 1, syntax_error.end_
 
 replace(module, "'🛒' != 0", "0")
 local script = open("src/server/Bonus.server.luau")
-local summary = run_lens(script, 1, "Playtest in Studio")
-assert(vim.startswith(summary, "Playtest: 1 error"), summary)
+run_lens(script, 1, "Playtest in Studio")
+await("the playtest's end", function()
+  return #summaries > 1
+end)
+assert(summaries[1]:find("^Studio is behind your files.*Cart.luau"), summaries[1])
+assert(vim.startswith(summaries[2], "Playtest: 1 error"), summaries[2])
 local raised = vim.diagnostic.get(script)
 expect({ #raised, raised[1].lnum + 1, raised[1].message }, { 1, 7, "attempt to index nil with 'coins' (server)" })
 
