@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/rbxls/rbxls/internal/home"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/headless"
 	"github.com/rbxls/rbxls/plugin"
 )
@@ -23,7 +23,7 @@ func rbxlsServer(g game) (server, error) {
 		args: []string{"serve", g.dir, "--yes"}, env: []string{"RBXLS_HOME=" + user},
 		ready: "Serving", synced: "In sync",
 		connect: func(ctx context.Context, receive func(string)) error {
-			studio := sim.Open(sim.Options{
+			studio := simstudio.Open(simstudio.Options{
 				Plugin:  plugin.Studio(plugin.StudioConfig{Port: port, Secret: settings.Secret, Headless: true}),
 				Network: tappedNetwork{headless.NewLoopback(port), receive}, ScriptTimeout: serveLimit,
 			})
@@ -34,17 +34,17 @@ func rbxlsServer(g game) (server, error) {
 }
 
 type tappedNetwork struct {
-	sim.Network
+	simstudio.Network
 	receive func(string)
 }
 
-func (n tappedNetwork) Dial(ctx context.Context, url string) (sim.Socket, error) {
+func (n tappedNetwork) Dial(ctx context.Context, url string) (simstudio.Socket, error) {
 	socket, err := n.Network.Dial(ctx, url)
 	return tappedSocket{socket, n.receive}, err
 }
 
 type tappedSocket struct {
-	sim.Socket
+	simstudio.Socket
 	receive func(string)
 }
 

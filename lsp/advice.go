@@ -23,7 +23,7 @@ const (
 
 // phrases are rbxls's own words, and long enough to be replaced even inside a test's message.
 var phrases = strings.NewReplacer(
-	run.MendByUpdating, `If this run is right, click "Accept as the baseline" above the scenario.`,
+	run.FixByUpdating, `If this run is right, click "Accept as the baseline" above the scenario.`,
 	"in Studio, with --on studio", `in Studio, with "Run in Studio" or "Playtest in Studio"`,
 	"which --strict does not allow", "which `strict` in rbxls.toml does not allow",
 	"raise the limit with --timeout", "raise `timeout` in rbxls.toml",
@@ -146,7 +146,7 @@ func (s *server) forPopUp(message string) string {
 
 // faultMessage is explain without the file and line, for a diagnostic that is shown there.
 func faultMessage(fault *diag.Diagnostic) string {
-	return strings.TrimSpace(withSettings(fault.Message) + "\n" + advise(fault.Mend))
+	return strings.TrimSpace(withSettings(fault.Message) + "\n" + advise(fault.Fix))
 }
 
 func isWrongInput(err error) bool {

@@ -88,7 +88,8 @@ func (s *server) failureDiagnostics(file uri.URI, texts *currentTexts) (diagnost
 	for _, f := range s.failures {
 		if f.at.file == file {
 			key := site{texts.locate(f.at).Range, f.message, f.count > 0}
-			if groups[key] = append(groups[key], f); len(groups[key]) == 1 {
+			groups[key] = append(groups[key], f)
+			if len(groups[key]) == 1 {
 				sites = append(sites, key)
 			}
 		}
@@ -97,7 +98,8 @@ func (s *server) failureDiagnostics(file uri.URI, texts *currentTexts) (diagnost
 		severity, message := groups[key][0].severity, key.message
 		if key.played {
 			stale := texts.rewritten(groups[key][0].at)
-			if message = withSides(message, groups[key], stale); stale {
+			message = withSides(message, groups[key], stale)
+			if stale {
 				severity = protocol.DiagnosticSeverityInformation
 			}
 		}
@@ -112,7 +114,8 @@ func (s *server) failureDiagnostics(file uri.URI, texts *currentTexts) (diagnost
 func withSides(message string, group []*failure, stale bool) string {
 	var notes []string
 	for _, f := range group {
-		if notes = append(notes, f.side); f.count > 1 {
+		notes = append(notes, f.side)
+		if f.count > 1 {
 			notes[len(notes)-1] += fmt.Sprintf(", %d times", f.count)
 		}
 	}

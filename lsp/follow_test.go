@@ -20,9 +20,9 @@ func TestContinuousSetting(t *testing.T) {
 	e.expectShown(doubleFails, halfFails, "Other.spec.luau:2: other")
 
 	// The run reads what was saved, and its failures then follow the buffer.
-	mended := strings.Replace(mathModule, "n.value", "n", 1)
-	e.openAs(module, "\n"+strings.Replace(mended, "nil", "nil -- unsaved", 1))
-	e.write(module, mended)
+	fixed := strings.Replace(mathModule, "n.value", "n", 1)
+	e.openAs(module, "\n"+strings.Replace(fixed, "nil", "nil -- unsaved", 1))
+	e.write(module, fixed)
 	e.awaitLog("1 passed, 2 failed")
 	e.expectShown("Math.luau:7: arithmetic", "Other.spec.luau:2: other")
 	e.close(module)

@@ -58,7 +58,8 @@ func (m *mapper) offset(position protocol.Position) int {
 		return start + min(remaining, len(line))
 	}
 	for i, r := range line {
-		if remaining -= utf16.RuneLen(r); remaining < 0 {
+		remaining -= utf16.RuneLen(r)
+		if remaining < 0 {
 			return start + i
 		}
 	}

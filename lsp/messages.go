@@ -42,7 +42,8 @@ func summarize(end event.SuiteEnd, err error, first string, more ...string) (pro
 	if err != nil {
 		return protocol.MessageTypeError, explain(err)
 	}
-	if more = append(more, end.Reason); len(end.NotSimulated) > 0 {
+	more = append(more, end.Reason)
+	if len(end.NotSimulated) > 0 {
 		more = append(more, "not simulated: "+strings.Join(end.NotSimulated, ", "))
 	}
 	for _, part := range more {

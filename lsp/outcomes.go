@@ -36,7 +36,7 @@ type outcome struct {
 func (o *outcome) failed() bool { return o.result.Error != nil }
 
 func (o *outcome) missedABaseline() bool {
-	return o.failed() && strings.Contains(o.result.Error.Message, phrases.Replace(run.MendByUpdating))
+	return o.failed() && strings.Contains(o.result.Error.Message, phrases.Replace(run.FixByUpdating))
 }
 
 // replaceOutcomes takes in a run's results. Only a run of everything looks at every file's.

@@ -50,7 +50,8 @@ func (s *server) playProject(ctx context.Context, project *workspace.Workspace, 
 	if target == onStudio {
 		project = project.WithoutBuffers()
 		var err error
-		if behind, err = s.compareWithStudio(ctx, project); err != nil {
+		behind, err = s.compareWithStudio(ctx, project)
+		if err != nil {
 			play = refused(err)
 		}
 	}

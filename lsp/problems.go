@@ -41,7 +41,7 @@ func (s *server) settingsError(dir string) error {
 	case chosen != "":
 		placed.File, placed.Line = s.whereProjectIsSet(chosen)
 		placed.Message = fmt.Sprintf("the setting rbxls.project names no project: %s: %s", s.setup.Load().Project, fault.Message)
-		placed.Mend = "Correct the setting, or remove it."
+		placed.Fix = "Correct the setting, or remove it."
 	default:
 		placed.File, placed.Line = filepath.Join(dir, config.FileName), 0
 		placed.Message = strings.TrimPrefix(fault.File+": "+fault.Message, ": ")

@@ -46,7 +46,8 @@ func (s *server) WorkDoneProgressCancel(_ context.Context, params *protocol.Work
 }
 
 func (p *progress) advance(ctx context.Context) {
-	if p.done++; time.Since(p.reported) < progressInterval {
+	p.done++
+	if time.Since(p.reported) < progressInterval {
 		return
 	}
 	report := protocol.WorkDoneProgressReport{Kind: "report", Message: new(fmt.Sprint(p.done))}

@@ -41,7 +41,8 @@ func (q *runQueue) join(cancel context.CancelFunc) *turn {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	t := &turn{cancel: cancel, begins: make(chan struct{}), ends: make(chan struct{})}
-	if q.turns = append(q.turns, t); len(q.turns) == 1 {
+	q.turns = append(q.turns, t)
+	if len(q.turns) == 1 {
 		close(t.begins)
 	}
 	return t
@@ -52,7 +53,8 @@ func (q *runQueue) leave(t *turn) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	place := slices.Index(q.turns, t)
-	if q.turns = slices.Delete(q.turns, place, place+1); place == 0 && len(q.turns) > 0 {
+	q.turns = slices.Delete(q.turns, place, place+1)
+	if place == 0 && len(q.turns) > 0 {
 		close(q.turns[0].begins)
 	}
 	close(t.ends)

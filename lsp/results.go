@@ -97,7 +97,8 @@ func (r *results) addCase(c event.Case) {
 		o.inOutline = nodesHolding(outline, c.ID, c.Line) != nil
 	}
 	delete(r.output, c.ID)
-	if r.outcomes[o.declared.file] = append(r.outcomes[o.declared.file], o); c.Error == nil {
+	r.outcomes[o.declared.file] = append(r.outcomes[o.declared.file], o)
+	if c.Error == nil {
 		return
 	}
 	f := failure{testRef: o.testRef, outcome: o, message: strings.TrimSuffix(c.Error.Message+"\n"+diffOf(c.Error), "\n")}
@@ -172,7 +173,8 @@ func (r *results) calls(stack []event.Frame) (calls []call) {
 
 // place pins a line to the text that it counts in. What has no file goes to the project file.
 func (r *results) place(path string, line int) place {
-	if path = cmp.Or(path, r.project.ProjectFile()); !filepath.IsAbs(path) {
+	path = cmp.Or(path, r.project.ProjectFile())
+	if !filepath.IsAbs(path) {
 		path = r.project.Abs(path)
 	}
 	file := uri.File(path)

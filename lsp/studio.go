@@ -83,7 +83,8 @@ func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace
 			view.hear(e.Line.Log)
 		case e.Kind == playtest.Ended:
 			end := event.SuiteEnd{Run: e.Playtest.ID, Status: event.Pass}
-			if view.end(); view.errors > 0 {
+			view.end()
+			if view.errors > 0 {
 				end.Status = event.Fail
 			}
 			view.hear(end)

@@ -107,7 +107,8 @@ func (p *projectSync) update(update live.Update) {
 	p.server.changeStatus(p.ctx, func(b *statusBoard) { b.syncs[p.project.ProjectFile()] = syncStatusOf(update.Status) })
 	said, open := map[string]bool{}, map[string]bool{}
 	say := func(tell func(context.Context, protocol.MessageType, string), kind protocol.MessageType, text string) {
-		if said[text] = true; !p.said[text] {
+		said[text] = true
+		if !p.said[text] {
 			tell(p.ctx, kind, text)
 		}
 	}
@@ -125,7 +126,8 @@ func (p *projectSync) update(update live.Update) {
 		}
 		for _, question := range place.Questions {
 			say(p.server.log, protocol.MessageTypeWarning, "sync: "+strings.Join(append([]string{question.Title}, question.Lines...), "\n"))
-			if open[question.ID] = true; !question.Quiet {
+			open[question.ID] = true
+			if !question.Quiet {
 				p.ask(question)
 			}
 		}

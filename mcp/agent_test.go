@@ -51,7 +51,7 @@ func newAgent(t *testing.T, dir string) *agent {
 	clientIn, serverOut := io.Pipe()
 	served := make(chan error)
 	go func() {
-		settings := workspace.Settings{Home: a.machine.Home, Timeout: studiotest.Patience}
+		settings := workspace.Settings{Home: a.machine.Home, Timeout: studiotest.Timeout}
 		served <- mcp.Serve(context.WithoutCancel(ctx), serverIn, serverOut, mcp.Options{Project: dir, Settings: settings})
 	}()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{

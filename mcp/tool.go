@@ -61,7 +61,7 @@ type call struct {
 	*project
 	*progress
 	studio string
-	// content, if set, is shown in the stead of the reply's JSON.
+	// content, if set, is shown instead of the reply's JSON.
 	content []sdk.Content
 }
 
@@ -115,8 +115,8 @@ func add[In arguments, Out any](s *server, t tool, handle func(context.Context, 
 	})
 }
 
-func mistake(mend, format string, args ...any) error {
-	return &diag.Diagnostic{Message: fmt.Sprintf(format, args...), Mend: mend}
+func mistake(fix, format string, args ...any) error {
+	return &diag.Diagnostic{Message: fmt.Sprintf(format, args...), Fix: fix}
 }
 
 // within returns an optional number, or its default, unless it is out of bounds.

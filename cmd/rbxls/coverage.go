@@ -30,7 +30,7 @@ func (c *coverageFlag) write(report coverage.Report) error {
 		err = atomicfile.WriteDerived(c.file, report.LCOV())
 	}
 	if err != nil {
-		return &diag.Diagnostic{Message: "the coverage cannot be written: " + err.Error(), Mend: "Give --coverage a file that you may write."}
+		return &diag.Diagnostic{Message: "the coverage cannot be written: " + err.Error(), Fix: "Give --coverage a file that you may write."}
 	}
 	c.summary = fmt.Sprintf("%s, in %s", report, c.file)
 	return nil

@@ -107,7 +107,7 @@ func follow(ctx context.Context, watcher *watch.Watcher, notices *notices, produ
 
 func unwritableOutput(file string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return &diag.Diagnostic{File: file, Message: "cannot be written: " + cause.Err.Error(), Mend: "Name a file in a folder that exists, has room, and that you may write to."}
+		return &diag.Diagnostic{File: file, Message: "cannot be written: " + cause.Err.Error(), Fix: "Name a file in a folder that exists, has room, and that you may write to."}
 	}
 	return err
 }

@@ -42,7 +42,7 @@ func changingConfig(from, to string) func(*tree.Instance) {
 	}
 }
 
-func TestDoctorFindsEachFaultAndItsMend(t *testing.T) {
+func TestDoctorFindsEachFaultAndItsFix(t *testing.T) {
 	t.Parallel()
 	file := func(name, text string) func(*testing.T, desk) {
 		return func(t *testing.T, d desk) { d.write(t, name, text); d.connect(t, studiotest.Options{}) }
@@ -118,7 +118,7 @@ func TestDoctorOnANewMachineChangesNothing(t *testing.T) {
 	var checks []string
 	for _, c := range report.Checks {
 		if c.Subject != doctor.Studio { // which the machine may really have
-			checks = append(checks, fmt.Sprint(c.Subject, " ", c.Status, " ", c.Mend != ""))
+			checks = append(checks, fmt.Sprint(c.Subject, " ", c.Status, " ", c.Fix != ""))
 		}
 	}
 	contains(t, strings.Join(checks, ", "), "project ok false, settings ok false, plugin note true, port ok false, connection note true")

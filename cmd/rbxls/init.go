@@ -49,7 +49,7 @@ func writeStarter(dir string) error {
 		return nil
 	})
 	if err != nil {
-		return &diag.Diagnostic{Message: "cannot write the game: " + err.Error(), Mend: "Choose a folder that you may write in, and run this again."}
+		return &diag.Diagnostic{Message: "cannot write the game: " + err.Error(), Fix: "Choose a folder that you may write in, and run this again."}
 	}
 	fmt.Println("\nIn that folder, try `rbxls test`, `rbxls run Gems` and `rbxls play`.")
 	return nil
@@ -67,7 +67,7 @@ func refuseOtherProject(starter fs.FS, dir string) error {
 		if theirs, _ := os.ReadFile(path); ours == nil || string(theirs) != string(ours) {
 			return &diag.Diagnostic{
 				File: filepath.ToSlash(path), Message: "this folder already has a project, so nothing was written",
-				Mend: "rbxls reads a Rojo project as it is: run `rbxls test` there. For a new game, name another folder.",
+				Fix: "rbxls reads a Rojo project as it is: run `rbxls test` there. For a new game, name another folder.",
 			}
 		}
 	}

@@ -26,10 +26,10 @@ func oneFileOrStdin(command *cobra.Command, args []string) error {
 func readArgument(file string) (string, error) {
 	data, err := readAtMost(file, maxInput+1)
 	if err != nil {
-		return "", &diag.Diagnostic{Message: err.Error(), Mend: "Give a file, or - for standard input."}
+		return "", &diag.Diagnostic{Message: err.Error(), Fix: "Give a file, or - for standard input."}
 	}
 	if len(data) > maxInput {
-		return "", &diag.Diagnostic{Message: fmt.Sprintf("the input is over the limit of %d MiB", maxInput>>20), Mend: "Give a part of it."}
+		return "", &diag.Diagnostic{Message: fmt.Sprintf("the input is over the limit of %d MiB", maxInput>>20), Fix: "Give a part of it."}
 	}
 	return project.Decode(data), nil
 }

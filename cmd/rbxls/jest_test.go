@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/testenv"
 )
@@ -53,7 +53,7 @@ func TestJestInStudio(t *testing.T) {
 		g, machine := newGame(t, jestProject(t)), studiotest.NewMachine(t)
 		g.env = append(g.env, machine.Env()...)
 		machine.Bridge(t)
-		machine.Studio(t, studiotest.Options{Quirks: sim.Quirks{NoLoadModule: !hasFlag}})
+		machine.Studio(t, studiotest.Options{Quirks: simstudio.Quirks{NoLoadModule: !hasFlag}})
 		if hasFlag {
 			contains(t, g.digest(1, "test", "--on", "studio", "--timeout", "1m"), jestResults...)
 		} else {

@@ -16,7 +16,7 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/headless"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/plugin"
@@ -53,8 +53,8 @@ func standInForStudio(log string, args []string) error {
 	if err != nil {
 		return err
 	}
-	headless.Open(home.Bridge{Port: config.Port}, sim.Options{Place: place, Plugin: file.Children[0], ScriptTimeout: studiotest.Patience})
-	time.Sleep(2 * studiotest.Patience) // so that it cannot outlive a failed test for long
+	headless.Open(home.Bridge{Port: config.Port}, simstudio.Options{Place: place, Plugin: file.Children[0], ScriptTimeout: studiotest.Timeout})
+	time.Sleep(2 * studiotest.Timeout) // so that it cannot outlive a failed test for long
 	return errors.New("nobody closed it")
 }
 

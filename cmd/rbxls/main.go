@@ -80,5 +80,5 @@ func exitCodeFor(err error) exitCode {
 }
 
 func misuse(command *cobra.Command, message string) error {
-	return &diag.Diagnostic{Message: strings.TrimSpace(message), Mend: fmt.Sprintf("Run `%s --help` for the usage.", command.CommandPath())}
+	return &diag.Diagnostic{Message: strings.TrimSpace(message), Fix: fmt.Sprintf("Run `%s --help` for the usage.", command.CommandPath())}
 }

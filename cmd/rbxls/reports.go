@@ -53,7 +53,7 @@ func (f *streamFlags) clearJUnit() error {
 	err := os.MkdirAll(filepath.Dir(f.junit), 0o777)
 	err = cmp.Or(err, os.WriteFile(f.junit, nil, 0o666))
 	if err != nil {
-		return &diag.Diagnostic{Message: junitUnwritable + err.Error(), Mend: "Give --junit a file that you can write to."}
+		return &diag.Diagnostic{Message: junitUnwritable + err.Error(), Fix: "Give --junit a file that you can write to."}
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (f *restoreFlags) restore(command *cobra.Command, args []string) error {
 	}
 	items := selector(ws, args[1:])(entry.Items)
 	if len(items) == 0 {
-		return &diag.Diagnostic{Message: fmt.Sprintf("entry %d holds no such thing", id), Mend: "`rbxls restore --all` lists what each entry holds."}
+		return &diag.Diagnostic{Message: fmt.Sprintf("entry %d holds no such thing", id), Fix: "`rbxls restore --all` lists what each entry holds."}
 	}
 	if f.print {
 		return printItems(out, items)

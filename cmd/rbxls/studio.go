@@ -21,7 +21,7 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/headless"
 	"github.com/rbxls/rbxls/internal/studio/launch"
@@ -65,7 +65,7 @@ func studioCommand() *cobra.Command {
 		isHeadless bool
 		place      string
 		bridge     studio.Options
-		window     sim.Options
+		window     simstudio.Options
 	)
 	command := &cobra.Command{
 		Use:   "studio --headless",
@@ -106,7 +106,7 @@ would, and prints its console and what its widget shows. Its place is never save
 	return command
 }
 
-func runHeadless(ctx context.Context, settings home.Bridge, window sim.Options) error {
+func runHeadless(ctx context.Context, settings home.Bridge, window simstudio.Options) error {
 	out := report.NewScreen(os.Stdout).Output()
 	window.Log = func(line engine.Log) {
 		text := line.Message
@@ -127,7 +127,7 @@ func runHeadless(ctx context.Context, settings home.Bridge, window sim.Options) 
 // echoWidget prints each text as it appears in the widget, until ctx ends.
 func echoWidget(ctx context.Context, s headless.Studio, out io.Writer) {
 	defer context.AfterFunc(ctx, s.Close)() // in case code is spinning in it
-	var shown []sim.Label
+	var shown []simstudio.Label
 	for glances := time.Tick(widgetGlance); ; {
 		select {
 		case <-ctx.Done():
@@ -136,7 +136,7 @@ func echoWidget(ctx context.Context, s headless.Studio, out io.Writer) {
 		}
 		labels, _ := s.Labels() // none once it has closed
 		for _, label := range labels {
-			if !slices.ContainsFunc(shown, func(old sim.Label) bool { return old.Text == label.Text }) {
+			if !slices.ContainsFunc(shown, func(old simstudio.Label) bool { return old.Text == label.Text }) {
 				fmt.Fprintf(out, "[widget] %s\n", label.Text)
 			}
 		}

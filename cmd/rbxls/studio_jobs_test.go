@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 )
 
-var bothStudios = map[string]sim.Quirks{"kind": sim.Kind, "harsh": {}}
+var bothStudios = map[string]simstudio.Quirks{"kind": simstudio.Kind, "harsh": {}}
 
 func TestAJobTooLongForOneStringValueRunsInStudio(t *testing.T) {
 	t.Parallel()

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/testenv"
@@ -227,7 +227,7 @@ func TestTheInstalledFileIsAPluginThatConnects(t *testing.T) {
 
 func TestSpecsRunInAPlaytestOnTheFilesAsTheyAre(t *testing.T) {
 	t.Parallel()
-	for name, quirks := range map[string]sim.Quirks{"kind": sim.Kind, "harsh": {}} {
+	for name, quirks := range map[string]simstudio.Quirks{"kind": simstudio.Kind, "harsh": {}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d := newDesk(t)

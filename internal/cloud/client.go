@@ -55,12 +55,12 @@ func New(address, key string, universe, place int64) (*Client, error) {
 	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, &diag.Diagnostic{
 			Message: "--on cloud needs an Open Cloud API key in " + KeyVariable + ", on one line",
-			Mend:    "Make one in the Creator Dashboard, with universe-places:write and universe.place.luau-execution-session:write for the test game.",
+			Fix:     "Make one in the Creator Dashboard, with universe-places:write and universe.place.luau-execution-session:write for the test game.",
 		}
 	}
 	base, err := url.Parse(cmp.Or(address, serviceURL))
 	if err != nil || base.Scheme != "https" && (base.Scheme != "http" || !net.ParseIP(base.Hostname()).IsLoopback()) {
-		return nil, &diag.Diagnostic{Message: URLVariable + " must start with https://, or be http:// at a loopback address", Mend: "Unset it to use Roblox's own service."}
+		return nil, &diag.Diagnostic{Message: URLVariable + " must start with https://, or be http:// at a loopback address", Fix: "Unset it to use Roblox's own service."}
 	}
 	return &Client{
 		Sleep: sleep, base: strings.TrimSuffix(base.String(), "/"), key: key, universe: universe, place: place,
@@ -150,7 +150,7 @@ func askedWait(status int, header http.Header) time.Duration {
 	return time.Duration(min(seconds, int(longestBackOff.Seconds()))) * time.Second
 }
 
-var mends = map[int]string{
+var fixes = map[int]string{
 	http.StatusUnauthorized:    "Check " + KeyVariable + ", and that the key has not expired and allows this IP address.",
 	http.StatusForbidden:       "Give the key universe-places:write and universe.place.luau-execution-session:write for the test game.",
 	http.StatusNotFound:        "Check TestGameId and TestPlaceId in rbxls.toml.",
@@ -170,8 +170,8 @@ func (c *Client) refusal(r request, status int, body []byte) error {
 		said.Message = said.Errors[0].Message
 	}
 	text := fmt.Sprintf("Open Cloud answered %d while %s: %.300s", status, r.doing, cmp.Or(c.Redact(strings.TrimSpace(said.Message)), http.StatusText(status)))
-	if mend := mends[status]; mend != "" {
-		text += "\n  " + mend
+	if fix := fixes[status]; fix != "" {
+		text += "\n  " + fix
 	}
 	return errors.New(text)
 }

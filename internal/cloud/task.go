@@ -59,7 +59,7 @@ func (c *Client) Save(ctx context.Context, place []byte) (version int64, err err
 	if len(place) > MaxPlace {
 		return 0, &diag.Diagnostic{
 			Message: fmt.Sprintf("the place is %.1f MB, and Open Cloud takes at most %d", float64(len(place))/(1<<20), MaxPlace>>20),
-			Mend:    "Leave the map out, with --place none or a project file for tests.",
+			Fix:     "Leave the map out, with --place none or a project file for tests.",
 		}
 	}
 	var reply struct{ VersionNumber int64 }

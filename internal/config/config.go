@@ -59,7 +59,7 @@ func Load(dir string) (Config, error) {
 		return Config{}, trust.Private(FileName)
 	}
 	if err != nil {
-		return Config{}, &diag.Diagnostic{File: FileName, Message: err.Error(), Mend: "Make it a readable text file, or delete it."}
+		return Config{}, &diag.Diagnostic{File: FileName, Message: err.Error(), Fix: "Make it a readable text file, or delete it."}
 	}
 	return parse([]byte(project.Decode(data)))
 }
@@ -70,7 +70,7 @@ func parse(data []byte) (Config, error) {
 		fault := &diag.Diagnostic{
 			File:    FileName,
 			Message: "not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: "),
-			Mend:    `Write each setting once, as key = value, with text in quotes: timeout = "10s"`,
+			Fix:     `Write each setting once, as key = value, with text in quotes: timeout = "10s"`,
 		}
 		if decodeError, ok := errors.AsType[*toml.DecodeError](err); ok {
 			fault.Line, _ = decodeError.Position()
@@ -86,15 +86,15 @@ func parse(data []byte) (Config, error) {
 		keys := parser.Expression().Key()
 		keys.Next()
 		key := string(keys.Node().Data)
-		if message, mend := config.set(key, values[key]); message != "" {
-			return Config{}, &diag.Diagnostic{File: FileName, Line: parser.Shape(keys.Node().Raw).Start.Line, Message: message, Mend: mend}
+		if message, fix := config.set(key, values[key]); message != "" {
+			return Config{}, &diag.Diagnostic{File: FileName, Line: parser.Shape(keys.Node().Raw).Start.Line, Message: message, Fix: fix}
 		}
 	}
 	return config, nil
 }
 
 // set stores one setting, or says what is wrong with it.
-func (c *Config) set(key string, value any) (message, mend string) {
+func (c *Config) set(key string, value any) (message, fix string) {
 	var known []string
 	for _, s := range settings {
 		switch {

@@ -1,5 +1,5 @@
 // Package diag is the one way to tell a user that their input is wrong:
-// where, why, and how to mend it.
+// where, why, and how to fix it.
 package diag
 
 import (
@@ -12,10 +12,10 @@ type Diagnostic struct {
 	File    string // empty when no file is at fault
 	Line    int    // counts from 1; 0 when unknown
 	Message string // the cause
-	Mend    string // what to do about it, when that is known
+	Fix     string // what to do about it, when that is known
 }
 
-// Error formats the diagnostic as `file:line: message`, with the mend on a second line.
+// Error formats the diagnostic as `file:line: message`, with the fix on a second line.
 func (d *Diagnostic) Error() string {
 	var text strings.Builder
 	if d.File != "" {
@@ -26,9 +26,9 @@ func (d *Diagnostic) Error() string {
 		text.WriteString(": ")
 	}
 	text.WriteString(d.Message)
-	if d.Mend != "" {
+	if d.Fix != "" {
 		text.WriteString("\n  ")
-		text.WriteString(d.Mend)
+		text.WriteString(d.Fix)
 	}
 	return text.String()
 }

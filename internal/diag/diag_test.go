@@ -6,7 +6,7 @@ func TestError(t *testing.T) {
 	for want, fault := range map[string]Diagnostic{
 		"cause":                {Message: "cause"},
 		"a.lua: cause":         {File: "a.lua", Message: "cause"},
-		"a.lua:3: cause\n  Go": {File: "a.lua", Line: 3, Message: "cause", Mend: "Go"},
+		"a.lua:3: cause\n  Go": {File: "a.lua", Line: 3, Message: "cause", Fix: "Go"},
 	} {
 		if got := fault.Error(); got != want {
 			t.Errorf("got %q, want %q", got, want)

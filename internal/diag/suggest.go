@@ -2,7 +2,7 @@ package diag
 
 import "strings"
 
-// DidYouMean returns a mend that offers the choice nearest to a mistyped word,
+// DidYouMean returns a fix that offers the choice nearest to a mistyped word,
 // or "" when none is near enough to be a likely slip.
 func DidYouMean(word string, choices []string) string {
 	best, bestDistance := "", min(len(word)/3, 3)+1

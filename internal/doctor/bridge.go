@@ -75,7 +75,7 @@ func (r *Report) examineLock() {
 	case allowed:
 		r.add(Settings, OK, "agents may start playtests")
 	default:
-		r.addError(Settings, Note, &diag.Diagnostic{Message: "agents may not start playtests", Mend: "`rbxls playtests on` lets them."})
+		r.addError(Settings, Note, &diag.Diagnostic{Message: "agents may not start playtests", Fix: "`rbxls playtests on` lets them."})
 	}
 }
 
@@ -101,7 +101,7 @@ func (r *Report) examineInstall(settings home.Bridge) {
 }
 
 func outdated(what, build string) error {
-	return &studio.Error{Message: fmt.Sprintf("%s is build %s, and this rbxls has build %s", what, build, plugin.StudioBuild()), Mend: studio.Reinstall}
+	return &studio.Error{Message: fmt.Sprintf("%s is build %s, and this rbxls has build %s", what, build, plugin.StudioBuild()), Fix: studio.Reinstall}
 }
 
 func isEditing(info studio.Info) bool { return info.Role == studio.Edit }
@@ -155,7 +155,7 @@ func (r *Report) examineWindow(ctx context.Context, w control.Window) {
 	if info.Transport == "polling" {
 		r.addError(Connection, Note, &studio.Error{
 			Message: name + " could open no WebSocket, and polling is slower",
-			Mend:    "Studio allows its plugins few at once. Turn off some that hold one, and restart Studio.",
+			Fix:     "Studio allows its plugins few at once. Turn off some that hold one, and restart Studio.",
 		})
 	}
 }

@@ -45,7 +45,7 @@ type Check struct {
 	Message string  `json:"message"`
 	File    string  `json:"file,omitempty"`
 	Line    int     `json:"line,omitempty"`
-	Mend    string  `json:"mend,omitempty"`
+	Fix     string  `json:"mend,omitempty"`
 }
 
 // Build says which rbxls made a report.
@@ -92,9 +92,9 @@ func (r *Report) add(subject Subject, status Status, format string, args ...any)
 func (r *Report) addError(subject Subject, status Status, err error) {
 	check := Check{Subject: subject, Status: status, Message: err.Error()}
 	if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		check.Message, check.File, check.Line, check.Mend = d.Message, d.File, d.Line, d.Mend
+		check.Message, check.File, check.Line, check.Fix = d.Message, d.File, d.Line, d.Fix
 	} else if e, ok := errors.AsType[*studio.Error](err); ok {
-		check.Message, check.Mend = e.Message, e.Mend
+		check.Message, check.Fix = e.Message, e.Fix
 	}
 	r.Checks = append(r.Checks, check)
 }

@@ -95,7 +95,7 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 	}
 	asked := questionsNamed(options.Name)
 	if len(simulated) == 0 && len(asked) == 0 {
-		return nil, &diag.Diagnostic{Message: fmt.Sprintf("no spec or question has %q in its name", options.Name), Mend: "Give part of a name from an earlier report."}
+		return nil, &diag.Diagnostic{Message: fmt.Sprintf("no spec or question has %q in its name", options.Name), Fix: "Give part of a name from an earlier report."}
 	}
 
 	if c.Project != nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/workspace"
 )
@@ -78,7 +78,7 @@ func TestTheOpenPlaceDoesNotDisturbTheSpecs(t *testing.T) {
 }
 
 func TestAnotherAnswerIsADifference(t *testing.T) {
-	f := newBench(t, studiotest.Options{Quirks: sim.Quirks{NoPluginConnections: true}}, "solo Play").compare(t)
+	f := newBench(t, studiotest.Options{Quirks: simstudio.Quirks{NoPluginConnections: true}}, "solo Play").compare(t)
 	if !f.Differs() || !strings.Contains(f.Markdown(), "    Studio:    0 connections\n    assumed:   2 connections\n") {
 		t.Error(f.Markdown())
 	}
@@ -90,7 +90,7 @@ func TestAKindStudioGivesItsOwnAnswers(t *testing.T) {
 		"30,000 studs": "yes", "Undo take back": "the text is undone, a service's attribute is undone, and OnUndo fires",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if f := newBench(t, studiotest.Options{Quirks: sim.Kind}, name).compare(t); !f.Differs() || f.Answers[0].Answer != answer {
+			if f := newBench(t, studiotest.Options{Quirks: simstudio.Kind}, name).compare(t); !f.Differs() || f.Answers[0].Answer != answer {
 				t.Error(f.Markdown())
 			}
 		})
@@ -98,7 +98,7 @@ func TestAKindStudioGivesItsOwnAnswers(t *testing.T) {
 }
 
 func TestDraftsModeIsADifference(t *testing.T) {
-	f := newBench(t, studiotest.Options{Quirks: sim.Quirks{EditorQuirks: sim.EditorQuirks{Drafts: true}}}, "only a draft").compare(t)
+	f := newBench(t, studiotest.Options{Quirks: simstudio.Quirks{EditorQuirks: simstudio.EditorQuirks{Drafts: true}}}, "only a draft").compare(t)
 	if !f.Differs() || !strings.Contains(f.Markdown(), "it is a draft") {
 		t.Error(f.Markdown())
 	}

@@ -94,7 +94,7 @@ func (q *questioner) during(ctx context.Context, mode playtest.Mode, work func()
 func (q *questioner) await(ctx context.Context, state playtest.State, what string, done func(playtest.State) bool) (err error) {
 	for began := time.Now(); err == nil && !done(state); {
 		if state.Mode == playtest.Edit || time.Since(began) > changePatience {
-			return &studio.Error{Message: "Studio did not " + what, Mend: "Look for a dialog in Studio, or for an error from rbxls in its Output."}
+			return &studio.Error{Message: "Studio did not " + what, Fix: "Look for a dialog in Studio, or for an error from rbxls in its Output."}
 		}
 		state, err = q.desk.Wait(ctx, q.window.ID, time.Second)
 	}

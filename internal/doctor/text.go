@@ -26,8 +26,8 @@ func (r *Report) Text(path func(file string) string) string {
 			finding.File = path(c.File)
 		}
 		fmt.Fprintf(&text, layout, status, c.Subject, finding.Error())
-		if c.Mend != "" {
-			fmt.Fprintf(&text, layout, "", "", c.Mend)
+		if c.Fix != "" {
+			fmt.Fprintf(&text, layout, "", "", c.Fix)
 		}
 	}
 	writeMentions(&text, r.Unsupported, path)

@@ -20,8 +20,8 @@ import (
 type file struct {
 	name   string
 	format int
-	// mend says what to do when it is damaged.
-	mend string
+	// fix says what to do when it is damaged.
+	fix string
 }
 
 // read returns fs.ErrNotExist if there is no such file, and a diagnostic for any other fault.
@@ -33,7 +33,7 @@ func (f file) read(dir string, into any) error {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
 	var header struct{ Format int }
 	if json.Unmarshal(text, &header) == nil && header.Format > f.format {
-		f.mend = "Update rbxls."
+		f.fix = "Update rbxls."
 		return f.fault(dir, fmt.Sprintf("a newer rbxls wrote this file, in format %d", header.Format))
 	}
 	if err == nil {
@@ -63,12 +63,12 @@ func (f file) lock(dir string) (*flock.Flock, error) {
 }
 
 func (f file) fault(dir, message string) error {
-	return &diag.Diagnostic{File: filepath.Join(dir, f.name), Message: message, Mend: f.mend}
+	return &diag.Diagnostic{File: filepath.Join(dir, f.name), Message: message, Fix: f.fix}
 }
 
 func unusable(dir string, err error) error {
 	return &diag.Diagnostic{
 		Message: fmt.Sprintf("cannot keep settings in %s: %v", dir, err),
-		Mend:    "Make that folder writable, or set RBXLS_HOME to another.",
+		Fix:     "Make that folder writable, or set RBXLS_HOME to another.",
 	}
 }

@@ -23,7 +23,7 @@ func defaultDir() (string, error) {
 	if err != nil {
 		return "", &diag.Diagnostic{
 			Message: "cannot find your configuration folder: " + err.Error(),
-			Mend:    "Set RBXLS_HOME to a folder in which rbxls may keep its settings.",
+			Fix:     "Set RBXLS_HOME to a folder in which rbxls may keep its settings.",
 		}
 	}
 	return filepath.Join(config, "rbxls"), nil
@@ -45,6 +45,6 @@ func pluginsDir(system string, getenv func(string) string) (string, error) {
 	}
 	return "", &diag.Diagnostic{
 		Message: "cannot tell where Studio keeps its plugins on this system",
-		Mend:    "Set RBXLS_PLUGINS_DIR to the folder that Studio opens from Plugins > Plugins Folder.",
+		Fix:     "Set RBXLS_PLUGINS_DIR to the folder that Studio opens from Plugins > Plugins Folder.",
 	}
 }

@@ -92,7 +92,7 @@ func TestAFloodIsCountedAndHidesNoError(t *testing.T) {
 			echoes := r.studio != nil && !strings.Contains(r.Name(), "kind")
 			kept, dropped, warned, ended := 0, 0, false, false
 			for last := ""; !ended; {
-				if time.Since(began) > studiotest.Patience {
+				if time.Since(began) > studiotest.Timeout {
 					r.Fatalf("the flood's last line never came from the %s, but %q did", side, last)
 				}
 				page := must(r.Console(r.ctx, r.id, playtest.Query{Cursor: cursor}))(r.T)

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/playtest"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/workspace"
@@ -33,7 +33,7 @@ func TestAMultiplayerTestTakesALateJoinerAndReportsBack(t *testing.T) {
 		r.expectIn(err, "cannot have 9 players")
 
 		r.on(event.Server, `workspace:SetAttribute("Go", true)`)
-		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Patience))(r.T)), `edit changed=false [] {"late":"Player3"}`)
+		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T)), `edit changed=false [] {"late":"Player3"}`)
 	})
 }
 
@@ -59,14 +59,14 @@ func TestStartingAndStopping(t *testing.T) {
 
 		// The reply leaves before the server does.
 		r.expect(r.on(event.Server, `game:GetService("StudioTestService"):EndTest(5) return "told"`), `"told"`)
-		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Patience))(r.T)), "edit changed=false [] 5")
+		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T)), "edit changed=false [] 5")
 	})
 }
 
 func TestATestThatEndsAtOnceKeepsItsResultAndItsOutput(t *testing.T) {
 	everywhere(t, map[string]string{"server/Main.server.luau": `print("brief") game:GetService("StudioTestService"):EndTest("over")`}, func(r *rig) {
 		r.expect(r.start(playtest.Start{Mode: playtest.Run}).Changed, "true")
-		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Patience))(r.T)), `edit changed=false [] "over"`)
+		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T)), `edit changed=false [] "over"`)
 		r.await(func(e playtest.Event) bool { return e.Kind == playtest.Ended })
 		r.expect(r.console(), "[server print: brief]")
 	})
@@ -94,7 +94,7 @@ func TestWhereACallWithNoIDGoes(t *testing.T) {
 	r.expect(goes(), "sim")
 	must(r.Stop(r.ctx, ""))(t)
 
-	r.openStudio(studiotest.Options{Name: "First", Quirks: sim.Quirks{NoPluginConnections: true}})
+	r.openStudio(studiotest.Options{Name: "First", Quirks: simstudio.Quirks{NoPluginConnections: true}})
 	_, err := r.Resolve(r.ctx, "")
 	r.expectIn(err, "several places open")
 	r.expect(describe(r.start(playtest.Start{})), "play changed=true [Player1]")
@@ -131,7 +131,7 @@ func TestAPlaytestStartedByHandIsSeenAndCanBeStopped(t *testing.T) {
 func TestAStopThatStudioIgnoresIsNotReportedAsOne(t *testing.T) {
 	t.Parallel()
 	for _, unlinked := range []bool{false, true} {
-		r := newRig(t, nil).openStudio(studiotest.Options{Quirks: sim.Quirks{IgnoreEndTest: true, NoPluginConnections: unlinked}})
+		r := newRig(t, nil).openStudio(studiotest.Options{Quirks: simstudio.Quirks{IgnoreEndTest: true, NoPluginConnections: unlinked}})
 		impatient := playtest.Open(playtest.Options{
 			Dir: t.TempDir(), Bridge: r.machine.Options(), Patience: 2 * time.Second,
 			Accepts: func(studio.Info) bool { return true }, Load: noFiles,
@@ -167,11 +167,11 @@ func TestManyCyclesLeakNothing(t *testing.T) {
 		r.stop,
 		func() playtest.State {
 			must(0, r.studio.PressStop())(t)
-			return must(r.Wait(r.ctx, r.id, studiotest.Patience))(t)
+			return must(r.Wait(r.ctx, r.id, studiotest.Timeout))(t)
 		},
 		func() playtest.State {
 			r.on(event.Server, `game:GetService("StudioTestService"):EndTest(1)`)
-			return must(r.Wait(r.ctx, r.id, studiotest.Patience))(t)
+			return must(r.Wait(r.ctx, r.id, studiotest.Timeout))(t)
 		},
 	}
 	cycle := func(n int) {
@@ -197,7 +197,7 @@ func TestManyCyclesLeakNothing(t *testing.T) {
 	r.expect(len(r.Bridge().Sessions()), "1")
 	const slack = 5 // for idle connections and timers
 	for began := time.Now(); labelledGoroutines(t) > goroutines+slack; r.studio.Run(t, "task.wait()") {
-		if time.Since(began) > studiotest.Patience {
+		if time.Since(began) > studiotest.Timeout {
 			t.Fatalf("%d goroutines became %d", goroutines, labelledGoroutines(t))
 		}
 	}
@@ -234,7 +234,7 @@ func TestStudioOrItsPlaytestVanishingEndsACall(t *testing.T) {
 		}
 		r.start(playtest.Start{})
 		r.expectIn(interrupt(event.Server, "first", func() { _ = r.studio.PressStop() }), "the playtest ended before it answered")
-		must(r.Wait(r.ctx, r.id, studiotest.Patience))(r.T)
+		must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T)
 		r.start(playtest.Start{})
 		r.expectIn(interrupt(event.Client, "second", r.studio.Close), "Studio went away before it answered")
 		r.await(func(e playtest.Event) bool {

@@ -144,7 +144,7 @@ func (d *Desk) stage(ctx context.Context, id string) (stage, error) {
 	if state.ServerID != id && !reconnecting {
 		return nil, &diag.Diagnostic{
 			Message: fmt.Sprintf("the playtest %s has ended", id),
-			Mend:    fmt.Sprintf("Its console can still be read. To see its lastResult or to start another, use the studio id %s.", test.StudioID),
+			Fix:     fmt.Sprintf("Its console can still be read. To see its lastResult or to start another, use the studio id %s.", test.StudioID),
 		}
 	}
 	return s, nil
@@ -201,7 +201,7 @@ func (d *Desk) Start(ctx context.Context, id string, start Start) (State, error)
 	players, known := map[Mode]int{Play: 1, Run: 0, Multiplayer: cmp.Or(start.Players, 2)}[start.Mode]
 	switch {
 	case !known:
-		return State{}, &diag.Diagnostic{Message: fmt.Sprintf("there is no mode named %q", start.Mode), Mend: "Use play, run or multiplayer."}
+		return State{}, &diag.Diagnostic{Message: fmt.Sprintf("there is no mode named %q", start.Mode), Fix: "Use play, run or multiplayer."}
 	case players < 0 || players > MaxPlayers:
 		return State{}, playerCountFault(players)
 	case start.Args != nil && !json.Valid(start.Args):
@@ -214,7 +214,7 @@ func (d *Desk) Start(ctx context.Context, id string, start Start) (State, error)
 }
 
 func playerCountFault(count int) error {
-	return &diag.Diagnostic{Message: fmt.Sprintf("a test cannot have %d players", count), Mend: fmt.Sprintf("Studio allows from 1 to %d.", MaxPlayers)}
+	return &diag.Diagnostic{Message: fmt.Sprintf("a test cannot have %d players", count), Fix: fmt.Sprintf("Studio allows from 1 to %d.", MaxPlayers)}
 }
 
 // AddPlayers joins more players to a multiplayer test. A count of 0 is 1.
@@ -299,7 +299,7 @@ func (d *Desk) Stats(ctx context.Context, id string, side event.Side, player str
 
 func checkSide(side event.Side) error {
 	if !slices.Contains([]event.Side{event.Edit, event.Server, event.Client}, side) {
-		return &diag.Diagnostic{Message: fmt.Sprintf("there is no context named %q", side), Mend: "Use edit, server or client."}
+		return &diag.Diagnostic{Message: fmt.Sprintf("there is no context named %q", side), Fix: "Use edit, server or client."}
 	}
 	return nil
 }

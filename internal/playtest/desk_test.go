@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/rbxls/rbxls/internal/playtest"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/workspace"
@@ -55,7 +55,7 @@ func newRig(t *testing.T, files map[string]string) *rig {
 		}
 	}
 	r.ws = must(workspace.Open(workspace.Options{Dir: dir}))(t)
-	r.Desk = r.ws.Playtests(workspace.Settings{Home: r.machine.Home, Agent: true, Timeout: studiotest.Patience})
+	r.Desk = r.ws.Playtests(workspace.Settings{Home: r.machine.Home, Agent: true, Timeout: studiotest.Timeout})
 	t.Cleanup(r.Close)
 	return r
 }
@@ -92,11 +92,11 @@ func everywhere(t *testing.T, files map[string]string, test func(*rig)) {
 }
 
 var worstStudio = studiotest.Options{
-	Polling: true, Deferred: true, Quirks: sim.Quirks{NoPluginConnections: true},
+	Polling: true, Deferred: true, Quirks: simstudio.Quirks{NoPluginConnections: true},
 }
 
 func inStudios(t *testing.T, files map[string]string, test func(*rig)) {
-	for name, options := range map[string]studiotest.Options{"kind studio": {Quirks: sim.Kind}, "studio": {}, "worst studio": worstStudio} {
+	for name, options := range map[string]studiotest.Options{"kind studio": {Quirks: simstudio.Kind}, "studio": {}, "worst studio": worstStudio} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(newRig(t, files).openStudio(options))

@@ -9,14 +9,14 @@ import (
 	"github.com/rbxls/rbxls/internal/studio"
 )
 
-const lockMend = "Only the user can turn them on: with `rbxls playtests on`, in the editor, or in the rbxls widget in Studio. " +
+const lockFix = "Only the user can turn them on: with `rbxls playtests on`, in the editor, or in the rbxls widget in Studio. " +
 	"Specs in the simulator and code in the edit context still run."
 
 // ErrLocked is the error of an agent's request for a playtest while the user's lock is on.
-var ErrLocked = &diag.Diagnostic{Message: "the user has turned agents' playtests off", Mend: lockMend}
+var ErrLocked = &diag.Diagnostic{Message: "the user has turned agents' playtests off", Fix: lockFix}
 
 // ErrStoppedByLock is the error of an agent's code that started a playtest all the same.
-var ErrStoppedByLock = &diag.Diagnostic{Message: stoppedByLock, Mend: lockMend}
+var ErrStoppedByLock = &diag.Diagnostic{Message: stoppedByLock, Fix: lockFix}
 
 const stoppedByLock = "an agent's code started a playtest while the user has them turned off, so rbxls stopped it"
 

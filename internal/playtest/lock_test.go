@@ -31,7 +31,7 @@ func TestTheLockBindsAgentsAlone(t *testing.T) {
 	everywhere(t, map[string]string{"shared/A.spec.luau": "return function() it('a', function() end) end"}, func(r *rig) {
 		r.allow(false)
 		r.expectLocked(r.Start(r.ctx, r.id, playtest.Start{}))
-		agent, nothing := workspace.Settings{Home: r.machine.Home, Agent: true, Timeout: studiotest.Patience}, func(event.Event) {}
+		agent, nothing := workspace.Settings{Home: r.machine.Home, Agent: true, Timeout: studiotest.Timeout}, func(event.Event) {}
 		r.expect(must(r.ws.Test(r.ctx, workspace.TestRequest{Settings: agent}, nothing))(r.T).Passed, "1")
 		if r.studio != nil {
 			agent.On = "studio"
@@ -74,7 +74,7 @@ func TestAPlaytestThatAnAgentsCodeStartsIsStoppedAndReported(t *testing.T) {
 		r.expect(r.on(event.Edit, "task.spawn(function() repeat task.wait() until _G.go "+start+" end) return"), "")
 		r.studio.Run(r.T, "_G.go = true")
 		second := r.await(func(e playtest.Event) bool { return e.Kind == playtest.Ended && e.Playtest != first.Playtest })
-		r.expectIn(must(r.Wait(r.ctx, r.id, studiotest.Patience))(r.T).Note, "so rbxls stopped it")
+		r.expectIn(must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T).Note, "so rbxls stopped it")
 		r.expectIn(r.studio.Output(), "so rbxls stopped it")
 
 		for r.studio.PressPlay(1) != nil { // the last is still closing

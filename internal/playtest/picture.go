@@ -69,7 +69,7 @@ func (w *window) picture(ctx context.Context, shot Shot) (Picture, error) {
 	if cmp.Or(shot.View, Viewport) != Viewport || shot.Look != (target.Look{Player: shot.Player}) {
 		return Picture{}, &diag.Diagnostic{
 			Message: "Studio shows only its viewport, since maps and screens are drawn by the simulator",
-			Mend:    "Ask for the viewport alone, or use the studio id sim.",
+			Fix:     "Ask for the viewport alone, or use the studio id sim.",
 		}
 	}
 	patience := cmp.Or(shot.Patience, capturePatience)
@@ -86,9 +86,9 @@ func (s *simulator) picture(ctx context.Context, shot Shot) (Picture, error) {
 	look.Screen = picture.View == Screen
 	switch {
 	case picture.View != Map && picture.View != Screen:
-		return picture, &diag.Diagnostic{Message: "the simulator renders nothing, so it has no viewport", Mend: "Ask for the map or the screen, or connect Studio."}
+		return picture, &diag.Diagnostic{Message: "the simulator renders nothing, so it has no viewport", Fix: "Ask for the map or the screen, or connect Studio."}
 	case look.Screen && look != (target.Look{Screen: true, Player: look.Player}):
-		return picture, &diag.Diagnostic{Message: "a screen has no middle and no radius", Mend: "Leave those out, or ask for the map."}
+		return picture, &diag.Diagnostic{Message: "a screen has no middle and no radius", Fix: "Leave those out, or ask for the map."}
 	}
 	var sketch schematic.Sketch
 	_, err := s.do(ctx, func() (err error) {

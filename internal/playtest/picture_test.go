@@ -9,7 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
@@ -20,9 +20,9 @@ var signGame = map[string]string{"client/Sign.client.luau": `
 	local sign = Instance.new("TextLabel", Instance.new("ScreenGui", game.Players.LocalPlayer.PlayerGui))
 	sign.Text, sign.Position, sign.Size = game.Players.LocalPlayer.Name, UDim2.fromOffset(900, 0), UDim2.fromOffset(250, 50)`}
 
-func withCaptureQuirks(t *testing.T, quirks sim.CaptureQuirks) *rig {
+func withCaptureQuirks(t *testing.T, quirks simstudio.CaptureQuirks) *rig {
 	t.Parallel()
-	return newRig(t, signGame).openStudio(studiotest.Options{Quirks: sim.Quirks{CaptureQuirks: quirks}})
+	return newRig(t, signGame).openStudio(studiotest.Options{Quirks: simstudio.Quirks{CaptureQuirks: quirks}})
 }
 
 // captures checks the viewport against the simulator's own schematic, which the headless Studio shows in it.
@@ -59,7 +59,7 @@ func (r *rig) playOnBoth(start playtest.Start) {
 }
 
 func TestTheViewportIsCapturedInEveryMode(t *testing.T) {
-	r := withCaptureQuirks(t, sim.CaptureQuirks{})
+	r := withCaptureQuirks(t, simstudio.CaptureQuirks{})
 	r.captures("", playtest.Map, event.Edit, "StudioCaptureService")
 	r.cannotPicture(playtest.Shot{Look: target.Look{Player: "Player1"}}, "no playtest is running")
 	r.cannotPicture(playtest.Shot{View: playtest.Map}, "only its viewport", "sim")
@@ -74,13 +74,13 @@ func TestTheViewportIsCapturedInEveryMode(t *testing.T) {
 }
 
 func TestAClientsCaptureIsReadInEdit(t *testing.T) {
-	r := withCaptureQuirks(t, sim.CaptureQuirks{NoStudioCapture: true})
+	r := withCaptureQuirks(t, simstudio.CaptureQuirks{NoStudioCapture: true})
 	r.playOnBoth(playtest.Start{})
 	r.captures("", playtest.Screen, event.Client, "CaptureService")
 }
 
 func TestTheUsersNoIsNotGotAround(t *testing.T) {
-	r := withCaptureQuirks(t, sim.CaptureQuirks{DenyScreenshots: true})
+	r := withCaptureQuirks(t, simstudio.CaptureQuirks{DenyScreenshots: true})
 	r.cannotPicture(playtest.Shot{}, "did not give rbxls permission")
 	r.start(playtest.Start{})
 	r.cannotPicture(playtest.Shot{}, "did not give rbxls permission")
@@ -89,11 +89,11 @@ func TestTheUsersNoIsNotGotAround(t *testing.T) {
 func TestAViewportThatIsNotDrawnIsNoPicture(t *testing.T) {
 	t.Parallel()
 	t.Run("minimised", func(t *testing.T) {
-		withCaptureQuirks(t, sim.CaptureQuirks{Minimised: true}).cannotPicture(playtest.Shot{Patience: 100 * time.Millisecond},
+		withCaptureQuirks(t, simstudio.CaptureQuirks{Minimised: true}).cannotPicture(playtest.Shot{Patience: 100 * time.Millisecond},
 			"StudioCaptureService: no picture came in 0.1 s", "  CaptureService: no picture came", "not minimised")
 	})
 	t.Run("black", func(t *testing.T) {
-		withCaptureQuirks(t, sim.CaptureQuirks{BlackFrames: true, NoStudioCapture: true}).cannotPicture(playtest.Shot{},
+		withCaptureQuirks(t, simstudio.CaptureQuirks{BlackFrames: true, NoStudioCapture: true}).cannotPicture(playtest.Shot{},
 			"Feature not supported yet", "CaptureService: the picture is all one colour")
 	})
 }

@@ -35,7 +35,7 @@ const (
 // MaxPlayers is the most clients that Studio starts for a test.
 const MaxPlayers = control.MaxPlayers
 
-// The errors that a caller may want to word for itself. Every error gives its cause and its mend.
+// The errors that a caller may want to word for itself. Every error gives its cause and its fix.
 var (
 	ErrNoPlaytest error = control.ErrNoPlaytest
 	ErrRunning    error = control.ErrRunning

@@ -121,7 +121,7 @@ const (
 func (s *simulator) addPlayers(ctx context.Context, count int) (State, error) {
 	state, err := s.inGame(ctx, func() error {
 		if Mode(s.game.Mode()) != Multiplayer {
-			return &diag.Diagnostic{Message: "only a multiplayer test takes more players", Mend: "Stop this playtest, and start a multiplayer one."}
+			return &diag.Diagnostic{Message: "only a multiplayer test takes more players", Fix: "Stop this playtest, and start a multiplayer one."}
 		}
 		if err := s.game.AddPlayers(ctx, count); err != nil {
 			return err

@@ -173,6 +173,6 @@ func unknownStudio(id string, windows []*window) error {
 	}
 	return &studio.Error{
 		Message: fmt.Sprintf("no Studio with the id %q is connected", id),
-		Mend:    "An id goes when its window closes or its playtest ends. Use one of: " + strings.Join(ids, ", ") + ".",
+		Fix:     "An id goes when its window closes or its playtest ends. Use one of: " + strings.Join(ids, ", ") + ".",
 	}
 }

@@ -147,7 +147,7 @@ func (w *window) eval(ctx context.Context, code evaluation) (string, error) {
 	if code.Side != event.Edit && len(code.Source) > maxStudioCode {
 		return "", &diag.Diagnostic{
 			Message: fmt.Sprintf("the code is %d bytes long, and a script in a playtest in Studio must be under 200,000", len(code.Source)),
-			Mend:    "Put it in a module of the project, and require that.",
+			Fix:     "Put it in a module of the project, and require that.",
 		}
 	}
 	if code.Side == event.Edit {
@@ -155,7 +155,7 @@ func (w *window) eval(ctx context.Context, code evaluation) (string, error) {
 			w.guard.suspect(w.source().ID)
 		}
 		w.edited.Store(w.source().ID, code.locator)
-		// The code may be what the user needs to mend a broken project.
+		// The code may be what the user needs to fix a broken project.
 		_ = w.options.CatchUp(ctx, w.Bridge)
 	}
 	return within(ctx, code.timeout+answerPatience, func(ctx context.Context) (string, error) {

@@ -46,7 +46,7 @@ func under(dir, file string) bool {
 	return ok && (rest == "" || rest[0] == '/' && !slices.Contains(strings.Split(rest, "/"), ".."))
 }
 
-const mendByRenaming = "Rename the instance in Studio."
+const fixByRenaming = "Rename the instance in Studio."
 
 // Check says why a file may not be written, as a *diag.Diagnostic, or returns nil.
 func (w *Writer) Check(file string) error { return w.check(file, false, "") }
@@ -100,10 +100,10 @@ func (w *Writer) CheckAhead(file string, isFolder bool) error {
 
 func (w *Writer) checkBounds(file string) error {
 	if file != path.Clean(file) || !w.isInRoots(file) {
-		return &diag.Diagnostic{File: file, Message: "this is outside the project's paths", Mend: "Give it a $path in the project file."}
+		return &diag.Diagnostic{File: file, Message: "this is outside the project's paths", Fix: "Give it a $path in the project file."}
 	}
 	if slices.ContainsFunc(strings.Split(file, "/"), isOwnFolder) {
-		return &diag.Diagnostic{File: file, Message: "this is in a folder that belongs to git or to rbxls", Mend: mendByRenaming}
+		return &diag.Diagnostic{File: file, Message: "this is in a folder that belongs to git or to rbxls", Fix: fixByRenaming}
 	}
 	return nil
 }
@@ -119,11 +119,11 @@ func (w *Writer) checkNewNames(file, replaces string) error {
 		return nil
 	}
 	if err := CheckName(name); err != nil {
-		return &diag.Diagnostic{File: file, Message: err.Error(), Mend: mendByRenaming}
+		return &diag.Diagnostic{File: file, Message: err.Error(), Fix: fixByRenaming}
 	}
 	for _, entry := range entries {
 		if FoldName(entry.Name()) == FoldName(name) && path.Join(dir, entry.Name()) != replaces {
-			return &diag.Diagnostic{File: file, Message: fmt.Sprintf("Windows and macOS take this for %s, which exists", entry.Name()), Mend: mendByRenaming}
+			return &diag.Diagnostic{File: file, Message: fmt.Sprintf("Windows and macOS take this for %s, which exists", entry.Name()), Fix: fixByRenaming}
 		}
 	}
 	if listErr != nil {
@@ -142,10 +142,10 @@ func (w *Writer) checkOwnership(file string, isFolder bool) error {
 			inside += "/"
 		}
 		if locate.IsDependency(inside, nil) {
-			return &diag.Diagnostic{File: file, Message: "this belongs to an installed package", Mend: "Change the package at its source, and install it again."}
+			return &diag.Diagnostic{File: file, Message: "this belongs to an installed package", Fix: "Change the package at its source, and install it again."}
 		}
 		if w.git.ignores(w.dir.onDisk(name), isFolder) {
-			return &diag.Diagnostic{File: file, Message: "git ignores this, so it is taken for build output", Mend: "Change what it is built from, or take it out of .gitignore."}
+			return &diag.Diagnostic{File: file, Message: "git ignores this, so it is taken for build output", Fix: "Change what it is built from, or take it out of .gitignore."}
 		}
 	}
 	return nil

@@ -87,7 +87,7 @@ func (k *Keeper) Keep(items ...Item) error {
 		return diskFault{&diag.Diagnostic{
 			File:    Folder + "/" + keptFolder,
 			Message: "nothing was replaced, because no copy could be kept: " + err.Error(),
-			Mend:    "Free some space, or make the folder writable.",
+			Fix:     "Free some space, or make the folder writable.",
 		}}
 	}
 	return nil
@@ -169,7 +169,7 @@ func (d *Dir) EntryIDs() ([]int, error) {
 func (d *Dir) Entry(id int) (*Entry, error) {
 	file, err := os.Open(d.entryPath(id))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &diag.Diagnostic{Message: fmt.Sprintf("nothing is kept as entry %d", id), Mend: "Run `rbxls restore` for the list."}
+		return nil, &diag.Diagnostic{Message: fmt.Sprintf("nothing is kept as entry %d", id), Fix: "Run `rbxls restore` for the list."}
 	}
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func Open(projectDir string) (*Dir, error) {
 		return d, checkFormat(string(data))
 	}
 	if err != nil {
-		return nil, &diag.Diagnostic{File: Folder, Message: err.Error(), Mend: "rbxls keeps its state there: make it a folder that you can write to."}
+		return nil, &diag.Diagnostic{File: Folder, Message: err.Error(), Fix: "rbxls keeps its state there: make it a folder that you can write to."}
 	}
 	return d, nil
 }
@@ -80,7 +80,7 @@ func (d *Dir) checkLinks() error {
 		if err != nil || entry.Type()&fs.ModeSymlink == 0 || name == placeFile {
 			return nil // whatever needs a folder that cannot be read will say so
 		}
-		return &diag.Diagnostic{File: Folder + "/" + name, Message: "this is a link, and rbxls does not write through one here", Mend: "Delete the link."}
+		return &diag.Diagnostic{File: Folder + "/" + name, Message: "this is a link, and rbxls does not write through one here", Fix: "Delete the link."}
 	})
 }
 
@@ -100,9 +100,9 @@ func checkFormat(text string) error {
 	fault := &diag.Diagnostic{File: Folder + "/" + formatFile}
 	switch version, err := strconv.Atoi(strings.TrimSpace(text)); {
 	case err != nil || version < 1:
-		fault.Message, fault.Mend = "this file does not hold a format version", fmt.Sprintf("Put the number %d in it.", Format)
+		fault.Message, fault.Fix = "this file does not hold a format version", fmt.Sprintf("Put the number %d in it.", Format)
 	case version > Format:
-		fault.Message, fault.Mend = fmt.Sprintf("a newer rbxls wrote format %d, and this one reads format %d", version, Format), "Update rbxls."
+		fault.Message, fault.Fix = fmt.Sprintf("a newer rbxls wrote format %d, and this one reads format %d", version, Format), "Update rbxls."
 	default:
 		return nil
 	}

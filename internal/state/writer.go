@@ -255,7 +255,7 @@ func (w *Writer) Restore(item Item) error {
 }
 
 func taken(file string) error {
-	return &diag.Diagnostic{File: file, Message: "something of this name exists already", Mend: mendByRenaming}
+	return &diag.Diagnostic{File: file, Message: "something of this name exists already", Fix: fixByRenaming}
 }
 
 func unwritable(file string, err error) error {
@@ -267,7 +267,7 @@ func unwritable(file string, err error) error {
 	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
 		err = cause.Err
 	}
-	return diskFault{&diag.Diagnostic{File: file, Message: "cannot be changed: " + err.Error(), Mend: "Check its permissions, and that the disk has room."}}
+	return diskFault{&diag.Diagnostic{File: file, Message: "cannot be changed: " + err.Error(), Fix: "Check its permissions, and that the disk has room."}}
 }
 
 type diskFault struct{ error }

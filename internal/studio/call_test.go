@@ -111,14 +111,14 @@ func TestErrorsCrossInBothDirections(t *testing.T) {
 			}
 		}
 		same(failure("run", `error("bad \255")`), studio.Error{Message: `run:1: bad \xFF`})
-		same(failure("run", `error({ code = "c", message = "m", mend = "do" })`), studio.Error{Code: "c", Message: "m", Mend: "do"})
+		same(failure("run", `error({ code = "c", message = "m", mend = "do" })`), studio.Error{Code: "c", Message: "m", Fix: "do"})
 		mentions(t, failure("absent", ""), `"absent"`, "rbxls plugin install")
 
 		r.session.Handle("refuse", func(context.Context, *studio.Request) (any, error) {
-			return nil, &studio.Error{Code: "no", Message: "never", Mend: "Ask again."}
+			return nil, &studio.Error{Code: "no", Message: "never", Fix: "Ask again."}
 		})
 		r.session.Handle("panic", func(context.Context, *studio.Request) (any, error) { panic("oops") })
-		same(failure("run", `request.peer.call("refuse")`), studio.Error{Code: "no", Message: "never", Mend: "Ask again."})
+		same(failure("run", `request.peer.call("refuse")`), studio.Error{Code: "no", Message: "never", Fix: "Ask again."})
 		mentions(t, failure("run", `request.peer.call("panic")`), "oops")
 		equal(t, failure("run", `request.peer.call("absent")`).Code, studio.CodeUnknownMethod)
 	})

@@ -88,7 +88,7 @@ func (b *Bridge) Ask(ctx context.Context, name, method string, params, result an
 			return err
 		}
 	}
-	return &Error{Message: "the rbxls process that is doing this cannot be reached", Mend: "If it is suspended, resume or end it."}
+	return &Error{Message: "the rbxls process that is doing this cannot be reached", Fix: "If it is suspended, resume or end it."}
 }
 
 func (b *Bridge) awaitProcess(ctx context.Context, id string) (found *remote) {
@@ -117,7 +117,7 @@ func (b *Bridge) holder(name string) (id string, err error) {
 		if _, err := fmt.Sscan(string(text), &id, &port); err != nil || port == b.key.Port {
 			return err
 		}
-		return &Error{Message: fmt.Sprintf("the rbxls process that is doing this is on port %d", port), Mend: fmt.Sprintf("Add --port %d.", port)}
+		return &Error{Message: fmt.Sprintf("the rbxls process that is doing this is on port %d", port), Fix: fmt.Sprintf("Add --port %d.", port)}
 	})
 	return id, err
 }

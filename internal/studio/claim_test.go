@@ -71,7 +71,7 @@ func TestAClaimPassesOnWhenItsHolderExits(t *testing.T) {
 
 func TestADiagnosticStaysOneBetweenProcesses(t *testing.T) {
 	t.Parallel()
-	m, broken := studiotest.NewMachine(t), &diag.Diagnostic{File: "a.json", Line: 3, Message: "broken", Mend: "Mend it."}
+	m, broken := studiotest.NewMachine(t), &diag.Diagnostic{File: "a.json", Line: 3, Message: "broken", Fix: "Mend it."}
 	_, err := m.Bridge(t).TryClaim("a", answering(nil, broken))
 	check(t, err)
 	_, err = ask(t, m.Bridge(t), "a")

@@ -90,8 +90,8 @@ func (b *Bridge) keepAlive(ws *websocket.Conn, link wire.Link) {
 
 func (b *Bridge) explainPort(cannotJoin, cannotListen error) error {
 	const move = "move rbxls with `rbxls plugin install --port N`."
-	explain := func(holder, mend string) error {
-		return &diag.Diagnostic{Message: fmt.Sprintf("port %d is held by %s", b.key.Port, holder), Mend: mend}
+	explain := func(holder, fix string) error {
+		return &diag.Diagnostic{Message: fmt.Sprintf("port %d is held by %s", b.key.Port, holder), Fix: fix}
 	}
 	refusal, refused := errors.AsType[*wire.Refusal](cannotJoin)
 	switch {
@@ -108,6 +108,6 @@ func (b *Bridge) explainPort(cannotJoin, cannotListen error) error {
 	}
 	return &diag.Diagnostic{
 		Message: fmt.Sprintf("rbxls cannot reach its own port %d: %v", b.key.Port, cannotJoin),
-		Mend:    "Let it connect to " + hub.Host + " in your firewall.",
+		Fix:     "Let it connect to " + hub.Host + " in your firewall.",
 	}
 }

@@ -19,18 +19,18 @@ var (
 	errStudioGone = &Error{
 		Code:    codeGone,
 		Message: "Studio went away before it answered",
-		Mend:    "Check that the place is still open and the rbxls widget is green, then try again.",
+		Fix:     "Check that the place is still open and the rbxls widget is green, then try again.",
 	}
-	errProcessGone = &Error{Code: codeGone, Message: "the rbxls process that was asked exited before it answered", Mend: "Try again."}
+	errProcessGone = &Error{Code: codeGone, Message: "the rbxls process that was asked exited before it answered", Fix: "Try again."}
 	errHubGone     = &Error{
 		Code:    codeGone,
 		Message: "the connection ended, because the rbxls process that hosted it exited or stopped answering",
-		Mend:    "Try again: another takes over by itself.",
+		Fix:     "Try again: another takes over by itself.",
 	}
 	errOversize = &Error{
 		Code:    codeGone,
 		Message: fmt.Sprintf("the other end was dropped, for a message over the bridge's limits of %d MB and 1 KB of names", wire.MaxPayload>>20),
-		Mend:    Reinstall,
+		Fix:     Reinstall,
 	}
 )
 
@@ -48,11 +48,11 @@ const (
 type Error struct {
 	Code    string `json:"code,omitempty"`
 	Message string `json:"message"`
-	Mend    string `json:"mend,omitempty"`
+	Fix     string `json:"mend,omitempty"`
 }
 
 func (e *Error) Error() string {
-	return (&diag.Diagnostic{Message: e.Message, Mend: e.Mend}).Error()
+	return (&diag.Diagnostic{Message: e.Message, Fix: e.Fix}).Error()
 }
 
 var sentinels = map[string]error{codeGone: ErrGone, codeUnclaimed: ErrUnclaimed, codeNoStudio: ErrNoStudio}
@@ -69,7 +69,7 @@ type failure struct {
 
 func failureOf(err error) failure {
 	if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		return failure{Error{codeDiagnostic, d.Message, d.Mend}, d.File, d.Line}
+		return failure{Error{codeDiagnostic, d.Message, d.Fix}, d.File, d.Line}
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
 		return failure{Error: *e}
@@ -80,7 +80,7 @@ func failureOf(err error) failure {
 func (f failure) asError() error {
 	f.Message = cmp.Or(f.Message, "the call failed, and the other end gave no reason")
 	if f.Code == codeDiagnostic {
-		return &diag.Diagnostic{File: f.File, Line: f.Line, Message: f.Message, Mend: f.Mend}
+		return &diag.Diagnostic{File: f.File, Line: f.Line, Message: f.Message, Fix: f.Fix}
 	}
 	return &f.Error
 }

@@ -34,7 +34,7 @@ func (b *Bridge) watchLock(ctx context.Context, request *Request) (any, error) {
 		return nil, err
 	}
 	for {
-		// A broken setting shows as off, which the switch then mends.
+		// A broken setting shows as off, which the switch then fixes.
 		if allowed, _ := home.PlaytestsAllowed(b.home); known.Allowed == nil || allowed != *known.Allowed {
 			return lockState{&allowed}, nil
 		}

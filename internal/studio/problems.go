@@ -8,22 +8,22 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// Reinstall is the mend for most faults of the plugin.
+// Reinstall is the fix for most faults of the plugin.
 const Reinstall = "Run `rbxls plugin install`, then restart Studio."
 
-var errOtherPlugin = &Error{Message: "the plugin in Studio comes from another version of rbxls", Mend: Reinstall}
+var errOtherPlugin = &Error{Message: "the plugin in Studio comes from another version of rbxls", Fix: Reinstall}
 
 func pluginRefused(reason wire.Reason) error {
 	switch reason {
 	case wire.MemberTooOld:
-		return &Error{Message: "the plugin in Studio is too old for this rbxls", Mend: Reinstall}
+		return &Error{Message: "the plugin in Studio is too old for this rbxls", Fix: Reinstall}
 	case wire.MemberTooNew:
 		return &Error{
 			Message: "the plugin in Studio is too new for the rbxls that is running",
-			Mend:    "Update rbxls, and restart the editors and agents that run it.",
+			Fix:     "Update rbxls, and restart the editors and agents that run it.",
 		}
 	}
-	return &Error{Message: "the plugin in Studio was installed with another secret", Mend: Reinstall}
+	return &Error{Message: "the plugin in Studio was installed with another secret", Fix: Reinstall}
 }
 
 type problem struct {

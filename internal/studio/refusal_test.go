@@ -26,12 +26,12 @@ func firstProblem(t *testing.T, bridge *studio.Bridge) error {
 	return nil
 }
 
-func TestAPluginThatIsRefusedIsToldHowToMendIt(t *testing.T) {
+func TestAPluginThatIsRefusedIsToldHowToFixIt(t *testing.T) {
 	t.Parallel()
 	const versions = "VERSION, OLDEST_VERSION = 2, 2"
 	for name, c := range map[string]struct {
-		edit        func(*tree.Instance)
-		cause, mend string
+		edit       func(*tree.Instance)
+		cause, fix string
 	}{
 		"older":  {replacing(t, "Bridge.Handshake", "Source", versions, "VERSION, OLDEST_VERSION = 1, 1"), "too old", "rbxls plugin install"},
 		"newer":  {replacing(t, "Bridge.Handshake", "Source", versions, "VERSION, OLDEST_VERSION = 4, 3"), "too new", "Update rbxls"},
@@ -43,9 +43,9 @@ func TestAPluginThatIsRefusedIsToldHowToMendIt(t *testing.T) {
 			studiotest.OverBothTransports(t, func(t *testing.T, polling bool) {
 				m := studiotest.NewMachine(t)
 				bridge, s := m.Bridge(t), m.Studio(t, studiotest.Options{Polling: polling, EditPlugin: c.edit})
-				mentions(t, firstProblem(t, bridge), c.cause, c.mend)
+				mentions(t, firstProblem(t, bridge), c.cause, c.fix)
 				s.WaitForWidget(t, c.cause)
-				s.WaitForWidget(t, c.mend)
+				s.WaitForWidget(t, c.fix)
 
 				ctx, cancel := context.WithCancel(t.Context())
 				cancel()

@@ -155,7 +155,7 @@ func (r *remote) handle(ctx context.Context, message wire.Message) (result any, 
 		return nil, &Error{
 			Code:    CodeUnknownMethod,
 			Message: fmt.Sprintf("the rbxls that was asked does not know %q", message.Method),
-			Mend:    "Update rbxls, and restart the editors and agents that run it.",
+			Fix:     "Update rbxls, and restart the editors and agents that run it.",
 		}
 	}
 	// One bad request must not take down the hub that others depend on.

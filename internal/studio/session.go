@@ -127,7 +127,7 @@ func (b *Bridge) Wait(ctx context.Context, matches func(Info) bool) (*Session, e
 	case len(b.sessions) > 0:
 		return nil, &Error{
 			Message: fmt.Sprintf("Studio has %q open, which is not the place that is needed", b.sessions[0].info.PlaceName),
-			Mend:    "Open this project's place in Studio.",
+			Fix:     "Open this project's place in Studio.",
 		}
 	case len(b.problems) > 0:
 		return nil, b.problems[len(b.problems)-1].err
@@ -135,6 +135,6 @@ func (b *Bridge) Wait(ctx context.Context, matches func(Info) bool) (*Session, e
 	return nil, &Error{
 		Code:    codeNoStudio,
 		Message: fmt.Sprintf("no Studio is connected on port %d", b.key.Port),
-		Mend:    "Run `rbxls plugin install` once and open a place in Studio, or start `rbxls studio --headless`.",
+		Fix:     "Run `rbxls plugin install` once and open a place in Studio, or start `rbxls studio --headless`.",
 	}
 }

@@ -51,7 +51,7 @@ func (c *Cloud) Run(ctx context.Context, job Job, listener Listener) (Summary, e
 	if job.Side == event.Client {
 		return Summary{}, &diag.Diagnostic{
 			Message: "Open Cloud has a server and no client, so it cannot run a client's code",
-			Mend:    "Name the folders of the server's specs, and run the client's with --on sim or --on studio.",
+			Fix:     "Name the folders of the server's specs, and run the client's with --on sim or --on studio.",
 		}
 	}
 	c.turn.Lock()

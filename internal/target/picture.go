@@ -9,12 +9,12 @@ import (
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
-	"github.com/rbxls/rbxls/internal/sim/scenario"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
+	"github.com/rbxls/rbxls/internal/sim/worldapi"
 )
 
 // Exhibit is what a scenario wants compared with a baseline.
-type Exhibit = scenario.Exhibit
+type Exhibit = worldapi.Exhibit
 
 // Picture is a schematic of a State's moment, which has yet to be drawn.
 type Picture struct {
@@ -83,7 +83,7 @@ func (l Look) sketch(side *engine.Side) (schematic.Sketch, error) {
 	if l.Around != "" {
 		middle, found := schematic.Locate(side, l.Around)
 		if !found {
-			return nil, &diag.Diagnostic{Message: fmt.Sprintf("Workspace has no part or model named %q", l.Around), Mend: "Use a name or a path from the whole map's labels."}
+			return nil, &diag.Diagnostic{Message: fmt.Sprintf("Workspace has no part or model named %q", l.Around), Fix: "Use a name or a path from the whole map's labels."}
 		}
 		options.Around = &middle
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/sim/scenario"
+	"github.com/rbxls/rbxls/internal/sim/worldapi"
 	"github.com/rbxls/rbxls/plugin"
 )
 
@@ -37,17 +37,17 @@ type Audience struct {
 }
 
 // Outcome is how a scenario ended. Errors in game code are in its console.
-type Outcome = scenario.Outcome
+type Outcome = worldapi.Outcome
 
 // WorldChunk names the frames of the world API itself.
-const WorldChunk = scenario.WorldChunk
+const WorldChunk = worldapi.WorldChunk
 
 // WorldDefinitions declares the type World, in the form that luau-lsp reads.
-var WorldDefinitions = scenario.Definitions
+var WorldDefinitions = worldapi.Definitions
 
 func (simulator) Perform(ctx context.Context, s Scenario, audience Audience) (Outcome, error) {
 	scene := &simScene{}
-	outcome, err := scenario.Play(ctx, scenario.Script{
+	outcome, err := worldapi.Play(ctx, worldapi.Script{
 		Place: s.Place, Source: s.Source, Chunk: s.Chunk, Stubs: s.Stubs, Timeout: s.Timeout, Runtime: plugin.LiveRuntime(),
 		Say: scene.relay(audience.Say), Note: scene.relay(audience.Note), Match: audience.Match, Options: s.inScene(scene, audience.Console),
 	})

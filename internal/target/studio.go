@@ -75,14 +75,14 @@ func (s Studio) start(ctx context.Context, w control.Window, start control.Start
 	if err != nil {
 		return state, err
 	} else if state.Mode != control.Edit {
-		return state, &studio.Error{Message: "a playtest is already running in Studio", Mend: "Press Stop there, then try again."}
+		return state, &studio.Error{Message: "a playtest is already running in Studio", Fix: "Press Stop there, then try again."}
 	}
 	start.Tied = true
 	state, err = w.Start(ctx, start, studioPatience)
 	if err == nil && state.Mode != control.Edit && (state.Server == nil || len(state.Players) < start.Players) {
 		err = &studio.Error{
 			Message: "Studio accepted the playtest, but its server or its players never connected",
-			Mend:    "Look for a dialog in Studio, or for an error from rbxls in its Output.",
+			Fix:     "Look for a dialog in Studio, or for an error from rbxls in its Output.",
 		}
 	} else if ctx.Err() == nil {
 		return state, err
@@ -100,7 +100,7 @@ func stopPlaytest(ctx context.Context, w control.Window) error {
 	}
 	state, err := w.Stop(ctx, studioPatience)
 	if err == nil && state.Mode != control.Edit {
-		err = &studio.Error{Message: "Studio was told to stop the playtest, and it is still running", Mend: "Press Stop in Studio."}
+		err = &studio.Error{Message: "Studio was told to stop the playtest, and it is still running", Fix: "Press Stop in Studio."}
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (s Studio) Play(ctx context.Context, options PlayOptions) (Playtest, error)
 	if options.Players > control.MaxPlayers {
 		return nil, &diag.Diagnostic{
 			Message: fmt.Sprintf("Studio cannot start a test with %d players", options.Players),
-			Mend:    fmt.Sprintf("Ask for at most %d, or use --on sim.", control.MaxPlayers),
+			Fix:     fmt.Sprintf("Ask for at most %d, or use --on sim.", control.MaxPlayers),
 		}
 	}
 	w, err := s.open(ctx)

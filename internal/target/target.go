@@ -42,7 +42,7 @@ type Job struct {
 	// calls the result with the host table that plugin/runtime/Host.luau describes.
 	Main []string
 	// Modules are those that the job gives to host.load. A target that has its
-	// own place in the stead of Place takes only these and Main's folder from the job.
+	// own place instead of Place takes only these and Main's folder from the job.
 	Modules []Module
 	// MayJoin lets a target that is already playing the game run the job in that, rather than refuse.
 	MayJoin bool
@@ -113,7 +113,7 @@ func Named(name string) (Target, error) {
 	default:
 		return nil, &diag.Diagnostic{
 			Message: fmt.Sprintf("there is no target named %q", name),
-			Mend:    "Use --on sim.",
+			Fix:     "Use --on sim.",
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (n *Needed) Error() string { return n.Unwrap().Error() }
 func (n *Needed) Unwrap() error {
 	return &diag.Diagnostic{
 		Message: "this project needs the user's consent to " + n.action,
-		Mend:    fmt.Sprintf("To give it, the user runs `%s` in the project's folder.", n.project.command(n.Kind, n.Subject)),
+		Fix:     fmt.Sprintf("To give it, the user runs `%s` in the project's folder.", n.project.command(n.Kind, n.Subject)),
 	}
 }
 
@@ -79,7 +79,7 @@ func Private(file string) *diag.Diagnostic {
 	return &diag.Diagnostic{
 		File:    file,
 		Message: "this leads to the user's own settings and secrets, which no project may use",
-		Mend:    "Use another path. If RBXLS_HOME is set, give it a folder of its own.",
+		Fix:     "Use another path. If RBXLS_HOME is set, give it a folder of its own.",
 	}
 }
 
@@ -92,7 +92,7 @@ func (p Project) ReadWarning(file, real string) *diag.Diagnostic {
 	return &diag.Diagnostic{
 		File:    file,
 		Message: "the project reads " + p.spell(real) + ", which is outside its repository",
-		Mend:    fmt.Sprintf("If that is meant, `%s` in the project's folder ends this warning.", p.command(Read, real)),
+		Fix:     fmt.Sprintf("If that is meant, `%s` in the project's folder ends this warning.", p.command(Read, real)),
 	}
 }
 

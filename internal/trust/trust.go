@@ -56,9 +56,9 @@ func (k Kind) CheckSubject(subject string) error {
 	place, isCloud := strings.CutPrefix(subject, "cloud:")
 	switch {
 	case k == LiveGame && !isID(subject):
-		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a game's id", subject), Mend: "Give the number that game.GameId has in Studio."}
+		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a game's id", subject), Fix: "Give the number that game.GameId has in Studio."}
 	case k == Target && subject != "studio" && !(isCloud && isID(place)):
-		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a target", subject), Mend: "Give studio, or cloud: and the TestPlaceId, as in cloud:7654321."}
+		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a target", subject), Fix: "Give studio, or cloud: and the TestPlaceId, as in cloud:7654321."}
 	}
 	return nil
 }

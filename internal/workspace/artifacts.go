@@ -57,7 +57,7 @@ func (k *keeper) checkFolder() error {
 		return nil
 	}
 	if err := os.MkdirAll(k.w.absolute(k.settings.Artifacts), 0o777); err != nil {
-		return &diag.Diagnostic{Message: "the artifacts cannot be kept: " + err.Error(), Mend: "Give --artifacts a folder that you can write to."}
+		return &diag.Diagnostic{Message: "the artifacts cannot be kept: " + err.Error(), Fix: "Give --artifacts a folder that you can write to."}
 	}
 	return nil
 }
@@ -109,7 +109,8 @@ func (k *keeper) about() artifact.About {
 	flag("on", k.record.Start.Target)
 	flag("seed", k.record.Start.Seed)
 	if k.settings.Place != "" {
-		if about.Settings.Place = NoPlace; k.settings.Place != NoPlace {
+		about.Settings.Place = NoPlace
+		if k.settings.Place != NoPlace {
 			about.Settings.Place = k.w.Rel(k.settings.Place)
 		}
 		flag("place", about.Settings.Place)
@@ -118,7 +119,8 @@ func (k *keeper) about() artifact.About {
 		held, engine := &about.Settings, s.options.Engine
 		held.Place, held.Stubs, held.Jobs = cmp.Or(held.Place, s.config.Place), s.config.Stubs, s.options.Jobs
 		held.Signals, held.Strict, held.GameID, held.PlaceID = engine.Signals, engine.Strict, engine.GameID, engine.PlaceID
-		if held.Timeout = s.options.Timeout.String(); k.command[0] == "run" {
+		held.Timeout = s.options.Timeout.String()
+		if k.command[0] == "run" {
 			held.Timeout = s.options.ScenarioTimeout.String()
 		}
 		if s.options.Timeout != run.DefaultTimeout || s.options.ScenarioTimeout != run.DefaultScenarioTimeout {

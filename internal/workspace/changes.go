@@ -45,7 +45,8 @@ func changesUnder(names []string, before, after *tree.Instance) (changes []live.
 			continue
 		}
 		old := before.Children[was]
-		if kept[was] = true; traits(old) != traits(child) {
+		kept[was] = true
+		if traits(old) != traits(child) {
 			note(live.Changed, child)
 		}
 		changes = append(changes, changesUnder(slices.Concat(names, []string{child.Name}), old, child)...)

@@ -23,17 +23,17 @@ func cloudTarget(own places, settings Settings) (target.Target, error) {
 	case id == 0 || defaults.TestGameID == 0:
 		return nil, &diag.Diagnostic{
 			Message: "--on cloud needs a place to run the tests in",
-			Mend:    "Make a game for tests alone, and set TestGameId and TestPlaceId in " + config.FileName + ".",
+			Fix:     "Make a game for tests alone, and set TestGameId and TestPlaceId in " + config.FileName + ".",
 		}
 	case id == defaults.PlaceID || id == game.PlaceID || slices.Contains(game.ServePlaceIDs, id) || slices.Contains(game.BlockedPlaceIDs, id):
 		return nil, &diag.Diagnostic{
 			File: config.FileName, Message: "TestPlaceId is one of the game's own places, which each run would save over",
-			Mend: "Make a game for tests alone, and give its ids.",
+			Fix: "Make a game for tests alone, and give its ids.",
 		}
 	case slices.Contains(own.ownGames(), defaults.TestGameID):
 		return nil, &diag.Diagnostic{
 			File: config.FileName, Message: "TestGameId is the project's own game, so tests would use its players' real data stores",
-			Mend: "Make a game for tests alone, and give its ids. A second place in the same game shares its data stores.",
+			Fix: "Make a game for tests alone, and give its ids. A second place in the same game shares its data stores.",
 		}
 	}
 	client, err := cloud.New(os.Getenv(cloud.URLVariable), os.Getenv(cloud.KeyVariable), defaults.TestGameID, defaults.TestPlaceID)

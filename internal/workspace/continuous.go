@@ -59,7 +59,8 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, carry
 	stop := func() {}
 	for save := range w.Saves(ctx, extra...) {
 		stop()
-		if last = c.plan(save, last); last == nil {
+		last = c.plan(save, last)
+		if last == nil {
 			continue
 		}
 		running, cancel := context.WithCancel(ctx)

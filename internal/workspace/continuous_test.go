@@ -71,7 +71,8 @@ func (w *watched) carryOut(ctx context.Context, rerun *workspace.Rerun) {
 			cases = append(cases, text)
 		}
 	})
-	if slices.Sort(cases); err != nil {
+	slices.Sort(cases)
+	if err != nil {
 		cases = []string{"error"}
 	}
 	if ctx.Err() == nil {

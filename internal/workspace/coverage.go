@@ -14,7 +14,7 @@ func (w *Workspace) Cover(ctx context.Context, request TestRequest, sink event.S
 	metered := *w
 	metered.adjust = func(s *snapshot) error {
 		if s.options.Target.Name() != defaultTarget {
-			return &diag.Diagnostic{Message: "only the simulator can measure coverage", Mend: "Use --on sim."}
+			return &diag.Diagnostic{Message: "only the simulator can measure coverage", Fix: "Use --on sim."}
 		}
 		meter := coverage.NewMeter(s.options.Place, s.options.Dependencies)
 		s.options.Engine.Probe, s.conclude = &meter.Probe, func() error { return take(meter.Report()) }

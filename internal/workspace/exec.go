@@ -29,7 +29,8 @@ func (w *Workspace) Exec(ctx context.Context, request ExecRequest, sink event.Si
 	}
 	code := &run.Script{File: StdinName, Source: request.Source}
 	if request.File != "" {
-		if code, err = w.script(w.absolute(request.File), s.overlays, "exec"); err != nil {
+		code, err = w.script(w.absolute(request.File), s.overlays, "exec")
+		if err != nil {
 			return run.ExecResult{}, err
 		}
 	}

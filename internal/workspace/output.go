@@ -104,7 +104,7 @@ func CheckOutput(w *Workspace, o Output) error {
 func (o Output) refuse(reason string) error {
 	return &diag.Diagnostic{
 		Message: o.Kind.flag + " " + reason,
-		Mend:    fmt.Sprintf("Nothing was written. Put the output's own name right after the flag, as in `%s %s`.", o.Kind.flag, o.Kind.example),
+		Fix:     fmt.Sprintf("Nothing was written. Put the output's own name right after the flag, as in `%s %s`.", o.Kind.flag, o.Kind.example),
 	}
 }
 

@@ -43,7 +43,7 @@ func (w *Workspace) layOverPlace(options *run.Options, settings Settings, defaul
 			return &diag.Diagnostic{
 				File:    config.FileName,
 				Message: "the place " + defaults.Place + " does not exist",
-				Mend:    "Run `rbxls snapshot` to save it from Studio, or pass --place " + NoPlace + ".",
+				Fix:     "Run `rbxls snapshot` to save it from Studio, or pass --place " + NoPlace + ".",
 			}
 		}
 	}

@@ -66,7 +66,7 @@ func (p places) refusal(info studio.Info) error {
 	}
 	return &diag.Diagnostic{
 		Message: fmt.Sprintf("Studio has %q open, which is not the place that is needed: its id is %d, and %s", info.PlaceName, info.PlaceID, reason),
-		Mend:    `Open the project's place in Studio. If this place is the project's too, list its id in "servePlaceIds" in the project file.`,
+		Fix:     `Open the project's place in Studio. If this place is the project's too, list its id in "servePlaceIds" in the project file.`,
 	}
 }
 
@@ -121,7 +121,7 @@ func (p places) choose(ctx context.Context, bridge *studio.Bridge) (*studio.Sess
 	}
 	return nil, &studio.Error{
 		Message: "Studio has several places open, and any could be this project's: " + strings.Join(names, ", "),
-		Mend:    "Sync with one through `rbxls serve`, set PlaceId in rbxls.toml, or close the others.",
+		Fix:     "Sync with one through `rbxls serve`, set PlaceId in rbxls.toml, or close the others.",
 	}
 }
 

@@ -80,7 +80,8 @@ func (w *Workspace) CheckPull(plan *pull.Plan, ask Ask) error {
 func (w *Workspace) studioSource(ctx context.Context, options studio.Options) (pull.Source, error) {
 	var source pull.Source
 	err := w.readStudio(ctx, options, func(session *studio.Session) (err error) {
-		if source.Synced, err = live.AgreedWithStudio(ctx, session, w.projectFile); err == nil {
+		source.Synced, err = live.AgreedWithStudio(ctx, session, w.projectFile)
+		if err == nil {
 			source.Root, source.Sees, err = live.ReadPlace(ctx, session)
 		}
 		return err
@@ -91,7 +92,7 @@ func (w *Workspace) studioSource(ctx context.Context, options studio.Options) (p
 func (w *Workspace) savedSource(file string, warn func(*diag.Diagnostic)) (pull.Source, error) {
 	format, known := modelfile.FormatOf(file)
 	if !known {
-		return pull.Source{}, &diag.Diagnostic{File: file, Message: "this is not a place or a model", Mend: "Name an .rbxl, .rbxlx, .rbxm or .rbxmx file."}
+		return pull.Source{}, &diag.Diagnostic{File: file, Message: "this is not a place or a model", Fix: "Name an .rbxl, .rbxlx, .rbxm or .rbxmx file."}
 	}
 	game, err := modelfile.Decoder{Warn: warn}.ReadFile(w.absolute(file), file)
 	switch {
@@ -105,6 +106,6 @@ func (w *Workspace) savedSource(file string, warn func(*diag.Diagnostic)) (pull.
 	return pull.Source{}, &diag.Diagnostic{
 		File:    file,
 		Message: fmt.Sprintf("a model to pull needs one top-level instance, and this has %d", len(game.Children)),
-		Mend:    "In Studio, put its contents in one Folder or Model, and save that.",
+		Fix:     "In Studio, put its contents in one Folder or Model, and save that.",
 	}
 }

@@ -36,7 +36,7 @@ func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 	if len(all) == 0 {
 		return nil, &diag.Diagnostic{
 			Message: "no scenarios found",
-			Mend:    fmt.Sprintf("Add %s/Name.luau beside the project file, which returns function(world).", project.ScenarioFolder),
+			Fix:     fmt.Sprintf("Add %s/Name.luau beside the project file, which returns function(world).", project.ScenarioFolder),
 		}
 	}
 	var known []string
@@ -51,7 +51,7 @@ func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 		case name == AllScenarios:
 			chosen = append(chosen, all...)
 		default:
-			return nil, &diag.Diagnostic{Message: fmt.Sprintf("there is no scenario named %q", name), Mend: "There are: " + strings.Join(known, ", ") + "."}
+			return nil, &diag.Diagnostic{Message: fmt.Sprintf("there is no scenario named %q", name), Fix: "There are: " + strings.Join(known, ", ") + "."}
 		}
 	}
 	return chosen, nil
@@ -76,7 +76,7 @@ func (w *Workspace) scenarioFiles(overlays map[string]string) ([]string, error) 
 		return err
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, &diag.Diagnostic{File: project.ScenarioFolder, Message: "cannot be read: " + err.Error(), Mend: "It must be a folder that you may read."}
+		return nil, &diag.Diagnostic{File: project.ScenarioFolder, Message: "cannot be read: " + err.Error(), Fix: "It must be a folder that you may read."}
 	}
 	for unsaved := range overlays {
 		files = append(files, w.Rel(unsaved))
@@ -99,7 +99,7 @@ func (w *Workspace) readScenarios(overlays map[string]string) ([]scenario.Scenar
 	for _, file := range files {
 		name, _ := scenario.NameOf(file)
 		if other, isTaken := fileOf[name]; isTaken {
-			return nil, &diag.Diagnostic{File: file, Message: "this scenario has the same name as " + other, Mend: "Rename or delete one of the two."}
+			return nil, &diag.Diagnostic{File: file, Message: "this scenario has the same name as " + other, Fix: "Rename or delete one of the two."}
 		}
 		fileOf[name] = file
 		source, err := readText(w.Abs(file), overlays)
@@ -120,7 +120,7 @@ var plainName = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 func (w *Workspace) SaveScenario(name, source string) (scenario.Scenario, error) {
 	saved := scenario.Scenario{Name: name, File: path.Join(project.ScenarioFolder, name+".luau"), Source: source}
 	if !plainName.MatchString(name) || utf8.RuneCountInString(name) > longestName || name == AllScenarios || !filepath.IsLocal(name) {
-		return saved, &diag.Diagnostic{Message: fmt.Sprintf("%q cannot name a scenario", name), Mend: "Start with a letter, and use only letters, digits, _ and -, as in BuySword."}
+		return saved, &diag.Diagnostic{Message: fmt.Sprintf("%q cannot name a scenario", name), Fix: "Start with a letter, and use only letters, digits, _ and -, as in BuySword."}
 	}
 	if err := w.mayWrite(w.Abs(saved.File), nil); err != nil {
 		return saved, err
@@ -131,12 +131,13 @@ func (w *Workspace) SaveScenario(name, source string) (scenario.Scenario, error)
 	}
 	file, err := os.OpenFile(w.Abs(saved.File), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
-		return saved, &diag.Diagnostic{File: saved.File, Message: "already exists", Mend: "Choose another name, or delete that file first."}
+		return saved, &diag.Diagnostic{File: saved.File, Message: "already exists", Fix: "Choose another name, or delete that file first."}
 	} else if err != nil {
 		return saved, err
 	}
 	_, err = file.WriteString(source)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(file.Name()) // half a scenario would only fail
 	}
 	return saved, err
@@ -150,7 +151,7 @@ func (w *Workspace) PlayScenarios(ctx context.Context, scenarios []scenario.Scen
 	}
 	return w.report(ctx, []string{"run", strings.Join(names, ",")}, settings, sink, func(s *snapshot, stream *run.Stream) error {
 		if !run.CanPlayScenarios(s.options.Target) {
-			return &diag.Diagnostic{Message: "scenarios need a clock and players that only the simulator can control", Mend: "Use --on sim."}
+			return &diag.Diagnostic{Message: "scenarios need a clock and players that only the simulator can control", Fix: "Use --on sim."}
 		}
 		if err := run.Scenarios(ctx, s.options, scenarios, stream); err != nil {
 			return err

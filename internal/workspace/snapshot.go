@@ -27,8 +27,8 @@ type Settings struct {
 	Place    string // a saved place to lay the project over, or NoPlace
 	Port     int    // of the bridge to Studio
 	Jobs     int    // worlds that may run at once
-	Home     string // the user's folder, in the stead of the usual one
-	// StudioID names the window for a run in Studio, in the stead of the project's.
+	Home     string // the user's folder, instead of the usual one
+	// StudioID names the window for a run in Studio, instead of the project's.
 	StudioID string
 	// Launcher, unless nil, may start an installed Studio when none is connected. Its owner closes it.
 	Launcher *launch.Launcher
@@ -128,7 +128,7 @@ func (w *Workspace) script(path string, overlays map[string]string, namedBy stri
 		return nil, &diag.Diagnostic{
 			File:    w.Rel(path),
 			Message: "cannot be read: " + err.Error(),
-			Mend:    fmt.Sprintf("Check the path given to %s.", namedBy),
+			Fix:     fmt.Sprintf("Check the path given to %s.", namedBy),
 		}
 	}
 	return &run.Script{File: w.Rel(path), Source: source}, nil

@@ -27,7 +27,7 @@ type Sync struct {
 }
 
 // ErrSyncOff is returned by Sync for a project that leaves syncing to another tool.
-var ErrSyncOff = &diag.Diagnostic{File: config.FileName, Message: "sync is turned off", Mend: "Remove `sync = false` to let rbxls sync this project."}
+var ErrSyncOff = &diag.Diagnostic{File: config.FileName, Message: "sync is turned off", Fix: "Remove `sync = false` to let rbxls sync this project."}
 
 // Sync syncs the saved files with Studio until Close. Unsaved buffers stay out of it.
 func (w *Workspace) Sync(request SyncRequest) (*Sync, error) {

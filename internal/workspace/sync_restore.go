@@ -34,7 +34,8 @@ func (w *Workspace) Restore(ctx context.Context, items []state.Item, options stu
 
 	var bridge *studio.Bridge
 	connect := sync.OnceValues(func() (_ *studio.Session, err error) {
-		if bridge, err = studio.Open(w.Bridge(options)); err != nil {
+		bridge, err = studio.Open(w.Bridge(options))
+		if err != nil {
 			return nil, err
 		}
 		return w.findStudio(ctx, bridge)

@@ -41,13 +41,13 @@ func (w *Workspace) Snapshot(ctx context.Context, request SnapshotRequest) (save
 	saved.File = w.Rel(path)
 	format, known := modelfile.FormatOf(path)
 	if !known || !format.IsPlace() {
-		return saved, &diag.Diagnostic{File: saved.File, Message: "a snapshot is a place file", Mend: "End its name in .rbxl or .rbxlx."}
+		return saved, &diag.Diagnostic{File: saved.File, Message: "a snapshot is a place file", Fix: "End its name in .rbxl or .rbxlx."}
 	}
 	loss := lossIn(path)
 	if loss != "" && !request.Yes && (request.Ask == nil || !request.Ask(saved.File+" "+loss+". Replace it?")) {
 		return saved, &diag.Diagnostic{
 			File: saved.File, Message: "was not replaced, because it " + loss,
-			Mend: "Save the place from Studio itself, name another file with -o, or pass --yes to replace it.",
+			Fix: "Save the place from Studio itself, name another file with -o, or pass --yes to replace it.",
 		}
 	}
 	game, err := w.StudioPlace(ctx, request.Bridge)
@@ -76,7 +76,7 @@ func (w *Workspace) Snapshot(ctx context.Context, request SnapshotRequest) (save
 		saved.Replaced = keeper.Entry()
 	}
 	if err := atomicfile.Write(path, data, 0o666); err != nil {
-		return saved, &diag.Diagnostic{File: saved.File, Message: "cannot be written: " + err.Error(), Mend: "Name a file in a folder that exists and that you may write to."}
+		return saved, &diag.Diagnostic{File: saved.File, Message: "cannot be written: " + err.Error(), Fix: "Name a file in a folder that exists and that you may write to."}
 	}
 	return saved, nil
 }
@@ -97,7 +97,7 @@ func (w *Workspace) snapshotPath(request SnapshotRequest) (string, error) {
 		return "", err
 	}
 	if format, _ := modelfile.FormatOf(paths.Real(path)); !format.IsPlace() {
-		return "", &diag.Diagnostic{File: w.Rel(path), Message: "a snapshot is a place file, and this leads to none", Mend: "Name an .rbxl or .rbxlx file."}
+		return "", &diag.Diagnostic{File: w.Rel(path), Message: "a snapshot is a place file, and this leads to none", Fix: "Name an .rbxl or .rbxlx file."}
 	}
 	return path, nil
 }

@@ -84,7 +84,8 @@ func (w *Workspace) Test(ctx context.Context, request TestRequest, sink event.Si
 		if err != nil {
 			return err
 		}
-		if options.Scenarios, err = w.readScenarios(s.overlays); err != nil {
+		options.Scenarios, err = w.readScenarios(s.overlays)
+		if err != nil {
 			return err
 		}
 		return run.Tests(ctx, options, stream)
@@ -136,8 +137,9 @@ func (w *Workspace) selectionPath(argument string, overlays map[string]string) (
 	path, line := argument, 0
 	if match := lineSuffix.FindStringSubmatch(argument); match != nil && !exists(argument) {
 		path = match[1]
-		if line, _ = strconv.Atoi(match[2]); line == 0 {
-			return run.Path{}, &diag.Diagnostic{Message: fmt.Sprintf("%s names no line", argument), Mend: "Lines count from 1."}
+		line, _ = strconv.Atoi(match[2])
+		if line == 0 {
+			return run.Path{}, &diag.Diagnostic{Message: fmt.Sprintf("%s names no line", argument), Fix: "Lines count from 1."}
 		}
 	}
 	// Results name files from the project's folder, so one can be pasted back from anywhere.
@@ -147,7 +149,7 @@ func (w *Workspace) selectionPath(argument string, overlays map[string]string) (
 	if !exists(path) {
 		return run.Path{}, &diag.Diagnostic{
 			Message: fmt.Sprintf("%s does not exist", path),
-			Mend:    "Give a spec file, a folder or FILE:LINE. To select tests by name, use --name.",
+			Fix:     "Give a spec file, a folder or FILE:LINE. To select tests by name, use --name.",
 		}
 	}
 	return run.Path{File: w.Rel(path), Line: line}, nil

@@ -126,7 +126,8 @@ func (w *Workspace) Rel(path string) string {
 func (w *Workspace) absolute(path string) string { return from(w.base, path) }
 
 func from(dir, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)

@@ -176,7 +176,8 @@ func TestSettingsOverrideTheFile(t *testing.T) {
 	if o := s.options; o.Engine.Seed != 7 || !o.Engine.Strict || o.Timeout != 2*time.Second {
 		t.Errorf("from the file: %+v, %s", o.Engine, o.Timeout)
 	}
-	if s, err = w.snapshot(Settings{Seed: new(int64), Strict: new(bool), Timeout: time.Second}); err != nil {
+	s, err = w.snapshot(Settings{Seed: new(int64), Strict: new(bool), Timeout: time.Second})
+	if err != nil {
 		t.Fatal(err)
 	}
 	if o := s.options; o.Engine.Seed != 0 || o.Engine.Strict || o.Timeout != time.Second {
@@ -198,7 +199,8 @@ end
 		ctx, cancel := context.WithCancel(t.Context())
 		var kinds []string
 		end, err := w.Test(ctx, TestRequest{Settings: Settings{Timeout: time.Hour}}, func(e event.Event) {
-			if kinds = append(kinds, e.Kind()); e.Kind() == "log" {
+			kinds = append(kinds, e.Kind())
+			if e.Kind() == "log" {
 				interrupt(cancel)
 			}
 		})

@@ -87,7 +87,8 @@ func (u *user) start(program string, args ...string) {
 	command.Stdout, command.Stderr = &output, &output
 	u.must(command.Start())
 	u.t.Cleanup(func() {
-		if _ = command.Wait(); u.t.Failed() {
+		_ = command.Wait()
+		if u.t.Failed() {
 			u.t.Logf("%s printed:\n%s", filepath.Base(program), output.String())
 		}
 	})

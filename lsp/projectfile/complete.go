@@ -77,7 +77,8 @@ func (d Document) Complete(offset int) []Item {
 	})
 	for i := range items {
 		item := &items[i]
-		if item.Start, item.End = at.start, at.end; at.quoted {
+		item.Start, item.End = at.start, at.end
+		if at.quoted {
 			item.Text = item.Label
 		} else {
 			item.Text = cmp.Or(item.Text, strconv.Quote(item.Label))

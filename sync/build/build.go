@@ -18,7 +18,7 @@ func File(p *project.Project, saved *tree.Instance, format modelfile.Format, war
 	case format.IsPlace() && !isGame:
 		warn(&diag.Diagnostic{
 			Message: "the project's root is a " + p.Root.Class + ", not a DataModel, so the place holds just its children",
-			Mend:    "For a model, end the output's name in .rbxm or .rbxmx.",
+			Fix:     "For a model, end the output's name in .rbxm or .rbxmx.",
 		})
 	}
 	root := p.Root.Rewrite(keepPivot)

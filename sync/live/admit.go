@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -51,7 +51,7 @@ func (w *window) setVerdict(v verdict) {
 func (w *window) admit(ctx context.Context, p *project.Project, wishes Wishes) (turnedAway *view, err error) {
 	s, info, said := w.service, w.session.Info(), w.verdict()
 	if w.replica == nil {
-		if err := w.session.Call(ctx, wire.MethodHello, wire.Hello{Project: s.key, Listens: true}, &w.hello); err != nil {
+		if err := w.session.Call(ctx, syncwire.MethodHello, syncwire.Hello{Project: s.key, Listens: true}, &w.hello); err != nil {
 			return nil, err
 		}
 		w.paired = s.pairings.has(w.hello, info.PlaceID, s.key.Key)
@@ -177,8 +177,8 @@ func (w *window) attach(ctx context.Context, alone bool) error {
 	if err != nil {
 		return err
 	}
-	var attached wire.Attached
-	if err := w.session.Call(ctx, wire.MethodAttach, wire.Attach{Project: s.key, Alone: alone}, &attached); err != nil {
+	var attached syncwire.Attached
+	if err := w.session.Call(ctx, syncwire.MethodAttach, syncwire.Attach{Project: s.key, Alone: alone}, &attached); err != nil {
 		return err
 	}
 	// A large project takes a while. Another attempt after a fault goes on showing that fault.

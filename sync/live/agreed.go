@@ -7,7 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // Agreed is what the files and a place last agreed on: for each instance, by its
@@ -16,8 +16,8 @@ type Agreed = map[string][]string
 
 // AgreedWithStudio returns nil for a place that the project has not synced with.
 func AgreedWithStudio(ctx context.Context, session *studio.Session, projectFile string) (Agreed, error) {
-	var hello wire.Greeting
-	if err := session.Call(ctx, wire.MethodHello, wire.Project{Key: keyOf(projectFile)}, &hello); err != nil {
+	var hello syncwire.Greeting
+	if err := session.Call(ctx, syncwire.MethodHello, syncwire.Project{Key: keyOf(projectFile)}, &hello); err != nil {
 		return nil, err
 	}
 	if records, _, _ := readRevisions(pairingsOf(projectFile).basePath(diff.Digest(hello.Session)), math.MaxInt); records != nil {

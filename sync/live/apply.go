@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // A refusal is Studio's answer to a file. It is not tried again until one of the two changes.
@@ -55,14 +55,14 @@ func (r *replica) apply(ctx context.Context, p *plan) error {
 // partSize is about the most bytes of a patch in one message, which Studio decodes without drawing a frame.
 const partSize = 2 << 20
 
-func (r *replica) send(ctx context.Context, steps []step) (result wire.Patched, err error) {
+func (r *replica) send(ctx context.Context, steps []step) (result syncwire.Patched, err error) {
 	for len(steps) > 0 && err == nil {
-		part := wire.Patch{Project: r.key, Label: "Sync " + r.project.Name}
+		part := syncwire.Patch{Project: r.key, Label: "Sync " + r.project.Name}
 		for size := 0; len(steps) > 0 && size < partSize; steps = steps[1:] {
 			part.Ops, size = append(part.Ops, steps[0].Op), size+steps[0].Weight()
 		}
 		part.More = len(steps) > 0
-		err = r.session.Call(ctx, wire.MethodPatch, part, &result)
+		err = r.session.Call(ctx, syncwire.MethodPatch, part, &result)
 	}
 	return result, err
 }
@@ -77,11 +77,11 @@ func (s step) subject() string {
 func (s step) change() Change {
 	change := Change{Side: InStudio, Action: Changed, Instance: s.subject(), Count: s.size}
 	switch s.Kind {
-	case wire.Create:
+	case syncwire.Create:
 		change.Action = Created
-	case wire.Move:
+	case syncwire.Move:
 		change.Action = Moved
-	case wire.Remove:
+	case syncwire.Remove:
 		change.Action = Deleted
 		return change
 	}
@@ -90,14 +90,14 @@ func (s step) change() Change {
 }
 
 // noteRefusals reports refusals, one setting of one class at a time, and returns the steps that were not carried out.
-func (r *replica) noteRefusals(steps []step, refusals []wire.Refusal) set[int] {
-	failed, bySetting := set[int]{}, map[string][]wire.Refusal{}
+func (r *replica) noteRefusals(steps []step, refusals []syncwire.Refusal) set[int] {
+	failed, bySetting := set[int]{}, map[string][]syncwire.Refusal{}
 	for _, refused := range refusals {
 		if refused.Op < 1 || refused.Op > len(steps) {
 			continue
 		}
 		s := steps[refused.Op-1]
-		if refused.Key != "" && s.Kind != wire.Remove {
+		if refused.Key != "" && s.Kind != syncwire.Remove {
 			key := s.link.file.Class + "." + refused.Key
 			bySetting[key] = append(bySetting[key], refused)
 			continue
@@ -123,32 +123,32 @@ func (r *replica) noteRefusals(steps []step, refusals []wire.Refusal) set[int] {
 }
 
 var verbs = map[string]string{
-	wire.Create: "create", wire.Replace: "replace", wire.Move: "move", wire.SetSource: "edit", wire.Set: "change", wire.Remove: "delete",
+	syncwire.Create: "create", syncwire.Replace: "replace", syncwire.Move: "move", syncwire.SetSource: "edit", syncwire.Set: "change", syncwire.Remove: "delete",
 }
 
 func (r *replica) commit(s step) {
 	l := s.link
 	switch s.Kind {
-	case wire.Create:
+	case syncwire.Create:
 		made := &instance{id: s.ID, name: l.name, opened: true}
 		r.instances[s.ID] = made
 		made.moveTo(r.instances[s.Parent])
 		r.agreeOnPlace(l)
 		r.bind(l, made)
 		fallthrough
-	case wire.Replace:
+	case syncwire.Replace:
 		r.agreeOnSettings(l)
 		fallthrough
-	case wire.SetSource:
+	case syncwire.SetSource:
 		l.studio.class, l.studio.source = l.file.Class, l.file.Source()
 		r.agreeOnContent(l)
-	case wire.Move:
+	case syncwire.Move:
 		s.old.name = l.name
 		s.old.moveTo(r.instances[s.Parent])
 		r.agreeOnPlace(l)
-	case wire.Set:
+	case syncwire.Set:
 		r.agreeOnSettings(l)
-	case wire.Remove:
+	case syncwire.Remove:
 		// What the user had moved into it still has a file, and did not leave by the user's wish.
 		s.old.walk(func(inside *instance) {
 			if inside.link != nil {

@@ -14,21 +14,21 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/state"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // A record is what the files and Studio last agreed on for one instance.
 type record struct {
-	Key    int       `json:"key"`
-	Parent int       `json:"parent,omitempty"`
-	Name   wire.Text `json:"name,omitempty"`
+	Key    int           `json:"key"`
+	Parent int           `json:"parent,omitempty"`
+	Name   syncwire.Text `json:"name,omitempty"`
 	// Class is empty while the two have agreed only on the instance's place.
-	Class    string   `json:"class,omitempty"`
-	Text     string   `json:"text,omitempty"`     // the source's digest
-	Settings string   `json:"settings,omitempty"` // their digest
-	Keys     []string `json:"keys,omitempty"`     // of the settings to undo if the files drop them
-	File     string   `json:"file,omitempty"`     // that holds the source
-	Studio   wire.ID  `json:"studio,omitempty"`
+	Class    string      `json:"class,omitempty"`
+	Text     string      `json:"text,omitempty"`     // the source's digest
+	Settings string      `json:"settings,omitempty"` // their digest
+	Keys     []string    `json:"keys,omitempty"`     // of the settings to undo if the files drop them
+	File     string      `json:"file,omitempty"`     // that holds the source
+	Studio   syncwire.ID `json:"studio,omitempty"`
 }
 
 func (r record) exists() bool     { return r.Key != 0 }
@@ -128,7 +128,7 @@ func (b *base) save(stamp string) error {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err
 		}
-		return &diag.Diagnostic{File: state.Folder, Message: "sync cannot store its state: " + err.Error(), Mend: "Free some space, or make the folder writable."}
+		return &diag.Diagnostic{File: state.Folder, Message: "sync cannot store its state: " + err.Error(), Fix: "Free some space, or make the folder writable."}
 	}
 	b.revision++
 	b.unmarked = b.unmarked || stamp != b.stamp

@@ -9,7 +9,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // This file finds what sync has to leave to the user: properties that no plugin can set, and drafts to commit.
@@ -68,18 +68,18 @@ func (r *replica) readByHand(ctx context.Context) error {
 	if len(links) == 0 {
 		return nil
 	}
-	request := wire.Read{Project: r.key}
+	request := syncwire.Read{Project: r.key}
 	for _, l := range links {
-		request.Queries = append(request.Queries, wire.Query{ID: l.studio.id, Keys: slices.Sorted(maps.Keys(r.byHand.matches[l]))})
+		request.Queries = append(request.Queries, syncwire.Query{ID: l.studio.id, Keys: slices.Sorted(maps.Keys(r.byHand.matches[l]))})
 	}
-	var replies [][]wire.Setting
-	if err := r.session.Call(ctx, wire.MethodRead, request, &replies); err != nil {
+	var replies [][]syncwire.Setting
+	if err := r.session.Call(ctx, syncwire.MethodRead, request, &replies); err != nil {
 		return err
 	}
 	for i, l := range links[:min(len(links), len(replies))] {
 		for _, present := range replies[i] {
 			if wanted, asked := l.file.Properties[present.Key]; asked {
-				r.byHand.matches[l][present.Key] = !present.Unreadable && wire.Alike(wire.Encode(wanted), present.Value)
+				r.byHand.matches[l][present.Key] = !present.Unreadable && syncwire.Alike(syncwire.Encode(wanted), present.Value)
 			}
 		}
 	}

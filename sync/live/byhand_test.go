@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/sync/live"
 )
@@ -39,7 +39,7 @@ func TestPropertiesThatNoPluginCanSetAreListedOnce(t *testing.T) {
 }
 
 func inDraftsMode() (options studiotest.Options) {
-	options.EditorQuirks = sim.EditorQuirks{Drafts: true}
+	options.EditorQuirks = simstudio.EditorQuirks{Drafts: true}
 	return options
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // Comparison is the two sides of one script. A side that lacks the script has no text.
@@ -87,9 +87,9 @@ func (list *comparisons) addDispute(d dispute) {
 func replacedScripts(steps []step) (list comparisons) {
 	for _, s := range steps {
 		switch s.Kind {
-		case wire.SetSource, wire.Replace:
+		case syncwire.SetSource, syncwire.Replace:
 			list.add(s.link, s.old)
-		case wire.Remove:
+		case syncwire.Remove:
 			list.addAllIn(s.old)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/place"
 )
 
@@ -24,7 +24,7 @@ const markPrefix = "rbxls_"
 // ReadPlace returns the place that a Studio has open, as a DataModel. It holds the
 // stored properties that a plugin can read and that are not at their defaults.
 func ReadPlace(ctx context.Context, session *studio.Session) (*tree.Instance, Sight, error) {
-	dumps, err := dump(ctx, session, wire.Dump{Roots: []wire.Root{{ID: wire.Game}}, Services: place.Services})
+	dumps, err := dump(ctx, session, syncwire.Dump{Roots: []syncwire.Root{{ID: syncwire.Game}}, Services: place.Services})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,19 +36,19 @@ func ReadPlace(ctx context.Context, session *studio.Session) (*tree.Instance, Si
 }
 
 // dump returns a list of instances for each root. Plugins cannot list a class's properties, so we do.
-func dump(ctx context.Context, session *studio.Session, request wire.Dump) (wire.Dumped, error) {
+func dump(ctx context.Context, session *studio.Session, request syncwire.Dump) (syncwire.Dumped, error) {
 	var classes []string
-	if err := session.Call(ctx, wire.MethodClasses, request, &classes); err != nil {
+	if err := session.Call(ctx, syncwire.MethodClasses, request, &classes); err != nil {
 		return nil, err
 	}
-	request.Sealed, request.Properties = sealedClasses, map[string][]wire.Setting{}
+	request.Sealed, request.Properties = sealedClasses, map[string][]syncwire.Setting{}
 	for _, class := range classes {
 		if properties := storedProperties(api.Class(class)); len(properties) > 0 {
 			request.Properties[class] = properties
 		}
 	}
-	var dumps wire.Dumped
-	if err := session.Call(ctx, wire.MethodDump, request, &dumps); err != nil {
+	var dumps syncwire.Dumped
+	if err := session.Call(ctx, syncwire.MethodDump, request, &dumps); err != nil {
 		return nil, err
 	}
 	if len(dumps) != len(request.Roots) {
@@ -58,14 +58,14 @@ func dump(ctx context.Context, session *studio.Session, request wire.Dump) (wire
 }
 
 // storedProperties lists what is worth reading of a class, with the defaults.
-func storedProperties(class *api.ClassInfo) (list []wire.Setting) {
+func storedProperties(class *api.ClassInfo) (list []syncwire.Setting) {
 	if class == nil || class.Name == "DataModel" {
 		return nil
 	}
 	for _, member := range class.Members() {
 		if isDumped(class, member) {
 			standard, _ := class.Default(member.Name)
-			list = append(list, wire.Setting{Key: member.Name, Value: wire.Encode(standard)})
+			list = append(list, syncwire.Setting{Key: member.Name, Value: syncwire.Encode(standard)})
 		}
 	}
 	return list
@@ -85,7 +85,7 @@ func isDumped(class *api.ClassInfo, member *api.Member) bool {
 // A Sight reports whether a dump gives a property wherever it is not at its default.
 type Sight = func(class, property string) bool
 
-func sightOf(dumped []wire.Op) Sight {
+func sightOf(dumped []syncwire.Op) Sight {
 	unreadable := set[[2]string]{}
 	for _, op := range dumped {
 		for _, setting := range op.Settings {
@@ -102,8 +102,8 @@ func sightOf(dumped []wire.Op) Sight {
 }
 
 // treeOf builds the instances of one dump, which must not be empty.
-func treeOf(dumped []wire.Op) *tree.Instance {
-	made := make(map[wire.ID]*tree.Instance, len(dumped))
+func treeOf(dumped []syncwire.Op) *tree.Instance {
+	made := make(map[syncwire.ID]*tree.Instance, len(dumped))
 	targets := set[string]{}
 	for _, op := range dumped {
 		instance := instanceOf(op)
@@ -123,7 +123,7 @@ func treeOf(dumped []wire.Op) *tree.Instance {
 	return made[dumped[0].ID]
 }
 
-func instanceOf(op wire.Op) *tree.Instance {
+func instanceOf(op syncwire.Op) *tree.Instance {
 	instance := &tree.Instance{Name: string(op.Name), Class: op.Class, Properties: map[string]any{}}
 	if len(op.Model) > 0 {
 		if model, err := modelfile.Decode(op.Class+".rbxm", op.Model); err == nil && len(model.Children) == 1 {
@@ -143,8 +143,8 @@ func instanceOf(op wire.Op) *tree.Instance {
 			if instance.Attributes == nil {
 				instance.Attributes = map[string]any{}
 			}
-			instance.Attributes[name] = wire.Decode(setting.Value, api.Float64)
-		} else if v := wire.Decode(setting.Value, kindOf(op.Class, setting.Key)); v != nil {
+			instance.Attributes[name] = syncwire.Decode(setting.Value, api.Float64)
+		} else if v := syncwire.Decode(setting.Value, kindOf(op.Class, setting.Key)); v != nil {
 			instance.Properties[setting.Key] = v
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 func isEditing(info studio.Info) bool { return info.Role == studio.Edit }
@@ -35,7 +35,7 @@ func Find(ctx context.Context, bridge *studio.Bridge, projectFile string) (*stud
 	}
 	return nil, &studio.Error{
 		Message: fmt.Sprintf("%d places are open in Studio, and none is paired with this project", count),
-		Mend:    "Close the others, or pair one with `rbxls serve`.",
+		Fix:     "Close the others, or pair one with `rbxls serve`.",
 	}
 }
 
@@ -46,9 +46,9 @@ func sortWindows(ctx context.Context, bridge *studio.Bridge, projectFile string)
 			continue
 		}
 		count++
-		var hello wire.Greeting
+		var hello syncwire.Greeting
 		switch {
-		case session.Call(ctx, wire.MethodHello, wire.Project{Key: keyOf(projectFile)}, &hello) != nil:
+		case session.Call(ctx, syncwire.MethodHello, syncwire.Project{Key: keyOf(projectFile)}, &hello) != nil:
 		case pairingsOf(projectFile).has(hello, session.Info().PlaceID, keyOf(projectFile)):
 			paired = session
 		case !hello.Busy:

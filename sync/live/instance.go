@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/api"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // An instance is one of Studio's, as the plugin last told it. Only those that
 // the project covers, and their children, are known: a map that lives in Studio
 // alone costs one instance here.
 type instance struct {
-	id       wire.ID
+	id       syncwire.ID
 	parent   *instance
 	children []*instance
 	link     *link
@@ -28,7 +28,7 @@ type instance struct {
 	keptText string // the digest of the source that was last kept for a conflict
 
 	// settings are read only when it is about to get a file.
-	settings     []wire.Setting
+	settings     []syncwire.Setting
 	settingsRead bool
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/state"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // keep stores all that some steps replace in Studio. It returns the entry, or
@@ -17,13 +17,13 @@ func (r *replica) keep(ctx context.Context, steps []step) (entry int, err error)
 	keeper.Routine = true
 	var items []state.Item
 	var doomed []*instance
-	var roots []wire.Root
+	var roots []syncwire.Root
 	for _, s := range steps {
 		switch {
-		case s.Kind == wire.Remove, s.Kind == wire.Replace:
-			doomed, roots = append(doomed, s.old), append(roots, wire.Root{ID: s.ID, Alone: s.Kind == wire.Replace})
+		case s.Kind == syncwire.Remove, s.Kind == syncwire.Replace:
+			doomed, roots = append(doomed, s.old), append(roots, syncwire.Root{ID: s.ID, Alone: s.Kind == syncwire.Replace})
 			keeper.Routine = false
-		case s.Kind == wire.SetSource && s.old.source != "":
+		case s.Kind == syncwire.SetSource && s.old.source != "":
 			items = append(items, textItem(s.old, false))
 			keeper.Routine = keeper.Routine && !s.link.editedInStudio()
 		case len(s.replaced) > 0:
@@ -32,7 +32,7 @@ func (r *replica) keep(ctx context.Context, steps []step) (entry int, err error)
 		}
 	}
 	if len(roots) > 0 {
-		dumps, err := dump(ctx, r.session, wire.Dump{Project: r.key, Roots: roots})
+		dumps, err := dump(ctx, r.session, syncwire.Dump{Project: r.key, Roots: roots})
 		if err != nil {
 			return 0, err
 		}
@@ -63,9 +63,9 @@ func jsonItem(s *instance, kind state.Kind, content any) state.Item {
 
 // deletedItems keeps plain scripts that came from files as texts, which can go
 // back to those files with no Studio. Anything else is kept whole.
-func deletedItems(s *instance, dumped []wire.Op) (items []state.Item) {
-	plain := !slices.ContainsFunc(dumped, func(op wire.Op) bool {
-		return !isScriptOrFolder(op.Class) || slices.ContainsFunc(op.Settings, func(setting wire.Setting) bool { return !isProperty(setting.Key) })
+func deletedItems(s *instance, dumped []syncwire.Op) (items []state.Item) {
+	plain := !slices.ContainsFunc(dumped, func(op syncwire.Op) bool {
+		return !isScriptOrFolder(op.Class) || slices.ContainsFunc(op.Settings, func(setting syncwire.Setting) bool { return !isProperty(setting.Key) })
 	})
 	known := 0
 	s.walk(func(inside *instance) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // A link is the identity of one instance across the files, Studio and the base.
@@ -214,7 +214,7 @@ func (r *replica) agree(l *link, change func(*record)) {
 func (r *replica) agreeOnPlace(l *link) {
 	r.agree(l, func(b *record) {
 		if l.parent != nil {
-			b.Parent, b.Name = l.parent.key, wire.Text(l.name)
+			b.Parent, b.Name = l.parent.key, syncwire.Text(l.name)
 		}
 	})
 }

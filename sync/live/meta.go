@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/pull"
 )
 
@@ -32,9 +32,9 @@ func (w *writeBack) readSettings(ctx context.Context) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	request := wire.Dump{Project: w.key}
+	request := syncwire.Dump{Project: w.key}
 	for _, s := range wanted {
-		request.Roots = append(request.Roots, wire.Root{ID: s.id, Alone: true})
+		request.Roots = append(request.Roots, syncwire.Root{ID: s.id, Alone: true})
 	}
 	dumps, err := dump(ctx, w.session, request)
 	if err != nil {
@@ -51,7 +51,7 @@ func (w *writeBack) readSettings(ctx context.Context) error {
 // createMeta writes the meta file at a path that lacks only its suffix, if s needs one.
 // runContext is empty where the name of the script's file gives it.
 func (w *writeBack) createMeta(s *instance, stem, runContext string) {
-	described := instanceOf(wire.Op{Class: s.class, Settings: s.settings})
+	described := instanceOf(syncwire.Op{Class: s.class, Settings: s.settings})
 	delete(described.Properties, "Source")
 	delete(described.Properties, "RunContext")
 	if runContext != "" {

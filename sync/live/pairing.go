@@ -11,7 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/state"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // pairings is the folder in which a project remembers the places that it has
@@ -65,12 +65,12 @@ func parseMark(mark string) (name string, revision int) {
 }
 
 // hasOpening reports whether the project has synced with this very Studio window.
-func (p pairings) hasOpening(hello wire.Greeting) bool {
+func (p pairings) hasOpening(hello syncwire.Greeting) bool {
 	return exists(p.basePath(diff.Digest(hello.Session)))
 }
 
 // has takes a place's id for a pairing only if this copy of the project stored it, since a clone may come with any files.
-func (p pairings) has(hello wire.Greeting, placeID int64, key string) bool {
+func (p pairings) has(hello syncwire.Greeting, placeID int64, key string) bool {
 	marked, _ := parseMark(hello.Mark)
 	owner, err := os.ReadFile(p.placePath(placeID))
 	if marked != "" && (err == nil || exists(p.basePath(marked))) {
@@ -92,7 +92,7 @@ func (p pairings) addPlace(id int64, key string) error {
 }
 
 // openBase continues this opening's base, or else starts one from the place's mark.
-func (p pairings) openBase(hello wire.Greeting) *base {
+func (p pairings) openBase(hello syncwire.Greeting) *base {
 	b := &base{name: diff.Digest(hello.Session), pending: map[int]record{}}
 	b.path = p.basePath(b.name)
 	marked, revision := parseMark(hello.Mark)

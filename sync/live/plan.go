@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // A plan is the next patch, and what no patch can settle.
@@ -16,9 +16,9 @@ type plan struct {
 
 	steps    []step
 	removals []step // these go last, once all that survives has moved out
-	made     map[*link]wire.ID
-	renewed  set[wire.ID] // ids that pass to a new instance
-	checks   []*link      // whose settings may differ
+	made     map[*link]syncwire.ID
+	renewed  set[syncwire.ID] // ids that pass to a new instance
+	checks   []*link          // whose settings may differ
 
 	losses   []string // what the steps replace, for a first sync to show
 	disputes []dispute
@@ -27,11 +27,11 @@ type plan struct {
 
 // A step is an op, and what it is for.
 type step struct {
-	wire.Op
+	syncwire.Op
 	link *link     // nil for a stray
 	old  *instance // nil for a new one
 	// replaced holds Studio's values of the op's settings.
-	replaced []wire.Setting
+	replaced []syncwire.Setting
 	// size counts the instances that the step stands for in a report. It is 0 for one that another covers.
 	size int
 }
@@ -49,7 +49,7 @@ type dispute struct {
 }
 
 func (r *replica) plan(ctx context.Context, twoWay bool) (*plan, error) {
-	p := &plan{replica: r, twoWay: twoWay, made: map[*link]wire.ID{}, renewed: set[wire.ID]{}, held: set[*link]{}}
+	p := &plan{replica: r, twoWay: twoWay, made: map[*link]syncwire.ID{}, renewed: set[syncwire.ID]{}, held: set[*link]{}}
 	links := r.inOrder()
 	for _, l := range links {
 		if refused, ok := r.refused[l]; ok && refused.file == l.file {
@@ -87,7 +87,7 @@ func (r *replica) plan(ctx context.Context, twoWay bool) (*plan, error) {
 func (p *plan) addRemovals() {
 	receiving := set[*instance]{}
 	for _, s := range p.steps {
-		if s.Kind == wire.Move {
+		if s.Kind == syncwire.Move {
 			for above := p.instances[s.Parent]; above != nil; above = above.parent {
 				receiving.add(above)
 			}
@@ -99,14 +99,14 @@ func (p *plan) addRemovals() {
 func (p *plan) filesWin(subject any) bool { return p.first || p.choices[subject] == KeepFiles }
 
 // idOf returns the id that l's instance has or is about to have, or 0.
-func (p *plan) idOf(l *link) wire.ID {
+func (p *plan) idOf(l *link) syncwire.ID {
 	if l.studio != nil {
 		return l.studio.id
 	}
 	return p.made[l]
 }
 
-func (p *plan) add(l *link, op wire.Op, size int) {
+func (p *plan) add(l *link, op syncwire.Op, size int) {
 	op.ID = p.idOf(l)
 	p.steps = append(p.steps, step{Op: op, link: l, old: l.studio, size: size})
 	p.held.add(l)
@@ -149,7 +149,7 @@ func holdsEdits(s *instance) (edited bool) {
 }
 
 func (p *plan) remove(l *link, s *instance) {
-	p.removals = append(p.removals, step{Op: wire.Op{Kind: wire.Remove, ID: s.id}, link: l, old: s, size: s.size()})
+	p.removals = append(p.removals, step{Op: syncwire.Op{Kind: syncwire.Remove, ID: s.id}, link: l, old: s, size: s.size()})
 	p.held.add(l)
 	p.losses = append(p.losses, "delete "+describe(s))
 }
@@ -178,8 +178,8 @@ func (p *plan) instanceIsGone(l *link) {
 func (p *plan) create(l *link, top bool) (size int) {
 	p.lastID += 2
 	p.made[l] = p.lastID
-	op := opFor(wire.Create, l)
-	op.Parent, op.Name = p.idOf(l.parent), wire.Text(l.name)
+	op := opFor(syncwire.Create, l)
+	op.Parent, op.Name = p.idOf(l.parent), syncwire.Text(l.name)
 	p.add(l, op, 0)
 	index := len(p.steps) - 1
 	p.refs.retarget(l.file)
@@ -199,7 +199,7 @@ func (p *plan) create(l *link, top bool) (size int) {
 }
 
 func (p *plan) move(l *link) {
-	p.add(l, wire.Op{Kind: wire.Move, Parent: p.idOf(l.parent), Name: wire.Text(l.name)}, 1)
+	p.add(l, syncwire.Op{Kind: syncwire.Move, Parent: p.idOf(l.parent), Name: syncwire.Text(l.name)}, 1)
 }
 
 func (p *plan) place(l *link) {
@@ -224,7 +224,7 @@ func (p *plan) content(l *link) {
 			p.replace(l)
 			return
 		}
-		p.add(l, wire.Op{Kind: wire.SetSource, Source: wire.Text(l.file.Source())}, 1)
+		p.add(l, syncwire.Op{Kind: syncwire.SetSource, Source: syncwire.Text(l.file.Source())}, 1)
 		if s.source != "" {
 			p.losses = append(p.losses, fmt.Sprintf("overwrite the source of %s", s))
 		}
@@ -240,7 +240,7 @@ func (p *plan) content(l *link) {
 }
 
 func (p *plan) replace(l *link) {
-	p.add(l, opFor(wire.Replace, l), 1)
+	p.add(l, opFor(syncwire.Replace, l), 1)
 	p.made[l] = l.studio.id
 	p.renewed.add(l.studio.id)
 	p.refs.retarget(l.file)

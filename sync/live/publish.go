@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 func (w *window) publish(now view, ticket int) {
@@ -29,7 +29,7 @@ func (w *window) publish(now view, ticket int) {
 	w.service.mu.Unlock()
 	if status := w.widgetStatus(place); !reflect.DeepEqual(status, w.shown) {
 		w.shown = status
-		w.notify(wire.MethodStatus, status)
+		w.notify(syncwire.MethodStatus, status)
 	}
 	if ticket == w.served && now.standing == w.standing && reflect.DeepEqual(place, w.place) {
 		return
@@ -48,8 +48,8 @@ const (
 	mostWarningLines = 20
 )
 
-func (w *window) widgetStatus(place Place) wire.Status {
-	status := wire.Status{Project: w.service.key, Name: "rbxls", State: "waiting", Text: place.Reason}
+func (w *window) widgetStatus(place Place) syncwire.Status {
+	status := syncwire.Status{Project: w.service.key, Name: "rbxls", State: "waiting", Text: place.Reason}
 	files := w.service.watcher.State()
 	if files.Project != nil {
 		status.Name = files.Project.Name
@@ -67,7 +67,7 @@ func (w *window) widgetStatus(place Place) wire.Status {
 		status.LastSync = w.lastSync.Unix()
 	}
 	for _, question := range place.Questions {
-		card := wire.Card{ID: question.ID, Title: question.Title, Lines: firstOf(question.Lines, mostCardLines-1)}
+		card := syncwire.Card{ID: question.ID, Title: question.Title, Lines: firstOf(question.Lines, mostCardLines-1)}
 		for _, choice := range question.Choices {
 			card.Choices = append(card.Choices, choice.Label())
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -24,7 +24,7 @@ import (
 // was read. Whatever is replaced is kept first.
 type replica struct {
 	session *studio.Session
-	key     wire.Project
+	key     syncwire.Project
 	state   *state.Dir
 	report  func(Event)
 
@@ -35,9 +35,9 @@ type replica struct {
 
 	root      *link
 	lastKey   int
-	instances map[wire.ID]*instance
-	lastID    wire.ID
-	awaited   map[wire.ID]*link // links whose instances an earlier connection knew by id
+	instances map[syncwire.ID]*instance
+	lastID    syncwire.ID
+	awaited   map[syncwire.ID]*link // links whose instances an earlier connection knew by id
 
 	unsettled set[*link]     // the three may differ
 	unmatched set[*link]     // it may have children that one side has and the other should be asked about
@@ -92,17 +92,17 @@ func (s *set[T]) renew() set[T] {
 	return fitted
 }
 
-func newReplica(session *studio.Session, key wire.Project, dir *state.Dir, b *base, highest wire.ID, report func(Event)) *replica {
+func newReplica(session *studio.Session, key syncwire.Project, dir *state.Dir, b *base, highest syncwire.ID, report func(Event)) *replica {
 	r := &replica{
 		session: session, key: key, state: dir, report: report, base: b, first: b.records == nil,
-		instances: map[wire.ID]*instance{}, lastID: highest + highest%2, awaited: map[wire.ID]*link{},
+		instances: map[syncwire.ID]*instance{}, lastID: highest + highest%2, awaited: map[syncwire.ID]*link{},
 		unsettled: set[*link]{}, unmatched: set[*link]{}, unopened: set[*instance]{}, withheld: set[*instance]{}, strays: set[*instance]{},
 		refs: newReferences(), drafts: set[*instance]{}, unsure: set[any]{}, byHand: byHand{matches: map[*link]map[string]bool{}},
 		services: set[string]{}, choices: map[any]Choice{}, refused: map[*link]refusal{}, warned: set[string]{},
 	}
 	r.loadLinks()
-	r.instances[wire.Game] = &instance{id: wire.Game, class: "DataModel"}
-	r.bind(r.root, r.instances[wire.Game])
+	r.instances[syncwire.Game] = &instance{id: syncwire.Game, class: "DataModel"}
+	r.bind(r.root, r.instances[syncwire.Game])
 	return r
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-var errDamaged = &diag.Diagnostic{File: state.Folder, Message: "this entry is damaged", Mend: "`rbxls restore --all` lists the others."}
+var errDamaged = &diag.Diagnostic{File: state.Folder, Message: "this entry is damaged", Fix: "`rbxls restore --all` lists the others."}
 
 // Restore brings a kept item back, and returns where it went. A script's text goes
 // to its file where it can, and from there to Studio like any edit. connect is
@@ -25,16 +25,16 @@ func Restore(ctx context.Context, item state.Item, writer *state.Writer, connect
 	if err != nil {
 		return "", err
 	}
-	request := wire.Restore{}
+	request := syncwire.Restore{}
 	for _, name := range item.Instance {
-		request.Path = append(request.Path, wire.Text(name))
+		request.Path = append(request.Path, syncwire.Text(name))
 	}
 	switch item.Kind {
 	case state.ScriptText:
 		if item.File != "" && (item.Deleted || writer.Check(item.File) == nil) {
 			return item.File, writer.WriteText(item.File, string(item.Data))
 		}
-		request.Source = new(wire.Text(item.Data))
+		request.Source = new(syncwire.Text(item.Data))
 	case state.Instances:
 		err = json.Unmarshal(item.Data, &request.Instances)
 	case state.PropertyList:
@@ -50,8 +50,8 @@ func Restore(ctx context.Context, item state.Item, writer *state.Writer, connect
 	if err != nil {
 		return "", err
 	}
-	var refusals []wire.Refusal
-	if err := session.Call(ctx, wire.MethodRestore, request, &refusals); err != nil {
+	var refusals []syncwire.Refusal
+	if err := session.Call(ctx, syncwire.MethodRestore, request, &refusals); err != nil {
 		return "", err
 	}
 	where = strings.Join(item.Instance, ".") + " in Studio"
@@ -70,7 +70,7 @@ func Export(item state.Item) ([]byte, error) {
 	if item.Kind != state.Instances {
 		return item.Data, nil
 	}
-	var dumped []wire.Op
+	var dumped []syncwire.Op
 	if err := json.Unmarshal(item.Data, &dumped); err != nil || len(dumped) == 0 {
 		return nil, errDamaged
 	}

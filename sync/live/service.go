@@ -9,7 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/watch"
 )
 
@@ -17,7 +17,7 @@ import (
 type service struct {
 	bridge      *studio.Bridge
 	projectFile string
-	key         wire.Project
+	key         syncwire.Project
 	pairings    pairings
 	options     Options
 
@@ -45,7 +45,7 @@ const longestLog = 500
 
 func newService(bridge *studio.Bridge, projectFile string, options Options) *service {
 	return &service{
-		bridge: bridge, projectFile: projectFile, key: wire.Project{Key: keyOf(projectFile)}, pairings: pairingsOf(projectFile), options: options,
+		bridge: bridge, projectFile: projectFile, key: syncwire.Project{Key: keyOf(projectFile)}, pairings: pairingsOf(projectFile), options: options,
 		ready: make(chan struct{}), ended: make(chan struct{}), changed: make(chan struct{}),
 		guests: map[*Wishes]struct{}{}, verdicts: map[string]verdict{}, told: map[string]int{bridge.ID(): 0}, version: 1,
 	}
@@ -120,7 +120,7 @@ func (s *service) await(ctx context.Context, holds func() bool) error {
 }
 
 // errEnded matches studio.ErrGone in the process that asked.
-var errEnded = &studio.Error{Code: "gone", Message: "the rbxls process that was syncing has stopped", Mend: "Try again."}
+var errEnded = &studio.Error{Code: "gone", Message: "the rbxls process that was syncing has stopped", Fix: "Try again."}
 
 func (s *service) wakeAll() {
 	for _, w := range s.windows {

@@ -13,7 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
 // Settings go one way, and only when the files change them. So one that is
@@ -74,13 +74,13 @@ func isMoot(class *api.ClassInfo, key string, v any) bool {
 }
 
 // opFor describes a file's instance, but for its place and its references.
-func opFor(kind string, l *link) wire.Op {
+func opFor(kind string, l *link) syncwire.Op {
 	file := l.file
-	op := wire.Op{Kind: kind, Class: file.Class, Source: wire.Text(file.Source())}
+	op := syncwire.Op{Kind: kind, Class: file.Class, Source: syncwire.Text(file.Source())}
 	settings := diff.SettingsOf(file)
 	for _, key := range settings.Keys() {
 		if _, isRef := settings[key].(value.Ref); !isRef && !isMoot(api.Class(file.Class), key, settings[key]) && !l.isSetByHand(key) {
-			op.Settings = append(op.Settings, wire.Setting{Key: key, Value: wire.Encode(settings[key])})
+			op.Settings = append(op.Settings, syncwire.Setting{Key: key, Value: syncwire.Encode(settings[key])})
 		}
 	}
 	if slices.Contains(sealedClasses, file.Class) {
@@ -130,7 +130,7 @@ func (r *replica) forgetSettings(steps []step) error {
 		return nil // a base would end the first sync
 	}
 	for _, s := range steps {
-		if l := s.link; s.old != nil && (s.Kind == wire.Set || s.Kind == wire.Replace) {
+		if l := s.link; s.old != nil && (s.Kind == syncwire.Set || s.Kind == syncwire.Replace) {
 			keys := slices.Concat(l.base.Keys, l.keysToRecord(diff.SettingsOf(l.file)))
 			slices.Sort(keys)
 			r.agree(l, func(b *record) { b.Settings, b.Keys = unknownSettings, slices.Compact(keys) })
@@ -148,9 +148,9 @@ func (p *plan) settings(ctx context.Context) error {
 		}
 	}
 	for _, s := range slices.Clone(p.steps) {
-		if s.Kind == wire.Create || s.Kind == wire.Replace {
+		if s.Kind == syncwire.Create || s.Kind == syncwire.Replace {
 			if refs := p.encode(s.link, refKeys(s.link.file)); len(refs) > 0 {
-				p.add(s.link, wire.Op{Kind: wire.Set, Settings: refs}, 0)
+				p.add(s.link, syncwire.Op{Kind: syncwire.Set, Settings: refs}, 0)
 			}
 		}
 	}
@@ -159,13 +159,13 @@ func (p *plan) settings(ctx context.Context) error {
 	}
 
 	links := slices.SortedFunc(maps.Keys(wanted), func(a, b *link) int { return a.key - b.key })
-	request := wire.Read{Project: p.key}
+	request := syncwire.Read{Project: p.key}
 	for _, l := range links {
 		slices.Sort(wanted[l])
-		request.Queries = append(request.Queries, wire.Query{ID: l.studio.id, Keys: slices.Compact(wanted[l])})
+		request.Queries = append(request.Queries, syncwire.Query{ID: l.studio.id, Keys: slices.Compact(wanted[l])})
 	}
-	var replies [][]wire.Setting
-	if err := p.session.Call(ctx, wire.MethodRead, request, &replies); err != nil {
+	var replies [][]syncwire.Setting
+	if err := p.session.Call(ctx, syncwire.MethodRead, request, &replies); err != nil {
 		return err
 	}
 	for i, l := range links[:min(len(links), len(replies))] {
@@ -194,7 +194,7 @@ func (p *plan) changedSettings() map[*link][]string {
 	return wanted
 }
 
-func (p *plan) encode(l *link, keys []string) (list []wire.Setting) {
+func (p *plan) encode(l *link, keys []string) (list []syncwire.Setting) {
 	if len(keys) == 0 {
 		return nil
 	}
@@ -204,31 +204,31 @@ func (p *plan) encode(l *link, keys []string) (list []wire.Setting) {
 		if !given {
 			v, _ = defaultOf(api.Class(l.file.Class), key)
 		}
-		encoded := wire.Encode(v)
+		encoded := syncwire.Encode(v)
 		if ref, isRef := v.(value.Ref); isRef {
-			encoded = wire.Ref(0)
+			encoded = syncwire.Ref(0)
 			if target := p.refs.target(ref); target != nil {
-				encoded = wire.Ref(p.idOf(target))
+				encoded = syncwire.Ref(p.idOf(target))
 			}
 		}
-		list = append(list, wire.Setting{Key: key, Value: encoded})
+		list = append(list, syncwire.Setting{Key: key, Value: encoded})
 	}
 	return list
 }
 
-func (p *plan) set(l *link, wanted, present []wire.Setting) {
-	var changes, replaced []wire.Setting
+func (p *plan) set(l *link, wanted, present []syncwire.Setting) {
+	var changes, replaced []syncwire.Setting
 	var lost []string
 	for i, old := range present[:min(len(present), len(wanted))] {
-		if !old.Unreadable && (wire.Alike(wanted[i].Value, old.Value) || old.Key == "Contents" && sameEntries(wanted[i].Value, old.Value)) {
-			if p.renewed.has(wire.Target(old.Value)) {
+		if !old.Unreadable && (syncwire.Alike(wanted[i].Value, old.Value) || old.Key == "Contents" && sameEntries(wanted[i].Value, old.Value)) {
+			if p.renewed.has(syncwire.Target(old.Value)) {
 				changes = append(changes, wanted[i])
 			}
 			continue
 		}
 		changes = append(changes, wanted[i])
 		standard, _ := defaultOf(api.Class(l.file.Class), old.Key)
-		if old.Value != nil && !wire.Alike(wire.Encode(standard), old.Value) {
+		if old.Value != nil && !syncwire.Alike(syncwire.Encode(standard), old.Value) {
 			replaced, lost = append(replaced, old), append(lost, old.Key)
 		}
 	}
@@ -236,7 +236,7 @@ func (p *plan) set(l *link, wanted, present []wire.Setting) {
 		p.agreeOnSettings(l)
 		return
 	}
-	p.add(l, wire.Op{Kind: wire.Set, Settings: changes}, 1)
+	p.add(l, syncwire.Op{Kind: syncwire.Set, Settings: changes}, 1)
 	p.steps[len(p.steps)-1].replaced = replaced
 	if len(lost) > 0 {
 		p.losses = append(p.losses, fmt.Sprintf("overwrite %s of %s", strings.Join(lost, ", "), l.studio))
@@ -244,7 +244,7 @@ func (p *plan) set(l *link, wanted, present []wire.Setting) {
 }
 
 // sameEntries compares two spellings of a localization table, since Studio's JSON has an order of its own.
-func sameEntries(a, b wire.Value) bool {
+func sameEntries(a, b syncwire.Value) bool {
 	type entry struct {
 		Key, Context, Example, Source string
 		Values                        map[string]string

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -35,8 +35,8 @@ func (r *replica) survey(ctx context.Context) error {
 			continue
 		}
 		r.mustPoll = false
-		var changes wire.Changes
-		if err := r.session.Call(ctx, wire.MethodOpen, request, &changes); err != nil {
+		var changes syncwire.Changes
+		if err := r.session.Call(ctx, syncwire.MethodOpen, request, &changes); err != nil {
 			return err
 		}
 		if err := r.absorb(changes); err != nil {
@@ -50,7 +50,7 @@ const mostSources = 200
 
 // missingSources takes each withheld source from its file, and lists some that no file has.
 // So a connection carries the texts that differ, and not the project's.
-func (r *replica) missingSources() (ids []wire.ID) {
+func (r *replica) missingSources() (ids []syncwire.ID) {
 	for s := range r.withheld {
 		switch l := s.link; {
 		case s.digest == "" || r.instances[s.id] != s:
@@ -68,8 +68,8 @@ func (r *replica) missingSources() (ids []wire.ID) {
 	return ids
 }
 
-func (r *replica) nextOpen() wire.Open {
-	request := wire.Open{Project: r.key}
+func (r *replica) nextOpen() syncwire.Open {
+	request := syncwire.Open{Project: r.key}
 	for s := range r.unopened {
 		if s.link != nil && (s.link.file == nil || s.link.keepsUnknown()) {
 			request.Shallow = append(request.Shallow, s.id)
@@ -90,11 +90,11 @@ func (r *replica) nextOpen() wire.Open {
 // errNoTree starts the sync afresh. Nothing is decided from a mirror that cannot be Studio's.
 var errNoTree = errors.New("the plugin's report does not describe a tree")
 
-func (r *replica) absorb(changes wire.Changes) error {
+func (r *replica) absorb(changes syncwire.Changes) error {
 	r.stamp = changes.Stamp
 	r.foreign = r.foreign || changes.Foreign
 	for _, told := range changes.States {
-		if (told.ID == wire.Game) != (told.Parent == 0) {
+		if (told.ID == syncwire.Game) != (told.Parent == 0) {
 			return errNoTree
 		}
 		s := r.instances[told.ID]
@@ -144,7 +144,7 @@ func (r *replica) absorb(changes wire.Changes) error {
 		}
 	}
 	for _, id := range changes.Gone {
-		if s := r.instances[id]; s != nil && id != wire.Game {
+		if s := r.instances[id]; s != nil && id != syncwire.Game {
 			if r.foreign {
 				s.walk(r.distrust)
 			}
@@ -159,7 +159,7 @@ func (r *replica) isInGame(s *instance) bool {
 	for steps := 0; s.parent != nil && steps < len(r.instances); steps++ {
 		s = s.parent
 	}
-	return s.id == wire.Game
+	return s.id == syncwire.Game
 }
 
 // forget removes an instance and its descendants from the mirror.

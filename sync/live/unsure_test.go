@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/sync/live"
 )
@@ -184,7 +184,7 @@ func TestUndoTakesBackAWholePatchAndAsksBeforeTheFilesFollow(t *testing.T) {
 	for name, recorded := range map[string]bool{"texts are not recorded": false, "texts are recorded": true} {
 		t.Run(name, func(t *testing.T) {
 			options := studiotest.Options{Deferred: !recorded}
-			options.EditorQuirks = sim.EditorQuirks{UndoRecordsEditor: recorded}
+			options.EditorQuirks = simstudio.EditorQuirks{UndoRecordsEditor: recorded}
 			r := serving(t, twoWay, branchOne, options)
 			r.checkOut(branchTwo)
 			r.settle()

@@ -13,7 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/sync/live"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -50,7 +50,7 @@ func TestEveryTypeOfValueGoesToStudioAndBack(t *testing.T) {
 	for _, instance := range sent.Children {
 		got := diff.SettingsOf(back.Child(instance.Name))
 		for key, want := range diff.SettingsOf(instance) {
-			if !wire.Alike(wire.Encode(want), wire.Encode(got[key])) {
+			if !syncwire.Alike(syncwire.Encode(want), syncwire.Encode(got[key])) {
 				t.Errorf("%s of %s came back as %v, not %v", key, instance.Name, got[key], want)
 			}
 		}

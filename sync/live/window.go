@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/sync/live/wire"
+	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/watch"
 )
@@ -33,13 +33,13 @@ type window struct {
 
 	// The goroutine's own:
 	replica    *replica
-	hello      wire.Greeting
+	hello      syncwire.Greeting
 	paired     bool
 	identified bool
 	asked      map[string]openQuestion
 	consented  string // the id of the first sync's question, once it has a yes
 	lastSync   time.Time
-	shown      wire.Status
+	shown      syncwire.Status
 }
 
 // inbox is what has come for the next step.
@@ -50,7 +50,7 @@ type inbox struct {
 	ticket  int
 }
 
-// The pause between attempts at what may mend by itself, such as a teammate's lock
+// The pause between attempts at what may fix by itself, such as a teammate's lock
 // or a full disk, doubles within these bounds.
 const (
 	firstRetry   = 250 * time.Millisecond
@@ -102,12 +102,12 @@ func (w *window) listen() {
 		put()
 		w.wake()
 	}
-	w.session.Handle(w.method(wire.MethodChanged), func(context.Context, *studio.Request) (any, error) {
+	w.session.Handle(w.method(syncwire.MethodChanged), func(context.Context, *studio.Request) (any, error) {
 		deliver(func() { w.inbox.poll = true })
 		return nil, nil
 	})
-	w.session.Handle(w.method(wire.MethodAnswer), func(_ context.Context, request *studio.Request) (any, error) {
-		var click wire.Answer
+	w.session.Handle(w.method(syncwire.MethodAnswer), func(_ context.Context, request *studio.Request) (any, error) {
+		var click syncwire.Answer
 		err := request.Decode(&click)
 		for _, choice := range []Choice{Yes, No, KeepFiles, KeepStudio} {
 			if choice.Label() == click.Choice {
@@ -120,9 +120,9 @@ func (w *window) listen() {
 
 func (w *window) leave() {
 	w.detach()
-	w.notify(wire.MethodStatus, wire.Status{Project: w.service.key})
-	w.session.Handle(w.method(wire.MethodChanged), nil)
-	w.session.Handle(w.method(wire.MethodAnswer), nil)
+	w.notify(syncwire.MethodStatus, syncwire.Status{Project: w.service.key})
+	w.session.Handle(w.method(syncwire.MethodChanged), nil)
+	w.session.Handle(w.method(syncwire.MethodAnswer), nil)
 }
 
 // notify drops its error, which can only be that the session has ended.
@@ -131,7 +131,7 @@ func (w *window) notify(method string, params any) { _ = w.session.Notify(method
 func (w *window) detach() {
 	if w.replica != nil {
 		w.replica, w.identified = nil, false
-		w.notify(wire.MethodDetach, w.service.key)
+		w.notify(syncwire.MethodDetach, w.service.key)
 	}
 }
 
@@ -147,14 +147,14 @@ func (w *window) turn(ctx context.Context) error {
 		if open, ok := w.asked[given.ID]; ok && slices.Contains(open.Choices, given.Choice) {
 			delete(w.asked, given.ID)
 			open.settle(given.Choice)
-			w.shown = wire.Status{} // a card that was clicked is gone, even if its question comes again
+			w.shown = syncwire.Status{} // a card that was clicked is gone, even if its question comes again
 		}
 	}
 	now, err := w.safeStep(ctx, in, wishes)
 	if err != nil {
 		w.detach() // the next step starts afresh
 		now = view{State: Failed, Reason: err.Error(), standing: w.standing}
-		if fault, ok := errors.AsType[*studio.Error](err); ok && (fault.Code == wire.CodeLocked || fault.Code == wire.CodeBusy) {
+		if fault, ok := errors.AsType[*studio.Error](err); ok && (fault.Code == syncwire.CodeLocked || fault.Code == syncwire.CodeBusy) {
 			now.State = Waiting
 		}
 	}
@@ -237,7 +237,7 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 		refusals = append(refusals, now.diskFault.Error())
 	}
 	for _, refused := range r.refused {
-		// A PackageLink in a model file, say, is worth a warning, but nothing that the user does will mend it.
+		// A PackageLink in a model file, say, is worth a warning, but nothing that the user does will fix it.
 		if refused.file == nil || !isEngines(refused.file.Class) {
 			refusals = append(refusals, refused.message)
 		}
@@ -265,14 +265,14 @@ func (w *window) sign() error {
 	r, info := w.replica, w.session.Info()
 	if r.base.unmarked {
 		r.base.unmarked = false
-		w.notify(wire.MethodMark, wire.Mark{Project: r.key, Mark: r.base.mark()})
+		w.notify(syncwire.MethodMark, syncwire.Mark{Project: r.key, Mark: r.base.mark()})
 	}
 	if w.identified {
 		return nil
 	}
 	w.identified, w.lastSync = true, time.Now()
 	if ids := r.project.Settings; ids.PlaceID != 0 && ids.PlaceID != info.PlaceID || ids.GameID != 0 && ids.GameID != info.GameID {
-		w.notify(wire.MethodIdentify, wire.Identify{PlaceID: ids.PlaceID, GameID: ids.GameID})
+		w.notify(syncwire.MethodIdentify, syncwire.Identify{PlaceID: ids.PlaceID, GameID: ids.GameID})
 	}
 	return w.service.pairings.addPlace(info.PlaceID, r.key.Key)
 }

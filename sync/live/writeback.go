@@ -110,7 +110,7 @@ func (w *writeBack) tried(err error) string {
 // obstacle words an error as the end of a sentence.
 func obstacle(err error) string {
 	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		return strings.TrimSpace(fmt.Sprintf("%s: %s. %s", fault.File, fault.Message, fault.Mend))
+		return strings.TrimSpace(fmt.Sprintf("%s: %s. %s", fault.File, fault.Message, fault.Fix))
 	}
 	if err == nil {
 		return ""

@@ -28,7 +28,7 @@ var Services = []string{
 func Read(path, name string, decoder modelfile.Decoder) (*tree.Instance, error) {
 	format, _ := modelfile.FormatOf(path)
 	if !format.IsPlace() {
-		return nil, &diag.Diagnostic{File: name, Message: "this is not a place file", Mend: "Name an .rbxl or .rbxlx file. A model goes into the project, with a $path."}
+		return nil, &diag.Diagnostic{File: name, Message: "this is not a place file", Fix: "Name an .rbxl or .rbxlx file. A model goes into the project, with a $path."}
 	}
 	game, err := decoder.ReadFile(path, name)
 	if err != nil {

@@ -39,7 +39,7 @@ func (l *loader) standIn(hasClass bool, a absence) *tree.Instance {
 func (l *loader) missingPath(at jsonValue, target string, isOptional, hasClass bool) (*tree.Instance, error) {
 	a := absence{Absent: Absent{Path: target, Optional: isOptional}}
 	if !isOptional {
-		a.Fault = at.diagnostic(l.mendForMissing(target), `"$path" %q does not exist`, at.string())
+		a.Fault = at.diagnostic(l.fixForMissing(target), `"$path" %q does not exist`, at.string())
 		// Rojo, too, lets it pass when the node has a class.
 		if !l.options.TolerateAbsentPaths && !hasClass {
 			return nil, a.Fault
@@ -53,7 +53,7 @@ func (l *loader) noteEmptyFolder(dir string) {
 	if !l.inSubmodule(dir) {
 		return
 	}
-	fault := &diag.Diagnostic{File: dir, Message: "this git submodule is empty", Mend: mendBySubmodules}
+	fault := &diag.Diagnostic{File: dir, Message: "this git submodule is empty", Fix: fixBySubmodules}
 	l.warn(fault)
 	l.part.note().absence = absence{Absent{Path: dir, Fault: fault}, l.options.TolerateAbsentPaths}
 }
@@ -90,7 +90,7 @@ func (l *loader) emptyProject(m *manifest) error {
 	return m.tree.diagnostic(`Point it at a folder or a script, or add a "$className".`, "%s", cause)
 }
 
-const mendBySubmodules = "Run `git submodule update --init`."
+const fixBySubmodules = "Run `git submodule update --init`."
 
 // installers lists the tools that create folders beside their own manifests.
 var installers = []struct {
@@ -103,9 +103,9 @@ var installers = []struct {
 	{"tsconfig.json", "npx rbxtsc", []string{"out", "include"}},
 }
 
-func (l *loader) mendForMissing(target string) string {
+func (l *loader) fixForMissing(target string) string {
 	if l.inSubmodule(target) {
-		return mendBySubmodules
+		return fixBySubmodules
 	}
 	firstMissing := target
 	for name := target; name != path.Dir(name); name = path.Dir(name) {

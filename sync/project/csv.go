@@ -35,7 +35,7 @@ func (l *loader) localizationTable(instance *tree.Instance, text string) error {
 		fault := &diag.Diagnostic{
 			File: file, Line: 1,
 			Message: "the first row has no Key or Source column, so no row can be used",
-			Mend:    "Start the file with a row such as Key,Source,Context,Example,es and separate cells with commas.",
+			Fix:     "Start the file with a row such as Key,Source,Context,Example,es and separate cells with commas.",
 		}
 		// Rojo makes an empty table of such a file, if it is CSV at all.
 		if err != nil {
@@ -87,7 +87,7 @@ func readRows(reader *csv.Reader, file string) (rows [][]string, _ error) {
 			return nil, &diag.Diagnostic{
 				File: file, Line: parseError.StartLine,
 				Message: "invalid CSV: " + parseError.Err.Error(),
-				Mend:    "Give each row as many cells as the header, and quote those that hold a comma.",
+				Fix:     "Give each row as many cells as the header, and quote those that hold a comma.",
 			}
 		case err != nil:
 			return rows, nil // the end

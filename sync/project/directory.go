@@ -96,7 +96,7 @@ func (l *loader) buildEntries(s scope, dir string, entries listing) error {
 			}
 			instance, err := l.entry(s, name, entries[i].kind, entries.hasFile)
 			if instance != nil && !utf8.ValidString(instance.Name) {
-				return nil, &diag.Diagnostic{File: strings.ToValidUTF8(name, "\uFFFD"), Message: "this name is not valid UTF-8", Mend: "Rename it."}
+				return nil, &diag.Diagnostic{File: strings.ToValidUTF8(name, "\uFFFD"), Message: "this name is not valid UTF-8", Fix: "Rename it."}
 			}
 			return instance, err
 		})
@@ -121,7 +121,7 @@ func (l *loader) initFile(s scope, dir, name string, entries listing) (*tree.Ins
 			l.warn(&diag.Diagnostic{
 				File:    path.Join(dir, file),
 				Message: "left out, because " + winner + " already stands for this folder",
-				Mend:    "Rename or remove one of the two.",
+				Fix:     "Rename or remove one of the two.",
 			})
 		}
 	}
@@ -165,14 +165,14 @@ func (l *loader) follow(s *scope, name string) (entryKind, error) {
 	l.noteLink(name)
 	// Emacs marks a file that is being edited with a link to nowhere, named .#file.
 	if kind == missing && !strings.HasPrefix(path.Base(name), ".#") {
-		l.warn(&diag.Diagnostic{File: name, Message: "left out, because this link leads nowhere", Mend: mendByIgnoring})
+		l.warn(&diag.Diagnostic{File: name, Message: "left out, because this link leads nowhere", Fix: fixByIgnoring})
 	}
 	if kind == folder {
 		if first, again := s.enter(visit{name, l.identity(name)}); again {
 			return missing, &diag.Diagnostic{
 				File:    first,
 				Message: "symbolic link loop: the folder that this link leads to leads back to it",
-				Mend:    mendByIgnoring,
+				Fix:     fixByIgnoring,
 			}
 		}
 	}

@@ -206,21 +206,21 @@ func isNotExist(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-const mendByIgnoring = `Remove it, or list it in the project's "globIgnorePaths".`
+const fixByIgnoring = `Remove it, or list it in the project's "globIgnorePaths".`
 
 func unreadable(name string, err error) *diag.Diagnostic {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	fault := &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Mend: mendByIgnoring}
+	fault := &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: fixByIgnoring}
 	switch {
 	case errors.Is(err, errTooLarge):
 		fault.Message = fmt.Sprintf("the file is larger than the limit of %d MiB", sizeLimit(name)>>20)
-		fault.Mend = `Split it, or list it in the project's "globIgnorePaths".`
+		fault.Fix = `Split it, or list it in the project's "globIgnorePaths".`
 	case isNotExist(err):
-		fault.Message, fault.Mend = "no such file or folder", "Check the path's spelling."
+		fault.Message, fault.Fix = "no such file or folder", "Check the path's spelling."
 	case errors.Is(err, fs.ErrPermission):
-		fault.Mend = "Check its permissions."
+		fault.Fix = "Check its permissions."
 	}
 	return fault
 }

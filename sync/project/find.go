@@ -87,7 +87,7 @@ func choose(dir string, entries []os.DirEntry, preferTests bool) (string, error)
 	}
 	return "", &diag.Diagnostic{
 		Message: "several project files in " + dir + " could be meant: " + strings.Join(candidates, ", "),
-		Mend:    "Name one with --project.",
+		Fix:     "Name one with --project.",
 	}
 }
 
@@ -96,6 +96,6 @@ func isDefaultProject(name string) bool { return slices.Contains(defaultProjects
 func noProject(where string) error {
 	return &diag.Diagnostic{
 		Message: "no project file (*.project.json) " + where,
-		Mend:    "Run this inside a Rojo project, or name one with --project.",
+		Fix:     "Run this inside a Rojo project, or name one with --project.",
 	}
 }

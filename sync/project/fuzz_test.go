@@ -62,7 +62,7 @@ func survives(t *testing.T, dir string, kind int, text string) {
 				}
 			}
 		}
-	} else if fault, ok := errors.AsType[*diag.Diagnostic](err); !ok || fault.File == "" || fault.Mend == "" {
+	} else if fault, ok := errors.AsType[*diag.Diagnostic](err); !ok || fault.File == "" || fault.Fix == "" {
 		t.Fatalf("%s holding %q gives %#v, which lacks a file or a mend", file, text, err)
 	}
 }

@@ -48,7 +48,7 @@ func (l *loader) parseJSON(file, text string) (jsonValue, error) {
 		return jsonValue{}, &diag.Diagnostic{
 			File: file, Line: min(line, doc.line(len(strings.TrimRight(text, "\n")))),
 			Message: "invalid JSON: " + shorten(cause),
-			Mend:    "Look for a missing comma, double quote or bracket here or just before.",
+			Fix:     "Look for a missing comma, double quote or bracket here or just before.",
 		}
 	}
 	return jsonValue{doc: doc, node: &root}, nil
@@ -116,18 +116,18 @@ func (d *document) line(offset int) int {
 	return index + 1
 }
 
-func (v jsonValue) diagnostic(mend, format string, args ...any) *diag.Diagnostic {
-	return &diag.Diagnostic{File: v.doc.file, Line: v.doc.line(v.node.StartOffset), Message: fmt.Sprintf(format, args...), Mend: mend}
+func (v jsonValue) diagnostic(fix, format string, args ...any) *diag.Diagnostic {
+	return &diag.Diagnostic{File: v.doc.file, Line: v.doc.line(v.node.StartOffset), Message: fmt.Sprintf(format, args...), Fix: fix}
 }
 
-func (v jsonValue) fail(mend, format string, args ...any) {
+func (v jsonValue) fail(fix, format string, args ...any) {
 	if v.doc.err == nil {
-		v.doc.err = v.diagnostic(mend, format, args...)
+		v.doc.err = v.diagnostic(fix, format, args...)
 	}
 }
 
-func (v jsonValue) warn(mend, format string, args ...any) {
-	v.doc.warn(v.diagnostic(mend, format, args...))
+func (v jsonValue) warn(fix, format string, args ...any) {
+	v.doc.warn(v.diagnostic(fix, format, args...))
 }
 
 // mismatch records that the value is not what was wanted.
@@ -180,12 +180,12 @@ func (v jsonValue) integer(low, high int64) int64 {
 func (v jsonValue) oneOf(choices []string) string {
 	text := v.string()
 	if !slices.Contains(choices, text) {
-		v.fail(mendByChoosing(text, choices), "%q cannot be %q", v.key, shorten(text))
+		v.fail(fixByChoosing(text, choices), "%q cannot be %q", v.key, shorten(text))
 	}
 	return text
 }
 
-func mendByChoosing(word string, choices []string) string {
+func fixByChoosing(word string, choices []string) string {
 	const shown = 20
 	list := strings.Join(choices[:min(shown, len(choices))], ", ")
 	if len(choices) > shown {

@@ -66,7 +66,7 @@ func (o *jsonObject) others() []jsonValue {
 
 func (o *jsonObject) refuseOthers() {
 	for _, field := range o.others() {
-		field.fail(mendByChoosing(field.key, o.known), "unknown key %q", shorten(field.key))
+		field.fail(fixByChoosing(field.key, o.known), "unknown key %q", shorten(field.key))
 		return
 	}
 }
@@ -74,7 +74,7 @@ func (o *jsonObject) refuseOthers() {
 // warnOfOthers is for the objects in which Rojo passes over unknown keys.
 func (o *jsonObject) warnOfOthers() {
 	for _, field := range o.others() {
-		field.warn(mendByChoosing(field.key, o.known), "unknown key %q has no effect", shorten(field.key))
+		field.warn(fixByChoosing(field.key, o.known), "unknown key %q has no effect", shorten(field.key))
 	}
 }
 

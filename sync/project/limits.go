@@ -33,7 +33,7 @@ func (l *loader) count(entries int) error {
 	if l.entries.Add(int64(entries)) > maxEntries {
 		return &diag.Diagnostic{
 			Message: fmt.Sprintf("the project covers more than %d files, folders and nodes", maxEntries),
-			Mend:    mendByNarrowing,
+			Fix:     fixByNarrowing,
 		}
 	}
 	return nil
@@ -43,23 +43,23 @@ func (l *loader) countBytes(size int64) error {
 	if l.bytesRead.Add(size) > maxBytes {
 		return &diag.Diagnostic{
 			Message: fmt.Sprintf("the project's files hold more than %d GiB, counting each as often as it is mounted", maxBytes>>30),
-			Mend:    mendByNarrowing,
+			Fix:     fixByNarrowing,
 		}
 	}
 	return nil
 }
 
-const mendByNarrowing = `Narrow its "$path" entries, or leave folders out with "globIgnorePaths".`
+const fixByNarrowing = `Narrow its "$path" entries, or leave folders out with "globIgnorePaths".`
 
 func tooMany(file, what string) *diag.Diagnostic {
-	return &diag.Diagnostic{File: file, Message: fmt.Sprintf("it holds more than the limit of %d %s", maxValues, what), Mend: "Split it."}
+	return &diag.Diagnostic{File: file, Message: fmt.Sprintf("it holds more than the limit of %d %s", maxValues, what), Fix: "Split it."}
 }
 
 func tooLargeFor(format, file string, limit int) *diag.Diagnostic {
 	return &diag.Diagnostic{
 		File:    file,
 		Message: fmt.Sprintf("the file is larger than the limit of %d MiB for %s", limit>>20, format),
-		Mend:    "Split it, or write it as JSON.",
+		Fix:     "Split it, or write it as JSON.",
 	}
 }
 
@@ -67,6 +67,6 @@ func tooDeep(file string, line int) *diag.Diagnostic {
 	return &diag.Diagnostic{
 		File: file, Line: line,
 		Message: fmt.Sprintf("nested more than %d levels deep", maxDepth),
-		Mend:    "Flatten it.",
+		Fix:     "Flatten it.",
 	}
 }

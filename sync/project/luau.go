@@ -31,9 +31,9 @@ func dataModule(instance *tree.Instance, write func(*luauWriter)) error {
 	return w.err
 }
 
-func (w *luauWriter) fail(line int, message, mend string) {
+func (w *luauWriter) fail(line int, message, fix string) {
 	if w.err == nil {
-		w.err = &diag.Diagnostic{File: w.file, Line: line, Message: message, Mend: mend}
+		w.err = &diag.Diagnostic{File: w.file, Line: line, Message: message, Fix: fix}
 	}
 }
 

@@ -23,7 +23,7 @@ func (l *loader) modelFile(file source) (*tree.Instance, error) {
 		return nil, &diag.Diagnostic{
 			File:    file.path,
 			Message: fmt.Sprintf("a model in a project needs one top-level instance, and this has %d", len(holder.Children)),
-			Mend:    "In Studio, put its contents in one Folder or Model, and save that.",
+			Fix:     "In Studio, put its contents in one Folder or Model, and save that.",
 		}
 	}
 

@@ -30,7 +30,7 @@ func (l *loader) projectRoot(s scope, m *manifest) (*tree.Instance, error) {
 		return nil, &diag.Diagnostic{
 			File:    first,
 			Message: "the project includes itself: " + strings.Join(append(route, m.file), " -> "),
-			Mend:    `Point the "$path" that leads back at something that neither is nor holds that project file, such as "src".`,
+			Fix:     `Point the "$path" that leads back at something that neither is nor holds that project file, such as "src".`,
 		}
 	}
 	s.rules = m.rules.inside(s.rules)
@@ -51,7 +51,7 @@ func (l *loader) node(s scope, v jsonValue, name, parentClass string) (*tree.Ins
 	class := cmp.Or(givenClass, inferClass(name, parentClass))
 	target, hasPath := fields.get("$path")
 	if !hasPath && class == "" && v.doc.err == nil {
-		v.fail(mendForUnknownNode(name, parentClass), "%q has no class: it has no \"$className\" or \"$path\", and is no service", name)
+		v.fail(fixForUnknownNode(name, parentClass), "%q has no class: it has no \"$className\" or \"$path\", and is no service", name)
 	}
 	if v.doc.err != nil {
 		return nil, v.doc.err
@@ -81,7 +81,7 @@ func (l *loader) node(s scope, v jsonValue, name, parentClass string) (*tree.Ins
 		}
 		if givenClass != "" && api.Class(givenClass) == nil && goesByItsParent(field) {
 			misspelt, _ := fields.get("$className")
-			return nil, misspelt.diagnostic(mendForUnknownClass(givenClass), unknownClass+", so %q in it has no class", shorten(givenClass), field.key)
+			return nil, misspelt.diagnostic(fixForUnknownClass(givenClass), unknownClass+", so %q in it has no class", shorten(givenClass), field.key)
 		}
 		child := l.addPart(&part{key: nodeKeyPrefix + field.key})
 		err := l.build(child, l.before.child(child.key, len(l.part.parts)-1), func(l *loader) (*tree.Instance, error) {
@@ -105,7 +105,7 @@ func checkNodeKeys(fields *jsonObject) {
 		case field.kind() == '{' && diag.DidYouMean(field.key, nodeKeys) == "":
 			field.warn("Rename it: keys that start with $ are kept for Rojo.", "%q is taken as a child's name", field.key)
 		default:
-			field.fail(mendByChoosing(field.key, nodeKeys), "unknown key %q", field.key)
+			field.fail(fixByChoosing(field.key, nodeKeys), "unknown key %q", field.key)
 		}
 	}
 }
@@ -137,7 +137,7 @@ func (l *loader) mount(s scope, v jsonValue, hasClass bool) (*tree.Instance, err
 
 	if l.isPrivate(target) {
 		refusal := trust.Private(target)
-		return nil, v.diagnostic(refusal.Mend, `"$path" %q: %s`, written, refusal.Message)
+		return nil, v.diagnostic(refusal.Fix, `"$path" %q: %s`, written, refusal.Message)
 	}
 	instance, err := l.mountedEntry(s, target, kind)
 	if instance != nil || err != nil {
@@ -146,11 +146,11 @@ func (l *loader) mount(s scope, v jsonValue, hasClass bool) (*tree.Instance, err
 	if isOptional || hasClass {
 		return l.standIn(hasClass, absence{}), nil
 	}
-	mend := `Name a script, a folder or another kind of file that Rojo reads, or add one of "syncRules" for it.`
+	fix := `Name a script, a folder or another kind of file that Rojo reads, or add one of "syncRules" for it.`
 	if slices.Contains(initFiles, path.Base(target)) {
-		mend = "Name the init file's folder instead."
+		fix = "Name the init file's folder instead."
 	}
-	return nil, v.diagnostic(mend, `"$path" %q makes no instance`, written)
+	return nil, v.diagnostic(fix, `"$path" %q makes no instance`, written)
 }
 
 // mountedEntry returns an instance that its node is free to change.
@@ -172,7 +172,7 @@ func className(v jsonValue) string {
 	if name == "" {
 		v.mismatch("a class name")
 	} else if api.SavedClass(name) == nil {
-		v.warn(mendForUnknownClass(name), unknownClass, shorten(name))
+		v.warn(fixForUnknownClass(name), unknownClass, shorten(name))
 	}
 	return name
 }
@@ -181,7 +181,7 @@ const unknownClass = "%q is not a class that rbxls knows"
 
 var knownClasses = sync.OnceValue(api.Classes)
 
-func mendForUnknownClass(name string) string {
+func fixForUnknownClass(name string) string {
 	return cmp.Or(diag.DidYouMean(name, knownClasses()), "Check its spelling.")
 }
 
@@ -211,7 +211,7 @@ func inferClass(name, parentClass string) string {
 	return ""
 }
 
-func mendForUnknownNode(name, parentClass string) string {
+func fixForUnknownNode(name, parentClass string) string {
 	inferred := slices.DeleteFunc(api.Classes(), func(class string) bool { return inferClass(class, parentClass) == "" })
 	return cmp.Or(diag.DidYouMean(name, inferred), `Add "$className": "Folder", or a "$path".`)
 }

@@ -66,18 +66,18 @@ func (d disk) load(t *testing.T, warnings ...string) *tree.Instance {
 func expectWarnings(t *testing.T, project *Project, want ...string) {
 	t.Helper()
 	if !slices.EqualFunc(project.Warnings, want, func(got *diag.Diagnostic, want string) bool {
-		return got.Mend != "" && strings.HasPrefix(got.Error(), want)
+		return got.Fix != "" && strings.HasPrefix(got.Error(), want)
 	}) {
 		t.Errorf("warnings:\n%q\nwant:\n%q", project.Warnings, want)
 	}
 }
 
-// refuse expects a diagnostic that starts with want, has a mend, and holds the other texts.
+// refuse expects a diagnostic that starts with want, has a fix, and holds the other texts.
 func (d disk) refuse(t *testing.T, want string, more ...string) {
 	t.Helper()
 	_, err := Load(d.write(t), Options{})
 	fault, ok := errors.AsType[*diag.Diagnostic](err)
-	if !ok || fault.Mend == "" || !strings.HasPrefix(err.Error(), want) ||
+	if !ok || fault.Fix == "" || !strings.HasPrefix(err.Error(), want) ||
 		slices.ContainsFunc(more, func(text string) bool { return !strings.Contains(err.Error(), text) }) {
 		t.Errorf("got the error:\n%v\nwant:\n%s %q", err, want, more)
 	}

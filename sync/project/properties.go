@@ -53,7 +53,7 @@ func setHiddenProperty(instance *tree.Instance, field jsonValue) {
 	member := class.Property(field.key)
 	if member == nil {
 		if field.doc.err == nil {
-			field.fail(mendForUnknownProperty(field.key, class), "%s has no property %q that rbxls knows", instance.Class, field.key)
+			field.fail(fixForUnknownProperty(field.key, class), "%s has no property %q that rbxls knows", instance.Class, field.key)
 		}
 		return
 	}
@@ -73,7 +73,7 @@ func setProperty(instance *tree.Instance, name string, v any) {
 	instance.Properties[name] = v
 }
 
-func mendForUnknownProperty(name string, class *api.ClassInfo) string {
+func fixForUnknownProperty(name string, class *api.ClassInfo) string {
 	var names []string
 	for _, member := range class.Members() {
 		if member.Kind == api.Property && member.AliasOf == "" {

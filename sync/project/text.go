@@ -34,5 +34,5 @@ func checkUTF8(file, text string) error {
 		}
 		line++
 	}
-	return &diag.Diagnostic{File: file, Line: line, Message: "this line is not valid UTF-8", Mend: "Save the file as UTF-8."}
+	return &diag.Diagnostic{File: file, Line: line, Message: "this line is not valid UTF-8", Fix: "Save the file as UTF-8."}
 }

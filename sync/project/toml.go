@@ -30,7 +30,7 @@ func tomlModule(instance *tree.Instance, text string) error {
 		return &diag.Diagnostic{
 			File:    instance.Origin.File,
 			Message: fmt.Sprintf("it holds more than the limit of %d tables, or keys in one table, for TOML", maxTOMLWidth),
-			Mend:    "Split it, or write it as JSON.",
+			Fix:     "Split it, or write it as JSON.",
 		}
 	}
 	var data map[string]any
@@ -38,7 +38,7 @@ func tomlModule(instance *tree.Instance, text string) error {
 		fault := &diag.Diagnostic{
 			File:    instance.Origin.File,
 			Message: "invalid TOML: " + shorten(strings.TrimPrefix(err.Error(), "toml: ")),
-			Mend:    "Look for a missing quote or bracket, or a key that is given twice.",
+			Fix:     "Look for a missing quote or bracket, or a key that is given twice.",
 		}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			fault.Line, _ = located.Position()

@@ -28,7 +28,7 @@ func yamlModule(instance *tree.Instance, text string) error {
 		return invalidYAML(file, err)
 	}
 	if err := decoder.Decode(&extra); err == nil {
-		return &diag.Diagnostic{File: file, Line: extra.Line, Message: "a second YAML document starts here", Mend: "Give each document its own file."}
+		return &diag.Diagnostic{File: file, Line: extra.Line, Message: "a second YAML document starts here", Fix: "Give each document its own file."}
 	} else if !errors.Is(err, io.EOF) {
 		return invalidYAML(file, err)
 	}
@@ -39,14 +39,14 @@ var yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
 func invalidYAML(file string, err error) error {
 	if errors.Is(err, io.EOF) {
-		return &diag.Diagnostic{File: file, Message: "the file holds no YAML document", Mend: "Write {} for an empty table."}
+		return &diag.Diagnostic{File: file, Message: "the file holds no YAML document", Fix: "Write {} for an empty table."}
 	}
 	match := yamlError.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(match[1])
 	return &diag.Diagnostic{
 		File: file, Line: line,
 		Message: "invalid YAML: " + shorten(match[2]),
-		Mend:    "Check the indentation (spaces, not tabs) and the quotes near here.",
+		Fix:     "Check the indentation (spaces, not tabs) and the quotes near here.",
 	}
 }
 

@@ -144,7 +144,7 @@ func (p *planner) match(parent *item, old, next *tree.Instance) *item {
 			continue
 		}
 		if was == nil && it.old != nil && p.isAsSynced(it.pathTo(child.Name), child) && old.Child(child.Name) == nil {
-			p.warn(it.nameOf(child.Name), causeUnsynced, mendUnsynced)
+			p.warn(it.nameOf(child.Name), causeUnsynced, fixUnsynced)
 			continue
 		}
 		counterparts[was] = true
@@ -160,7 +160,7 @@ func (p *planner) match(parent *item, old, next *tree.Instance) *item {
 			p.warn(it.nameOf(was.Name), "not in the place, but a project file describes it, so it stays", "Remove its node from the project file.")
 		case p.Synced != nil && !p.isAsSynced(it.pathTo(was.Name), was):
 			it.children = append(it.children, p.keep(it, was))
-			p.warn(it.nameOf(was.Name), causeUnsynced, mendUnsynced)
+			p.warn(it.nameOf(was.Name), causeUnsynced, fixUnsynced)
 		default:
 			it.gone = append(it.gone, was)
 		}

@@ -37,9 +37,9 @@ type pending struct {
 
 // A note is one cause, and all that it kept from being written.
 type note struct {
-	cause, mend string
-	subjects    map[string]bool
-	first       string
+	cause, fix string
+	subjects   map[string]bool
+	first      string
 }
 
 func newPending(plan *Plan, ignores func(string) bool, seeds map[string]string) *pending {
@@ -49,10 +49,10 @@ func newPending(plan *Plan, ignores func(string) bool, seeds map[string]string) 
 	}
 }
 
-func (p *pending) warn(subject any, cause, mend string) {
+func (p *pending) warn(subject any, cause, fix string) {
 	i := slices.IndexFunc(p.notes, func(n *note) bool { return n.cause == cause })
 	if i < 0 {
-		i, p.notes = len(p.notes), append(p.notes, &note{cause, mend, map[string]bool{}, fmt.Sprint(subject)})
+		i, p.notes = len(p.notes), append(p.notes, &note{cause, fix, map[string]bool{}, fmt.Sprint(subject)})
 	}
 	p.notes[i].subjects[fmt.Sprint(subject)] = true
 }
@@ -63,7 +63,7 @@ func (p *pending) warnings() (list []*diag.Diagnostic) {
 		if len(n.subjects) > 1 {
 			subject += fmt.Sprintf(" and %d more", len(n.subjects)-1)
 		}
-		list = append(list, &diag.Diagnostic{Message: subject + ": " + n.cause, Mend: n.mend})
+		list = append(list, &diag.Diagnostic{Message: subject + ": " + n.cause, Fix: n.fix})
 	}
 	return list
 }
@@ -81,7 +81,7 @@ func (p *pending) fail(name string, err error) {
 		err = cause.Err
 	}
 	if p.err == nil {
-		p.err = &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Mend: "Check it, and pull again."}
+		p.err = &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: "Check it, and pull again."}
 	}
 }
 
@@ -121,7 +121,7 @@ func (p *pending) allows(name string, isFolder bool) bool {
 	}
 	fault, refused := errors.AsType[*diag.Diagnostic](p.guard.CheckAhead(name, isFolder))
 	if refused {
-		p.warn(name, "not changed, because "+fault.Message, fault.Mend)
+		p.warn(name, "not changed, because "+fault.Message, fault.Fix)
 	}
 	return !refused
 }

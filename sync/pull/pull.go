@@ -106,7 +106,7 @@ func counterpart(loaded *project.Project, root *tree.Instance) (_ *tree.Instance
 	case isPlace == (root.Class == "DataModel"):
 		return root, "", nil
 	case isPlace:
-		return nil, "", &diag.Diagnostic{Message: "the project is a place, and the input is a model", Mend: "Name an .rbxl or .rbxlx file."}
+		return nil, "", &diag.Diagnostic{Message: "the project is a place, and the input is a model", Fix: "Name an .rbxl or .rbxlx file."}
 	}
 	// A model is where sync mounts it.
 	for mount := project.AsPlace(loaded).Root; mount.Origin.Projects == nil; {
@@ -115,7 +115,7 @@ func counterpart(loaded *project.Project, root *tree.Instance) (_ *tree.Instance
 		if i < 0 {
 			return nil, "", &diag.Diagnostic{
 				Message: fmt.Sprintf("the project is a model, and the place has no %s in %s", mount.Name, root.Name),
-				Mend:    "Sync the project first, or name an .rbxm or .rbxmx file with --input.",
+				Fix:     "Sync the project first, or name an .rbxm or .rbxmx file with --input.",
 			}
 		}
 		root, path = root.Children[i], path+mount.Name+"/"

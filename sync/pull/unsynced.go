@@ -11,7 +11,7 @@ import (
 
 const (
 	causeUnsynced = "changed in the files since the last sync, so it was not pulled"
-	mendUnsynced  = "`rbxls serve` syncs it, and `rbxls pull --mirror` takes the place's side."
+	fixUnsynced   = "`rbxls serve` syncs it, and `rbxls pull --mirror` takes the place's side."
 )
 
 // hadText reports whether the last sync left a script with this source at a path.
@@ -31,7 +31,7 @@ func (p *planner) keepUnsyncedEdit(it *item, next *tree.Instance) {
 	case p.Synced[p.mount+it.path] == nil, !it.keepsClass(), sourceText(next.Source()) == it.old.Source(), p.hadText(it.path, it.old.Source()):
 	case p.hadText(it.path, next.Source()):
 		it.properties["Source"] = it.old.Source()
-		p.warn(it, causeUnsynced, mendUnsynced)
+		p.warn(it, causeUnsynced, fixUnsynced)
 	default:
 		p.warn(it, "changed on both sides since the last sync, and the place's text was taken", "`rbxls restore` has the file's.")
 	}

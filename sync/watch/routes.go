@@ -94,7 +94,8 @@ func (n *notifier) deliver(to *project.Reloader) (told bool) {
 	for _, event := range events {
 		tell := modified
 		if event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
-			if tell = replaced; n.folders[event.Name] != nil {
+			tell = replaced
+			if n.folders[event.Name] != nil {
 				gone[event.Name] = true
 			}
 		}

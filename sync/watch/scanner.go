@@ -65,7 +65,8 @@ func (s *scanner) recentChanged() bool {
 
 // onDisk returns the absolute form of a path that is written relative to dir.
 func onDisk(dir, name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(dir, name)

@@ -36,7 +36,8 @@ func watchSubtree(root string, report func(fsnotify.Event, error)) *subtree {
 	if err != nil {
 		return nil
 	}
-	if s.overlapped.HEvent, err = windows.CreateEvent(nil, 1, 0, nil); err == nil {
+	s.overlapped.HEvent, err = windows.CreateEvent(nil, 1, 0, nil)
+	if err == nil {
 		s.stop, err = windows.CreateEvent(nil, 1, 0, nil)
 	}
 	if err != nil || s.ask() != nil {
@@ -91,7 +92,8 @@ func (s *subtree) decode(report func(fsnotify.Event, error)) {
 		default:
 			event.Op = fsnotify.Remove
 		}
-		if report(event, nil); change.NextEntryOffset == 0 {
+		report(event, nil)
+		if change.NextEntryOffset == 0 {
 			return
 		}
 		record = unsafe.Add(record, change.NextEntryOffset)

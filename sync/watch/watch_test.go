@@ -339,7 +339,8 @@ func TestStatesEndsWithItsContextOrTheWatcher(t *testing.T) {
 	defer cancel()
 	var seen []string
 	for state := range g.States(ctx) {
-		if seen = append(seen, describe(state)); len(seen) == 1 {
+		seen = append(seen, describe(state))
+		if len(seen) == 1 {
 			g.write("src/a.luau", "2")
 		} else {
 			cancel()

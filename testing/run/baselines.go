@@ -44,14 +44,14 @@ func (p *performance) settleBaselines(c comparisons, update bool, result *event.
 		p.stream.log(log)
 	}
 	for _, m := range c.mismatches {
-		problem, mend := m.File+" "+m.Problem+".", MendByUpdating
+		problem, fix := m.File+" "+m.Problem+".", FixByUpdating
 		if update && passed {
 			err := m.Accept()
 			if err == nil {
 				tell(m.call, event.LevelInfo, "Wrote "+m.File)
 				continue
 			}
-			problem, mend = fmt.Sprintf("%s cannot be written: %v.", m.File, err), "Check that you may write there."
+			problem, fix = fmt.Sprintf("%s cannot be written: %v.", m.File, err), "Check that you may write there."
 		} else if update {
 			problem += "\nIt is not updated, since the scenario failed."
 		}
@@ -63,7 +63,7 @@ func (p *performance) settleBaselines(c comparisons, update bool, result *event.
 			tell(m.call, event.LevelWarn, problem)
 			continue
 		}
-		_, result.Error = p.relay.verdict([]failure{{trace: trace{Message: problem + "\n" + mend, Stack: m.call.Stack}}}, p.at)
+		_, result.Error = p.relay.verdict([]failure{{trace: trace{Message: problem + "\n" + fix, Stack: m.call.Stack}}}, p.at)
 		result.Status, result.Error.Expected, result.Error.Actual = event.Fail, m.Expected, m.Actual
 	}
 	if update && passed {
@@ -73,5 +73,5 @@ func (p *performance) settleBaselines(c comparisons, update bool, result *event.
 	}
 }
 
-// MendByUpdating is in the message of a scenario that an update would mend.
-const MendByUpdating = "If this run is right, accept it with --update."
+// FixByUpdating is in the message of a scenario that an update would fix.
+const FixByUpdating = "If this run is right, accept it with --update."

@@ -44,18 +44,18 @@ func collect(ctx context.Context, p *Playtest, options PlayOptions, console *tal
 		return noGame
 	}
 
-	const mend = "\nThe runner must print `TEST {\"run\":id,\"event\":\"suite_end\",...}`, where id is StudioTestService:GetTestArgs().run."
+	const fix = "\nThe runner must print `TEST {\"run\":id,\"event\":\"suite_end\",...}`, where id is StudioTestService:GetTestArgs().run."
 	switch {
 	case c.end != nil:
 		return c.verdict()
 	case c.lines > maxCollectedLines:
-		return fmt.Errorf("the game printed %d lines and no suite_end for this run"+mend, maxCollectedLines)
+		return fmt.Errorf("the game printed %d lines and no suite_end for this run"+fix, maxCollectedLines)
 	case err != nil:
 		return err
 	case p.State().Ended:
-		return errors.New("the playtest ended with no suite_end for this run" + mend)
+		return errors.New("the playtest ended with no suite_end for this run" + fix)
 	}
-	return target.TimedOut(fmt.Sprintf("%g s passed with no suite_end for this run"+mend+" If it needs longer, raise --duration.", options.Duration))
+	return target.TimedOut(fmt.Sprintf("%g s passed with no suite_end for this run"+fix+" If it needs longer, raise --duration.", options.Duration))
 }
 
 func (c *collector) hear(line target.Log) {

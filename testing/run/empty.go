@@ -29,7 +29,7 @@ func (t *testRun) checkThatTestsRan(ctx context.Context) error {
 	}
 	for _, file := range slices.Sorted(maps.Keys(t.seen.unmet)) {
 		if picks := t.seen.unmet[file]; len(picks) > 0 && t.seen.ours[file] {
-			fault := &diag.Diagnostic{File: file, Line: picks[0].Line, Message: "no test is declared here", Mend: listTests}
+			fault := &diag.Diagnostic{File: file, Line: picks[0].Line, Message: "no test is declared here", Fix: listTests}
 			if picks[0].Line == 0 {
 				fault.Message = fmt.Sprintf("there is no test or block named %q", site{Path: picks[0].Path}.name())
 			}
@@ -66,15 +66,15 @@ func (t *testRun) nothingFound() error {
 	}
 	switch partial := t.options.Selection.isPartial(); {
 	case partial && t.answered.testEZ:
-		fault.Mend = fmt.Sprintf("`rbxls test --list` shows the tests under the roots that %s gives to TestBootstrap:run.", t.runners[0].file())
+		fault.Fix = fmt.Sprintf("`rbxls test --list` shows the tests under the roots that %s gives to TestBootstrap:run.", t.runners[0].file())
 	case partial:
-		fault.Mend = listTests
+		fault.Fix = listTests
 	case t.answered.testEZ:
-		fault.Mend = fmt.Sprintf("No spec with a test lies under the roots that %s gives to TestBootstrap:run.", t.runners[0].file())
+		fault.Fix = fmt.Sprintf("No spec with a test lies under the roots that %s gives to TestBootstrap:run.", t.runners[0].file())
 	case len(t.jest.specs) > 0:
-		fault.Mend = "Jest selects no file. Check testMatch in jest.config, and that the tests lie under its folder."
+		fault.Fix = "Jest selects no file. Check testMatch in jest.config, and that the tests lie under its folder."
 	default:
-		fault.Mend = "Add a spec, such as Cart.spec.luau, where the project file includes it, or name a test script with --runner."
+		fault.Fix = "Add a spec, such as Cart.spec.luau, where the project file includes it, or name a test script with --runner."
 	}
 	return fault
 }

@@ -131,8 +131,8 @@ func (p *plan) jestLaunches() ([]launch, error) {
 	return launches, nil
 }
 
-func jestLacks(spec found, what, mend string) error {
-	return &diag.Diagnostic{File: spec.file(), Message: "this is a spec for Jest-Lua, but " + what, Mend: mend}
+func jestLacks(spec found, what, fix string) error {
+	return &diag.Diagnostic{File: spec.file(), Message: "this is a spec for Jest-Lua, but " + what, Fix: fix}
 }
 
 func instancesOf(lists ...[]found) map[*tree.Instance]bool {

@@ -29,7 +29,7 @@ func replacedContainer(place *tree.Instance) *diag.Diagnostic {
 			return &diag.Diagnostic{
 				File:    found.Origin.File,
 				Message: fmt.Sprintf("the scripts in %s never ran: this file turns %s itself into a %s", name, name, found.Class),
-				Mend:    fmt.Sprintf(`In the project file, put the "$path" on a child, as in %q: {"Main": {"$path": ...}}. Or give the file a name other than init.`, found.Name),
+				Fix:     fmt.Sprintf(`In the project file, put the "$path" on a child, as in %q: {"Main": {"$path": ...}}. Or give the file a name other than init.`, found.Name),
 			}
 		}
 	}
@@ -64,12 +64,12 @@ func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 		}
 		fault := &diag.Diagnostic{
 			Message: fmt.Sprintf(`%s, probably because the "$path" %q does not exist`, noScriptRan, absent.Path),
-			Mend:    "Build or create it, or correct the path.",
+			Fix:     "Build or create it, or correct the path.",
 		}
 		// The project's own warning knows the line, and the tool that makes the folder.
 		for _, warning := range options.Warnings {
 			if strings.Contains(warning.Message, fmt.Sprintf("%q", absent.Path)) {
-				fault.File, fault.Line, fault.Mend = warning.File, warning.Line, warning.Mend
+				fault.File, fault.Line, fault.Fix = warning.File, warning.Line, warning.Fix
 			}
 		}
 		return fault
@@ -79,7 +79,7 @@ func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 		return &diag.Diagnostic{
 			File:    script.Origin.File,
 			Message: fmt.Sprintf("%s: Roblox does not run a %s in %s", noScriptRan, script.Class, scripts.misplaced[0].Name),
-			Mend:    "Put server scripts in ServerScriptService, and client scripts in StarterPlayer.StarterPlayerScripts.",
+			Fix:     "Put server scripts in ServerScriptService, and client scripts in StarterPlayer.StarterPlayerScripts.",
 		}
 	}
 	return nil
@@ -93,13 +93,13 @@ func whyNothingWasPlayed(options Options) *diag.Diagnostic {
 	}
 	switch {
 	case scripts.hasClient:
-		return &diag.Diagnostic{Message: noScriptRan + ": it has only client scripts, and no client started one", Mend: "Play it with at least one player."}
+		return &diag.Diagnostic{Message: noScriptRan + ": it has only client scripts, and no client started one", Fix: "Play it with at least one player."}
 	case scripts.disabled != nil:
-		return &diag.Diagnostic{File: scripts.disabled.Origin.File, Message: noScriptRan + ": this one is disabled", Mend: "Enable it in its meta file."}
+		return &diag.Diagnostic{File: scripts.disabled.Origin.File, Message: noScriptRan + ": this one is disabled", Fix: "Enable it in its meta file."}
 	}
 	return &diag.Diagnostic{
 		Message: noScriptRan + ": the project has no Script or LocalScript of its own",
-		Mend:    "Name a server script NAME.server.luau, and a client script NAME.client.luau. If the game is in another project file, choose that one.",
+		Fix:     "Name a server script NAME.server.luau, and a client script NAME.client.luau. If the game is in another project file, choose that one.",
 	}
 }
 

@@ -29,7 +29,7 @@ type Session struct {
 func (s Session) settled() (Session, error) {
 	switch {
 	case s.Mode == target.ModeRun && s.Players > 0:
-		return s, &diag.Diagnostic{Message: "the run mode has no players", Mend: "Leave out --players, or use --mode play."}
+		return s, &diag.Diagnostic{Message: "the run mode has no players", Fix: "Leave out --players, or use --mode play."}
 	case s.Mode == target.ModeRun:
 	case s.Mode == target.ModeMultiplayer || s.Players > 1:
 		s.Mode, s.Players = target.ModeMultiplayer, cmp.Or(s.Players, 2)
@@ -41,7 +41,7 @@ func (s Session) settled() (Session, error) {
 
 func checkPlayers(count int) error {
 	if count < 0 || count > MaxPlayers {
-		return &diag.Diagnostic{Message: fmt.Sprintf("a playtest cannot have %d players", count), Mend: fmt.Sprintf("Ask for at most %d.", MaxPlayers)}
+		return &diag.Diagnostic{Message: fmt.Sprintf("a playtest cannot have %d players", count), Fix: fmt.Sprintf("Ask for at most %d.", MaxPlayers)}
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func newPlaytest(options Options) *Playtest {
 func (p *Playtest) start(ctx context.Context, session Session, console func(target.Log)) error {
 	on, canPlay := p.options.Target.(target.Playtester)
 	if !canPlay {
-		return &diag.Diagnostic{Message: "a playtest cannot run on " + p.options.Target.Name(), Mend: "Use --on sim."}
+		return &diag.Diagnostic{Message: "a playtest cannot run on " + p.options.Target.Name(), Fix: "Use --on sim."}
 	}
 	session, err := session.settled()
 	if err != nil {
@@ -115,7 +115,7 @@ func (p *Playtest) Advance(ctx context.Context, seconds float64) error {
 // AddPlayers joins more players.
 func (p *Playtest) AddPlayers(ctx context.Context, count int) error {
 	if p.mode == target.ModeRun {
-		return &diag.Diagnostic{Message: "the run mode has no players", Mend: "Stop the playtest, and start one with players."}
+		return &diag.Diagnostic{Message: "the run mode has no players", Fix: "Stop the playtest, and start one with players."}
 	}
 	if err := cmp.Or(checkPlayers(count), checkPlayers(len(p.State().Players)+count)); err != nil {
 		return err
@@ -135,13 +135,13 @@ func (p *Playtest) PlayerFor(side event.Side, name string) (string, error) {
 	players := p.State().Players
 	switch {
 	case side != event.Server && side != event.Client:
-		return "", &diag.Diagnostic{Message: fmt.Sprintf("a playtest has no %s side", side), Mend: "Use server or client."}
+		return "", &diag.Diagnostic{Message: fmt.Sprintf("a playtest has no %s side", side), Fix: "Use server or client."}
 	case len(players) == 0 && (name != "" || side == event.Client):
-		return "", &diag.Diagnostic{Message: "no player is in the game", Mend: "Add one, or run the code on the server."}
+		return "", &diag.Diagnostic{Message: "no player is in the game", Fix: "Add one, or run the code on the server."}
 	case name == "" && len(players) > 0:
 		return players[0], nil
 	case name != "" && !slices.Contains(players, name):
-		return "", &diag.Diagnostic{Message: fmt.Sprintf("no player named %q is in the game", name), Mend: "Use one of " + strings.Join(players, ", ") + "."}
+		return "", &diag.Diagnostic{Message: fmt.Sprintf("no player named %q is in the game", name), Fix: "Use one of " + strings.Join(players, ", ") + "."}
 	}
 	return name, nil
 }

@@ -107,7 +107,7 @@ func (r *relay) Emit(text string) {
 	case "noLoadModule":
 		r.fault = &diag.Diagnostic{
 			Message: "Jest cannot load modules here, since Roblox has debug.loadmodule switched off",
-			Mend:    `Put {"FFlagEnableLoadModule": true} in Studio's ClientSettings/ClientAppSettings.json and restart it, or use --on sim.`,
+			Fix:     `Put {"FFlagEnableLoadModule": true} in Studio's ClientSettings/ClientAppSettings.json and restart it, or use --on sim.`,
 		}
 	case "state":
 		r.shown = func(id string) []event.Attachment { return []event.Attachment{stateText(id, m.Text)} }
@@ -116,7 +116,7 @@ func (r *relay) Emit(text string) {
 		r.fault = &diag.Diagnostic{
 			File: located.File, Line: located.Line,
 			Message: "the stubs could not be installed: " + located.Message,
-			Mend:    "Mend the module that `stubs` in rbxls.toml names.",
+			Fix:     "Mend the module that `stubs` in rbxls.toml names.",
 		}
 	default:
 		r.onMessage(m)
@@ -125,8 +125,8 @@ func (r *relay) Emit(text string) {
 
 func warningLog(warning *diag.Diagnostic) event.Log {
 	log := event.Log{Level: event.LevelWarn, Side: event.Edit, Message: warning.Message, File: warning.File, Line: warning.Line, From: event.FromRbxls}
-	if warning.Mend != "" {
-		log.Message += "\n" + warning.Mend
+	if warning.Fix != "" {
+		log.Message += "\n" + warning.Fix
 	}
 	return log
 }

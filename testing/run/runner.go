@@ -96,7 +96,7 @@ func (t *testRun) judgeRaised(ctx context.Context, runner found, raised []failur
 		t.stream.log(warningLog(&diag.Diagnostic{
 			File: located.File, Line: located.Line,
 			Message: "The runner script raised an error after its tests: " + located.Message,
-			Mend:    "It saw only the selected tests, so this fails nothing. Run all tests to see whether it stands.",
+			Fix:     "It saw only the selected tests, so this fails nothing. Run all tests to see whether it stands.",
 		}))
 		return nil
 	case !t.isSplit:

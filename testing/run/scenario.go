@@ -9,7 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	director "github.com/rbxls/rbxls/internal/sim/scenario"
+	"github.com/rbxls/rbxls/internal/sim/worldapi"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/baseline"
 	"github.com/rbxls/rbxls/testing/event"
@@ -169,14 +169,14 @@ func (p *performance) replay(r *recording) {
 }
 
 // expectable returns which Expect call can accept a line, or "" if none.
-func expectable(log event.Log) director.Expected {
+func expectable(log event.Log) worldapi.Expected {
 	switch {
 	case log.From == event.FromNote:
-		return director.ANote
+		return worldapi.ANote
 	case log.Level == event.LevelError:
-		return director.AnError
+		return worldapi.AnError
 	case log.Level == event.LevelWarn && log.From == "":
-		return director.AWarning
+		return worldapi.AWarning
 	}
 	return ""
 }

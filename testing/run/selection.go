@@ -139,11 +139,11 @@ func (s Selection) resolve(specs, runners []found, options TestOptions) (selecte
 const includeSpec = "Add it to a $path, or choose another project file with --project."
 
 func noSpecAt(file string) error {
-	mend := "A spec is a file named like Cart.spec.luau that the project file includes."
+	fix := "A spec is a file named like Cart.spec.luau that the project file includes."
 	if scenarioFolder.holds(file) {
-		mend = fmt.Sprintf(`A scenario is a Luau file in %s, outside %s, whose name does not start with "_".`, project.ScenarioFolder, scenario.HelperFolder)
+		fix = fmt.Sprintf(`A scenario is a Luau file in %s, outside %s, whose name does not start with "_".`, project.ScenarioFolder, scenario.HelperFolder)
 	} else if IsSpecFile(file) {
-		mend = "The project file does not include this spec. " + includeSpec
+		fix = "The project file does not include this spec. " + includeSpec
 	}
-	return &diag.Diagnostic{Message: fmt.Sprintf("no tests found in %s", file), Mend: mend}
+	return &diag.Diagnostic{Message: fmt.Sprintf("no tests found in %s", file), Fix: fix}
 }

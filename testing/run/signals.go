@@ -59,7 +59,7 @@ func SuggestSignals(ctx context.Context, options TestOptions, stream *Stream) er
 			stream.log(warningLog(&diag.Diagnostic{
 				File: test.File, Line: test.Line,
 				Message: fmt.Sprintf("%q passes with deferred signals, which new places have. This project sets no mode, so they were immediate.", test.Name),
-				Mend:    `If your place is deferred, put "SignalBehavior": "Deferred" in the $properties of Workspace, or signals = "deferred" in rbxls.toml.`,
+				Fix:     `If your place is deferred, put "SignalBehavior": "Deferred" in the $properties of Workspace, or signals = "deferred" in rbxls.toml.`,
 			}))
 			break
 		}

@@ -74,7 +74,7 @@ func (t *testRun) nameWhatDidNotRun() error {
 	var missed []unrun
 	for _, u := range slices.Concat(t.unrunSpecs(), t.unrunScenarios(), t.filesOutsideTheProject()) {
 		if refusal == nil && selection.names(u.file) {
-			refusal = &diag.Diagnostic{File: u.file, Message: "this cannot run, since " + u.why, Mend: u.fix}
+			refusal = &diag.Diagnostic{File: u.file, Message: "this cannot run, since " + u.why, Fix: u.fix}
 		} else if selection.covers(u.file) {
 			missed = append(missed, u)
 		}
@@ -92,7 +92,7 @@ func (t *testRun) warnOf(missed []unrun) {
 			rest = append(rest, u)
 			continue
 		}
-		t.stream.log(warningLog(&diag.Diagnostic{File: u.file, Line: 1, Message: path.Base(u.file) + " did not run, since " + u.why + ".", Mend: u.fix}))
+		t.stream.log(warningLog(&diag.Diagnostic{File: u.file, Line: 1, Message: path.Base(u.file) + " did not run, since " + u.why + ".", Fix: u.fix}))
 	}
 	for len(rest) > 0 {
 		why := rest[0].why

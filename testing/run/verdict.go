@@ -45,7 +45,7 @@ func (s *Stream) allSkipped() error {
 	if len(s.focuses) > 0 {
 		why = append(why, "Remove the focus at "+strings.Join(s.focuses, ", ")+".")
 	}
-	return &diag.Diagnostic{Message: "no test ran, since every selected test is skipped", Mend: strings.Join(why, " ")}
+	return &diag.Diagnostic{Message: "no test ran, since every selected test is skipped", Fix: strings.Join(why, " ")}
 }
 
 // noteSkipped is called with the lock held.
@@ -79,7 +79,7 @@ func (s *Stream) focus(at site, fails bool) {
 	}
 	s.log(warningLog(&diag.Diagnostic{
 		File: at.File, Line: at.line(),
-		Message: "The focus at " + place + " keeps other tests from running.", Mend: "Remove it before you commit, since it fails a run in CI.",
+		Message: "The focus at " + place + " keeps other tests from running.", Fix: "Remove it before you commit, since it fails a run in CI.",
 	}))
 	if fails {
 		s.fail(place + ": a focus is not allowed where CI is set, since it keeps other tests from running")

@@ -151,9 +151,9 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 	if !slices.Contains(c.values, nil) {
 		return true
 	}
-	const mend = "Set it on every instance of that class, or write an XML file."
+	const fix = "Set it on every instance of that class, or write an XML file."
 	if c.saved != nil && c.saved.NotStored {
-		w.warn(w.fault(c.first, mend, "%s is left out, because Roblox does not save it", c.name))
+		w.warn(w.fault(c.first, fix, "%s is left out, because Roblox does not save it", c.name))
 		return false
 	}
 	fallback, known := c.fallback, c.hasDefault
@@ -164,7 +164,7 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 	if !known || !sameType(filler, c.empty) {
 		filler = emptyValue(c.empty)
 		if c.mayBeHarmedByEmpty() {
-			w.warn(w.fault(c.first, mend, "rbxls does not know the default of %s, so it is empty in each %s that does not set it", c.name, class))
+			w.warn(w.fault(c.first, fix, "rbxls does not know the default of %s, so it is empty in each %s that does not set it", c.name, class))
 		}
 	}
 	for i, v := range c.values {
@@ -187,7 +187,7 @@ func (c *column) mayBeHarmedByEmpty() bool {
 	return c.member != nil && !c.member.NotScriptable && c.member.Read == api.Open
 }
 
-// emptyValue mends the zero values that Roblox would refuse, or take for something.
+// emptyValue fixes the zero values that Roblox would refuse, or take for something.
 func emptyValue(zero any) any {
 	switch zero.(type) {
 	case referent:

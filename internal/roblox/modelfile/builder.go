@@ -41,12 +41,12 @@ func (b *builder) reserve(instances, values int) error {
 	return &diag.Diagnostic{
 		File:    b.file,
 		Message: fmt.Sprintf("it holds more than the limit of %d instances or %d property values", maxInstances, maxValues),
-		Mend:    mendBySplitting,
+		Fix:     fixBySplitting,
 	}
 }
 
 func (b *builder) tooDeep(line int) error {
-	return &diag.Diagnostic{File: b.file, Line: line, Message: fmt.Sprintf("nested more than %d levels deep", maxDepth), Mend: "Flatten it."}
+	return &diag.Diagnostic{File: b.file, Line: line, Message: fmt.Sprintf("nested more than %d levels deep", maxDepth), Fix: "Flatten it."}
 }
 
 // warn says each thing once.
@@ -54,7 +54,7 @@ func (b *builder) warn(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	if b.Warn != nil && !b.warned[message] {
 		b.warned[message] = true
-		b.Warn(&diag.Diagnostic{File: b.file, Message: message, Mend: "A newer rbxls may know it."})
+		b.Warn(&diag.Diagnostic{File: b.file, Message: message, Fix: "A newer rbxls may know it."})
 	}
 }
 
@@ -139,5 +139,5 @@ func (b *builder) finish() (*tree.Instance, error) {
 }
 
 func (b *builder) damaged(format string, args ...any) *diag.Diagnostic {
-	return &diag.Diagnostic{File: b.file, Message: "the file is damaged: " + fmt.Sprintf(format, args...), Mend: mendBySaving}
+	return &diag.Diagnostic{File: b.file, Message: "the file is damaged: " + fmt.Sprintf(format, args...), Fix: fixBySaving}
 }

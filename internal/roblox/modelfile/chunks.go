@@ -42,11 +42,11 @@ func splitChunks(b *builder, data []byte) ([]chunk, error) {
 	rest, intact := bytes.CutPrefix(data[len(binaryMagic):], []byte(binarySignature))
 	if !intact {
 		fault := b.damaged("a tool has changed its line endings or encoding, as if it were text")
-		fault.Mend = "Restore it, and add the lines `*.rbxm binary` and `*.rbxl binary` to .gitattributes."
+		fault.Fix = "Restore it, and add the lines `*.rbxm binary` and `*.rbxl binary` to .gitattributes."
 		return nil, fault
 	}
 	if binary.LittleEndian.Uint16(rest) != 0 {
-		return nil, &diag.Diagnostic{File: b.file, Message: "its format is newer than this rbxls", Mend: "Update rbxls, or save the file as XML."}
+		return nil, &diag.Diagnostic{File: b.file, Message: "its format is newer than this rbxls", Fix: "Update rbxls, or save the file as XML."}
 	}
 
 	var chunks []chunk

@@ -42,7 +42,7 @@ func (d *document) number(instances []*tree.Instance, parent referent, depth int
 		case instance.Class == "":
 			return d.fault(at, "Give it a class, or remove it.", "it has no class")
 		case depth > maxDepth:
-			return &diag.Diagnostic{File: instance.Origin.File, Message: fmt.Sprintf("instances are nested more than the limit of %d levels deep", maxDepth), Mend: "Flatten them."}
+			return &diag.Diagnostic{File: instance.Origin.File, Message: fmt.Sprintf("instances are nested more than the limit of %d levels deep", maxDepth), Fix: "Flatten them."}
 		case instance.ID != "":
 			d.targets[instance.ID] = append(d.targets[instance.ID], at)
 		}
@@ -123,9 +123,9 @@ func (d *document) unwritable(at referent, p storedProperty) error {
 }
 
 // fault blames an instance, and the file that it came from.
-func (d *document) fault(at referent, mend, format string, args ...any) *diag.Diagnostic {
+func (d *document) fault(at referent, fix, format string, args ...any) *diag.Diagnostic {
 	origin := d.items[at].Origin
-	fault := &diag.Diagnostic{File: origin.File, Mend: mend}
+	fault := &diag.Diagnostic{File: origin.File, Fix: fix}
 	if described := slices.Concat(origin.Meta, origin.Projects); len(described) > 0 {
 		fault.File = described[len(described)-1]
 	}

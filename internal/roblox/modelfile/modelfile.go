@@ -104,7 +104,7 @@ func (d Decoder) Decode(name string, data []byte) (*tree.Instance, error) {
 	case bytes.HasPrefix(data, []byte(binaryMagic)):
 		err = decodeBinary(b, data)
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		err = &diag.Diagnostic{File: name, Message: "this is a Git LFS pointer, not the file itself", Mend: "Run `git lfs pull`."}
+		err = &diag.Diagnostic{File: name, Message: "this is a Git LFS pointer, not the file itself", Fix: "Run `git lfs pull`."}
 	default:
 		err = decodeXML(b, data)
 	}
@@ -134,16 +134,16 @@ func (d Decoder) ReadFile(path, name string) (*tree.Instance, error) {
 		err = pathError.Err
 	}
 	if err != nil {
-		return nil, &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Mend: "Check the path and its permissions."}
+		return nil, &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: "Check the path and its permissions."}
 	}
 	return d.Decode(name, data)
 }
 
 const (
-	mendBySaving    = "Save it again from Studio, or restore it from version control."
-	mendBySplitting = "Split it into several files."
+	fixBySaving    = "Save it again from Studio, or restore it from version control."
+	fixBySplitting = "Split it into several files."
 )
 
 func tooLarge(name string) error {
-	return &diag.Diagnostic{File: name, Message: fmt.Sprintf("its content is larger than the limit of %d MiB", MaxSize>>20), Mend: mendBySplitting}
+	return &diag.Diagnostic{File: name, Message: fmt.Sprintf("its content is larger than the limit of %d MiB", MaxSize>>20), Fix: fixBySplitting}
 }

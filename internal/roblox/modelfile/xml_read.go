@@ -39,7 +39,7 @@ func decodeXML(b *builder, data []byte) error {
 
 	root, _ := r.child(tag{}, nil)
 	if root.name != "roblox" {
-		return &diag.Diagnostic{File: b.file, Message: "this is not a Roblox model or place", Mend: mendBySaving}
+		return &diag.Diagnostic{File: b.file, Message: "this is not a Roblox model or place", Fix: fixBySaving}
 	}
 	r.content(root, b.root, 0)
 	if rest := strings.TrimLeft(r.text[r.at:], " \t\n\r\x00"); strings.Contains(rest, "<Item") || strings.Contains(rest, "<roblox") {
@@ -47,7 +47,7 @@ func decodeXML(b *builder, data []byte) error {
 	}
 	r.settlePending()
 	if r.err == nil && r.fault != "" {
-		return &diag.Diagnostic{File: b.file, Line: r.line(r.faultAt), Message: r.fault, Mend: "Correct it there, or save the file again from Studio."}
+		return &diag.Diagnostic{File: b.file, Line: r.line(r.faultAt), Message: r.fault, Fix: "Correct it there, or save the file again from Studio."}
 	}
 	return r.err
 }

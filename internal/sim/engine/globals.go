@@ -154,5 +154,5 @@ func (h datatypeHost) Seed() int64                { return h.world.Random.Int64(
 func (h datatypeHost) IsInstance(v vm.Value) bool { return InstanceOf(v) != nil }
 
 func (h datatypeHost) Unsupported(_ *vm.Thread, member string) error {
-	return h.world.recordUnsupported(member+" is not simulated.", mendByStudio)
+	return h.world.recordUnsupported(member+" is not simulated.", fixByStudio)
 }

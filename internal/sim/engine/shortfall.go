@@ -23,8 +23,8 @@ type shortfalls struct {
 const maxUnsupportedKept = 100
 
 const (
-	mendByStudio = "Run this in Studio, with --on studio."
-	mendByStub   = "Supply it with a stub, or run this in Studio, with --on studio."
+	fixByStudio = "Run this in Studio, with --on studio."
+	fixByStub   = "Supply it with a stub, or run this in Studio, with --on studio."
 )
 
 // Fail raises an error as Roblox's engine does, with no place in front.
@@ -37,19 +37,19 @@ func (w *World) admit(m *member) {
 	if m.Fidelity == Modelled {
 		return
 	}
-	mend := mendByStudio
+	fix := fixByStudio
 	if m.Kind == api.Method {
-		mend = mendByStub
+		fix = fixByStub
 	}
 	if m.Fidelity == Inert {
-		w.noteInert(m.fullName(), mend)
+		w.noteInert(m.fullName(), fix)
 	} else {
-		w.Refuse(m.fullName()+" is not simulated.", mend)
+		w.Refuse(m.fullName()+" is not simulated.", fix)
 	}
 }
 
 // Unsupported records that a script needs something that is not modelled, and raises.
-func (w *World) Unsupported(what string) { w.Refuse(what+" is not simulated.", mendByStudio) }
+func (w *World) Unsupported(what string) { w.Refuse(what+" is not simulated.", fixByStudio) }
 
 func (w *World) unsupportedFunction(name string) vm.NativeFunc {
 	return func(t *vm.Thread) vm.Result {
@@ -59,12 +59,12 @@ func (w *World) unsupportedFunction(name string) vm.NativeFunc {
 }
 
 // NoteInert records that something had no effect. In a strict world it raises.
-func (w *World) NoteInert(name string) { w.noteInert(name, mendByStudio) }
+func (w *World) NoteInert(name string) { w.noteInert(name, fixByStudio) }
 
-func (w *World) noteInert(name, mend string) {
+func (w *World) noteInert(name, fix string) {
 	if w.Options.Strict && !w.inert[name] {
 		if entry := w.allowEntry(name); !w.Options.Allow.Has(entry) {
-			message := name + " has no effect in the simulator, which --strict does not allow. " + mend + howToAllow("To accept that", entry)
+			message := name + " has no effect in the simulator, which --strict does not allow. " + fix + howToAllow("To accept that", entry)
 			w.VM.Running().Raisef("%s", w.record(message))
 		}
 	}
@@ -79,13 +79,13 @@ func (w *World) listAsNotSimulated(name string) {
 }
 
 // Refuse is Unsupported in other words: what is lacking, and what to do about it.
-func (w *World) Refuse(problem, mend string) {
-	w.VM.Running().Raisef("%s", w.recordUnsupported(problem, mend))
+func (w *World) Refuse(problem, fix string) {
+	w.VM.Running().Raisef("%s", w.recordUnsupported(problem, fix))
 }
 
 // recordUnsupported returns the error to raise. An allowed one is an ordinary error, which fails a run only if nothing catches it.
-func (w *World) recordUnsupported(problem, mend string) error {
-	message, entry := problem+" "+mend, w.allowEntry(problem)
+func (w *World) recordUnsupported(problem, fix string) error {
+	message, entry := problem+" "+fix, w.allowEntry(problem)
 	if w.Options.Allow.Has(entry) {
 		w.listAsNotSimulated(entry)
 		return errors.New(message)

@@ -76,7 +76,7 @@ func (w Window) Capture(ctx context.Context, player string, patience time.Durati
 		}
 		switch {
 		case isCode(err, studio.CodeUnknownMethod):
-			return capture, &studio.Error{Message: "the plugin in Studio is too old to take screenshots", Mend: "Run `rbxls plugin install`, and restart Studio."}
+			return capture, &studio.Error{Message: "the plugin in Studio is too old to take screenshots", Fix: "Run `rbxls plugin install`, and restart Studio."}
 		case err == nil, ctx.Err() != nil, isCode(err, "denied"), errors.Is(err, studio.ErrGone):
 			return capture, err
 		}
@@ -84,7 +84,7 @@ func (w Window) Capture(ctx context.Context, player string, patience time.Durati
 	}
 	return Capture{}, &studio.Error{
 		Message: "Studio could not capture its viewport:" + reasons,
-		Mend: "Check that Studio is not minimised and that no script's tab hides the viewport. " +
+		Fix: "Check that Studio is not minimised and that no script's tab hides the viewport. " +
 			"CaptureService may also need Allow Mesh / Image APIs in the game's settings, and may fail in a multiplayer test.",
 	}
 }

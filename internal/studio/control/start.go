@@ -59,13 +59,13 @@ func (w Window) Start(ctx context.Context, start Start, patience time.Duration) 
 
 	state, edit, err := w.state(ctx)
 	if err == nil && edit.Failure != "" {
-		err = &studio.Error{Message: "Studio did not start the playtest: " + edit.Failure, Mend: "If one is running or still closing there, stop it and try again."}
+		err = &studio.Error{Message: "Studio did not start the playtest: " + edit.Failure, Fix: "If one is running or still closing there, stop it and try again."}
 	}
 	return state, err
 }
 
 // ErrRunning is the error of a start while a playtest is running.
-var ErrRunning = &studio.Error{Message: "a playtest is already running", Mend: "Stop it first."}
+var ErrRunning = &studio.Error{Message: "a playtest is already running", Fix: "Stop it first."}
 
 func awaitPlayers(ctx context.Context, server Caller, count int) error {
 	return server(ctx, "playtest.awaitPlayers", map[string]int{"count": count}, nil)

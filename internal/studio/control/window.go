@@ -30,18 +30,18 @@ const (
 )
 
 // ErrNoPlaytest is the error of what needs a running playtest.
-var ErrNoPlaytest = &studio.Error{Message: "no playtest is running", Mend: "Start one first."}
+var ErrNoPlaytest = &studio.Error{Message: "no playtest is running", Fix: "Start one first."}
 
 var errNoServer = &studio.Error{
 	Message: "the playtest's server has not connected to rbxls",
-	Mend:    "Give it a moment. If it never does, look for an error from rbxls in Studio's Output.",
+	Fix:     "Give it a moment. If it never does, look for an error from rbxls in Studio's Output.",
 }
 
 // Unanswered is the error of a call to a Studio that is frozen, and so keeps its connection.
 func Unanswered(who string, patience time.Duration) error {
 	return &studio.Error{
 		Message: fmt.Sprintf("%s has not answered for %s", who, patience),
-		Mend:    "It may be busy, paused at a breakpoint or showing a dialog. Look at its window, then try again.",
+		Fix:     "It may be busy, paused at a breakpoint or showing a dialog. Look at its window, then try again.",
 	}
 }
 
@@ -157,7 +157,7 @@ type Caller func(ctx context.Context, method string, params, result any) error
 var errPlaytestEnded = &studio.Error{
 	Code:    "gone",
 	Message: "the playtest ended before it answered",
-	Mend:    "The console may say why. Start another to go on.",
+	Fix:     "The console may say why. Start another to go on.",
 }
 
 // Side returns a way to call one of the window's DataModels. An empty player is the first.

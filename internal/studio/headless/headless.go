@@ -4,25 +4,25 @@ package headless
 
 import (
 	"github.com/rbxls/rbxls/internal/home"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/plugin"
 )
 
 // Studio is a running headless Studio, with its network.
 type Studio struct {
-	*sim.Studio
+	*simstudio.Studio
 	*Loopback
 }
 
 // Open starts a Studio. Unless the options name a plugin, it has the one that
 // `rbxls plugin install` would write for these settings.
-func Open(settings home.Bridge, options sim.Options) Studio {
+func Open(settings home.Bridge, options simstudio.Options) Studio {
 	if options.Plugin == nil {
 		options.Plugin = plugin.Studio(plugin.StudioConfig{Port: settings.Port, Secret: settings.Secret, Headless: true})
 	}
 	network := NewLoopback(settings.Port)
 	options.Network = network
-	return Studio{sim.Open(options), network}
+	return Studio{simstudio.Open(options), network}
 }
 
 // Close ends the Studio at once, as a crash does.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/hub"
 )
 
@@ -94,33 +94,33 @@ func asStudioWordsIt(err error) error {
 	return errBroken
 }
 
-// Request implements sim.Network.
-func (l *Loopback) Request(ctx context.Context, r sim.Request) (sim.Response, error) {
+// Request implements simstudio.Network.
+func (l *Loopback) Request(ctx context.Context, r simstudio.Request) (simstudio.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, strings.NewReader(r.Body))
 	if err != nil {
-		return sim.Response{}, errors.New("HttpError: InvalidUrl")
+		return simstudio.Response{}, errors.New("HttpError: InvalidUrl")
 	}
 	for name, text := range r.Headers {
 		request.Header.Set(name, text)
 	}
 	response, err := l.client.Do(request)
 	if err != nil {
-		return sim.Response{}, asStudioWordsIt(err)
+		return simstudio.Response{}, asStudioWordsIt(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	if err != nil {
-		return sim.Response{}, errBroken
+		return simstudio.Response{}, errBroken
 	}
 	headers := map[string]string{}
 	for name := range response.Header {
 		headers[strings.ToLower(name)] = response.Header.Get(name)
 	}
-	return sim.Response{StatusCode: response.StatusCode, StatusMessage: http.StatusText(response.StatusCode), Body: string(body), Headers: headers}, nil
+	return simstudio.Response{StatusCode: response.StatusCode, StatusMessage: http.StatusText(response.StatusCode), Body: string(body), Headers: headers}, nil
 }
 
-// Dial implements sim.Network.
-func (l *Loopback) Dial(ctx context.Context, url string) (sim.Socket, error) {
+// Dial implements simstudio.Network.
+func (l *Loopback) Dial(ctx context.Context, url string) (simstudio.Socket, error) {
 	ws, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: l.client})
 	if err != nil {
 		return nil, asStudioWordsIt(err)

@@ -13,7 +13,7 @@ import (
 )
 
 // ErrAbsent is the error of a plugin that is not in Studio's folder, or of a system that has no such folder.
-var ErrAbsent = &studio.Error{Message: "the plugin is not installed in Studio's folder", Mend: studio.Reinstall}
+var ErrAbsent = &studio.Error{Message: "the plugin is not installed in Studio's folder", Fix: studio.Reinstall}
 
 // Installed is the plugin in Studio's folder.
 type Installed struct {
@@ -34,7 +34,7 @@ func Check(settings home.Bridge) (Installed, error) {
 	if err == nil {
 		config, err = plugin.StudioConfigIn(file)
 	}
-	fault := &studio.Error{Mend: studio.Reinstall}
+	fault := &studio.Error{Fix: studio.Reinstall}
 	switch {
 	case err != nil:
 		fault.Message = fmt.Sprintf("the plugin %s is damaged", path)

@@ -29,7 +29,7 @@ func (o Options) path() (string, error) {
 	}
 	dir, err := home.PluginsDir()
 	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		fault.Mend += " Or give it with --dir."
+		fault.Fix += " Or give it with --dir."
 	}
 	return filepath.Join(dir, fileName), err
 }
@@ -80,5 +80,5 @@ func Remove(options Options) (path string, removed bool, err error) {
 }
 
 func cannotChange(path string, err error) error {
-	return &diag.Diagnostic{File: path, Message: err.Error(), Mend: "Close Studio and check that you may write to that folder, or give another with --dir."}
+	return &diag.Diagnostic{File: path, Message: err.Error(), Fix: "Close Studio and check that you may write to that folder, or give another with --dir."}
 }

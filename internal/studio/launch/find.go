@@ -30,7 +30,7 @@ func find(system string, getenv func(string) string) (string, error) {
 		}
 		return "", &diag.Diagnostic{
 			Message: pathVariable + " is " + given + ", and Studio is not there",
-			Mend:    "Set it to Studio's program or its folder, or unset it.",
+			Fix:     "Set it to Studio's program or its folder, or unset it.",
 		}
 	case system == "windows" && getenv("LOCALAPPDATA") != "":
 		return newestIn(filepath.Join(getenv("LOCALAPPDATA"), "Roblox")), nil

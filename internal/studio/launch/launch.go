@@ -130,7 +130,7 @@ func start(program string, place *tree.Instance) (*process, error) {
 	if err != nil {
 		kill()
 		_ = os.RemoveAll(p.dir) // the first error is the one to tell
-		return nil, &studio.Error{Message: "Studio cannot be started: " + err.Error(), Mend: openByHand}
+		return nil, &studio.Error{Message: "Studio cannot be started: " + err.Error(), Fix: openByHand}
 	}
 	go func() {
 		defer close(p.exited)
@@ -185,7 +185,7 @@ func (p *process) await(ctx context.Context, bridge *studio.Bridge) (*studio.Ses
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case p.hasExited() && p.exitErr != nil:
-		return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started ended before it had connected (%v)", p.exitErr), Mend: openByHand}
+		return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started ended before it had connected (%v)", p.exitErr), Fix: openByHand}
 	}
-	return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started has not connected in %s", patience), Mend: openByHand}
+	return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started has not connected in %s", patience), Fix: openByHand}
 }

@@ -15,20 +15,20 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rbxls/rbxls/internal/home"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/hub"
 )
 
-// Patience is how long any wait lasts before it fails the test. It allows for a loaded machine.
-const Patience = time.Minute
+// Timeout is how long any wait lasts before it fails the test. It allows for a loaded machine.
+const Timeout = time.Minute
 
 // Machine is a user's folder, with a secret and a port that no other test has.
 type Machine struct {
 	Home     string
 	Settings home.Bridge
 
-	pluginSettings sim.Settings
+	pluginSettings simstudio.Settings
 }
 
 // NewMachine makes one that lasts as long as the test.
@@ -92,9 +92,9 @@ func (m *Machine) Bridge(t testing.TB) *studio.Bridge {
 	return bridge
 }
 
-// Context ends with the test, or when Patience has run out.
+// Context ends with the test, or when Timeout has run out.
 func Context(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), Timeout)
 	t.Cleanup(cancel)
 	return ctx
 }

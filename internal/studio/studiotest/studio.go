@@ -11,7 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	sim "github.com/rbxls/rbxls/internal/sim/studio"
+	"github.com/rbxls/rbxls/internal/sim/simstudio"
 	"github.com/rbxls/rbxls/internal/studio/headless"
 	"github.com/rbxls/rbxls/plugin"
 )
@@ -30,9 +30,9 @@ type Options struct {
 	Refuse []string
 	// EditPlugin may change the plugin's tree before it is loaded.
 	EditPlugin func(plugin *tree.Instance)
-	// ScriptTimeout is how long code may run without yielding. Zero is Patience.
+	// ScriptTimeout is how long code may run without yielding. Zero is Timeout.
 	ScriptTimeout time.Duration
-	sim.Quirks
+	simstudio.Quirks
 }
 
 // Studio is a headless Studio, and its user.
@@ -46,10 +46,10 @@ type Studio struct {
 // Studio opens a window, which is closed with the test if not before. A test that fails shows its console.
 func (m *Machine) Studio(t testing.TB, options Options) *Studio {
 	s := &Studio{}
-	window := sim.Options{
+	window := simstudio.Options{
 		Place: options.Place, Name: options.Name, PlaceID: options.PlaceID, GameID: options.GameID, UserID: options.UserID,
 		TeamCreate: options.TeamCreate, NoWebSockets: options.Polling, ReadOnly: options.Refuse,
-		Quirks: options.Quirks, Settings: &m.pluginSettings, ScriptTimeout: cmp.Or(options.ScriptTimeout, Patience),
+		Quirks: options.Quirks, Settings: &m.pluginSettings, ScriptTimeout: cmp.Or(options.ScriptTimeout, Timeout),
 		Plugin: plugin.Studio(plugin.StudioConfig{Port: m.Settings.Port, Secret: m.Settings.Secret, Headless: true}),
 		Log: func(line engine.Log) {
 			s.mu.Lock()
@@ -87,7 +87,7 @@ func (s *Studio) Output() []string {
 
 // Try runs code in the command bar, and returns its results as text.
 func (s *Studio) Try(code string) ([]string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	return s.Command(ctx, code)
 }
@@ -112,7 +112,7 @@ func (s *Studio) WaitFor(t testing.TB, condition string) {
 func (s *Studio) eachFrame(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); s.Run(t, "task.wait()") {
-		if time.Since(start) > Patience {
+		if time.Since(start) > Timeout {
 			t.Fatalf("the widget never showed %s. It shows:\n%s", what, s.Widget(t))
 		}
 	}

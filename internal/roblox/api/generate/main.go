@@ -2,7 +2,7 @@
 // package @rbxts/types. It needs npm, and runs in package api's folder.
 //
 // To follow a new Roblox release, raise the version here, run `go generate`,
-// and mend supplement.txt until package api's tests pass.
+// and fix supplement.txt until package api's tests pass.
 package main
 
 import (

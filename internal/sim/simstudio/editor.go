@@ -1,0 +1,194 @@
+package simstudio
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
+
+// EditorQuirks are ways in which the script editor may behave.
+type EditorQuirks struct {
+	// Drafts is Drafts mode: an edit made through the editor leaves Source alone until it is committed.
+	Drafts bool
+	// UndoRecordsEditor puts the editor's changes in the undo history. Studio has been seen to leave them out.
+	UndoRecordsEditor bool
+}
+
+// draft is the state of a script whose text in the editor is not committed.
+type draft struct {
+	text   string
+	exists bool
+}
+
+// CommitDrafts commits every draft, as the Drafts window does.
+func (s *Studio) CommitDrafts() error {
+	return s.do(func() {
+		for _, script := range s.edit.Game.Descendants() {
+			if d := engine.FindState[draft](script); d != nil && d.exists {
+				d.exists = false
+				setSource(script, d.text)
+			}
+		}
+	})
+}
+
+// document is the state of a ScriptDocument: a tab in the script editor.
+type document struct{ script *instance }
+
+func (d *document) Trace(m *vm.Marker) { m.Mark(d.script.Value()) }
+
+func defineEditor(c *catalog) {
+	c.Override("ScriptEditorService", model{Members: members{
+		"UpdateSourceAsync":       {Call: updateSource},
+		"OpenScriptDocumentAsync": {Call: openDocument},
+		"GetEditorSource":         query(func(c call) any { return sourceOf(scriptArg(c)) }),
+		"FindScriptDocument":      query(func(c call) any { return documentOf(scriptArg(c)) }),
+		"GetScriptDocuments":      query(func(c call) any { return c.World.List(slices.Clone(c.Self.Children())) }),
+	}.With(modelled, "TextDocumentDidOpen", "TextDocumentDidChange", "TextDocumentDidClose")})
+	c.Override("ScriptDocument", model{Members: members{
+		"GetScript":     query(func(c call) any { return scriptOf(c) }),
+		"GetText":       query(getText),
+		"GetLineCount":  query(func(c call) any { return strings.Count(sourceOf(scriptOf(c)), "\n") + 1 }),
+		"IsCommandBar":  query(func(call) any { return false }),
+		"EditTextAsync": {Call: editText},
+		"CloseAsync":    {Call: closeDocument},
+	}})
+}
+
+// sourceOf returns the text that the editor shows.
+func sourceOf(script *instance) string {
+	if d := engine.FindState[draft](script); d != nil && d.exists {
+		return d.text
+	}
+	return engine.Get[string](script, "Source")
+}
+
+func editorQuirks(script *instance) EditorQuirks { return studioOf(script).options.EditorQuirks }
+
+func setSource(script *instance, text string) {
+	if !editorQuirks(script).UndoRecordsEditor {
+		h := historyOf(script.Side())
+		h.unrecorded = script
+		defer func() { h.unrecorded = nil }()
+	}
+	script.Set("Source", text)
+}
+
+func scriptOf(c call) *instance { return engine.StateOf[document](c.Self).script }
+
+func scriptArg(c call) *instance {
+	script := c.Instance(1)
+	if script.Class().Member("Source") == nil {
+		c.World.Fail("Unable to cast %s to LuaSourceContainer", script.ClassName())
+	}
+	return script
+}
+
+func documentOf(script *instance) *instance {
+	return script.Side().Service("ScriptEditorService").Find(false, func(tab *instance) bool {
+		return engine.StateOf[document](tab).script == script
+	})
+}
+
+func updateSource(c call) vm.Result {
+	script := scriptArg(c)
+	old := sourceOf(script)
+	updated := c.Thread.Call(c.Callback(2).Function, vm.String(old)) // raises if the callback yields
+	if !updated.IsNil() {
+		text, isText := updated.AsString()
+		if !isText {
+			c.World.Fail("The callback of UpdateSourceAsync must return a string or nil")
+		}
+		replaceText(script, 0, len(old), text)
+	}
+	return returnLater(c)
+}
+
+func replaceText(script *instance, start, end int, text string) {
+	w, old := script.World(), sourceOf(script)
+	if old[start:end] == text {
+		return
+	}
+	edited := old[:start] + text + old[end:]
+	if editorQuirks(script).Drafts {
+		*engine.StateOf[draft](script) = draft{edited, edited != engine.Get[string](script, "Source")}
+	} else {
+		setSource(script, edited)
+	}
+	if tab := documentOf(script); tab != nil {
+		position := func(offset int) vm.Value {
+			return record(w, "line", strings.Count(old[:offset], "\n")+1, "character", offset-strings.LastIndexByte(old[:offset], '\n'))
+		}
+		change := record(w, "range", record(w, "start", position(start), "end", position(end)), "text", text)
+		tab.Parent().Fire("TextDocumentDidChange", tab.Value(), w.VM.NewList(change).Value())
+	}
+}
+
+// offsetArg reads a line and a column in bytes, both counted from 1.
+func offsetArg(c call, n int, text string) int {
+	lines, line, column := strings.Split(text, "\n"), int(c.Number(n)), int(c.Number(n+1))
+	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1])+1 {
+		c.World.Fail("Invalid range")
+	}
+	offset := column - 1
+	for _, before := range lines[:line-1] {
+		offset += len(before) + 1
+	}
+	if offset < len(text) && !utf8.RuneStart(text[offset]) {
+		c.World.Fail("Invalid range")
+	}
+	return offset
+}
+
+// rangeArgs reads up to two positions. One that is left out is that end of the text.
+func rangeArgs(c call, n int, text string) (start, end int) {
+	end = len(text)
+	if !c.Arg(n).IsNil() {
+		start = offsetArg(c, n, text)
+	}
+	if !c.Arg(n + 2).IsNil() {
+		end = offsetArg(c, n+2, text)
+	}
+	if end < start {
+		c.World.Fail("Invalid range")
+	}
+	return start, end
+}
+
+func getText(c call) any {
+	text := sourceOf(scriptOf(c))
+	start, end := rangeArgs(c, 1, text)
+	return text[start:end]
+}
+
+func editText(c call) vm.Result {
+	c.Required(5)
+	start, end := rangeArgs(c, 2, sourceOf(scriptOf(c)))
+	if !utf8.ValidString(c.Text(1)) {
+		c.World.Fail("The text is not valid UTF-8")
+	}
+	replaceText(scriptOf(c), start, end, c.Text(1))
+	return returnLater(c, vm.True)
+}
+
+func openDocument(c call) vm.Result {
+	if script := scriptArg(c); documentOf(script) == nil {
+		tab := c.Self.Side().New("ScriptDocument")
+		engine.StateOf[document](tab).script = script
+		tab.SetName(script.FullName())
+		tab.SetParent(c.Self)
+		c.Self.Fire("TextDocumentDidOpen", tab.Value())
+	}
+	return returnLater(c, vm.True)
+}
+
+func closeDocument(c call) vm.Result {
+	if editor := c.Self.Parent(); editor != nil {
+		editor.Fire("TextDocumentDidClose", c.Self.Value())
+		c.Self.SetParent(nil)
+	}
+	return returnLater(c, vm.True)
+}

@@ -1,0 +1,147 @@
+package simstudio
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
+
+// maxStreams is the lower of what Roblox documents, 6, and what plugins report.
+// A stream counts until a script closes it, however it ended.
+const maxStreams = 4
+
+// Socket is an open WebSocket. Read returns io.EOF when the server has closed it.
+type Socket interface {
+	Read(context.Context) (string, error)
+	Write(ctx context.Context, text string) error
+	Close()
+}
+
+// stream is the state of a WebStreamClient.
+type stream struct {
+	state string // an item of Enum.WebStreamClientState
+	stop  context.CancelFunc
+
+	mu     sync.Mutex
+	queued []string
+	wake   chan struct{} // closed when no more will be queued
+}
+
+func defineStreams(c *catalog) {
+	c.Override("HttpService", model{Members: members{"CreateWebStreamClient": query(createStream)}})
+	c.Override("WebStreamClient", model{Members: members{
+		"ConnectionState": {Get: func(i *instance) any { return enumItem("WebStreamClientState", engine.StateOf[stream](i).state) }},
+		"Send":            action(sendOnStream),
+		"Close":           action(closeStream),
+	}.With(modelled, "Opened", "MessageReceived", "Error", "Closed")})
+}
+
+func createStream(c call) any {
+	s, kind, request := studioOf(c.Self), enumArg(c, 1, "WebStreamClientType"), readRequest(c, tableArg(c, 2))
+	if kind.Name != "WebSocket" {
+		c.World.Unsupported("Enum.WebStreamClientType." + kind.Name)
+	}
+	if s.options.NoWebSockets || len(s.http.streams) >= maxStreams {
+		c.World.Fail("Too many WebStreamClients are open")
+	}
+	client := c.Self.Side().New("WebStreamClient")
+	state := engine.StateOf[stream](client)
+	state.state, state.wake = "Connecting", make(chan struct{}, 1)
+	var ctx context.Context
+	ctx, state.stop = context.WithCancel(s.processOf(c.Self.Side()).ctx)
+	s.http.streams = append(s.http.streams, client)
+	s.running.Go(func() { s.runStream(ctx, client, state, request.URL) })
+	return client
+}
+
+func (s *Studio) runStream(ctx context.Context, client *instance, state *stream, url string) {
+	defer state.stop()
+	// tell drops what arrives after the script has closed the client.
+	tell := func(next, event string, args ...vm.Value) {
+		s.post(func() {
+			if state.state != "Closed" {
+				state.state = next
+				client.Fire(event, args...)
+			}
+		})
+	}
+	socket, err := s.options.Network.Dial(ctx, url)
+	if err == nil {
+		s.running.Go(func() { state.write(ctx, socket) })
+		tell("Open", "Opened", vm.Int(101), vm.String(""))
+	}
+	for err == nil {
+		var text string
+		text, err = socket.Read(ctx)
+		if err == nil {
+			tell("Open", "MessageReceived", vm.String(text))
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		tell("Closed", "Closed")
+	} else {
+		tell("Error", "Error", vm.Int(0), vm.String(err.Error()))
+	}
+}
+
+// write sends what was queued before Close, and then closes.
+func (s *stream) write(ctx context.Context, socket Socket) {
+	defer s.stop()
+	defer socket.Close()
+	for open := true; open; {
+		select {
+		case _, open = <-s.wake:
+		case <-ctx.Done():
+			return
+		}
+		s.mu.Lock()
+		texts := s.queued
+		s.queued = nil
+		s.mu.Unlock()
+		for _, text := range texts {
+			if socket.Write(ctx, text) != nil {
+				return
+			}
+		}
+	}
+}
+
+func sendOnStream(c call) {
+	s, text := engine.StateOf[stream](c.Self), c.Text(1)
+	switch {
+	case s.state != "Open":
+		c.World.Fail("The WebStreamClient is not open")
+	case !utf8.ValidString(text):
+		c.World.Fail("A WebSocket's text must be valid UTF-8")
+	}
+	s.mu.Lock()
+	s.queued = append(s.queued, text)
+	s.mu.Unlock()
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+func closeStream(c call) {
+	http, s := &studioOf(c.Self).http, engine.StateOf[stream](c.Self)
+	at := slices.Index(http.streams, c.Self)
+	if at < 0 {
+		return
+	}
+	http.streams = slices.Delete(http.streams, at, at+1)
+	close(s.wake)
+	if s.state == "Connecting" {
+		s.stop()
+	}
+	if s.state != "Closed" {
+		s.state = "Closed"
+		c.Self.Fire("Closed")
+	}
+}

@@ -1,0 +1,124 @@
+package worldapi
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/network"
+)
+
+// call is one call of the world API. Its errors name the call, and their stack gives the place.
+type call struct {
+	*vm.Thread
+	*director
+	name string
+}
+
+func (c call) refuse(format string, args ...any) {
+	c.world.Fail("%s: %s", c.name, fmt.Sprintf(format, args...))
+}
+
+func (c call) check(err error) {
+	if err != nil {
+		c.refuse("%v", err)
+	}
+}
+
+// need refuses a value unless it is as wanted.
+func (c call) need(ok bool, wanted string, got vm.Value) {
+	if !ok {
+		c.refuse("expected %s, got %s", wanted, format(c.Thread, got))
+	}
+}
+
+func (c call) text(v vm.Value, what string) string {
+	text, ok := v.ToText()
+	c.need(ok, what+" as a string", v)
+	return text
+}
+
+func (c call) whole(v vm.Value, what string) int64 {
+	number, ok := v.AsNumber()
+	c.need(ok && number == math.Trunc(number) && math.Abs(number) < 1<<53, what+" as a whole number", v)
+	return int64(number)
+}
+
+func (c call) seconds(v vm.Value) float64 {
+	number, ok := v.AsNumber()
+	c.need(ok && number >= 0 && !math.IsInf(number, 0), "a number of seconds, zero or more", v)
+	return number
+}
+
+func (c call) function(v vm.Value) *engine.Callback {
+	c.need(v.IsFunction(), "a function", v)
+	return &engine.Callback{Function: v, Context: c.code}
+}
+
+// options returns the fields of an optional table, and refuses any other, which would be a typo.
+func (c call) options(v vm.Value, names ...string) map[string]vm.Value {
+	fields := map[string]vm.Value{}
+	if v.IsNil() {
+		return fields
+	}
+	c.need(v.AsTable() != nil, "a table of options", v)
+	for key, field := range v.AsTable().All {
+		name, _ := key.AsString()
+		c.need(slices.Contains(names, name), "an option among "+strings.Join(names, ", "), key)
+		fields[name] = field
+	}
+	return fields
+}
+
+// who returns the client of a player in the game, given as a Player, a name, an id or a client.
+func (c call) who(v vm.Value) *network.Client {
+	var found *network.Client
+	if name, ok := v.AsString(); ok {
+		found = c.game.ClientNamed(name)
+	} else if v.Kind() == vm.KindNumber {
+		found = c.game.ClientWithID(c.whole(v, "a UserId"))
+	} else if found = c.viewed(v); found == nil {
+		player := engine.InstanceOf(v)
+		c.need(player != nil && player.IsA("Player"), "a Player, a name or a UserId", v)
+		found = c.game.ClientOf(player)
+	}
+	if found == nil || !found.Connected() {
+		var present []string
+		for _, client := range c.game.Clients() {
+			present = append(present, client.Side.Player)
+		}
+		c.refuse("that player is not in the game, which has %s", cmp.Or(strings.Join(present, ", "), "no players"))
+	}
+	return found
+}
+
+// userID is who, for a user who need not be in the game when given by id.
+func (c call) userID(v vm.Value) int64 {
+	if v.Kind() == vm.KindNumber {
+		return c.whole(v, "a UserId")
+	}
+	return engine.Get[int64](c.who(v).Player, "UserId")
+}
+
+// viewed returns the client whose table v is, or nil. Its player may have left.
+func (d *director) viewed(v vm.Value) *network.Client {
+	for client, view := range d.views {
+		if vm.RawEqual(view, v) {
+			return client
+		}
+	}
+	return nil
+}
+
+// record returns a table of the given keys and values, in turn.
+func (c call) record(fields ...any) vm.Value {
+	table := c.world.VM.NewTable(0, len(fields)/2)
+	for i := 0; i < len(fields); i += 2 {
+		table.SetField(fields[i].(string), fields[i+1].(vm.Value))
+	}
+	return table.Value()
+}

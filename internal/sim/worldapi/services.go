@@ -1,0 +1,71 @@
+package worldapi
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/service"
+)
+
+// serviceCalls are the world's calls that stand in for Roblox's servers and for what players do.
+var serviceCalls = map[string]func(call) vm.Result{
+	"ReadDataStore":       func(c call) vm.Result { return c.Return(c.cloud().ReadDataStore(c.storeKey(c.Arg(3)))) },
+	"WriteDataStore":      do(func(c call) { c.cloud().WriteDataStore(c.storeKey(c.Arg(4)), c.Arg(3)) }),
+	"DataStoreCounts":     dataStoreCounts,
+	"SetDataStoreLatency": do(func(c call) { c.cloud().SetDataStoreLatency(engine.TicksOf(c.seconds(c.Arg(1)))) }),
+	"FailDataStore":       do(failDataStore),
+	"MendDataStore":       do(func(c call) { c.cloud().ClearDataStoreFaults() }),
+	"MockHttp":            do(func(c call) { c.cloud().MockHTTP(c.function(c.Arg(1))) }),
+	"Befriend":            do(func(c call) { c.cloud().Befriend(c.userID(c.Arg(1)), c.userID(c.Arg(2))) }),
+	"SetGroupRank":        do(setGroupRank),
+	"FilterWord":          do(func(c call) { c.cloud().FilterWord(c.text(c.Arg(1), "a word")) }),
+	"Chat":                do(func(c call) { c.check(service.Say(c.who(c.Arg(1)).Side, c.text(c.Arg(2), "a message"))) }),
+}
+
+func (c call) cloud() *service.Cloud { return service.CloudOf(c.world) }
+
+func (c call) storeKey(options vm.Value) service.StoreKey {
+	key := service.StoreKey{Name: c.text(c.Arg(1), "the store's name"), Key: c.text(c.Arg(2), "the key")}
+	fields := c.options(options, "Scope", "Ordered")
+	if scope, given := fields["Scope"]; given {
+		key.Scope = c.text(scope, "the Scope")
+	}
+	key.Ordered = fields["Ordered"].Truthy()
+	return key
+}
+
+func dataStoreCounts(c call) vm.Result {
+	counts := c.cloud().DataStoreCounts()
+	table := c.world.VM.NewTable(0, len(counts))
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		table.SetField(kind, vm.Number(float64(counts[kind])))
+	}
+	return c.Return(table.Value())
+}
+
+func failDataStore(c call) {
+	var fault service.StoreFault
+	options := c.options(c.Arg(1), "kind", "key", "times")
+	if kind, given := options["kind"]; given {
+		fault.Kind = c.text(kind, "the kind")
+	}
+	if key, given := options["key"]; given {
+		fault.Key = c.text(key, "the key")
+	}
+	if times, given := options["times"]; given {
+		count, ok := times.AsNumber()
+		c.need(ok && count >= 1, "times to be 1 or more", times)
+		fault.Times = int(min(count, 1<<30))
+	}
+	c.check(c.cloud().FailDataStore(fault))
+}
+
+func setGroupRank(c call) {
+	role := ""
+	if !c.Arg(4).IsNil() {
+		role = c.text(c.Arg(4), "the role")
+	}
+	c.check(c.cloud().SetGroupRank(c.userID(c.Arg(1)), c.whole(c.Arg(2), "the group's id"), int(c.whole(c.Arg(3), "the rank")), role))
+}

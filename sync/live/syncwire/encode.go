@@ -1,0 +1,203 @@
+package syncwire
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/rbxls/rbxls/internal/roblox/value"
+)
+
+// Value is a Roblox value as encoding/json holds it: a bool, a finite float64,
+// a UTF-8 string, or a []any of a type's name and then its parts.
+type Value = any
+
+// Ref returns a reference to an instance, or to none.
+func Ref(id ID) Value { return []any{"Ref", float64(id)} }
+
+// Target returns the instance that a value refers to, or 0.
+func Target(v Value) ID {
+	if list, ok := v.([]any); ok && parts(list).text(0) == "Ref" {
+		return ID(parts(list).number(1))
+	}
+	return 0
+}
+
+// Encode converts any value but a value.Ref. A type that no script can hold
+// becomes ["Unsupported", name], which the plugin refuses.
+func Encode(v any) Value {
+	switch v := v.(type) {
+	case nil, bool:
+		return v
+	case string:
+		if !utf8.ValidString(v) {
+			return []any{"Bytes", base64.StdEncoding.EncodeToString([]byte(v))}
+		}
+		return v
+	case value.BinaryString:
+		return Encode(string(v))
+	case value.SharedString:
+		return Encode(string(v))
+	case value.ContentID:
+		return Encode(string(v))
+	case float32:
+		return Encode(float64(v))
+	case int32:
+		return float64(v)
+	case int64:
+		return float64(v)
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return []any{"Number", number(v)}
+		}
+		return v
+	case value.Enum:
+		return float64(v) // Roblox takes an item's number for the item
+	case value.EnumItem:
+		return []any{"Enum", v.Enum, float64(v.Value)}
+	case value.Content:
+		return []any{"Content", v.URI}
+	case value.Font:
+		return []any{"Font", v.Family, float64(v.Weight), float64(v.Style)}
+	case value.Color3uint8:
+		return Encode(v.Color3())
+	case value.OptionalCFrame:
+		if !v.Present {
+			return nil
+		}
+		return Encode(v.CFrame)
+	case value.Attributes:
+		parts := []any{"Attributes"}
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			parts = append(parts, name, Encode(v[name]))
+		}
+		return parts
+	case value.MaterialColors:
+		parts := []any{"MaterialColors"}
+		for _, material := range slices.Sorted(maps.Keys(v)) {
+			c := v[material]
+			parts = append(parts, material, float64(c.R), float64(c.G), float64(c.B))
+		}
+		return parts
+	}
+	numbers, ok := components(v)
+	if !ok {
+		return []any{"Unsupported", cmp.Or(value.TypeName(v), "unknown")}
+	}
+	parts := append(make([]any, 0, 1+len(numbers)), value.TypeName(v))
+	for _, n := range numbers {
+		parts = append(parts, number(n))
+	}
+	return parts
+}
+
+// number spells what JSON lacks as the bridge does.
+func number(n float64) any {
+	switch {
+	case math.IsNaN(n):
+		return "NaN"
+	case math.IsInf(n, 1):
+		return "Infinity"
+	case math.IsInf(n, -1):
+		return "-Infinity"
+	}
+	return n
+}
+
+func widen[N float32 | int16](numbers ...N) []float64 {
+	wide := make([]float64, len(numbers))
+	for i, n := range numbers {
+		wide[i] = float64(n)
+	}
+	return wide
+}
+
+// components lists the numbers of a type that holds nothing else.
+func components(v any) (n []float64, ok bool) {
+	switch v := v.(type) {
+	case value.Axes:
+		n = []float64{float64(v)}
+	case value.Faces:
+		n = []float64{float64(v)}
+	case value.BrickColor:
+		n = []float64{float64(v)}
+	case value.CFrame:
+		c := v.Components()
+		n = widen(c[:]...)
+	case value.Color3:
+		n = widen(v.R, v.G, v.B)
+	case value.ColorSequence:
+		for _, k := range v.Keypoints {
+			n = append(n, widen(k.Time, k.Value.R, k.Value.G, k.Value.B)...)
+		}
+	case value.NumberRange:
+		n = widen(v.Min, v.Max)
+	case value.NumberSequence:
+		for _, k := range v.Keypoints {
+			n = append(n, widen(k.Time, k.Value, k.Envelope)...)
+		}
+	case value.PhysicalProperties:
+		if v.Custom {
+			n = widen(v.Density, v.Friction, v.Elasticity, v.FrictionWeight, v.ElasticityWeight, v.AcousticAbsorption)
+		}
+	case value.Ray:
+		n = widen(v.Origin.X, v.Origin.Y, v.Origin.Z, v.Direction.X, v.Direction.Y, v.Direction.Z)
+	case value.Rect:
+		n = widen(v.Min.X, v.Min.Y, v.Max.X, v.Max.Y)
+	case value.Region3:
+		n = widen(v.Min.X, v.Min.Y, v.Min.Z, v.Max.X, v.Max.Y, v.Max.Z)
+	case value.Region3int16:
+		n = widen(v.Min.X, v.Min.Y, v.Min.Z, v.Max.X, v.Max.Y, v.Max.Z)
+	case value.UDim:
+		n = []float64{float64(v.Scale), float64(v.Offset)}
+	case value.UDim2:
+		n = []float64{float64(v.X.Scale), float64(v.X.Offset), float64(v.Y.Scale), float64(v.Y.Offset)}
+	case value.Vector2:
+		n = widen(v.X, v.Y)
+	case value.Vector2int16:
+		n = widen(v.X, v.Y)
+	case value.Vector3:
+		n = widen(v.X, v.Y, v.Z)
+	case value.Vector3int16:
+		n = widen(v.X, v.Y, v.Z)
+	default:
+		return nil, false
+	}
+	return n, true
+}
+
+// Studio rounds some of what it is given: a part's colour to bytes, other numbers to 32 bits.
+const (
+	colorTolerance    = 0.51 / 255
+	relativeTolerance = 1e-6
+)
+
+// Alike reports whether Studio, given a, could read back b.
+func Alike(a, b Value) bool { return alike(a, b, 0) }
+
+func alike(a, b Value, tolerance float64) bool {
+	switch a := a.(type) {
+	case float64:
+		if item, ok := b.([]any); ok && len(item) == 3 && item[0] == "Enum" {
+			b = item[2]
+		}
+		b, ok := b.(float64)
+		if a == math.Trunc(a) && b == math.Trunc(b) {
+			return ok && a == b // asset ids differ by less than any tolerance
+		}
+		return ok && math.Abs(a-b) <= max(tolerance, relativeTolerance*max(1, math.Abs(a)))
+	case []any:
+		if b == nil {
+			return len(a) == 1 || a[0] == "Ref" && a[1] == 0.0 // how scripts see "none"
+		}
+		b, ok := b.([]any)
+		if a[0] == "Color3" {
+			tolerance = colorTolerance
+		}
+		return ok && slices.EqualFunc(a, b, func(a, b any) bool { return alike(a, b, tolerance) })
+	}
+	return a == b
+}
