@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/locate"
 )
@@ -21,7 +23,8 @@ const (
 
 // userStack cuts a stack where the runtime called the user's code. Below that
 // lie only the runtime and the runner script, which are the same for every test.
-func userStack(stack string) string {
+func userStack[S string | callstack.Stack](given S) string {
+	stack := stackText(given)
 	if at := strings.Index(stack, stepChunk); at >= 0 {
 		stack = stack[:strings.LastIndexByte(stack[:at], '\n')+1]
 	}
@@ -34,6 +37,28 @@ func userStack(stack string) string {
 		end += len(line)
 	}
 	return stack[:end]
+}
+
+func stackText(stack any) string {
+	frames, isFrames := stack.(callstack.Stack)
+	if !isFrames {
+		return stack.(string)
+	}
+	frames = slices.Clone(frames)
+	for i, frame := range frames {
+		frames[i].Chunk = frame.FullName()
+	}
+	return frames.String()
+}
+
+// failureAt makes a failure of a console line.
+func failureAt(line target.Log) failure {
+	return failure{Status: string(event.Fail), trace: trace{Message: line.Message, Stack: stackText(line.Stack)}}
+}
+
+// locateText locates an error that is only Roblox's text.
+func (r *relay) locateText(message string) event.Error {
+	return r.locator.Error(message, "")
 }
 
 // withoutRuntimeFrames cuts our own frames out of a traceback that the user's code put in a text.

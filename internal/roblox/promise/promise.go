@@ -5,6 +5,8 @@ package promise
 import (
 	"regexp"
 	"strings"
+
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
 // Heading starts the warning. Versions before 3.0 write "promise" in lower case.
@@ -55,6 +57,12 @@ func Cause(warning, warnedAt string) (message, stack string) {
 	}
 	message = strings.TrimSpace(strings.Join(lines[:end], "\n"))
 	return tracebackTitle.ReplaceAllString(message, ""), frames.String()
+}
+
+// Reason returns the error inside such a warning, and its stack without the library's frames.
+func Reason(warning string, warnedAt callstack.Stack) (string, callstack.Stack) {
+	message, stack := Cause(warning, warnedAt.String())
+	return message, callstack.Parse(stack)
 }
 
 // chunkOf returns "" for a line that is no frame of a traceback.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
 // Level is the kind of a console line.
@@ -37,6 +38,8 @@ type Log struct {
 	Time    float64 // virtual seconds
 	Message string
 	Stack   string // as debug.traceback writes it
+	Frames  callstack.Stack
+	Scripts callstack.Scripts
 	Kind    Kind
 }
 
@@ -115,7 +118,25 @@ func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
 	if level == LevelError || level == LevelWarn {
 		message = s.World.Explain(message, stack)
 	}
-	return Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Stack: vm.FormatTraceback(stack)}
+	return Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Stack: vm.FormatTraceback(stack), Frames: Frames(stack)}
+}
+
+// Frames copies the Luau calls of a stack into the form that may outlive the world.
+func Frames(stack []vm.Frame) callstack.Stack {
+	var frames callstack.Stack
+	for _, frame := range stack {
+		if !frame.Native && len(frames) < callstack.MaxFrames {
+			frames = append(frames, callstack.Frame{Chunk: frame.Chunk, Line: frame.Line, Function: frame.Name, Script: scriptOf(frame.Script)})
+		}
+	}
+	return frames
+}
+
+func scriptOf(script *vm.Script) callstack.Script {
+	if script == nil {
+		return callstack.Script{}
+	}
+	return callstack.Script{Name: script.Name}
 }
 
 // Advise writes a warning of the simulator's own, which scripts do not hear of.
