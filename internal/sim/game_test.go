@@ -13,7 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/network"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // game is a game whose console is kept, with each line under its side's or its player's name.
@@ -190,14 +190,14 @@ func TestASpawnRefillsBackpackAndPlayerGui(t *testing.T) {
 		g.frames(2)
 		g.expect()
 
-		service.RefillPlayer(mina.Player)
+		players.RefillPlayer(mina.Player)
 		g.frames(1)
 		g.expect("server: hit", "Mina: swing", "Mina: Players.Mina.PlayerGui.Hud.Show", "Mina: Players.Mina.PlayerGui.Menu.Show")
 		g.client("Theo", `print(Players.Mina:FindFirstChild("PlayerGui"))`)
 		g.expect("Theo: nil")
 
 		g.client("Mina", `Instance.new("ScreenGui", Players.Mina.PlayerGui)`)
-		service.RefillPlayer(mina.Player)
+		players.RefillPlayer(mina.Player)
 		g.frames(1)
 		g.client("Mina", `print(#Players.Mina.PlayerGui:GetChildren(), #Players.Mina.Backpack:GetChildren())`)
 		g.expect("server: hit", "Mina: swing", "Mina: Players.Mina.PlayerGui.Hud.Show", "Mina: 2 1")

@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/sim/canvas"
+	"github.com/rbxls/rbxls/internal/sim/characters"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
 
@@ -51,7 +52,7 @@ type mapSketch struct {
 type trail struct {
 	player string
 	colour color.NRGBA
-	steps  []service.Footprint
+	steps  []characters.Footprint
 }
 
 // marker is a character, or with no facing something to use.
@@ -116,7 +117,7 @@ func Middle(i *engine.Instance) (geometry.Vec, bool) {
 
 // Locate returns the middle of what has a name or a path's tail in Workspace. Of several it takes the nearest to the side's player.
 func Locate(side *engine.Side, path string) (nearest geometry.Vec, found bool) {
-	from, _ := Middle(cmp.Or(service.LocalPlayer(side), side.Service("Players")))
+	from, _ := Middle(cmp.Or(players.LocalPlayer(side), side.Service("Players")))
 	path = "." + strings.TrimPrefix(path, "game.")
 	for _, i := range side.Service("Workspace").Descendants() {
 		if !strings.HasSuffix(path, i.Name()) || !strings.HasSuffix("."+i.FullName(), path) {

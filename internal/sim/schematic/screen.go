@@ -8,8 +8,10 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/canvas"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/gui"
+	"github.com/rbxls/rbxls/internal/sim/input"
 	"github.com/rbxls/rbxls/internal/sim/layout"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // maxElements bounds the time that a picture takes. Past it, those underneath are left out.
@@ -38,7 +40,7 @@ type element struct {
 
 // Screen looks at what a client's ScreenGuis show.
 func Screen(client *engine.Side) Sketch {
-	s, boxes := &screenSketch{}, service.VisibleGUI(client)
+	s, boxes := &screenSketch{}, gui.VisibleGUI(client)
 	s.omitted = max(len(boxes)-maxElements, 0)
 	boxes = boxes[s.omitted:]
 	for _, b := range boxes {
@@ -142,7 +144,7 @@ func (s *screenSketch) problemOf(boxes []layout.Box, n int) string {
 	if e.kind != grey {
 		middle := e.bounds().Centre()
 		for _, over := range layout.At(boxes[n+1:], value.Vector2{X: float32(middle.X), Y: float32(middle.Y - layout.TopBarHeight)}) {
-			if service.SinksClicks(over) {
+			if input.SinksClicks(over) {
 				return "clicks go to " + brief(over.Name())
 			}
 		}
@@ -157,7 +159,7 @@ func (s *screenSketch) problemOf(boxes []layout.Box, n int) string {
 
 // offScreen returns the outermost objects that would show if the screen were larger.
 func offScreen(client *engine.Side) (lost []layout.Box) {
-	player := service.LocalPlayer(client)
+	player := players.LocalPlayer(client)
 	if player == nil {
 		return nil
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/characters"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
-	"github.com/rbxls/rbxls/internal/sim/service"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
 
@@ -172,10 +172,10 @@ func terrainColour(material string) color.NRGBA {
 }
 
 // trailOf returns a player's path, which their own client keeps.
-func trailOf(w *engine.World, player string) []service.Footprint {
+func trailOf(w *engine.World, player string) []characters.Footprint {
 	for _, side := range w.Sides() {
 		if side.Role == engine.Client && side.Player == player && !side.Closed() {
-			return service.TrailOf(side)
+			return characters.TrailOf(side)
 		}
 	}
 	return nil

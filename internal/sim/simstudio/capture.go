@@ -42,7 +42,7 @@ type held struct {
 	format  string
 }
 
-func defineCapture(c *catalog) {
+func defineCapture(c *engine.Catalog) {
 	size := behaviour{Get: func(i *instance) any {
 		size := pictureIn(i).Rect.Size()
 		return value.Vector2{X: float32(size.X), Y: float32(size.Y)}

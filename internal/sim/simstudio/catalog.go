@@ -6,13 +6,12 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/catalog"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
 )
 
 // The engine's words, which every file here uses.
 type (
-	catalog   = engine.Catalog
 	model     = engine.Model
 	members   = engine.Members
 	behaviour = engine.Behaviour
@@ -20,9 +19,9 @@ type (
 	instance  = engine.Instance
 )
 
-var sharedCatalog = sync.OnceValue(func() *catalog {
-	c := service.NewCatalog()
-	for _, define := range []func(*catalog){
+var sharedCatalog = sync.OnceValue(func() *engine.Catalog {
+	c := catalog.New()
+	for _, define := range []func(*engine.Catalog){
 		definePlace, definePlugin, defineSettings, defineHTTP, defineStreams, defineHistory, defineEditor, defineSerialization,
 		definePlaytests, defineCapture, defineConnections,
 	} {

@@ -36,7 +36,7 @@ func connectionsOf(side *engine.Side) *connections {
 	return engine.StateOf[connections](side.Service("PluginConnectionService"))
 }
 
-func defineConnections(c *catalog) {
+func defineConnections(c *engine.Catalog) {
 	kindArg := func(c call) string { return enumArg(c, 1, "PluginConnectionTargetType").Name }
 	field := func(get func(*connection) any) behaviour {
 		return behaviour{Get: func(i *instance) any { return get(engine.StateOf[connection](i)) }}

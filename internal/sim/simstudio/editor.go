@@ -40,7 +40,7 @@ type document struct{ script *instance }
 
 func (d *document) Trace(m *vm.Marker) { m.Mark(d.script.Value()) }
 
-func defineEditor(c *catalog) {
+func defineEditor(c *engine.Catalog) {
 	c.Override("ScriptEditorService", model{Members: members{
 		"UpdateSourceAsync":       {Call: updateSource},
 		"OpenScriptDocumentAsync": {Call: openDocument},

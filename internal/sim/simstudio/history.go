@@ -6,8 +6,8 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
 )
 
 // maxWaypoints bounds what a long session holds on to.
@@ -82,7 +82,7 @@ func takeBack(change engine.Change) {
 	case change.Kind == engine.AttributeChange:
 		i.SetAttribute(change.Name, change.Old)
 	case change.Kind == engine.TagChange:
-		service.SetTag(i, change.Name, change.Old.(bool))
+		core.SetTag(i, change.Name, change.Old.(bool))
 	case change.Kind == engine.ParentChange && i.Locked():
 		// As in Studio, only a removal by Parent = nil can be undone.
 		i.Side().Log(engine.LevelWarn, "The Parent property of "+i.Name()+" is locked, so it was not restored")
@@ -95,7 +95,7 @@ func takeBack(change engine.Change) {
 	}
 }
 
-func defineHistory(c *catalog) {
+func defineHistory(c *engine.Catalog) {
 	of := func(c call) *history { return historyOf(c.Self.Side()) }
 	can := func(stack func(*history) []waypoint) behaviour {
 		return behaviour{Call: func(c call) vm.Result {

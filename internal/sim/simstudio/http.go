@@ -44,7 +44,7 @@ type httpState struct {
 	streams  []*instance   // those that were not closed
 }
 
-func defineHTTP(c *catalog) {
+func defineHTTP(c *engine.Catalog) {
 	c.Override("HttpService", model{Members: members{"RequestAsync": {Call: requestAsync}}})
 }
 

@@ -6,13 +6,13 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // ownServices hold Studio's windows and tabs, which are no part of the place.
 var ownServices = []string{"PluginGuiService", "ScriptEditorService", "ChangeHistoryService"}
 
-func definePlace(c *catalog) {
+func definePlace(c *engine.Catalog) {
 	setID := func(property string, id func(*engine.Options) *int64) behaviour {
 		return action(func(c call) {
 			*id(&c.World.Options) = int64(c.Number(1))
@@ -45,7 +45,7 @@ func (s *Studio) openPlace() {
 		s.edit.Service(class).Store("Archivable", false)
 	}
 	if s.options.TeamCreate {
-		s.edit.Service("Players").Store("LocalPlayer", service.AddEditor(s.edit, "User", s.options.UserID))
+		s.edit.Service("Players").Store("LocalPlayer", players.AddEditor(s.edit, "User", s.options.UserID))
 	}
 	history := historyOf(s.edit)
 	s.edit.BeforeChange = func(change engine.Change) {

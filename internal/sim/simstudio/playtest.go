@@ -5,8 +5,9 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim"
+	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 const (
@@ -39,7 +40,7 @@ var Kind = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, Edit
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.
 type playtest struct {
-	service.StudioTest
+	players.StudioTest
 	players     int
 	multiplayer bool
 	// starter is the thread that waits for the end. It is nil when the user pressed Play.
@@ -49,12 +50,12 @@ type playtest struct {
 	streamer *streamer // nil with NoStreaming
 	sides    []*engine.Side
 	joined   int
-	stopped  bool             // by the user
-	closing  *service.Closing // nil until the end has begun
+	stopped  bool          // by the user
+	closing  *core.Closing // nil until the end has begun
 	closesAt engine.Ticks
 }
 
-func definePlaytests(c *catalog) {
+func definePlaytests(c *engine.Catalog) {
 	c.Override("StudioTestService", model{Members: members{
 		"ExecutePlayModeAsync": {Call: func(c call) vm.Result { return execute(c, 1, &playtest{players: 1}) }},
 		"ExecuteRunModeAsync":  {Call: func(c call) vm.Result { return execute(c, 1, &playtest{}) }},
@@ -87,7 +88,7 @@ func execute(c call, argsAt int, test *playtest) vm.Result {
 	case s.test != nil:
 		c.World.Fail("Previous call to start play session has not been completed")
 	}
-	test.Args = service.EncodeJSON(c.World, c.Arg(argsAt))
+	test.Args = core.EncodeJSON(c.World, c.Arg(argsAt))
 	waiter, result := c.World.Park(c.Thread)
 	test.starter, s.parked[waiter], s.test = &waiter, true, test
 	return result
@@ -119,7 +120,7 @@ func (s *Studio) tendPlaytest() {
 		}
 	case test.closing != nil:
 	case test.Ended && !s.options.IgnoreEndTest || test.stopped:
-		test.closing, test.closesAt = service.BeginClosing(test.game.Server), s.world.Now()+engine.TicksOf(closeSeconds)
+		test.closing, test.closesAt = core.BeginClosing(test.game.Server), s.world.Now()+engine.TicksOf(closeSeconds)
 		for _, client := range test.game.Clients() {
 			test.game.RemovePlayer(client)
 		}
@@ -132,7 +133,7 @@ func (s *Studio) begin(test *playtest) {
 	test.RunMode = test.players == 0
 	test.game = sim.NewGame(s.world, engine.Save(s.edit.Game)[0])
 	server := test.game.Server
-	service.BeginStudioTest(server, &test.StudioTest)
+	players.BeginStudioTest(server, &test.StudioTest)
 	if !s.options.NoStreaming {
 		test.streamer = startStreaming(test.game.Network)
 	}
@@ -176,7 +177,7 @@ func (s *Studio) end(test *playtest) {
 	delete(s.parked, *test.starter)
 	result := vm.Nil
 	if test.Result != "" && !s.options.IgnoreEndTest {
-		_ = s.edit.NewContext(nil).Protect(func(*vm.Thread) { result = service.DecodeJSON(s.world, test.Result) }) // else it stays nil
+		_ = s.edit.NewContext(nil).Protect(func(*vm.Thread) { result = core.DecodeJSON(s.world, test.Result) }) // else it stays nil
 	}
 	s.world.Wake(*test.starter, result)
 }

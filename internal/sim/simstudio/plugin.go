@@ -9,7 +9,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-func definePlugin(c *catalog) {
+func definePlugin(c *engine.Catalog) {
 	c.Override("Plugin", model{Members: members{
 		"Unloading":       modelled,
 		"CreateToolbar":   query(func(c call) any { return addChild(c.Self, "PluginToolbar", c.Text(1)) }),

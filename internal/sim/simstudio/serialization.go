@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-func defineSerialization(c *catalog) {
+func defineSerialization(c *engine.Catalog) {
 	c.Override("SerializationService", model{Members: members{
 		"SerializeInstancesAsync":   {Call: serialize},
 		"DeserializeInstancesAsync": {Call: deserialize},

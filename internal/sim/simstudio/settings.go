@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
 )
 
 // Settings is what a plugin has stored with SetSetting. The zero value is empty.
@@ -14,17 +14,17 @@ type Settings struct {
 	texts sync.Map // JSON, by key
 }
 
-func defineSettings(c *catalog) {
+func defineSettings(c *engine.Catalog) {
 	c.Override("Plugin", model{Members: members{
 		"SetSetting": action(func(c call) {
-			studioOf(c.Self).options.Settings.texts.Store(c.Text(1), service.EncodeJSON(c.World, c.Arg(2)))
+			studioOf(c.Self).options.Settings.texts.Store(c.Text(1), core.EncodeJSON(c.World, c.Arg(2)))
 		}),
 		"GetSetting": query(func(c call) any {
 			text, stored := studioOf(c.Self).options.Settings.texts.Load(c.Text(1))
 			if !stored {
 				return nil
 			}
-			return withTextKeys(c.World, service.DecodeJSON(c.World, text.(string)))
+			return withTextKeys(c.World, core.DecodeJSON(c.World, text.(string)))
 		}),
 	}})
 }

@@ -33,7 +33,7 @@ type stream struct {
 	wake   chan struct{} // closed when no more will be queued
 }
 
-func defineStreams(c *catalog) {
+func defineStreams(c *engine.Catalog) {
 	c.Override("HttpService", model{Members: members{"CreateWebStreamClient": query(createStream)}})
 	c.Override("WebStreamClient", model{Members: members{
 		"ConnectionState": {Get: func(i *instance) any { return enumItem("WebStreamClientState", engine.StateOf[stream](i).state) }},

@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // What a person in front of Studio can do and see.
@@ -71,7 +71,7 @@ func (s *Studio) UndoSteps() (names []string, err error) {
 
 // AddTeammate has another user join a Team Create session.
 func (s *Studio) AddTeammate(name string, userID int64) error {
-	return s.do(func() { service.AddEditor(s.edit, name, userID) })
+	return s.do(func() { players.AddEditor(s.edit, name, userID) })
 }
 
 // OpenStreams counts the WebStreamClients that no script has closed.

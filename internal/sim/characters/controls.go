@@ -1,0 +1,162 @@
+package characters
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/input"
+	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/players"
+)
+
+// What Roblox's own scripts do with a player's input once the game's GUI and actions have passed it on.
+
+// controls is the state of a client's Player.
+type controls struct {
+	keys    []string // that are down
+	hovered *engine.Instance
+	// disabled is set through the PlayerModule.
+	disabled bool
+}
+
+func (c *controls) Trace(m *vm.Marker) { m.Mark(c.hovered.Value()) }
+
+var walkingKeys = map[string]geometry.Vec{
+	"W": {Z: -1}, "Up": {Z: -1}, "S": {Z: 1}, "Down": {Z: 1}, "A": {X: -1}, "D": {X: 1},
+}
+
+var hotbarKeys = []string{"One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Zero"}
+
+// HandleInput is what the default controls do with a key, a button or a move of the mouse.
+func HandleInput(client *engine.Side, event input.Event) {
+	switch down := event.State == "Begin"; {
+	case players.LocalPlayer(client) == nil, event.Processed && event.State != "End":
+	case event.Kind == input.Keyboard:
+		pressWorldKey(client, event.Key, down)
+	case event.Kind == "MouseMovement":
+		hoverWorld(client, input.MouseRay(client))
+	case event.State != "Change" && !event.Processed:
+		clickWorld(client, input.MouseRay(client), event.Kind, down)
+	}
+}
+
+// The default camera looks at a point this far above the root part, from this far away.
+const cameraHeight, cameraDistance = 1.5, 12.5
+
+// leadCamera is the camera script's share of a frame. No player is there to turn the camera.
+func (h *humanoid) leadCamera() {
+	camera := engine.Get[*engine.Instance](crowdOf(h.self.Side()).workspace, "CurrentCamera")
+	if camera == nil {
+		return
+	}
+	if !h.hadCamera {
+		h.hadCamera = true
+		camera.Set("CameraSubject", h.self)
+		if member.ItemName(camera, "CameraType") == "Fixed" {
+			camera.Set("CameraType", member.EnumItem("CameraType", "Custom"))
+		}
+	}
+	if h.root != nil && camera.Get("CameraSubject") == h.self && member.ItemName(camera, "CameraType") == "Custom" {
+		focus, eye := h.root.CFrame().Position.Add(value.Vector3{Y: cameraHeight}), parts.CFrameOf(camera)
+		eye.Position = focus.Sub(eye.LookVector().Scale(cameraDistance))
+		camera.Set("Focus", value.CFrameAt(focus))
+		camera.Set("CFrame", eye)
+	}
+}
+
+// pressWorldKey takes a key by its name in Enum.KeyCode.
+func pressWorldKey(side *engine.Side, key string, down bool) {
+	player := players.LocalPlayer(side)
+	state := engine.StateOf[controls](player)
+	if slices.Contains(state.keys, key) == down {
+		return
+	}
+	state.keys = member.SetListed(state.keys, key, down)
+	promptsOn(side).pressKey(key, down)
+	h := humanoidIn(players.CharacterOf(player))
+	if h == nil {
+		return
+	}
+	h.wake()
+	switch held := h.self.Parent().Find(false, member.WhichIsA("Tool")); {
+	case !down:
+	case key == "Backspace" && held != nil && engine.Get[bool](held, "CanBeDropped"):
+		held.SetParent(side.Service("Workspace"))
+	case slices.Contains(hotbarKeys, key):
+		if tools := hotbar(player); slices.Index(hotbarKeys, key) < len(tools) {
+			if tool := tools[slices.Index(hotbarKeys, key)]; tool == held {
+				h.unequipAllBut(nil)
+			} else {
+				h.equip(tool)
+			}
+		}
+	}
+}
+
+// hotbar returns a player's tools in the order in which the client first saw them.
+func hotbar(player *engine.Instance) []*engine.Instance {
+	tools := slices.Clone(players.CharacterOf(player).Children())
+	if backpack := backpackOf(player); backpack != nil {
+		tools = append(tools, backpack.Children()...)
+	}
+	tools = slices.DeleteFunc(tools, func(i *engine.Instance) bool { return !i.IsA("Tool") })
+	slices.SortStableFunc(tools, func(a, b *engine.Instance) int {
+		return cmp.Compare(engine.StateOf[holding](a).serial, engine.StateOf[holding](b).serial)
+	})
+	return tools
+}
+
+// moveVector is where the keys that are down would walk, relative to the camera.
+func (c *controls) moveVector() (sum geometry.Vec) {
+	if !c.disabled {
+		for _, key := range c.keys {
+			sum = sum.Add(walkingKeys[key])
+		}
+	}
+	return sum
+}
+
+// obeyKeys is the control script's share of a frame.
+func (h *humanoid) obeyKeys() {
+	state := engine.StateOf[controls](h.player())
+	if slices.Contains(state.keys, "Space") {
+		h.jumping = true
+		h.wake()
+	}
+	if direction := state.moveVector(); direction != (geometry.Vec{}) {
+		h.giveUp()
+		h.direction = fromCamera(h.self.Side(), direction.Unit())
+	}
+}
+
+// clickWorld takes a button by its name in Enum.UserInputType. With a tool in hand, a click is the tool's.
+func clickWorld(side *engine.Side, ray value.Ray, button string, down bool) {
+	player := players.LocalPlayer(side)
+	if character := players.CharacterOf(player); character != nil {
+		if tool := character.Find(false, member.WhichIsA("Tool")); tool != nil {
+			if button == "MouseButton1" && !engine.Get[bool](tool, "ManualActivationOnly") {
+				useTool(tool, map[bool]string{true: "Activated", false: "Deactivated"}[down])
+			}
+			return
+		}
+	}
+	hoverWorld(side, ray)
+	event := map[string]string{"MouseButton1": "MouseClick", "MouseButton2": "RightMouseClick"}[button]
+	if event != "" && down {
+		tellDetector(engine.StateOf[controls](player).hovered, event)
+	}
+}
+
+// SetUpControls gives a client what Roblox's default scripts would.
+func SetUpControls(side *engine.Side) {
+	if side.Role == engine.Client {
+		jump := engine.StateOf[ownJump](side.Game)
+		jump.task = side.EachFrameOnceWoken(engine.PreRender, engine.FrameTask{Busy: jump.busy, Run: jump.overwrite})
+		players.SetDefaultScripts(side, addPlayerModule)
+	}
+}

@@ -1,0 +1,96 @@
+package characters
+
+import (
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/space"
+)
+
+func defineCrowd(c *engine.Catalog) {
+	for _, class := range []string{"Humanoid", "Seat", "VehicleSeat", "SpawnLocation", "Tool"} {
+		c.Define(class, engine.Model{Moved: arrived})
+	}
+	c.Define("Humanoid", engine.Model{Members: engine.Members{"Touched": {Listen: func(i *engine.Instance, _ bool) {
+		if i.Parent() != nil {
+			for _, limb := range i.Parent().Children() {
+				if limb.IsA("BasePart") {
+					parts.Sense(limb)
+				}
+			}
+		}
+	}}}})
+}
+
+// crowd is all the characters of one side, and the state of its DataModel.
+type crowd struct {
+	workspace *engine.Instance
+	// The watchful humanoids wake when the space changes, and those awake take the next step.
+	watchful, awake []*humanoid
+	revision        int
+	toolsSeen       int
+}
+
+// On returns the characters of a side, for its simulation to step.
+func On(side *engine.Side) parts.Characters { return crowdOf(side) }
+
+func crowdOf(side *engine.Side) *crowd {
+	c := engine.StateOf[crowd](side.Game)
+	if c.workspace == nil {
+		c.workspace = side.Service("Workspace")
+	}
+	return c
+}
+
+func (*crowd) Arrived(i *engine.Instance) { arrived(i) }
+
+func arrived(i *engine.Instance) {
+	switch {
+	case i.IsA("Humanoid"):
+		humanoidArrived(i)
+	case i.IsA("Seat"), i.IsA("VehicleSeat"):
+		parts.Sense(i)
+	case i.IsA("SpawnLocation"):
+		spawnArrived(i)
+	case i.IsA("Tool"):
+		toolArrived(i)
+	}
+}
+
+func (c *crowd) Busy() bool {
+	if len(c.awake) > 0 {
+		return true
+	}
+	s := space.Find(c.workspace)
+	return s != nil && len(c.watchful) > 0 && s.Revision() != c.revision
+}
+
+func (c *crowd) Step(seconds float64) {
+	if s := space.Find(c.workspace); s != nil && s.Revision() != c.revision {
+		c.revision = s.Revision()
+		for _, h := range c.watchful {
+			h.wake()
+		}
+	}
+	stepping := c.awake
+	c.awake = nil
+	for _, h := range stepping {
+		h.awake = false
+		h.step(seconds)
+	}
+}
+
+// Touched fires Humanoid.Touched, and lets a character use the seat, spawn or tool that it touched.
+func (*crowd) Touched(part, other *engine.Instance) {
+	if own := humanoidIn(part.Parent()); own != nil && other.Parent() != part.Parent() {
+		own.self.Fire("Touched", other.Value(), part.Value())
+	}
+	switch h := humanoidIn(other.Parent()); {
+	case h == nil || h.dead():
+	case part.IsA("Seat") || part.IsA("VehicleSeat"):
+		seatTouched(part, h)
+	case part.IsA("SpawnLocation"):
+		spawnTouched(part, h)
+	case part.Name() == "Handle" && part.Parent() != nil && part.Parent().IsA("Tool"):
+		toolTouched(part.Parent(), h)
+	}
+}

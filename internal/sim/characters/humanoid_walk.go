@@ -1,0 +1,381 @@
+package characters
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/network"
+	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/players"
+	"github.com/rbxls/rbxls/internal/sim/space"
+)
+
+const (
+	// arrivalDistance is how near its goal MoveTo ends, and moveToSeconds when it gives up.
+	arrivalDistance = 1
+	moveToSeconds   = 8
+	// A body steps as high as its legs are long, but at least this.
+	minStep = 0.5
+)
+
+func defineWalking(c *engine.Catalog) {
+	goalProperty := func(name string) engine.Behaviour {
+		return engine.Behaviour{Set: func(i *engine.Instance, v any) {
+			if h := humanoidOf(i); i.Store(name, v) {
+				if !network.Receiving(i.Side()) {
+					h.tellOwner((*humanoid).giveUp)
+				}
+				i.Changed(name)
+			}
+		}}
+	}
+	c.Define("Humanoid", engine.Model{
+		Members: engine.Members{
+			"MoveTo":          member.Action(moveTo),
+			"MoveToFinished":  member.Modelled,
+			"WalkToPoint":     goalProperty("WalkToPoint"),
+			"WalkToPart":      goalProperty("WalkToPart"),
+			"Move":            member.Action(func(c engine.Call) { steer(c, humanoidOf(c.Self)) }),
+			"Jump":            {Set: setJump},
+			"MoveDirection":   member.Computed(func(i *engine.Instance) any { return humanoidOf(i).gait.direction.Vector3() }),
+			"GetMoveVelocity": member.Query(func(c engine.Call) any { return humanoidOf(c.Self).gait.velocity.Flat().Vector3() }),
+			"FloorMaterial": member.Computed(func(i *engine.Instance) any {
+				return member.EnumItem("Material", cmp.Or(humanoidOf(i).gait.floor, "Air"))
+			}),
+		},
+		LocalProperties: []string{"Jump"},
+	})
+	c.Define("Player", engine.Model{Members: engine.Members{"Move": member.Action(func(c engine.Call) { steer(c, humanoidIn(players.CharacterOf(c.Self))) })}})
+}
+
+// intent is what a humanoid has been told to do.
+type intent struct {
+	direction geometry.Vec
+	goal      *walkGoal
+	// jumping waits for the ground, and leaping does not.
+	jumping, leaping bool
+	// placed tells that the root part was moved by other means since the last step.
+	placed bool
+}
+
+type walkGoal struct {
+	// point is from part, if there is one.
+	point      value.Vector3
+	part       *engine.Instance
+	timeout    *engine.Timer
+	fromServer bool
+}
+
+// gait is how a humanoid is moving, as every side shows it.
+type gait struct {
+	direction, velocity geometry.Vec
+	speed               float64 // along the ground
+	floor               string  // a material, or empty in the air
+}
+
+func (h *humanoid) setGait(now gait) {
+	was := h.gait
+	h.gait = now
+	if was.direction.Vector3() != now.direction.Vector3() {
+		h.self.Changed("MoveDirection")
+	}
+	if was.floor != now.floor {
+		h.self.Changed("FloorMaterial")
+	}
+	if now.floor != "" && (was.speed != now.speed || was.floor == "") {
+		member.Emit(h.self, "Running", now.speed)
+	}
+}
+
+func moveTo(c engine.Call) {
+	h, point, part := humanoidOf(c.Self), member.DataArg[value.Vector3](c, 1, "Vector3"), c.OptInstance(2)
+	if part != nil {
+		point = parts.CFrameOf(member.ClassArg(c, 2, "BasePart")).PointToObjectSpace(point)
+	}
+	c.Self.Set("WalkToPoint", point)
+	c.Self.Set("WalkToPart", part)
+	begin := func(mover *humanoid) {
+		mover.abandonGoal()
+		goal := &walkGoal{point: point, part: network.Twin(part, mover.self.Side()), fromServer: mover != h}
+		if part != nil && goal.part == nil {
+			goal.point = parts.CFrameOf(part).PointToWorldSpace(point)
+		}
+		goal.timeout = c.World.After(engine.TicksOf(moveToSeconds), func() { mover.finishGoal(false) }, mover.self.Value(), goal.part.Value())
+		mover.goal, mover.direction = goal, geometry.Vec{}
+		mover.wake()
+	}
+	if c.Self.Side().Role == engine.Client {
+		begin(h) // and times out, if the humanoid is another side's to move
+	} else {
+		h.tellOwner(begin, part.Value())
+	}
+}
+
+func (h *humanoid) abandonGoal() {
+	if h.goal != nil {
+		h.goal.timeout.Cancel()
+		h.goal = nil
+	}
+}
+
+func (h *humanoid) finishGoal(reached bool) {
+	h.abandonGoal()
+	h.tellOfFinish(reached)
+}
+
+func (h *humanoid) tellOfFinish(reached bool) {
+	finished := func(each *humanoid) { member.Emit(each.self, "MoveToFinished", reached) }
+	if h.owned() {
+		h.share(finished)
+	}
+	finished(h)
+}
+
+// giveUp ends a MoveTo that something has overruled. It runs no Luau.
+func (h *humanoid) giveUp() {
+	if h.goal == nil {
+		return
+	}
+	h.abandonGoal()
+	h.self.World().Later(func() {
+		if h.goal == nil {
+			h.tellOfFinish(false)
+		}
+	}, h.self.Value())
+}
+
+func steer(c engine.Call, h *humanoid) {
+	direction := parts.VecArg(c, 1)
+	if c.Arg(2).Truthy() {
+		direction = fromCamera(c.Self.Side(), direction)
+	}
+	direction = direction.Flat()
+	if !direction.Finite() {
+		direction = geometry.Vec{}
+	} else if direction.Length() > 1 {
+		direction = direction.Unit()
+	}
+	if h != nil {
+		h.tellOwner(func(owner *humanoid) {
+			if direction != owner.direction {
+				owner.giveUp()
+				owner.direction = direction
+				owner.wake()
+			}
+		})
+	}
+}
+
+// fromCamera takes -Z to be the way that the camera faces along the ground.
+func fromCamera(side *engine.Side, direction geometry.Vec) geometry.Vec {
+	camera := engine.Get[*engine.Instance](side.Service("Workspace"), "CurrentCamera")
+	if camera == nil {
+		return direction
+	}
+	right := geometry.VecOf(parts.CFrameOf(camera).RightVector()).Flat().Unit()
+	return right.Scale(direction.X).Add(right.Cross(geometry.Up).Scale(direction.Z))
+}
+
+func setJump(i *engine.Instance, v any) {
+	h := humanoidOf(i)
+	h.tellOwner(func(owner *humanoid) {
+		owner.jumping = v.(bool)
+		owner.wake()
+	})
+	if v.(bool) && i.Side().Role == engine.Client && h.controlled() {
+		engine.StateOf[ownJump](i.Side().Game).watch(h)
+	}
+	i.Set("Jump", v)
+}
+
+// measure sizes the body to the rig, if that has changed.
+func (h *humanoid) measure() {
+	h.findRoot()
+	if h.root == nil || h.measured == h.root.Assembly() {
+		return
+	}
+	h.measured = h.root.Assembly()
+	model, size, legs := h.self.Parent(), geometry.VecOf(parts.SizeOf(h.root.Instance)), member.NumberOf(h.self, "HipHeight")
+	if leg := partNamed(model, "Left Leg"); leg != nil && member.ItemName(h.self, "RigType") == "R6" {
+		legs += float64(parts.SizeOf(leg).Y)
+	}
+	if !(legs > 0 && legs < parts.MaxPartSize) {
+		legs = 0
+	}
+	height := legs + size.Y
+	if head := partNamed(model, "Head"); head != nil && space.PartOf(head).Assembly() == h.measured {
+		height += float64(parts.SizeOf(head).Y)
+	}
+	var feet []*space.Part
+	for _, name := range [...]string{"LeftFoot", "RightFoot", "Left Leg", "Right Leg"} {
+		if foot := partNamed(model, name); foot != nil {
+			feet = append(feet, space.PartOf(foot))
+		}
+	}
+	h.rootHeight = legs + float64(size.Y/2)
+	h.body.Build = space.Build{Radius: (size.X + size.Z) / 4, Height: height, Step: min(max(legs, minStep), height/2)}
+	h.body.Feel(h.root, h.rootHeight, feet)
+}
+
+// toGoal returns the way along the ground to where MoveTo leads.
+func (h *humanoid) toGoal() geometry.Vec {
+	point := h.goal.point
+	if h.goal.part != nil {
+		point = parts.CFrameOf(h.goal.part).PointToWorldSpace(point)
+	}
+	return geometry.VecOf(point).Sub(parts.CentreOf(h.root.Instance)).Flat()
+}
+
+// heldState returns the state that keeps a humanoid from walking, or "".
+func (h *humanoid) heldState() string {
+	switch {
+	case engine.Get[bool](h.self, "Sit"):
+		return "Seated"
+	case engine.Get[bool](h.self, "PlatformStand"):
+		return "PlatformStanding"
+	case h.state == "Physics":
+		return h.state
+	}
+	return ""
+}
+
+// move is the owner's step.
+func (h *humanoid) move(seconds float64) {
+	steered := h.controlled() && hasDefaultControls(h.player())
+	if steered {
+		h.obeyKeys()
+	}
+	if h.jumping && engine.Get[bool](h.self, "Sit") && !h.disabled["Jumping"] {
+		h.jumping = false
+		h.self.Set("Sit", false)
+		return
+	}
+	held, next := h.heldState(), gait{floor: h.gait.floor}
+	state := cmp.Or(held, "Running")
+	moved := false
+	if h.measured.Root == h.root && !h.measured.Anchored && parts.CentreOf(h.root.Instance).Finite() {
+		next, state, moved = h.walk(held, seconds)
+	}
+	was, placed := h.gait, h.placed
+	h.jumping, h.leaping, h.placed = false, false, false
+	if steered {
+		h.direction = geometry.Vec{}
+	}
+	arrived := h.goal != nil && h.body.Grounded && h.toGoal().Length() <= arrivalDistance
+	if moved || next != was || state != h.state || h.goal != nil || next.direction != (geometry.Vec{}) {
+		h.wake()
+	}
+	if moved || placed || next != was {
+		h.gait = next
+		h.report(false)
+		h.gait = was
+	}
+
+	goal := h.goal
+	h.enter(state)
+	h.setGait(next)
+	if arrived && h.goal == goal {
+		h.finishGoal(true)
+	}
+}
+
+// hasDefaultControls reports whether Roblox's control script would overrule Move in each frame.
+func hasDefaultControls(player *engine.Instance) bool {
+	return !replacesDefault(player.Side(), "PlayerModule") && !replacesDefault(player.Side(), "ControlScript") &&
+		!engine.StateOf[controls](player).disabled && member.ItemName(player, "DevComputerMovementMode") != "Scriptable"
+}
+
+func (h *humanoid) walk(held string, seconds float64) (next gait, state string, moved bool) {
+	side, body, at := h.self.Side(), &h.body, h.root.CFrame()
+	gravity, from := member.NumberOf(crowdOf(side).workspace, "Gravity"), geometry.VecOf(at.Position).Raised(-h.rootHeight)
+	body.Feet, body.Group, body.MaxSlope = from, engine.Get[string](h.root.Instance, "CollisionGroup"), member.NumberOf(h.self, "MaxSlopeAngle")
+	if h.placed {
+		body.Level = from.Y
+	}
+	if !h.hasWalked {
+		h.hasWalked = true
+		body.Adrift = h.player() != nil && len(parts.Tracked(side, "SpawnLocation")) == 0 && parts.SpaceOn(side).Bottomless(body)
+	}
+	var stride geometry.Vec
+	jumps := false
+	if held == "" {
+		next.direction, stride = h.stride(seconds)
+		if speed := h.jumpSpeed(gravity); speed > 0 && !h.disabled["Jumping"] && (h.leaping || h.jumping && body.Grounded) {
+			jumps, body.Rise, body.Grounded = true, speed, false
+		}
+	}
+	parts.SpaceOn(side).Walk(body, stride, gravity, seconds)
+	if !body.Feet.Finite() {
+		body.Feet, body.Rise = from, 0
+	}
+
+	to := value.CFrame{Position: body.Feet.Raised(h.rootHeight).Vector3(), Rotation: at.Rotation}
+	if next.direction != (geometry.Vec{}) && engine.Get[bool](h.self, "AutoRotate") {
+		to = facing(to.Position, next.direction)
+	}
+	if h.controlled() {
+		engine.StateOf[trail](side.Game).add(geometry.VecOf(at.Position), geometry.VecOf(to.Position))
+	}
+	moved = to != at
+	if moved {
+		h.root.Carry(to, false)
+	}
+	next.velocity = body.Feet.Sub(from).Flat().Scale(1 / seconds)
+	next.speed, next.velocity.Y = math.Round(next.velocity.Length()*100)/100, body.Rise
+	if body.Grounded {
+		next.floor = "Plastic"
+		if body.Floor != nil {
+			next.floor = body.Floor.Material().Name
+		}
+	}
+	switch {
+	case held != "":
+		state = held
+	case jumps:
+		state = "Jumping"
+	case !body.Grounded:
+		state = "Freefall"
+	case h.state == "Freefall":
+		state = "Landed"
+	default:
+		state = "Running"
+	}
+	return next, state, moved
+}
+
+// facing returns an upright frame that looks along the ground.
+func facing(position value.Vector3, direction geometry.Vec) value.CFrame {
+	back := direction.Flat().Unit().Scale(-1)
+	if back == (geometry.Vec{}) {
+		return value.CFrameAt(position)
+	}
+	return value.CFrame{Position: position, Rotation: value.MatrixFromColumns(geometry.Up.Cross(back).Vector3(), geometry.Up.Vector3(), back.Vector3())}
+}
+
+// stride returns which way the humanoid means to go, and how far it would get.
+func (h *humanoid) stride(seconds float64) (direction, move geometry.Vec) {
+	direction, length := h.direction, max(member.NumberOf(h.self, "WalkSpeed"), 0)*seconds
+	if h.goal != nil {
+		way := h.toGoal()
+		if !(way.Length() > arrivalDistance) {
+			return geometry.Vec{}, geometry.Vec{}
+		}
+		direction, length = way.Unit(), min(length, way.Length())
+	}
+	move = direction.Scale(length)
+	if !move.Finite() {
+		return geometry.Vec{}, geometry.Vec{}
+	}
+	return direction, move
+}
+
+func (h *humanoid) jumpSpeed(gravity float64) float64 {
+	if engine.Get[bool](h.self, "UseJumpPower") {
+		return member.NumberOf(h.self, "JumpPower")
+	}
+	return math.Sqrt(2 * gravity * member.NumberOf(h.self, "JumpHeight"))
+}

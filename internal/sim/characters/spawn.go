@@ -1,0 +1,82 @@
+package characters
+
+import (
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/network"
+	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/space"
+)
+
+// skyHeight is where a character drops from when the place has no spawn.
+const skyHeight = 100
+
+func spawnArrived(spawn *engine.Instance) {
+	parts.Track(spawn)
+	if !network.IsTwin(spawn) {
+		parts.Sense(spawn)
+	}
+}
+
+func admits(spawn, player *engine.Instance) bool {
+	onTeam := !engine.Get[bool](player, "Neutral") && spawn.Get("TeamColor") == player.Get("TeamColor")
+	return parts.InWorkspace(spawn) && engine.Get[bool](spawn, "Enabled") && (engine.Get[bool](spawn, "Neutral") || onTeam)
+}
+
+// spawnFor returns nil if there is none that the player may use.
+func spawnFor(player *engine.Instance) *engine.Instance {
+	if chosen := engine.Get[*engine.Instance](player, "RespawnLocation"); chosen != nil && admits(chosen, player) {
+		return chosen
+	}
+	open := slices.DeleteFunc(slices.Clone(parts.Tracked(player.Side(), "SpawnLocation")), func(spawn *engine.Instance) bool { return !admits(spawn, player) })
+	switch len(open) {
+	case 0:
+		return nil
+	case 1:
+		return open[0]
+	}
+	return open[player.World().Random.IntN(len(open))]
+}
+
+// moveToSpawn stands a character on its spawn, or else on whatever is at the origin.
+func moveToSpawn(player, character *engine.Instance) {
+	h := humanoidIn(character)
+	if h == nil || !parts.InWorkspace(character) {
+		return
+	}
+	h.measure()
+	if h.root == nil {
+		return
+	}
+	s, spawn := parts.SpaceOn(player.Side()), spawnFor(player)
+	blocks := func(p *space.Part) bool {
+		return p.Blocks(engine.Get[string](h.root.Instance, "CollisionGroup")) && !p.Instance.IsDescendantOf(character)
+	}
+	var feet, ahead geometry.Vec
+	if spawn != nil {
+		shape := space.ShapeOf(spawn)
+		feet, ahead = shape.Centre, geometry.VecOf(parts.CFrameOf(spawn).LookVector())
+		feet.Y = shape.Bounds().Max.Y
+	} else if hit, found := s.Ray(geometry.Up.Scale(skyHeight), geometry.Up.Scale(-2*skyHeight), blocks); found {
+		feet.Y = skyHeight - float64(2*skyHeight*hit.Time)
+	}
+	feet.Y += s.Clearance(h.body.Whole(feet), blocks)
+	to := facing(feet.Raised(h.rootHeight).Vector3(), ahead)
+	parts.PivotTo(character, to.Mul(h.root.CFrame().ToObjectSpace(parts.PivotOf(character))))
+
+	if spawn != nil && engine.Get[int32](spawn, "Duration") > 0 {
+		field := player.Side().New("ForceField")
+		player.World().After(engine.TicksOf(float64(engine.Get[int32](spawn, "Duration"))), field.Discard, field.Value())
+		field.SetParent(character)
+	}
+}
+
+func spawnTouched(spawn *engine.Instance, h *humanoid) {
+	player := h.player()
+	if player != nil && !network.IsTwin(spawn) && engine.Get[bool](spawn, "AllowTeamChangeOnTouch") && engine.Get[bool](spawn, "Enabled") {
+		player.Receive("TeamColor", spawn.Get("TeamColor"))
+		player.Receive("Neutral", spawn.Get("Neutral"))
+	}
+}

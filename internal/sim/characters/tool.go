@@ -1,0 +1,209 @@
+package characters
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/input"
+	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/network"
+	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/players"
+)
+
+// pickUpSeconds is how long a tool that was put down cannot be picked up.
+const pickUpSeconds = 1
+
+// heldAt is where a handle is, from the root part: in the hand of an arm held straight out.
+var heldAt = parts.CFrameAt(1.5, 0.5, -1.5)
+
+func defineTools(c *engine.Catalog) {
+	grip := parts.Placement{
+		Get: func(i *engine.Instance) value.CFrame { return engine.Get[value.CFrame](i, "Grip") },
+		Set: func(i *engine.Instance, to value.CFrame) { i.Set("Grip", to) },
+	}
+	c.Define("Tool", engine.Model{
+		Members: engine.Members{
+			"Activate":   member.Action(func(c engine.Call) { useTool(c.Self, "Activated") }),
+			"Deactivate": member.Action(func(c engine.Call) { useTool(c.Self, "Deactivated") }),
+			"GripPos":    grip.Position(),
+		}.With(member.Modelled, "Equipped", "Unequipped", "Activated", "Deactivated"),
+		Stored: func(tool *engine.Instance, property string) {
+			if held := engine.FindState[holding](tool); property == "Grip" && held != nil && held.weld != nil {
+				held.weld.Store("C1", tool.Get("Grip"))
+			}
+		},
+	})
+	c.Define("Humanoid", engine.Model{Members: engine.Members{
+		"EquipTool":    member.Action(func(c engine.Call) { humanoidOf(c.Self).equip(member.ClassArg(c, 1, "Tool")) }),
+		"UnequipTools": member.Action(func(c engine.Call) { humanoidOf(c.Self).unequipAllBut(nil) }),
+	}})
+}
+
+// holding is the state of a Tool.
+type holding struct {
+	// holder is the humanoid that the tool's events last told of.
+	holder *humanoid
+	weld   *engine.Instance
+	freeAt engine.Ticks
+	// parent is where a client last saw the tool.
+	parent *engine.Instance
+	serial int // orders the hotbar
+}
+
+func backpackOf(player *engine.Instance) *engine.Instance {
+	return player.Find(false, member.OfClass("Backpack"))
+}
+
+// carries reports whether a container is a player's character or Backpack.
+func carries(player, container *engine.Instance) bool {
+	return player != nil && container != nil && (container == players.CharacterOf(player) || container == backpackOf(player))
+}
+
+func toolArrived(tool *engine.Instance) {
+	if tool.Side().Role == engine.Edit {
+		return
+	}
+	if tool.Side().Role == engine.Client {
+		askToMove(tool)
+	}
+	if engine.StateOf[holding](tool).holder != nil || tool.InGame() {
+		tool.World().Later(func() { settleTool(tool) }, tool.Value())
+	}
+}
+
+// askToMove passes on a client's own equipping, unequipping or dropping of a tool.
+func askToMove(tool *engine.Instance) {
+	side := tool.Side()
+	server := network.ServerSide(side)
+	original, to := network.Twin(tool, server), network.Twin(tool.Parent(), server)
+	held := engine.StateOf[holding](tool)
+	from := held.parent
+	held.parent = tool.Parent()
+	if held.serial == 0 {
+		all := crowdOf(side)
+		all.toolsSeen++
+		held.serial = all.toolsSeen
+	}
+	if original == nil || to == nil || from == nil || from == held.parent || network.MovedByServer(tool) {
+		return
+	}
+	network.ToServer(side, func(player *engine.Instance) {
+		drops := to.IsA("Workspace") && original.Parent() == players.CharacterOf(player) && engine.Get[bool](original, "CanBeDropped")
+		if carries(player, original.Parent()) && (drops || carries(player, to)) && !original.Locked() && !to.IsDescendantOf(original) {
+			network.MoveFor(player, original, to)
+			settleTool(original)
+		}
+	}, original.Value(), to.Value())
+}
+
+func handleOf(tool *engine.Instance) *engine.Instance { return partNamed(tool, "Handle") }
+
+func toolWorks(tool *engine.Instance) bool {
+	return handleOf(tool) != nil || !engine.Get[bool](tool, "RequiresHandle")
+}
+
+// settleTool brings a tool's grip and events into line with where it is.
+func settleTool(tool *engine.Instance) {
+	held, holder := engine.StateOf[holding](tool), humanoidIn(tool.Parent())
+	if !parts.InWorkspace(tool) || !toolWorks(tool) {
+		holder = nil
+	}
+	if handle := handleOf(tool); handle != nil && holder == nil && parts.InWorkspace(tool) && !network.IsTwin(tool) {
+		parts.Sense(handle)
+	}
+	old, weld := held.holder, held.weld
+	if holder == old {
+		return
+	}
+	held.holder, held.weld = holder, nil
+	if weld != nil {
+		weld.Discard()
+	}
+	if old != nil {
+		held.freeAt = tool.World().Now() + engine.TicksOf(pickUpSeconds)
+		tool.Fire("Unequipped")
+	}
+	if holder != nil && held.holder == holder {
+		if !network.IsTwin(tool) {
+			gripTool(tool, holder)
+		}
+		tool.Fire("Equipped", toolMouse(holder).Value())
+	}
+}
+
+// toolMouse returns nil on any side but the holder's own client.
+func toolMouse(holder *humanoid) *engine.Instance {
+	if holder.controlled() {
+		return input.MouseOf(holder.self.Side())
+	}
+	return nil
+}
+
+func gripTool(tool *engine.Instance, holder *humanoid) {
+	model, handle := holder.self.Parent(), handleOf(tool)
+	hand := cmp.Or(partNamed(model, "RightHand"), partNamed(model, "Right Arm"))
+	holder.findRoot()
+	if hand == nil || handle == nil || holder.root == nil || !engine.Get[bool](tool, "RequiresHandle") {
+		return
+	}
+	inHand := parts.CFrameOf(hand).ToObjectSpace(holder.root.CFrame().Mul(heldAt))
+	weld := parts.NewWeld("RightGrip", hand, inHand, handle, engine.Get[value.CFrame](tool, "Grip"))
+	engine.StateOf[holding](tool).weld = weld
+	weld.SetParent(hand)
+}
+
+func (h *humanoid) equip(tool *engine.Instance) {
+	h.unequipAllBut(tool)
+	if model := h.self.Parent(); model != nil {
+		tool.SetParent(model)
+		settleTool(tool)
+	}
+}
+
+func (h *humanoid) unequipAllBut(kept *engine.Instance) {
+	player := h.player()
+	if player == nil || backpackOf(player) == nil {
+		return
+	}
+	model := h.self.Parent()
+	for _, tool := range slices.Clone(model.Children()) {
+		if tool != kept && tool.IsA("Tool") && tool.Parent() == model {
+			tool.SetParent(backpackOf(player))
+			settleTool(tool)
+		}
+	}
+}
+
+// useTool fires Activated or Deactivated, on the server too if a client's own player holds the tool.
+func useTool(tool *engine.Instance, event string) {
+	settleTool(tool)
+	holder := engine.StateOf[holding](tool).holder
+	if holder == nil || holder.dead() || !engine.Get[bool](tool, "Enabled") {
+		return
+	}
+	if original := network.Twin(tool, network.ServerSide(tool.Side())); original != nil && holder.controlled() {
+		network.ToServer(tool.Side(), func(player *engine.Instance) {
+			if original.Parent() == players.CharacterOf(player) {
+				useTool(original, event)
+			}
+		}, original.Value())
+	}
+	tool.Fire(event)
+}
+
+// toolTouched lets a player pick up a tool that lies about. With another in hand, it goes to the Backpack.
+func toolTouched(tool *engine.Instance, h *humanoid) {
+	player := h.player()
+	if player == nil || network.IsTwin(tool) || humanoidIn(tool.Parent()) != nil || tool.Locked() ||
+		tool.World().Now() < engine.StateOf[holding](tool).freeAt || h.self.IsDescendantOf(tool) {
+		return
+	}
+	if h.self.Parent().Find(false, member.WhichIsA("Tool")) != nil && backpackOf(player) != nil {
+		tool.SetParent(backpackOf(player))
+	} else {
+		h.equip(tool)
+	}
+}

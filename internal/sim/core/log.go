@@ -1,0 +1,133 @@
+package core
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
+)
+
+// maxLogHistory is how many lines GetLogHistory keeps.
+const maxLogHistory = 512
+
+var messageTypes = map[engine.Level]string{
+	engine.LevelPrint: "MessageOutput",
+	engine.LevelInfo:  "MessageInfo",
+	engine.LevelWarn:  "MessageWarning",
+	engine.LevelError: "MessageError",
+}
+
+func defineLogService(c *engine.Catalog) {
+	at := func(level engine.Level) engine.Behaviour {
+		return member.Action(func(c engine.Call) { logStructured(c, level, 1) })
+	}
+	c.Define("LogService", engine.Model{Members: engine.Members{
+		"MessageOut":    member.Modelled,
+		"GetLogHistory": member.Query(logHistory),
+		"ClearOutput":   member.Action(func(c engine.Call) { *engine.StateOf[history](c.Self) = nil }),
+		"Output":        at(engine.LevelPrint),
+		"Info":          at(engine.LevelInfo),
+		"Warn":          at(engine.LevelWarn),
+		"Error":         at(engine.LevelError),
+		"Log":           member.Action(logAtType),
+	}})
+	c.Define("ScriptContext", engine.Model{Members: engine.Members{
+		"Error":      member.Modelled,
+		"SetTimeout": member.Limited(member.Inert, "`--timeout` sets the limit"),
+	}})
+}
+
+type logLine struct {
+	level   engine.Level
+	message string
+	time    int64
+}
+
+type history []logLine
+
+// SetUpLog passes a side's output on to LogService.
+func SetUpLog(side *engine.Side) {
+	w, logService := side.World, side.Service("LogService")
+	lines, messageOut := engine.StateOf[history](logService), logService.Event("MessageOut")
+	messageOut.Deferred, messageOut.Quiet = true, true
+	side.OnLog = func(level engine.Level, message string, context vm.Value) {
+		*lines = append((*lines)[max(len(*lines)+1-maxLogHistory, 0):], logLine{level, message, w.Date().Unix()})
+		if messageOut.HasListeners() {
+			messageOut.Fire(vm.String(message), messageType(w, level), context)
+		}
+	}
+
+	errors := side.Service("ScriptContext").Event("Error")
+	errors.Quiet = true
+	side.OnError = func(message string, stack []vm.Frame, script *engine.Instance) {
+		errors.Fire(vm.String(message), vm.String(errorStack(stack)), script.Value())
+	}
+}
+
+// errorStack is empty only for a thread that is nothing but a call of error. The
+// spec runner takes that for logging, which task.defer(part.Destroy) is not.
+func errorStack(stack []vm.Frame) string {
+	if len(stack) == 1 && stack[0].Native && stack[0].Name == "error" {
+		return ""
+	}
+	return cmp.Or(strings.Join(engine.FormatFrames(stack, "%s, line %d"), "\n"), "[C]") + "\n"
+}
+
+func messageType(w *engine.World, level engine.Level) vm.Value {
+	return w.ToLuau(member.EnumItem("MessageType", messageTypes[level]))
+}
+
+func logHistory(c engine.Call) any {
+	list := c.World.VM.NewTable(0, 0)
+	for _, line := range *engine.StateOf[history](c.Self) {
+		entry := c.World.VM.NewTable(0, 3)
+		entry.SetField("message", vm.String(line.message))
+		entry.SetField("messageType", messageType(c.World, line.level))
+		entry.SetField("timestamp", vm.Number(float64(line.time)))
+		list.Append(entry.Value())
+	}
+	return list.Value()
+}
+
+func logAtType(c engine.Call) {
+	wanted := c.Typed(1, api.EnumType, "MessageType").(value.EnumItem)
+	for level, name := range messageTypes {
+		if name == wanted.Name {
+			logStructured(c, level, 2)
+		}
+	}
+}
+
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
+// logStructured logs the template in argument n, filled from the table after it. An error is also thrown.
+func logStructured(c engine.Call, level engine.Level, n int) {
+	template, context := c.Text(n), c.Arg(n+1)
+	message := template
+	if fields := context.AsTable(); fields != nil {
+		message = placeholder.ReplaceAllStringFunc(template, func(hole string) string {
+			if field := fields.GetField(hole[1 : len(hole)-1]); !field.IsNil() {
+				return c.Thread.ToString(field)
+			}
+			return hole
+		})
+	}
+	c.Self.Side().LogWith(level, message, context)
+	if level != engine.LevelError {
+		return
+	}
+	v := c.World.VM
+	thrown, meta := v.NewTable(0, 4), v.NewTable(0, 1)
+	thrown.SetField("message", v.NewString(message))
+	thrown.SetField("template", vm.String(template))
+	thrown.SetField("context", context)
+	thrown.SetField("stack", v.NewString(c.Thread.Traceback("", 0)))
+	meta.SetField("__tostring", v.NewFunction("__tostring", func(t *vm.Thread) vm.Result { return t.Return(vm.String(message)) }))
+	thrown.SetMetatable(meta)
+	c.Thread.Raise(thrown.Value())
+}

@@ -1,0 +1,92 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/network"
+)
+
+func defineShutdown(c *engine.Catalog) {
+	c.Define("DataModel", engine.Model{Members: engine.Members{
+		"BindToClose": member.Limited(member.Action(bindToClose), "a run of specs never shuts down"),
+		"JobId":       member.Computed(jobID),
+	}})
+}
+
+// closeCallbacks is the state of a DataModel.
+type closeCallbacks []*engine.Callback
+
+func (callbacks *closeCallbacks) Trace(m *vm.Marker) {
+	for _, callback := range *callbacks {
+		callback.Trace(m)
+	}
+}
+
+func bindToClose(c engine.Call) {
+	if c.Self.Side().Role == engine.Client {
+		c.World.Fail("BindToClose can only be called on the server.")
+	}
+	callbacks := engine.StateOf[closeCallbacks](c.Self)
+	*callbacks = append(*callbacks, c.Callback(1))
+}
+
+// Closing is the callbacks of BindToClose, running side by side.
+type Closing struct {
+	world *engine.World
+	jobs  []*engine.Job
+}
+
+// BeginClosing starts what scripts gave to BindToClose.
+func BeginClosing(server *engine.Side) *Closing {
+	closing, callbacks := &Closing{world: server.World}, engine.StateOf[closeCallbacks](server.Game)
+	reason := server.World.ToLuau(member.EnumItem("CloseReason", "DeveloperShutdown"))
+	for _, callback := range *callbacks {
+		var job *engine.Job
+		job = callback.Context.NewJob(callback.Function, func(outcome *engine.Outcome) {
+			if outcome.Failure != nil && outcome.Failure.Abort == "" {
+				job.Report(outcome.Failure)
+			}
+		})
+		closing.jobs = append(closing.jobs, job)
+		job.Start(reason)
+	}
+	server.World.Drain()
+	return closing
+}
+
+// Unfinished returns where each callback that has not returned is waiting.
+func (closing *Closing) Unfinished() (stacks [][]vm.Frame) {
+	for _, job := range closing.jobs {
+		if thread := job.Thread(); thread != nil && thread.Status() != vm.Dead && !engine.ContextOf(thread).Stopped() {
+			stacks = append(stacks, closing.world.WaitingAt(thread))
+		}
+	}
+	return stacks
+}
+
+// serverName is the state of a server's DataModel.
+type serverName struct{ jobID string }
+
+// jobID is empty in Studio.
+func jobID(game *engine.Instance) any {
+	w, server := game.World(), cmp.Or(network.ServerSide(game.Side()), game.Side())
+	if !w.Options.Published {
+		return ""
+	}
+	name := engine.StateOf[serverName](server.Game)
+	if name.jobID == "" {
+		name.jobID = strings.ToLower(NewGUID(w))
+	}
+	return name.jobID
+}
+
+// NewGUID makes a version 4 UUID from the world's seed.
+func NewGUID(w *engine.World) string {
+	high, low := w.Random.Uint64()&^0xF000|0x4000, w.Random.Uint64()>>2|1<<63
+	return fmt.Sprintf("%08X-%04X-%04X-%04X-%012X", high>>32, high>>16&0xFFFF, high&0xFFFF, low>>48, low&(1<<48-1))
+}

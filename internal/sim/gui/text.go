@@ -1,0 +1,45 @@
+package gui
+
+import (
+	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
+)
+
+var textClasses = []string{"TextLabel", "TextButton", "TextBox"}
+
+func defineGUI(c *engine.Catalog) {
+	for _, class := range textClasses {
+		c.Define(class, engine.Model{
+			Members: engine.Members{"Font": {Get: namedFont, Set: setNamedFont}, "FontFace": {Set: setFontFace}},
+			Derived: []string{"Font"},
+		})
+	}
+	for _, class := range []string{"TextLabel", "TextButton"} {
+		c.Define(class, engine.Model{Members: engine.Members{"LocalizedText": member.Computed(func(i *engine.Instance) any { return i.Get("Text") })}})
+	}
+}
+
+// namedFont returns the item of Enum.Font that FontFace stands for.
+func namedFont(i *engine.Instance) any {
+	face, fonts := engine.Get[value.Font](i, "FontFace"), api.Enum("Font")
+	for _, item := range fonts.Items {
+		if named, ok := value.FontFromEnum(item.Name); ok && named.Family == face.Family && named.Weight == face.Weight && named.Style == face.Style {
+			return fonts.Value(item)
+		}
+	}
+	return member.EnumItem("Font", "Unknown")
+}
+
+func setNamedFont(i *engine.Instance, v any) {
+	if face, ok := value.FontFromEnum(v.(value.EnumItem).Name); ok {
+		setFontFace(i, face)
+	}
+}
+
+func setFontFace(i *engine.Instance, face any) {
+	if i.Store("FontFace", face) {
+		i.Changed("FontFace", "Font")
+	}
+}

@@ -1,0 +1,68 @@
+package member
+
+import (
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
+
+// A Request is a call that leaves the machine in Roblox, and so yields. Its work
+// is done when the answer is due, even if its caller has gone by then.
+type Request struct {
+	Caller  *engine.Context
+	Waiter  engine.Waiter
+	Holding []vm.Value
+}
+
+// Reply makes a request's results, which World.ToLuau converts. It may raise.
+type Reply func() []any
+
+func Results(values ...any) []any { return values }
+
+// NewRequest parks the caller. The method must return the result.
+func NewRequest(c engine.Call) (*Request, vm.Result) {
+	holding := slices.Concat(c.Args(), []vm.Value{c.Self.Value(), c.Thread.Value()})
+	waiter, result := c.World.Park(c.Thread)
+	return &Request{c.Context(), waiter, holding}, result
+}
+
+func (r *Request) After(delay engine.Ticks, run func()) {
+	r.Caller.Side.World.AnswerAfter(delay, r.Waiter, run, r.Holding...)
+}
+
+// Finish gives the caller a reply's results, or its error.
+func (r *Request) Finish(answer Reply) {
+	w := r.Caller.Side.World
+	body := w.VM.NewFunction("", func(t *vm.Thread) vm.Result {
+		var values []vm.Value
+		for _, result := range answer() {
+			values = append(values, w.ToLuau(result))
+		}
+		return t.Return(values...)
+	}, r.Holding...)
+	r.Caller.NewJob(body, nil).CallFor(r.Waiter)
+}
+
+// RemoteMethod is a method that reads its arguments now, and answers in the next frame.
+func RemoteMethod(read func(engine.Call) Reply) engine.Behaviour {
+	return Method(func(c engine.Call) vm.Result {
+		answer := read(c)
+		r, result := NewRequest(c)
+		r.After(0, func() { r.Finish(answer) })
+		return result
+	})
+}
+
+// RemoteQuery is a RemoteMethod with one result, which is known at once.
+func RemoteQuery(run func(engine.Call) any) engine.Behaviour {
+	return RemoteMethod(func(c engine.Call) Reply {
+		result := run(c)
+		return func() []any { return Results(result) }
+	})
+}
+
+// RemoteAnswer is a request whose result is always the same.
+func RemoteAnswer(result any) engine.Behaviour {
+	return RemoteQuery(func(engine.Call) any { return result })
+}

@@ -1,0 +1,81 @@
+package parts
+
+import (
+	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/network"
+	"github.com/rbxls/rbxls/internal/sim/space"
+)
+
+const (
+	maxBlastRadius = 100
+	// explosionSeconds stands for the "few seconds" after which Roblox takes an explosion away.
+	explosionSeconds = 3
+)
+
+func defineExplosions(c *engine.Catalog) {
+	c.Define("Explosion", engine.Model{Members: engine.Members{"Hit": member.Modelled}, Moved: lightFuse})
+}
+
+// fuse is the state of an Explosion, which goes off only once.
+type fuse struct{ lit bool }
+
+// lightFuse waits for the next frame, since scripts often parent an explosion before they place it.
+func lightFuse(explosion *engine.Instance) {
+	state := engine.StateOf[fuse](explosion)
+	if state.lit || !explosion.InGame() || network.IsTwin(explosion) || explosion.Side().Role == engine.Edit {
+		return
+	}
+	state.lit = true
+	sim := simulationOf(explosion.Side())
+	sim.fuses = append(sim.fuses, explosion)
+	explosion.World().After(engine.TicksOf(explosionSeconds), func() {
+		if !explosion.Locked() {
+			explosion.SetParent(nil)
+		}
+	}, explosion.Value())
+}
+
+func (sim *simulation) detonate() {
+	lit := sim.fuses
+	sim.fuses = nil
+	for _, explosion := range lit {
+		if InWorkspace(explosion) {
+			explode(explosion)
+		}
+	}
+}
+
+func explode(explosion *engine.Instance) {
+	centre := geometry.VecOf(engine.Get[value.Vector3](explosion, "Position"))
+	within := func(radius float64) []*space.Part {
+		blast := geometry.Sphere(centre, radius)
+		if radius <= 0 || !blast.Finite() {
+			return nil
+		}
+		return SpaceOn(explosion.Side()).Overlapping(&blast, 0, func(p *space.Part) bool { return !p.IsTerrain() })
+	}
+	radius := min(member.NumberOf(explosion, "BlastRadius"), maxBlastRadius)
+	for _, part := range within(radius) {
+		member.Emit(explosion, "Hit", part.Instance, float32(CentreOf(part.Instance).Sub(centre).Length()))
+	}
+	if member.NumberOf(explosion, "BlastPressure") <= 0 {
+		return
+	}
+	for _, part := range within(radius * min(member.NumberOf(explosion, "DestroyJointRadiusPercent"), 1)) {
+		if !Shielded(part.Instance) {
+			BreakJoints(part.Instance)
+		}
+	}
+	member.NoteInertOn(explosion.Side(), "Explosion.BlastPressure")
+}
+
+func HoldsForceField(i *engine.Instance) bool {
+	return i != nil && !i.IsA("Workspace") && i.Find(false, member.OfClass("ForceField")) != nil
+}
+
+func Shielded(i *engine.Instance) bool {
+	return HoldsForceField(i) || member.Ancestor(i, HoldsForceField) != nil
+}

@@ -1,0 +1,23 @@
+// Package parts has what is in the 3D world: Workspace, parts, models, joints,
+// terrain, raycasts, pathfinding, touches and explosions. The geometry behind
+// them is in package space. It reaches characters only through the interfaces
+// Characters and Driver.
+package parts
+
+import "github.com/rbxls/rbxls/internal/sim/engine"
+
+// Define adds this package's classes to a catalog.
+func Define(c *engine.Catalog) {
+	defineCollisionGroups(c)
+	defineExplosions(c)
+	defineJoints(c)
+	defineParts(c)
+	definePathfinding(c)
+	definePhysics(c)
+	definePivots(c)
+	defineSpatialQueries(c)
+	defineSimulation(c)
+	defineTerrain(c)
+	defineTouches(c)
+	defineWorkspace(c)
+}

@@ -1,0 +1,196 @@
+package parts
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/datatype"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/space"
+)
+
+// maxAgentSize bounds the work of one search.
+const maxAgentSize = 256
+
+func definePathfinding(c *engine.Catalog) {
+	c.Define("PathfindingService", engine.Model{Members: engine.Members{
+		"CreatePath": member.Limited(member.Query(func(c engine.Call) any { return newPath(c.Self.Side(), agentArg(c)) }), "no climbing"),
+		"FindPathAsync": member.RemoteQuery(func(c engine.Call) any {
+			path := newPath(c.Self.Side(), defaultAgent)
+			computePath(path, VecArg(c, 1), VecArg(c, 2))
+			return path
+		}),
+	}})
+	c.Define("Path", engine.Model{Members: engine.Members{
+		"Status": member.StoredOr("Status", member.EnumItem("PathStatus", "NoPath")),
+		"ComputeAsync": member.RemoteMethod(func(c engine.Call) member.Reply {
+			computePath(c.Self, VecArg(c, 1), VecArg(c, 2))
+			return func() []any { return nil }
+		}),
+		"GetWaypoints": member.Query(func(c engine.Call) any {
+			return member.ArrayOf(c.World, engine.StateOf[route](c.Self).waypoints, func(w space.Waypoint) any {
+				return datatype.PathWaypoint{Position: w.Position.Vector3(), Action: member.EnumItem("PathWaypointAction", w.Action), Label: w.Label}
+			})
+		}),
+		"GetPointCoordinates": member.Query(func(c engine.Call) any {
+			return member.ArrayOf(c.World, engine.StateOf[route](c.Self).waypoints, func(w space.Waypoint) any { return w.Position.Vector3() })
+		}),
+		"CheckOcclusionAsync": member.RemoteQuery(checkOcclusion),
+	}.With(engine.Behaviour{Listen: watchPath}, "Blocked", "Unblocked")})
+}
+
+var defaultAgent = space.Agent{Radius: 2, Height: 5, CanJump: true, Spacing: 4}
+
+// route is the state of a Path.
+type route struct {
+	agent     space.Agent
+	waypoints []space.Waypoint
+	// blocked is the waypoint that Blocked last told of, counted from 1, or 0.
+	blocked int
+	watched bool
+}
+
+func (r *route) Trace(m *vm.Marker) { m.Count(len(r.waypoints) * waypointSize) }
+
+const waypointSize = 64
+
+func newPath(side *engine.Side, agent space.Agent) *engine.Instance {
+	path := side.New("Path")
+	engine.StateOf[route](path).agent = agent
+	return path
+}
+
+func agentArg(c engine.Call) space.Agent {
+	agent := defaultAgent
+	if c.Arg(1).IsNil() {
+		return agent
+	}
+	options := member.TableArg(c, 1, "Dictionary")
+	length := func(name string, into *float64, least, most float64) {
+		if v := options.GetField(name); !v.IsNil() {
+			given, ok := v.ToNumber()
+			if !ok || math.IsNaN(given) {
+				c.World.Fail("%s must be a number", name)
+			}
+			*into = min(max(given, least), most)
+		}
+	}
+	length("AgentRadius", &agent.Radius, 0.1, maxAgentSize)
+	length("AgentHeight", &agent.Height, 0.1, maxAgentSize)
+	length("WaypointSpacing", &agent.Spacing, 0, math.MaxFloat64)
+	if v := options.GetField("AgentCanJump"); !v.IsNil() {
+		agent.CanJump = v.Truthy()
+	}
+	if options.GetField("AgentCanClimb").Truthy() {
+		c.World.NoteInert("AgentCanClimb")
+	}
+	if costs := options.GetField("Costs").AsTable(); costs != nil {
+		agent.Costs = map[string]float64{}
+		for key, v := range costs.All {
+			name, isText := key.AsString()
+			if cost, isNumber := v.ToNumber(); isText && isNumber {
+				agent.Costs[name] = cost
+			}
+		}
+	}
+	return agent
+}
+
+func computePath(path *engine.Instance, from, to geometry.Vec) {
+	var links []space.Link
+	for _, link := range Tracked(path.Side(), "PathfindingLink") {
+		first, last := engine.Get[*engine.Instance](link, "Attachment0"), engine.Get[*engine.Instance](link, "Attachment1")
+		if first == nil || last == nil {
+			continue
+		}
+		way := space.Link{From: AttachmentPosition(first), To: AttachmentPosition(last), Label: engine.Get[string](link, "Label")}
+		links = append(links, way)
+		if engine.Get[bool](link, "IsBidirectional") {
+			links = append(links, space.Link{From: way.To, To: way.From, Label: way.Label})
+		}
+	}
+	r, status := engine.StateOf[route](path), "NoPath"
+	r.waypoints, r.blocked = SpaceOn(path.Side()).FindPath(r.agent, from, to, links), 0
+	path.World().VM.Charge(len(r.waypoints) * waypointSize)
+	if len(r.waypoints) > 0 {
+		status = "Success"
+	}
+	path.Set("Status", member.EnumItem("PathStatus", status))
+}
+
+func checkOcclusion(c engine.Call) any {
+	r, start := engine.StateOf[route](c.Self), member.IntOr(c, 1, -1)
+	if start < 0 || start > len(r.waypoints) {
+		c.World.Fail("start must be from 0 to the number of waypoints")
+	}
+	if at := SpaceOn(c.Self.Side()).FirstBlocked(r.agent, r.waypoints, max(start-1, 0)); at >= 0 {
+		return at + 1
+	}
+	return -1
+}
+
+// pathWatch is the state of a PathfindingService: the paths that scripts listen to.
+type pathWatch struct {
+	paths    []*engine.Instance
+	revision int
+	due      engine.Ticks
+	started  bool
+}
+
+// pathCheckSeconds spaces the checks while something keeps moving.
+const pathCheckSeconds = 0.25
+
+// maxWatchedPaths drops the oldest, since scripts leave a listener on each path that they have finished with.
+const maxWatchedPaths = 128
+
+func (watch *pathWatch) Trace(m *vm.Marker) {
+	for _, path := range watch.paths {
+		m.Mark(path.Value())
+	}
+}
+
+func watchPath(path *engine.Instance, _ bool) {
+	side, r := path.Side(), engine.StateOf[route](path)
+	watch, s := engine.StateOf[pathWatch](side.Service("PathfindingService")), SpaceOn(side)
+	if !r.watched {
+		r.watched, watch.paths = true, append(watch.paths, path)
+	}
+	if len(watch.paths) > maxWatchedPaths {
+		engine.StateOf[route](watch.paths[0]).watched, watch.paths = false, watch.paths[1:]
+	}
+	if !watch.started {
+		watch.started = true
+		side.EachFrame(engine.Simulation, engine.FrameTask{
+			Busy: func() bool { return len(watch.paths) > 0 && watch.revision != s.Revision() },
+			Run:  func(float64) { watch.check(side.World, s) },
+		})
+	}
+}
+
+func (watch *pathWatch) check(w *engine.World, s *space.Space) {
+	if w.Now() < watch.due {
+		return
+	}
+	watch.revision, watch.due = s.Revision(), w.Now()+engine.TicksOf(pathCheckSeconds)
+	watch.paths = slices.DeleteFunc(watch.paths, func(path *engine.Instance) bool {
+		r := engine.StateOf[route](path)
+		r.watched = path.Event("Blocked").HasListeners() || path.Event("Unblocked").HasListeners()
+		return !r.watched
+	})
+	for _, path := range slices.Clone(watch.paths) {
+		r := engine.StateOf[route](path)
+		was := r.blocked
+		r.blocked = s.FirstBlocked(r.agent, r.waypoints, 0) + 1
+		if r.blocked == was {
+			continue
+		}
+		if r.blocked == 0 {
+			member.Emit(path, "Unblocked", was)
+		} else {
+			member.Emit(path, "Blocked", r.blocked)
+		}
+	}
+}

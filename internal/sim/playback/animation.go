@@ -1,0 +1,184 @@
+package playback
+
+import (
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
+)
+
+func defineAnimation(c *engine.Catalog) {
+	for _, class := range []string{"Animator", "Humanoid", "AnimationController"} {
+		c.Define(class, engine.Model{Members: engine.Members{
+			"LoadAnimation":             member.Limited(member.Query(loadAnimation), "tracks do not replicate"),
+			"GetPlayingAnimationTracks": member.Query(playingTracks),
+			"AnimationPlayed":           member.Modelled,
+		}})
+	}
+	c.Define("Animator", engine.Model{Members: engine.Members{"GetTrackByAnimationId": member.Query(trackByAnimationID), "EvaluationThrottled": member.Constant(false)}})
+
+	reading := func(get func(*track) any) engine.Behaviour {
+		return member.Computed(func(i *engine.Instance) any { return get(trackOf(i)) })
+	}
+	const noKeyframes = "animations have no keyframes"
+	c.Define("AnimationTrack", engine.Model{Members: playheadMembers(member.WithStored(engine.Members{
+		"Play": member.AsInert(member.Action(playTrack), "no joint moves; the track's state and events follow"),
+		"Stop": member.Action(func(c engine.Call) { trackOf(c.Self).stop(c.OptNumber(1, defaultFade)) }),
+		"AdjustSpeed": member.Action(func(c engine.Call) {
+			t, speed := trackOf(c.Self), c.OptNumber(1, 1)
+			t.change(func() { t.speed = speed })
+		}),
+		"AdjustWeight":  member.Action(func(c engine.Call) { trackOf(c.Self).fadeTo(c.OptNumber(1, 1), c.OptNumber(2, defaultFade)) }),
+		"IsPlaying":     reading(func(t *track) any { return t.playing }),
+		"Speed":         reading(func(t *track) any { return t.speed }),
+		"WeightCurrent": reading(func(t *track) any { return t.weight() }),
+		"WeightTarget":  reading(func(t *track) any { return t.weightTo }),
+		"Length":        member.Limited(member.Constant(assetLength), assetLengthLimit),
+		"Priority":      member.StoredOr("Priority", member.EnumItem("AnimationPriority", "Action")),
+		"TimePosition": {
+			Get: func(i *engine.Instance) any { return trackOf(i).now() },
+			Set: func(i *engine.Instance, v any) {
+				position, _ := i.World().ToLuau(v).AsNumber()
+				if t := trackOf(i); t.playing {
+					t.change(func() { t.position = min(max(position, 0), assetLength) })
+				}
+			},
+		},
+		"GetMarkerReachedSignal": member.AsInert(member.Query(func(c engine.Call) any { return c.Self.NewSignal(c.Text(1)).Value() }), noKeyframes),
+		"KeyframeReached":        member.Limited(member.Inert, noKeyframes),
+	}, "Animation"), func(i *engine.Instance) *playhead { return &trackOf(i).playhead }).With(member.Modelled, "Stopped", "Ended")})
+}
+
+const (
+	defaultFade = 0.1 // seconds
+	maxTracks   = 256 // for one animator
+)
+
+// track is the state of an AnimationTrack.
+type track struct {
+	playhead
+	animator             *engine.Instance
+	weightFrom, weightTo float64
+	fadeStart, fadeEnd   engine.Ticks
+	fadeOut              *engine.Timer // nil unless it has stopped and not yet ended
+}
+
+// loadedTracks is the state of an Animator.
+type loadedTracks []*engine.Instance
+
+func (tracks *loadedTracks) Trace(m *vm.Marker) {
+	for _, each := range *tracks {
+		m.Mark(each.Value())
+	}
+}
+
+func trackOf(i *engine.Instance) *track {
+	t := engine.StateOf[track](i)
+	if t.owner == nil {
+		t.owner, t.animator, t.speed, t.weightTo = i, i, 1, 1
+		t.ended = func() { t.stop(defaultFade) }
+		t.looped = func() { i.Fire("DidLoop") }
+	}
+	return t
+}
+
+func loadAnimation(c engine.Call) any {
+	animation, animator := c.OptInstance(1), c.Self
+	if animation == nil || !animation.IsA("Animation") {
+		c.World.Fail("LoadAnimation requires an Animation object")
+	} else if !animator.InGame() {
+		c.World.Fail("Cannot load the AnimationClipProvider Service.")
+	}
+	if !animator.IsA("Animator") {
+		animator = member.EnsureChild(animator, "Animator")
+	}
+	loaded := member.NewRecord(c.Self.Side(), "AnimationTrack", "Animation", animation)
+	loaded.SetName(animation.Name())
+	trackOf(loaded).animator = animator
+
+	// Roblox lets go of tracks that scripts have dropped. Here the oldest idle one goes.
+	tracks := engine.StateOf[loadedTracks](animator)
+	if idle := slices.IndexFunc(*tracks, func(i *engine.Instance) bool { return !trackOf(i).active() }); len(*tracks) >= maxTracks && idle >= 0 {
+		*tracks = slices.Delete(*tracks, idle, idle+1)
+	}
+	*tracks = append(*tracks, loaded)
+	return loaded
+}
+
+func playingTracks(c engine.Call) any {
+	animator := c.Self
+	if !animator.IsA("Animator") {
+		animator = animator.Find(false, member.OfClass("Animator"))
+		if animator == nil {
+			return c.World.List(nil)
+		}
+	}
+	tracks := slices.Clone(*engine.StateOf[loadedTracks](animator))
+	return c.World.List(slices.DeleteFunc(tracks, func(i *engine.Instance) bool { return !trackOf(i).active() }))
+}
+
+func trackByAnimationID(c engine.Call) any {
+	id := vm.String(c.Text(1))
+	for _, each := range *engine.StateOf[loadedTracks](c.Self) {
+		if its, _ := engine.Get[*engine.Instance](each, "Animation").Read("AnimationId"); vm.RawEqual(its, id) {
+			return each
+		}
+	}
+	return nil
+}
+
+func (t *track) active() bool { return t.playing || t.fadeOut != nil }
+
+func (t *track) weight() float64 {
+	switch now := t.owner.World().Now(); {
+	case !t.active():
+		return 0
+	case now >= t.fadeEnd:
+		return t.weightTo
+	default:
+		return t.weightFrom + (t.weightTo-t.weightFrom)*float64(now-t.fadeStart)/float64(t.fadeEnd-t.fadeStart)
+	}
+}
+
+func (t *track) fadeTo(weight, seconds float64) {
+	now := t.owner.World().Now()
+	t.weightFrom, t.weightTo, t.fadeStart, t.fadeEnd = t.weight(), weight, now, now+engine.TicksOf(seconds)
+}
+
+func playTrack(c engine.Call) {
+	t, fade, weight, speed := trackOf(c.Self), c.OptNumber(1, defaultFade), c.OptNumber(2, 1), c.OptNumber(3, 1)
+	t.fadeTo(weight, fade)
+	if t.fadeOut != nil {
+		t.fadeOut.Cancel()
+		t.fadeOut = nil
+	}
+	t.change(func() {
+		t.playing, t.speed, t.position = true, speed, 0
+		if speed < 0 {
+			t.position = assetLength
+		}
+	})
+	if tracks := engine.StateOf[loadedTracks](t.animator); !slices.Contains(*tracks, c.Self) {
+		*tracks = append(*tracks, c.Self)
+	}
+	c.Self.Changed("IsPlaying")
+	t.animator.Fire("AnimationPlayed", c.Self.Value())
+	if holder := t.animator.Parent(); holder != nil {
+		holder.Fire("AnimationPlayed", c.Self.Value())
+	}
+}
+
+func (t *track) stop(fade float64) {
+	if !t.playing {
+		return
+	}
+	t.fadeTo(0, fade)
+	t.change(func() { t.playing = false })
+	t.fadeOut = t.owner.World().After(engine.TicksOf(fade), func() {
+		t.fadeOut, t.position = nil, 0
+		t.owner.Fire("Ended")
+	}, t.owner.Value())
+	t.owner.Changed("IsPlaying")
+	t.owner.Fire("Stopped")
+}

@@ -1,0 +1,234 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/core"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
+
+const (
+	defaultScope    = "global"
+	maxStoredSize   = 4 << 20
+	versionLifetime = 30 * 24 * time.Hour
+)
+
+// StoreKey names one entry of a data store. An empty Scope is the default one.
+type StoreKey struct {
+	Name, Scope, Key string
+	Ordered          bool
+}
+
+// StoreFault makes data store calls fail. Kind is a method's name, and an empty
+// field matches every call. Times is how many fail: one if zero, all if negative.
+type StoreFault struct {
+	Kind, Store, Key string
+	Times            int
+}
+
+// dataStores is every data store of the experience.
+type dataStores struct {
+	entries map[StoreKey]*storeEntry
+	writes  int
+	// plantings counts writes by the host, which no server's cache may hide.
+	plantings int
+	usage     map[string]*meter // by request type
+	counts    map[string]int
+	latency   engine.Ticks
+	faults    []StoreFault
+}
+
+type storeEntry struct {
+	versions      []*storeVersion // oldest first
+	read, written meter
+}
+
+// storeVersion does not change once it is written. A removal is one with a nil value.
+type storeVersion struct {
+	stored
+	id               string
+	created, updated int64 // Unix milliseconds
+	userIDs          []int64
+	metadata         stored
+}
+
+func (v *storeVersion) exists() bool { return v != nil && !v.value.IsNil() }
+
+func (stores *dataStores) trace(m *vm.Marker) {
+	for _, entry := range stores.entries {
+		m.Count(storeEntrySize)
+		for _, version := range entry.versions {
+			m.Mark(version.value)
+			m.Mark(version.metadata.value)
+		}
+	}
+}
+
+const storeEntrySize = 256
+
+func (cloud *Cloud) entry(key StoreKey) *storeEntry {
+	stores := &cloud.stores
+	key.Scope = cmp.Or(key.Scope, defaultScope)
+	if stores.entries == nil {
+		stores.entries = map[StoreKey]*storeEntry{}
+	}
+	entry := stores.entries[key]
+	if entry == nil {
+		cloud.world.VM.Charge(storeEntrySize)
+		entry = &storeEntry{}
+		stores.entries[key] = entry
+	}
+	for len(entry.versions) > 1 && cloud.millis()-entry.versions[1].updated > versionLifetime.Milliseconds() {
+		entry.versions = entry.versions[1:]
+	}
+	return entry
+}
+
+func (entry *storeEntry) latest() *storeVersion {
+	if len(entry.versions) == 0 {
+		return nil
+	}
+	return entry.versions[len(entry.versions)-1]
+}
+
+// write keeps one version for each UTC hour, and the one before a removal.
+func (cloud *Cloud) write(key StoreKey, version storeVersion) *storeVersion {
+	entry, now := cloud.entry(key), cloud.millis()
+	cloud.stores.writes++
+	version.created, version.updated = now, now
+	if last := entry.latest(); last.exists() {
+		version.created = last.created
+		if hour := time.Hour.Milliseconds(); version.exists() && last.updated/hour == now/hour {
+			entry.versions = entry.versions[:len(entry.versions)-1]
+		}
+	}
+	version.id = fmt.Sprintf("%016X.%010d.%016X.01", version.created, cloud.stores.writes, now)
+	if key.Ordered {
+		entry.versions = nil
+	}
+	entry.versions = append(entry.versions, &version)
+	return &version
+}
+
+// keys returns the keys that were ever written and that match, in order.
+func (stores *dataStores) keys(matches func(StoreKey, *storeEntry) bool) []StoreKey {
+	var keys []StoreKey
+	for key, entry := range stores.entries {
+		if len(entry.versions) > 0 && matches(key, entry) {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(a, b StoreKey) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Scope+"/"+a.Key, b.Scope+"/"+b.Key))
+	})
+	return keys
+}
+
+// storeValue returns a value as a data store keeps it, or raises Roblox's error.
+func storeValue(w *engine.World, v vm.Value, ordered bool) stored {
+	checkOrdered(w, v, ordered)
+	data, err := serialize(w, v, maxStoredSize)
+	checkStored(w, v, err)
+	return data
+}
+
+// storeValueFor is storeValue for a script's call, at which it notes what will not be saved.
+func storeValueFor(c engine.Call, v vm.Value, ordered bool) stored {
+	if ordered && !isInteger(v) {
+		noteAt(c, "unstorable value: an ordered data store holds only integers, so nothing is saved")
+	}
+	checkOrdered(c.World, v, ordered)
+	data, err := serializeFor(c, v, maxStoredSize)
+	checkStored(c.World, v, err)
+	return data
+}
+
+// storedKind is a value's type as a data store's errors name it.
+func storedKind(w *engine.World, v vm.Value) string {
+	if table := v.AsTable(); table != nil {
+		return map[bool]string{true: "Array", false: "Dictionary"}[core.IsArray(table)]
+	} else if v.Kind() == vm.KindNumber {
+		return "double"
+	}
+	return w.VM.TypeName(v)
+}
+
+func checkOrdered(w *engine.World, v vm.Value, ordered bool) {
+	if ordered && !isInteger(v) {
+		w.Fail("103: Can't allow %s in DataStore. An ordered data store holds only integers.", storedKind(w, v))
+	}
+}
+
+func checkStored(w *engine.World, v vm.Value, err error) {
+	if errors.Is(err, errTooLarge) {
+		w.Fail("105: Serialized value exceeds 4MB limit.")
+	} else if err != nil {
+		w.Fail("104: Can't store %s in DataStore. It holds only booleans, numbers, UTF-8 strings, buffers and tables of them.", storedKind(w, v))
+	}
+}
+
+func isInteger(v vm.Value) bool {
+	number, ok := v.AsNumber()
+	return ok && number == math.Trunc(number) && math.Abs(number) <= math.MaxInt64
+}
+
+// ReadDataStore returns a copy of what a key holds, or nil. It is for a native function.
+func (cloud *Cloud) ReadDataStore(key StoreKey) vm.Value {
+	if version := cloud.entry(key).latest(); version.exists() {
+		return version.copy(cloud.world)
+	}
+	return vm.Nil
+}
+
+// WriteDataStore plants a value, or removes one for nil. It raises for one that Roblox refuses.
+func (cloud *Cloud) WriteDataStore(key StoreKey, v vm.Value) {
+	checkStoreKey(cloud.world, key.Key)
+	cloud.write(key, storeVersion{stored: storeValue(cloud.world, v, key.Ordered && !v.IsNil())})
+	cloud.stores.plantings++
+}
+
+// DataStoreCounts returns how often scripts called each method.
+func (cloud *Cloud) DataStoreCounts() map[string]int { return maps.Clone(cloud.stores.counts) }
+
+// SetDataStoreLatency makes every call from now on yield this long before it acts.
+func (cloud *Cloud) SetDataStoreLatency(latency engine.Ticks) { cloud.stores.latency = latency }
+
+// FailDataStore adds a fault. A call that it strikes changes nothing.
+func (cloud *Cloud) FailDataStore(fault StoreFault) error {
+	if fault.Kind != "" {
+		kinds := slices.Sorted(maps.Keys(storeMethods))
+		at := slices.IndexFunc(kinds, func(kind string) bool {
+			return strings.EqualFold(kind, fault.Kind) || strings.EqualFold(kind, fault.Kind+"Async")
+		})
+		if at < 0 {
+			return fmt.Errorf("%q is no kind of data store call: use one of %s", fault.Kind, strings.Join(kinds, ", "))
+		}
+		fault.Kind = kinds[at]
+	}
+	fault.Times = cmp.Or(fault.Times, 1)
+	cloud.stores.faults = append(cloud.stores.faults, fault)
+	return nil
+}
+
+// ClearDataStoreFaults ends the faults that are left.
+func (cloud *Cloud) ClearDataStoreFaults() { cloud.stores.faults = nil }
+
+// takeFault uses up the first fault that matches a call.
+func (stores *dataStores) takeFault(kind string, key StoreKey) bool {
+	for n := range stores.faults {
+		f := &stores.faults[n]
+		if f.Times != 0 && cmp.Or(f.Kind, kind) == kind && cmp.Or(f.Store, key.Name) == key.Name && cmp.Or(f.Key, key.Key) == key.Key {
+			f.Times--
+			return true
+		}
+	}
+	return false
+}
