@@ -121,7 +121,7 @@ func (in screenshotArguments) look() (look target.Look, err error) {
 	return look, err
 }
 
-func labelOf(l schematic.Label) label {
+func labelOf(l target.Label) label {
 	described := label{Name: clip(l.Name, maxLabelText), ClassName: l.Class, Path: clip(l.Path, maxMessage), Text: clip(l.Text, maxLabelText), Problem: l.Problem}
 	if at := l.Position; at != nil {
 		hundredths := func(x float32) float64 { return math.Round(float64(x)*100)/100 + 0 }

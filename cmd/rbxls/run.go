@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/sim/worldapi"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/report"
@@ -32,7 +32,7 @@ func runCommand(args []string) *cobra.Command {
 			names := strings.FieldsFunc(strings.Join(arguments, ","), func(r rune) bool { return r == ',' })
 			switch {
 			case types:
-				_, err := fmt.Print(target.WorldDefinitions)
+				_, err := fmt.Print(worldapi.Definitions)
 				return err
 			case len(names) == 0 && flags.settings.Update:
 				return misuse(command, "--update needs the names of scenarios, or all")

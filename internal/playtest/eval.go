@@ -10,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
@@ -18,7 +19,7 @@ const defaultEvalTimeout = 30 * time.Second
 
 // evaluation is code on its way to a stage.
 type evaluation struct {
-	target.Code
+	simtarget.Code
 	timeout time.Duration
 	locator func() *run.Locator
 }
@@ -72,7 +73,7 @@ func (d *Desk) Eval(ctx context.Context, id string, eval Eval) (Result, error) {
 	// It opens on the code's first line, so that lines keep their numbers.
 	source := "return function(print, warn, player) return function(...) " + body + "\nend end"
 	locator := sync.OnceValue(func() *run.Locator { return d.locatorFor(result.Source, eval.Side) })
-	text, err := s.eval(ctx, evaluation{target.Code{Side: eval.Side, Player: eval.Player, Source: source, Request: string(request)}, eval.Timeout, locator})
+	text, err := s.eval(ctx, evaluation{simtarget.Code{Side: eval.Side, Player: eval.Player, Source: source, Request: string(request)}, eval.Timeout, locator})
 	if d.studios.guard.takeNotice(result.ID) != "" {
 		return result, ErrStoppedByLock
 	} else if err != nil {

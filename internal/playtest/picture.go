@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/sim/schematic"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -43,7 +43,7 @@ type Picture struct {
 	// Side is the DataModel that it is of.
 	Side event.Side
 	// Labels describes what a schematic names, and Route is the service that captured a viewport.
-	Labels []schematic.Label
+	Labels []target.Label
 	Route  string
 	// Headless tells of a viewport that nothing rendered, which shows a schematic instead.
 	Headless bool
@@ -83,26 +83,26 @@ func (w *window) picture(ctx context.Context, shot Shot) (Picture, error) {
 
 func (s *simulator) picture(ctx context.Context, shot Shot) (Picture, error) {
 	picture, look := Picture{View: cmp.Or(shot.View, Map), Side: event.Server}, shot.Look
-	look.Screen = picture.View == Screen
+	screen := picture.View == Screen
 	switch {
 	case picture.View != Map && picture.View != Screen:
 		return picture, &diag.Diagnostic{Message: "the simulator renders nothing, so it has no viewport", Fix: "Ask for the map or the screen, or connect Studio."}
-	case look.Screen && look != (target.Look{Screen: true, Player: look.Player}):
+	case screen && look != (target.Look{Player: look.Player}):
 		return picture, &diag.Diagnostic{Message: "a screen has no middle and no radius", Fix: "Leave those out, or ask for the map."}
 	}
-	var sketch schematic.Sketch
+	var sketch *target.Drawing
 	_, err := s.do(ctx, func() (err error) {
 		if s.game == nil {
 			picture.Side = event.Edit
-			sketch, err = s.sketchFiles(look)
+			sketch, err = s.sketchFiles(look, screen)
 			return err
 		}
-		if look.Screen || len(s.game.State().Players) > 0 {
+		if screen || len(s.game.State().Players) > 0 {
 			picture.Side = event.Client
 		}
 		look.Player, err = s.game.PlayerFor(picture.Side, look.Player)
 		if err == nil {
-			sketch, err = s.game.Live().Sketch(look)
+			sketch, err = s.game.Live().Sketch(look, screen)
 		}
 		return err
 	})
@@ -112,7 +112,7 @@ func (s *simulator) picture(ctx context.Context, shot Shot) (Picture, error) {
 	return picture, err
 }
 
-func (s *simulator) sketchFiles(look target.Look) (schematic.Sketch, error) {
+func (s *simulator) sketchFiles(look target.Look, screen bool) (*target.Drawing, error) {
 	if look.Player != "" {
 		return nil, ErrNoPlaytest
 	}
@@ -120,5 +120,5 @@ func (s *simulator) sketchFiles(look target.Look) (schematic.Sketch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return target.SketchPlace(files.Place, look)
+	return simtarget.SketchPlace(files.Place, look, screen)
 }

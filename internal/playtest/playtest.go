@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/studio/control"
-	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -92,7 +92,7 @@ type State struct {
 }
 
 // CodeFile stands for the file of an Eval's code, in errors and output.
-const CodeFile = target.CodeChunk
+const CodeFile = simtarget.CodeChunk
 
 // Eval is code to run.
 type Eval struct {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
@@ -173,7 +174,7 @@ func (s *simulator) eval(ctx context.Context, code evaluation) (reply string, er
 		if err != nil {
 			return "", err
 		}
-		return target.EvalInSimulator(ctx, code.Code, target.PlayOptions{
+		return simtarget.EvalInSimulator(ctx, code.Code, target.PlayOptions{
 			Place: files.Place, Timeout: files.Timeout, Engine: files.Engine,
 			Console: func(line target.Log) { s.console.add(SimID, nil, Line{code.locator().Log(line), time.Now()}, 0) },
 		})

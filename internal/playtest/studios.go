@@ -11,7 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
-	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/studiotarget"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
@@ -82,7 +82,7 @@ func (s *studios) hear(id string, line control.Line) {
 	} else if edited, ran := s.edited.Load(id); ran && line.Stack != "" {
 		locator = edited.(func() *run.Locator)()
 	}
-	s.console.add(id, test, Line{locator.Log(target.LogOf(line)), time.UnixMilli(int64(line.At * 1000))}, line.Dropped)
+	s.console.add(id, test, Line{locator.Log(studiotarget.LogOf(line)), time.UnixMilli(int64(line.At * 1000))}, line.Dropped)
 }
 
 func (s *studios) windows(ctx context.Context) ([]*window, error) {

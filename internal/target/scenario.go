@@ -1,19 +1,10 @@
 package target
 
 import (
-	"context"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/sim/worldapi"
-	"github.com/rbxls/rbxls/plugin"
 )
-
-// Stage is a Target whose clock and players a test can control.
-type Stage interface {
-	// Perform returns once the scenario has ended, or with an error when ctx is done.
-	Perform(ctx context.Context, s Scenario, audience Audience) (Outcome, error)
-}
 
 // Scenario is a file that returns function(world).
 type Scenario struct {
@@ -24,38 +15,42 @@ type Scenario struct {
 	Engine
 }
 
-// Audience hears a scenario's lines in order.
-type Audience struct {
+// ScenarioCallbacks receive a scenario's lines in order.
+type ScenarioCallbacks struct {
 	// Console gets the game's output, Say that of world.Log, and Note each loss on a remote or in a store.
 	Console, Say, Note func(Log)
-	// Match compares an exhibit with its baseline. Its error, which is no mismatch, is raised in the scenario.
-	Match func(Exhibit) error
-	// Failed, unless nil, is shown the game as it was left, when the scenario itself failed.
-	Failed func(Scene)
-	// Waiting hears, at the end, of each WaitForChild that had not ended.
-	Waiting func(Log)
+	// Match compares with a baseline. A mismatch is no error. An error is raised in the scenario.
+	Match func(Comparison) error
+}
+
+// Comparison is a picture or a snapshot to compare with the baseline of that name.
+type Comparison struct {
+	Name      string
+	Picture   *Drawing // nil for a snapshot
+	Tolerance int      // how many pixels may differ
+	Snapshot  []string
+	Call      Log // the time and the stack of the scenario's call
 }
 
 // Outcome is how a scenario ended. Errors in game code are in its console.
-type Outcome = worldapi.Outcome
+type Outcome struct {
+	// Failure is the scenario's own error, or what stopped it. It is nil if the scenario returned.
+	Failure *Log
+	// State is the game as it was left, if there is a Failure.
+	State        State
+	TimedOut     bool
+	NotSimulated []string
+	Expected     []Expectation
+	// Waits has a line for each WaitForChild that had not ended.
+	Waits []Log
+	// Booted is true if the scenario called Boot, and ScriptRan if any of the game's scripts started.
+	Booted, ScriptRan bool
+	Seconds           float64 // of game time, until the scenario returned
+}
 
-// WorldChunk names the frames of the world API itself.
-const WorldChunk = worldapi.WorldChunk
-
-// WorldDefinitions declares the type World, in the form that luau-lsp reads.
-var WorldDefinitions = worldapi.Definitions
-
-func (simulator) Perform(ctx context.Context, s Scenario, audience Audience) (Outcome, error) {
-	scene := &simScene{}
-	outcome, err := worldapi.Play(ctx, worldapi.Script{
-		Place: s.Place, Source: s.Source, Chunk: s.Chunk, Stubs: s.Stubs, Timeout: s.Timeout, Runtime: plugin.LiveRuntime(),
-		Say: scene.relay(audience.Say), Note: scene.relay(audience.Note), Match: audience.Match, Options: s.inScene(scene, audience.Console),
-	})
-	if audience.Failed != nil && outcome.Failure != nil {
-		audience.Failed(scene)
-	}
-	for _, wait := range outcome.Waits {
-		scene.relay(audience.Waiting)(wait)
-	}
-	return outcome, err
+// Expectation is a call of ExpectError, ExpectWarning or ExpectNote.
+type Expectation struct {
+	Of   string // "error", "warning" or "note"
+	Text string
+	Call Log // the stack of the scenario's call
 }

@@ -1,4 +1,5 @@
-// Package target is the one interface over everything that can run a place.
+// Package target defines the interface to everything that can run a place. It holds
+// only types. The drivers are the packages below it: simtarget, studiotarget and cloudtarget.
 //
 // A target knows instances and no files: its messages and stacks are Roblox's
 // own text, which package locate turns into lines. What a run does is decided
@@ -7,12 +8,9 @@ package target
 
 import (
 	"context"
-	"fmt"
 	"time"
 
-	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -20,9 +18,37 @@ import (
 type Target interface {
 	// Name is the value of --on that selects the target.
 	Name() string
+	Capabilities() Capabilities
 	// Run returns once the job has called host.finish, or with an error when
 	// it cannot: ctx is done, or the target is lost.
 	Run(ctx context.Context, job Job, listener Listener) (Summary, error)
+	// RunScenario returns once the scenario has ended, or with an error when ctx is done.
+	// It needs Capabilities.Scenarios.
+	RunScenario(ctx context.Context, scenario Scenario, callbacks ScenarioCallbacks) (Outcome, error)
+	Playtester
+}
+
+// Capabilities says what a target can do. Code outside the drivers reads this,
+// and never asks which target it has.
+type Capabilities struct {
+	// MaxPlayers is the most players in one playtest. It is 0 if the target has no playtests.
+	MaxPlayers int
+	// Scenarios means that a test can control the clock and the players.
+	Scenarios bool
+	// Parallel means that a job is cheap, and several may run at once.
+	Parallel bool
+	// Coverage means that the target fills in Engine.Probe.
+	Coverage bool
+	// SignalModes means that Engine.Signals takes effect.
+	SignalModes bool
+	// LoadModule means that debug.loadmodule is always there.
+	LoadModule bool
+	// RealTime means that game time follows the clock, and so also passes between calls.
+	RealTime bool
+	// OwnPlace means that the target has its own copy of the place, which only sync updates.
+	OwnPlace bool
+	// Uploads means that a job sends the place off this machine.
+	Uploads bool
 }
 
 // TimedOut is an error with which a run ends as `timeout`. Its text is the reason.
@@ -30,9 +56,6 @@ type TimedOut string
 
 func (t TimedOut) Error() string { return string(t) }
 func (TimedOut) Unwrap() error   { return context.DeadlineExceeded }
-
-// Parallel is a Target on which a job is cheap, and several may run at once.
-type Parallel interface{ RunsInParallel() }
 
 // Job is one run in a fresh copy of a place, in which no script starts by itself.
 type Job struct {
@@ -64,12 +87,12 @@ type Engine struct {
 	Allow   []string
 	GameID  int64
 	PlaceID int64
-	// Probe records which scripts ran, on a target that can tell. It may be nil.
-	Probe   *engine.Probe `json:"-"`
-	Profile bool          // the simulator measures the time that each script takes
+	// Probe is nil, or the *engine.Probe in which the simulator records the scripts that ran.
+	Probe   any  `json:"-"`
+	Profile bool // the simulator measures the time that each script takes
 }
 
-// Listener hears a job's output in order, on the goroutine that called Run.
+// Listener receives a job's output in order, on the goroutine that called Run.
 type Listener interface {
 	// Log receives a console line.
 	Log(Log)
@@ -77,9 +100,9 @@ type Listener interface {
 	Emit(text string)
 }
 
-// Timed is a Listener that a target which reports late can tell when things happened.
+// Timed is a Listener that wants to know when things happened, if a target reports them late.
 type Timed interface {
-	// At gives the time of what is told next.
+	// At gives the time of the next line or text.
 	At(time.Time)
 }
 
@@ -93,8 +116,22 @@ type Log struct {
 	Stack   string // empty when unknown
 	Scene   Scene  // nil on a target that cannot be looked into
 	// Kind is empty for what the game or Roblox logged.
-	Kind engine.Kind
+	Kind Kind
 }
+
+// Kind marks a line that comes from rbxls, and not from the game or Roblox.
+type Kind string
+
+// The kinds of line.
+const (
+	KindAdvice Kind = "advice"
+	// KindNote reports data that a remote or a store lost.
+	KindNote Kind = "note"
+	// KindUnsupported reports an unsupported call: as an error, or as a warning if the game caught it.
+	KindUnsupported Kind = "unsupported"
+	// KindDropped replaces lines that Studio printed too fast to keep.
+	KindDropped Kind = "dropped"
+)
 
 // Summary is what a target has to say about a job that has ended.
 type Summary struct {
@@ -102,18 +139,4 @@ type Summary struct {
 	NotSimulated []string
 	// NoScriptRan tells that a playtest is known to have started none of the game's scripts.
 	NoScriptRan bool
-}
-
-// Named returns the target that a value of --on selects. Empty is the simulator.
-// Studio and Cloud are not among them, since they must be told where to run.
-func Named(name string) (Target, error) {
-	switch name {
-	case "", "sim":
-		return simulator{}, nil
-	default:
-		return nil, &diag.Diagnostic{
-			Message: fmt.Sprintf("there is no target named %q", name),
-			Fix:     "Use --on sim.",
-		}
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/cloudtarget"
 	"github.com/rbxls/rbxls/sync/build"
 	"github.com/rbxls/rbxls/sync/project"
 )
@@ -43,7 +44,7 @@ func cloudTarget(own places, settings Settings) (target.Target, error) {
 	if settings.OnPlace != nil {
 		settings.OnPlace("", defaults.TestPlaceID, defaults.TestGameID)
 	}
-	return &target.Cloud{Client: client, Encode: func(place *tree.Instance) ([]byte, error) {
+	return &cloudtarget.Target{Client: client, Encode: func(place *tree.Instance) ([]byte, error) {
 		return build.File(&project.Project{Root: place}, nil, modelfile.RBXL, func(*diag.Diagnostic) {})
 	}}, nil
 }

@@ -8,10 +8,14 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/cloudtarget"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
+	"github.com/rbxls/rbxls/internal/target/studiotarget"
 	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/live"
 )
@@ -38,10 +42,23 @@ func (s Settings) Permit() error {
 	return playtest.Permit(s.bridge())
 }
 
+// drivers are the targets by name. They are not set up to run anything.
+var drivers = map[string]target.Target{defaultTarget: simtarget.Target{}, studioName: studiotarget.Target{}, cloudName: &cloudtarget.Target{}}
+
+// Capabilities returns those of the target that a value of --on selects. It connects to nothing.
+func (w *Workspace) Capabilities(on string) target.Capabilities {
+	if driver := drivers[w.Target(on)]; driver != nil {
+		return driver.Capabilities()
+	}
+	return target.Capabilities{}
+}
+
 // target returns the one that a value of --on selects.
 func (w *Workspace) target(name string, settings Settings, places places) (target.Target, error) {
-	if name != studioName && name != cloudName {
-		return target.Named(name)
+	if name == defaultTarget {
+		return simtarget.Target{}, nil
+	} else if drivers[name] == nil {
+		return nil, &diag.Diagnostic{Message: fmt.Sprintf("there is no target named %q", name), Fix: "Use --on sim."}
 	}
 	if settings.On == "" && settings.ConfirmTarget {
 		if err := settings.Ask.require(func() error { return w.confirmTarget(name, settings, places.defaults) }); err != nil {
@@ -62,7 +79,7 @@ func (w *Workspace) target(name string, settings Settings, places places) (targe
 		}
 		return session, settings.Ask.require(func() error { return w.checkGame(info, settings, places) })
 	}
-	return target.Studio{Bridge: w.Bridge(settings.bridge()), Choose: choose, CatchUp: w.catchUp, Permit: settings.Permit}, nil
+	return studiotarget.Target{Bridge: w.Bridge(settings.bridge()), Choose: choose, CatchUp: w.catchUp, Permit: settings.Permit}, nil
 }
 
 // confirmTarget keeps a project's own files from sending its code out of the simulator.

@@ -56,7 +56,7 @@ type Mismatch struct {
 }
 
 // Match returns nil for an exhibit that matches. The error is for one that cannot have a baseline.
-func (s *Set) Match(e target.Exhibit) (*Mismatch, error) {
+func (s *Set) Match(e target.Comparison) (*Mismatch, error) {
 	name := e.Name + snapshotSuffix
 	if e.Picture != nil {
 		name = e.Name + pictureSuffix

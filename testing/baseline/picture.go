@@ -43,7 +43,7 @@ func (m measures) String() string {
 	return text
 }
 
-func (m *Mismatch) comparePicture(e target.Exhibit, stored []byte) {
+func (m *Mismatch) comparePicture(e target.Comparison, stored []byte) {
 	actual := e.Picture.Draw()
 	var expected *image.RGBA
 	if m.Problem == "" {
@@ -92,7 +92,7 @@ func decode(file []byte, wanted image.Rectangle) (*image.RGBA, string) {
 var differenceColour = color.RGBA{R: 255, A: 255}
 
 // difference returns the actual picture in pale grey, with the pixels that differ in red and a frame around them.
-func difference(expected, actual *image.RGBA, labels []schematic.Label) (*image.RGBA, measures) {
+func difference(expected, actual *image.RGBA, labels []target.Label) (*image.RGBA, measures) {
 	marked, found := image.NewRGBA(actual.Rect), measures{Pixels: len(actual.Pix) / 4, At: []string{}}
 	var area image.Rectangle
 	for at := range pixelsOf(actual.Rect) {
@@ -133,10 +133,10 @@ func pixelsOf(area image.Rectangle) func(yield func(image.Point) bool) {
 }
 
 // suspects names the smallest instances in which pixels differ, and not what only holds those.
-func suspects(marked *image.RGBA, area image.Rectangle, labels []schematic.Label) (paths []string) {
-	size := func(l schematic.Label) int { return l.Pixels.Dx() * l.Pixels.Dy() }
+func suspects(marked *image.RGBA, area image.Rectangle, labels []target.Label) (paths []string) {
+	size := func(l target.Label) int { return l.Pixels.Dx() * l.Pixels.Dy() }
 	var named []image.Rectangle
-	for _, label := range slices.SortedStableFunc(slices.Values(labels), func(a, b schematic.Label) int { return size(a) - size(b) }) {
+	for _, label := range slices.SortedStableFunc(slices.Values(labels), func(a, b target.Label) int { return size(a) - size(b) }) {
 		if len(paths) == maxSuspects || slices.ContainsFunc(named, func(inner image.Rectangle) bool { return inner.In(label.Pixels) }) {
 			continue
 		}

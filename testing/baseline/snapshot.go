@@ -30,7 +30,7 @@ func tidy(lines []string) string {
 
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
-func (m *Mismatch) compareSnapshot(e target.Exhibit, stored []byte) {
+func (m *Mismatch) compareSnapshot(e target.Comparison, stored []byte) {
 	actual := tidy(slices.Concat([]string{snapshotHeader}, e.Snapshot))
 	expected := tidy(strings.FieldsFunc(project.Decode(stored), isLineEnd))
 	switch header, _, _ := strings.Cut(expected, "\n"); {

@@ -19,7 +19,7 @@ const maxHeldLogs = 200_000
 // startAhead starts launches, Options.Jobs at a time, and records what each says.
 // They are then carried out in order as ever, from the tapes. stop ends them all.
 func startAhead(ctx context.Context, launches []launch, options Options) (stop func()) {
-	if _, isCheap := options.Target.(target.Parallel); !isCheap || options.Jobs <= 1 || len(launches) <= 1 {
+	if !options.Target.Capabilities().Parallel || options.Jobs <= 1 || len(launches) <= 1 {
 		return func() {}
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -109,7 +109,7 @@ func (r *tape) Emit(text string) {
 	r.change(func() { r.hold(func(to *relay) { to.Emit(text) }) })
 }
 
-// Saw implements target.Witness.
+// Saw implements target.StateListener.
 func (r *tape) Saw(state target.State) {
 	r.change(func() { r.hold(func(to *relay) { to.Saw(state) }) })
 }

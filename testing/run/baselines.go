@@ -26,7 +26,7 @@ type mismatch struct {
 	call target.Log
 }
 
-func (c *comparisons) match(e target.Exhibit) error {
+func (c *comparisons) match(e target.Comparison) error {
 	found, err := c.set.Match(e)
 	if found != nil {
 		c.mismatches = append(c.mismatches, mismatch{found, target.Log{Side: event.Server, Time: e.Call.Time, Stack: e.Call.Stack}})

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -86,7 +85,7 @@ const studioLineLimit = 8 << 10
 
 // takeUnreadable fails the run, since the line may have told of a failure.
 func (c *collector) takeUnreadable(text string, line target.Log, cause error) {
-	line.Level, line.Kind = event.LevelError, engine.KindAdvice
+	line.Level, line.Kind = event.LevelError, target.KindAdvice
 	line.Message = fmt.Sprintf("This TEST line cannot be read: %v\n%.200s", cause, text)
 	if len(text) >= studioLineLimit-len(collectPrefix) && line.Scene == nil {
 		line.Message += "\nA line in Studio is cut at 8 KB. Shorten the messages that the runner prints."

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/sim"
-	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -72,7 +71,7 @@ func (eval Evaluator) stillWaiting(warnings []target.Log) (endless []target.Log)
 		root, _, _ := strings.Cut(waits[i].Parent, ".")
 		isStreamedOut := root == "Workspace" && onServer[i] == isThere
 		if answers[i] == isMissing && !isStreamedOut {
-			line.Level, line.Kind = event.LevelError, engine.KindAdvice
+			line.Level, line.Kind = event.LevelError, target.KindAdvice
 			line.Message = sim.EndlessWait(waits[i].Parent, waits[i].Child) + "\n" + sim.HowToAllowWait(waits[i].Child)
 			endless = append(endless, line)
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/promise"
 	"github.com/rbxls/rbxls/internal/sim/allow"
-	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -15,7 +14,7 @@ import (
 // This file says what the console of a running game means, for playtests and scenarios alike.
 
 // kindRejection marks the error inside a Promise that nothing caught.
-const kindRejection engine.Kind = "rejection"
+const kindRejection target.Kind = "rejection"
 
 // asGameLine makes an error of the Promise library's warning. Specs do without it, since libraries test that on purpose.
 func asGameLine(line target.Log) target.Log {
@@ -32,9 +31,9 @@ func (r *relay) locatedInGame(line target.Log) event.Log {
 	switch {
 	case line.Kind == kindRejection:
 		log.Message = promise.Heading + " " + log.Message
-	case line.Kind == engine.KindNote:
+	case line.Kind == target.KindNote:
 		log.From = event.FromNote
-	case line.Kind == engine.KindUnsupported && line.Level == event.LevelError: // the game raised it
+	case line.Kind == target.KindUnsupported && line.Level == event.LevelError: // the game raised it
 	case line.Kind != "":
 		log.From = event.FromRbxls
 	}
@@ -44,7 +43,7 @@ func (r *relay) locatedInGame(line target.Log) event.Log {
 // statusOf returns what a line alone makes of a run.
 func (o Options) statusOf(line target.Log) event.Status {
 	switch {
-	case line.Kind == engine.KindUnsupported:
+	case line.Kind == target.KindUnsupported:
 		return event.Unsupported
 	case line.Level == event.LevelError, o.failsOnWarning(line):
 		return event.Fail

@@ -52,7 +52,7 @@ func newLaunch(place *tree.Instance, side event.Side, j job, options Options) la
 	if options.Stubs != nil {
 		place, j.Stubs = mountModule(place, *options.Stubs, side)
 	}
-	if _, isSimulated := options.Target.(target.Stage); j.Jest != nil && !isSimulated {
+	if j.Jest != nil && !options.Target.Capabilities().LoadModule {
 		// Without debug.loadmodule, Jest compiles each module itself.
 		place = addressByName("ServerScriptService").edit(place, func(service *tree.Instance) {
 			service.Properties = with(service.Properties, "LoadStringEnabled", true)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -20,13 +21,13 @@ type Locator struct {
 	judge   *judge
 }
 
-// NewLocator takes the files from options. With no Place it knows only target.CodeChunk.
+// NewLocator takes the files from options. With no Place it knows only simtarget.CodeChunk.
 func NewLocator(options Options) *Locator {
 	place := tree.Instance{Class: "DataModel"}
 	if options.Place != nil {
 		place = *options.Place
 	}
-	code := &tree.Instance{Name: target.CodeChunk, Class: "ModuleScript", Origin: tree.Origin{File: target.CodeChunk}}
+	code := &tree.Instance{Name: simtarget.CodeChunk, Class: "ModuleScript", Origin: tree.Origin{File: simtarget.CodeChunk}}
 	place.Children = append(slices.Clip(place.Children), code)
 	l := &Locator{options: options, judge: newJudge(options)}
 	l.relay.lookIn(&place, options)
@@ -97,7 +98,7 @@ func (l *Locator) StartPlaytest(ctx context.Context, session Session, console fu
 }
 
 // Live is for a playtest in the simulator.
-func (p *Playtest) Live() target.Live { return p.game.(target.Live) }
+func (p *Playtest) Live() simtarget.Live { return p.game.(simtarget.Live) }
 
 // FunctionBody returns code in which a bare expression counts as returned, or its syntax error.
 func FunctionBody(code Script) (string, *event.Error) {

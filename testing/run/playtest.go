@@ -65,8 +65,8 @@ func newPlaytest(options Options) *Playtest {
 }
 
 func (p *Playtest) start(ctx context.Context, session Session, console func(target.Log)) error {
-	on, canPlay := p.options.Target.(target.Playtester)
-	if !canPlay {
+	on := p.options.Target
+	if on.Capabilities().MaxPlayers == 0 {
 		return &diag.Diagnostic{Message: "a playtest cannot run on " + p.options.Target.Name(), Fix: "Use --on sim."}
 	}
 	session, err := session.settled()

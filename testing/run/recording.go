@@ -30,11 +30,8 @@ type recording struct {
 	wasCutShort bool
 	// atFault has the game's state at the first errors and notes, by their text. Which was not expected shows only at the end.
 	atFault  map[string]target.State
-	atEnd    target.State
 	compared comparisons
 
-	// waits has a line for each WaitForChild that had not ended.
-	waits []target.Log
 	// lostFault tells that a fault was left out, so nobody can know whether it was expected.
 	lostFault bool
 
@@ -56,7 +53,7 @@ type cue struct {
 }
 
 // recordAll plays the scenarios, one on each core or fewer, and hands each to show in their order.
-func recordAll(ctx context.Context, stage target.Stage, options Options, requests []cue, show func(index int, r *recording)) (first error) {
+func recordAll(ctx context.Context, options Options, requests []cue, show func(index int, r *recording)) (first error) {
 	cores := runtime.GOMAXPROCS(0)
 	workers := stream.New().WithMaxGoroutines(min(cmp.Or(options.Jobs, cores), cores))
 	for index, request := range requests {
@@ -64,7 +61,7 @@ func recordAll(ctx context.Context, stage target.Stage, options Options, request
 			break
 		}
 		workers.Go(func() stream.Callback {
-			r, err := record(ctx, stage, options, request)
+			r, err := record(ctx, options, request)
 			return func() {
 				if first == nil {
 					first, r.wasCutShort = err, err != nil
@@ -80,7 +77,7 @@ func recordAll(ctx context.Context, stage target.Stage, options Options, request
 	return first
 }
 
-func record(ctx context.Context, stage target.Stage, options Options, request cue) (r *recording, err error) {
+func record(ctx context.Context, options Options, request cue) (r *recording, err error) {
 	r = &recording{lateFaults: map[string]bool{}, atFault: map[string]target.State{}, compared: comparisons{set: request.baselines}}
 	hear := func(from event.From) func(target.Log) {
 		return func(line target.Log) {
@@ -93,13 +90,8 @@ func record(ctx context.Context, stage target.Stage, options Options, request cu
 		}
 	}
 	began := time.Now()
-	r.outcome, err = stage.Perform(ctx, request.Scenario, target.Audience{
+	r.outcome, err = options.Target.RunScenario(ctx, request.Scenario, target.ScenarioCallbacks{
 		Console: hear(""), Say: hear(event.FromScenario), Note: hear(event.FromNote), Match: r.compared.match,
-		Failed: func(scene target.Scene) { r.atEnd = scene.State("") },
-		Waiting: func(line target.Log) {
-			line.Scene = nil
-			r.waits = append(r.waits, line)
-		},
 	})
 	r.took = time.Since(began)
 	if r.dropped > 0 {

@@ -27,10 +27,7 @@ func Scenarios(ctx context.Context, options Options, scenarios []scenario.Scenar
 }
 
 // CanPlayScenarios reports whether a target can. On any other they are skipped.
-func CanPlayScenarios(on target.Target) bool {
-	_, can := on.(target.Stage)
-	return can
-}
+func CanPlayScenarios(on target.Target) bool { return on.Capabilities().Scenarios }
 
 func scenarioSite(s scenario.Scenario) site {
 	return site{File: s.File, Path: []string{s.Name}, Ordinals: []int{1}, Lines: []int{int(s.Range().Start.Line)}}
@@ -40,7 +37,6 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 	if len(scenarios) == 0 {
 		return nil
 	}
-	stage, canPerform := options.Target.(target.Stage)
 	request := target.Scenario{Place: options.Place, Timeout: options.ScenarioTimeout, Engine: options.Engine}
 	if options.Stubs != nil {
 		var at address
@@ -52,7 +48,7 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 	locator := scenarioLocator(request.Place, scenarios, options.Dependencies)
 
 	stream.open(0)
-	if !canPerform {
+	if !options.Target.Capabilities().Scenarios {
 		for _, s := range scenarios {
 			stream.skip(scenarioSite(s), whyNoScenarios(options.Target))
 		}
@@ -64,7 +60,7 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 		requests = append(requests, cue{request, baseline.Of(options.Baselines.Dir, s.Name)})
 	}
 	var noGame error
-	err := recordAll(ctx, stage, options, requests, func(index int, r *recording) {
+	err := recordAll(ctx, options, requests, func(index int, r *recording) {
 		p := &performance{at: scenarioSite(scenarios[index]), stream: stream, relay: relay{locator: locator, causes: locator.Causes()}}
 		p.replay(r)
 		if r.wasCutShort {
@@ -83,7 +79,7 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 		}
 		p.settleBaselines(r.compared, options.Baselines.Update, &result)
 		if result.Error != nil {
-			result.Error.Message += p.describeWaits(r.waits)
+			result.Error.Message += p.describeWaits(r.outcome.Waits)
 		}
 		stream.send(result)
 	})
@@ -111,7 +107,7 @@ func scenarioLocator(place *tree.Instance, scenarios []scenario.Scenario, depend
 			Name: s.File, Class: "ModuleScript", Properties: map[string]any{"Source": s.Source}, Origin: tree.Origin{File: s.File},
 		})
 	}
-	isOurs := func(chunk string) bool { return chunk == target.WorldChunk || isRuntimeChunk(chunk) }
+	isOurs := func(chunk string) bool { return chunk == worldapi.WorldChunk || isRuntimeChunk(chunk) }
 	return locate.New(&known, locate.Options{Dependencies: dependencies, Hidden: isOurs})
 }
 
@@ -141,7 +137,7 @@ func (p *performance) replay(r *recording) {
 
 		f, kind, isExpected := fault{log, line.Message, line.status}, expectable(log), false
 		for i, e := range expected {
-			if e.Of == kind && f.contains(e.Text) {
+			if e.Of == string(kind) && f.contains(e.Text) {
 				came[i], isExpected = true, true
 			}
 		}
@@ -159,7 +155,7 @@ func (p *performance) replay(r *recording) {
 	for i, e := range expected {
 		if !came[i] {
 			log := p.relay.located(target.Log{
-				Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds, Stack: e.Stack,
+				Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds, Stack: e.Call.Stack,
 				Message: fmt.Sprintf("No %s contained %q. This call only allows one: to require it, assert on what it causes.", e.Of, e.Text),
 			})
 			log.Case, log.From = p.at.id(), event.FromRbxls
@@ -230,7 +226,7 @@ func (p *performance) stateAt(failure *event.Error, r *recording) target.State {
 			return state
 		}
 	}
-	return r.atEnd
+	return r.outcome.State
 }
 
 func (f fault) contains(text string) bool {

@@ -16,7 +16,7 @@ const maxRetriedFailures = 3
 
 // Signals returns when event handlers will run, or nothing on a target that decides for itself.
 func (o Options) Signals() string {
-	if !CanPlayScenarios(o.Target) {
+	if !o.Target.Capabilities().SignalModes {
 		return ""
 	}
 	return string(cmp.Or(o.chosenSignals(), engine.Immediate))

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/rbxls/rbxls/internal/target"
 )
 
 // Shard is one of several runs that share the tests out between them, by file.
@@ -45,7 +43,7 @@ func (p *part) has(file string) bool { return p == nil || slices.Contains(p.File
 // The one part of a run that is not split is nil.
 func (p *plan) parts(specs []found) []*part {
 	shard, jobs := p.options.Shard, 1
-	if _, isCheap := p.options.Target.(target.Parallel); isCheap && !p.options.List {
+	if p.options.Target.Capabilities().Parallel && !p.options.List {
 		jobs = max(p.options.Jobs, 1)
 	}
 	if !p.options.isShare() && jobs == 1 {

@@ -10,6 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/artifact"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -26,7 +27,7 @@ func stateAttachments(id string, place *tree.Instance, state target.State) []eve
 	starts := map[event.Side]*tree.Instance{}
 	for _, side := range state.Sides {
 		if starts[side.Side] == nil {
-			starts[side.Side] = target.AtStart(place, side.Side)
+			starts[side.Side] = simtarget.AtStart(place, side.Side)
 		}
 		lines = append(lines, "", sideHeading(side.Side, side.Player))
 		changes := artifact.Changes(starts[side.Side], side.Game)
@@ -36,7 +37,7 @@ func stateAttachments(id string, place *tree.Instance, state target.State) []eve
 		lines = append(lines, changes...)
 	}
 	attachments := []event.Attachment{stateText(id, strings.Join(lines, "\n")+"\n")}
-	for _, p := range state.Pictures {
+	for _, p := range state.Drawings {
 		attachments = append(attachments, event.Attachment{Case: id, Title: p.Title + ", at the failure", Name: p.Name + ".png", Data: schematic.PNG(p.Draw())})
 	}
 	return attachments

@@ -1,32 +1,33 @@
-package target
+package simtarget
 
 import (
 	"fmt"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
-	"github.com/rbxls/rbxls/internal/sim/worldapi"
+	"github.com/rbxls/rbxls/internal/target"
 )
 
-// Exhibit is what a scenario wants compared with a baseline.
-type Exhibit = worldapi.Exhibit
-
-// Picture is a schematic of a State's moment, which has yet to be drawn.
-type Picture struct {
-	Title, Name string
-	schematic.Sketch
+func drawingOf(sketch schematic.Sketch) *target.Drawing {
+	return &target.Drawing{Draw: sketch.Draw, Labels: func() (labels []target.Label) {
+		for _, label := range sketch.Labels() {
+			labels = append(labels, target.Label(label))
+		}
+		return labels
+	}}
 }
 
-// pictures has the world, and the GUI of a named player or else of the first few. It leaves out the empty ones.
-func (s *simScene) pictures(player string) (pictures []Picture) {
+// drawings has the world, and the GUI of a named player or else of the first few. It leaves out the empty ones.
+func (s *scene) drawings(player string) (drawings []target.Drawing) {
 	add := func(title, name string, sketch schematic.Sketch) {
 		if len(sketch.Labels()) > 0 {
-			pictures = append(pictures, Picture{title, name, sketch})
+			drawing := drawingOf(sketch)
+			drawing.Title, drawing.Name = title, name
+			drawings = append(drawings, *drawing)
 		}
 	}
 	screens := 0
@@ -42,39 +43,28 @@ func (s *simScene) pictures(player string) (pictures []Picture) {
 			add(side.Player+"'s screen", "screen-"+side.Player, schematic.Screen(side))
 		}
 	}
-	return pictures
+	return drawings
 }
 
-// Look asks for a schematic.
-type Look struct {
-	// Screen asks for the player's GUI, and else it is the world as that player has it.
-	Screen bool
-	Player string // empty for the server
-	// Around is the middle of a map: the name or the path of an instance in Workspace, or else At.
-	Around string
-	At     *value.Vector3
-	Radius float64
-}
-
-func (p simPlaytest) Sketch(look Look) (schematic.Sketch, error) {
+func (p simPlaytest) Sketch(look target.Look, screen bool) (*target.Drawing, error) {
 	if client := p.Game.ClientNamed(look.Player); client != nil {
-		return look.sketch(client.Side)
+		return draw(look, screen, client.Side)
 	}
-	return look.sketch(p.Game.Server)
+	return draw(look, screen, p.Game.Server)
 }
 
 // SketchPlace is Live.Sketch for a place in which no script has run. Its screen is what StarterGui gives a player.
-func SketchPlace(place *tree.Instance, look Look) (schematic.Sketch, error) {
+func SketchPlace(place *tree.Instance, look target.Look, screen bool) (*target.Drawing, error) {
 	role := engine.Edit
-	if look.Screen {
+	if screen {
 		role = engine.Client
 	}
-	return look.sketch(sim.OpenSide(sim.NewWorld(engine.Options{}), role, place))
+	return draw(look, screen, sim.OpenSide(sim.NewWorld(engine.Options{}), role, place))
 }
 
-func (l Look) sketch(side *engine.Side) (schematic.Sketch, error) {
-	if l.Screen {
-		return schematic.Screen(side), nil
+func draw(l target.Look, screen bool, side *engine.Side) (*target.Drawing, error) {
+	if screen {
+		return drawingOf(schematic.Screen(side)), nil
 	}
 	options := schematic.MapOptions{Radius: l.Radius}
 	if l.At != nil {
@@ -87,5 +77,5 @@ func (l Look) sketch(side *engine.Side) (schematic.Sketch, error) {
 		}
 		options.Around = &middle
 	}
-	return schematic.Map(side, options), nil
+	return drawingOf(schematic.Map(side, options)), nil
 }

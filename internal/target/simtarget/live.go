@@ -1,14 +1,12 @@
-package target
+package simtarget
 
 import (
 	"context"
-	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/schematic"
-	"github.com/rbxls/rbxls/internal/studio/control"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/plugin"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -29,7 +27,7 @@ type Live interface {
 	Eval(context.Context, Code) (string, error)
 	Profile() Profile
 	NotSimulated() []string
-	Sketch(Look) (schematic.Sketch, error)
+	Sketch(look target.Look, screen bool) (*target.Drawing, error)
 }
 
 // Profile is what a simulated game has cost so far.
@@ -65,23 +63,6 @@ func (p simPlaytest) Profile() Profile {
 func (p simPlaytest) NotSimulated() []string { return p.Game.World.NotSimulated() }
 
 // EvalInSimulator is Live.Eval for the edit side of a new copy of the place.
-func EvalInSimulator(ctx context.Context, code Code, options PlayOptions) (string, error) {
-	return sim.EvalInEdit(ctx, code.inSimulator(), sim.PlayOptions{Place: options.Place, Timeout: options.Timeout, Options: options.Engine.inSimulator(options.Console)})
-}
-
-// KindDropped marks the notice that stands for lines which Studio printed too fast to keep.
-const KindDropped engine.Kind = "dropped"
-
-// pluginPrefix starts the warnings of our own plugin.
-const pluginPrefix = "rbxls: "
-
-// LogOf converts a line of Studio's console.
-func LogOf(line control.Line) Log {
-	log := Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: line.Stack}
-	if line.Dropped > 0 {
-		log.Kind = KindDropped
-	} else if line.Level == event.LevelWarn && strings.HasPrefix(line.Text, pluginPrefix) {
-		log.Kind = engine.KindAdvice
-	}
-	return log
+func EvalInSimulator(ctx context.Context, code Code, options target.PlayOptions) (string, error) {
+	return sim.EvalInEdit(ctx, code.inSimulator(), sim.PlayOptions{Place: options.Place, Timeout: options.Timeout, Options: engineOptions(options.Engine, &scene{}, options.Console)})
 }

@@ -1,10 +1,12 @@
-package target
+// Package studiotarget runs jobs and playtests in Roblox Studio.
+package studiotarget
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,12 +16,13 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// Studio runs jobs in Roblox Studio, through the plugin. The edit side is the user's
+// Target runs jobs in Roblox Studio, through the plugin. The edit side is the user's
 // own place and no copy, so what a job changes there stays. The other sides are a playtest's.
-type Studio struct {
+type Target struct {
 	Bridge studio.Options
 	// Choose picks the window in which to run.
 	Choose func(context.Context, *studio.Bridge) (*studio.Session, error)
@@ -29,16 +32,16 @@ type Studio struct {
 	Permit func() error
 }
 
-// studioPatience is how long Studio gets to start or stop a playtest. A large place has been seen to take a minute.
-const studioPatience = 2 * time.Minute
+// startTimeout is how long Studio gets to start or stop a playtest. A large place has been seen to take a minute.
+const startTimeout = 2 * time.Minute
 
 // studioJob is read by plugin/studio/Jobs.
 type studioJob struct {
-	ID      string         `json:"id"`
-	Runtime control.Node   `json:"runtime"`
-	Main    []string       `json:"main"` // from Runtime down
-	Modules []Module       `json:"modules"`
-	Place   []control.Node `json:"place,omitempty"`
+	ID      string          `json:"id"`
+	Runtime control.Node    `json:"runtime"`
+	Main    []string        `json:"main"` // from Runtime down
+	Modules []target.Module `json:"modules"`
+	Place   []control.Node  `json:"place,omitempty"`
 }
 
 type studioEvent struct {
@@ -47,11 +50,21 @@ type studioEvent struct {
 	Time              float64
 }
 
-// Name implements Target.
-func (Studio) Name() string { return "studio" }
+// Name implements target.Target.
+func (Target) Name() string { return "studio" }
+
+// Capabilities implements target.Target.
+func (Target) Capabilities() target.Capabilities {
+	return target.Capabilities{MaxPlayers: control.MaxPlayers, RealTime: true, OwnPlace: true}
+}
+
+// RunScenario implements target.Target.
+func (Target) RunScenario(context.Context, target.Scenario, target.ScenarioCallbacks) (target.Outcome, error) {
+	return target.Outcome{}, errors.ErrUnsupported
+}
 
 // open returns a window whose Bridge the caller must close.
-func (s Studio) open(ctx context.Context) (w control.Window, err error) {
+func (s Target) open(ctx context.Context) (w control.Window, err error) {
 	w.Bridge, err = studio.Open(s.Bridge)
 	if err != nil {
 		return w, err
@@ -67,7 +80,7 @@ func (s Studio) open(ctx context.Context) (w control.Window, err error) {
 }
 
 // start begins a playtest that ends with this process at the latest, and that the caller must stop.
-func (s Studio) start(ctx context.Context, w control.Window, start control.Start) (control.State, error) {
+func (s Target) start(ctx context.Context, w control.Window, start control.Start) (control.State, error) {
 	if err := s.Permit(); err != nil {
 		return control.State{}, err
 	}
@@ -78,7 +91,7 @@ func (s Studio) start(ctx context.Context, w control.Window, start control.Start
 		return state, &studio.Error{Message: "a playtest is already running in Studio", Fix: "Press Stop there, then try again."}
 	}
 	start.Tied = true
-	state, err = w.Start(ctx, start, studioPatience)
+	state, err = w.Start(ctx, start, startTimeout)
 	if err == nil && state.Mode != control.Edit && (state.Server == nil || len(state.Players) < start.Players) {
 		err = &studio.Error{
 			Message: "Studio accepted the playtest, but its server or its players never connected",
@@ -98,25 +111,25 @@ func stopPlaytest(ctx context.Context, w control.Window) error {
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
 	}
-	state, err := w.Stop(ctx, studioPatience)
+	state, err := w.Stop(ctx, startTimeout)
 	if err == nil && state.Mode != control.Edit {
 		err = &studio.Error{Message: "Studio was told to stop the playtest, and it is still running", Fix: "Press Stop in Studio."}
 	}
 	return err
 }
 
-// Run implements Target.
-func (s Studio) Run(ctx context.Context, job Job, listener Listener) (Summary, error) {
+// Run implements target.Target.
+func (s Target) Run(ctx context.Context, job target.Job, listener target.Listener) (target.Summary, error) {
 	w, err := s.open(ctx)
 	if err != nil {
-		return Summary{}, err
+		return target.Summary{}, err
 	}
 	defer w.Bridge.Close()
 	state, err := w.State(ctx)
 	if job.Side == event.Edit || job.MayJoin && state.Mode != control.Edit {
-		return Summary{}, runInStudio(ctx, w, asGuest(job), job.Side, "", listener)
+		return target.Summary{}, runInStudio(ctx, w, asGuest(job), job.Side, "", listener)
 	} else if err != nil {
-		return Summary{}, err
+		return target.Summary{}, err
 	}
 
 	start := control.Start{Mode: control.Run, Args: json.RawMessage(control.JobArgs)}
@@ -125,21 +138,21 @@ func (s Studio) Run(ctx context.Context, job Job, listener Listener) (Summary, e
 	}
 	var listed json.RawMessage
 	if err := w.Edit.Call(ctx, "job.listPlace", nil, &listed); err != nil {
-		return Summary{}, err
+		return target.Summary{}, err
 	}
 	state, err = s.start(ctx, w, start)
 	if err != nil {
-		return Summary{}, err
+		return target.Summary{}, err
 	}
 	err = resetPlace(ctx, w, listed, listener)
 	if err == nil {
 		err = runInStudio(ctx, w, asOverlay(job), job.Side, "", listener)
 	}
-	return Summary{}, cmp.Or(err, stopPlaytest(ctx, w))
+	return target.Summary{}, cmp.Or(err, stopPlaytest(ctx, w))
 }
 
 // resetPlace takes back what the game's scripts did to a playtest before the plugin could stop them.
-func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, listener Listener) error {
+func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, listener target.Listener) error {
 	server, err := w.Side(ctx, event.Server, "")
 	if err != nil {
 		return err
@@ -150,7 +163,7 @@ func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, l
 	}
 	if len(lost) > 0 {
 		const shown = 5
-		listener.Log(Log{Level: event.LevelWarn, Side: event.Server, Message: fmt.Sprintf(
+		listener.Log(target.Log{Level: event.LevelWarn, Side: event.Server, Message: fmt.Sprintf(
 			"The game's scripts started before the rbxls plugin, and removed or renamed %s in this playtest: %s",
 			diag.Count(len(lost), "instance"), strings.Join(lost[:min(len(lost), shown)], ", "))})
 	}
@@ -158,7 +171,7 @@ func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, l
 }
 
 // asGuest takes from a job only the runtime, which keeps its ancestors' names since stacks show them.
-func asGuest(job Job) studioJob {
+func asGuest(job target.Job) studioJob {
 	folder := job.Main[:len(job.Main)-1]
 	runtime := control.NodeOf(job.Place.Find(folder...), nil)
 	for _, name := range slices.Backward(folder[:len(folder)-1]) {
@@ -169,7 +182,7 @@ func asGuest(job Job) studioJob {
 
 // asOverlay takes a job's scripts, what holds them, and what a name and a class are all there is to.
 // Studio's own place has the rest.
-func asOverlay(job Job) studioJob {
+func asOverlay(job target.Job) studioJob {
 	wanted := map[*tree.Instance]bool{}
 	job.Place.Walk(func(path []*tree.Instance) bool {
 		if job.Side == event.Client && (path[0].Class == "ServerScriptService" || path[0].Class == "ServerStorage") {
@@ -186,7 +199,7 @@ func asOverlay(job Job) studioJob {
 	return studioJob{Runtime: control.Node{Name: job.Main[0]}, Main: job.Main[1:], Place: place.Children}
 }
 
-func runInStudio(ctx context.Context, w control.Window, job studioJob, side event.Side, player string, listener Listener) error {
+func runInStudio(ctx context.Context, w control.Window, job studioJob, side event.Side, player string, listener target.Listener) error {
 	call, err := w.Side(ctx, side, player)
 	if err != nil {
 		return err
@@ -212,13 +225,13 @@ func runInStudio(ctx context.Context, w control.Window, job studioJob, side even
 			return err
 		}
 		for _, e := range events {
-			if timed, is := listener.(Timed); is {
+			if timed, is := listener.(target.Timed); is {
 				timed.At(began.Add(time.Duration(e.Time * float64(time.Second))))
 			}
 			if e.Kind == "emit" {
 				listener.Emit(e.Text)
 			} else {
-				listener.Log(Log{Level: event.Level(e.Kind), Side: side, Player: player, Time: e.Time, Message: e.Text + string(e.Bytes), Stack: e.Stack})
+				listener.Log(target.Log{Level: event.Level(e.Kind), Side: side, Player: player, Time: e.Time, Message: e.Text + string(e.Bytes), Stack: e.Stack})
 			}
 		}
 	}

@@ -1,14 +1,17 @@
-package target
+package studiotarget
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
+	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/testing/event"
 )
 
 // heldLines is how many may wait between calls. Beyond that the plugin keeps them, or counts them.
@@ -17,15 +20,15 @@ const heldLines = 1024
 type studioPlaytest struct {
 	window  control.Window
 	monitor *control.Monitor
-	console func(Log)
-	lines   chan Log
+	console func(target.Log)
+	lines   chan target.Log
 	closed  chan struct{}
 	began   time.Time
 	state   control.State
 }
 
 // Play implements Playtester. It plays the place that Studio has open, and takes no stubs.
-func (s Studio) Play(ctx context.Context, options PlayOptions) (Playtest, error) {
+func (s Target) Play(ctx context.Context, options target.PlayOptions) (target.Playtest, error) {
 	if options.Players > control.MaxPlayers {
 		return nil, &diag.Diagnostic{
 			Message: fmt.Sprintf("Studio cannot start a test with %d players", options.Players),
@@ -36,7 +39,7 @@ func (s Studio) Play(ctx context.Context, options PlayOptions) (Playtest, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &studioPlaytest{window: w, console: options.Console, lines: make(chan Log, heldLines), closed: make(chan struct{})}
+	p := &studioPlaytest{window: w, console: options.Console, lines: make(chan target.Log, heldLines), closed: make(chan struct{})}
 	nothing := func(_, _ string) {}
 	p.monitor = control.NewMonitor(w.Bridge, func(studio.Info) bool { return true }, control.Observer{Began: nothing, Ended: nothing, Line: p.hear})
 	err = p.during(func() (err error) {
@@ -84,8 +87,8 @@ func (p *studioPlaytest) close() {
 	p.window.Bridge.Close()
 }
 
-func (p *studioPlaytest) State() PlayState {
-	state := PlayState{Seconds: time.Since(p.began).Seconds(), Players: p.state.Players, RealTime: true, Ended: p.state.Mode == control.Edit}
+func (p *studioPlaytest) State() target.PlayState {
+	state := target.PlayState{Seconds: time.Since(p.began).Seconds(), Players: p.state.Players, RealTime: true, Ended: p.state.Mode == control.Edit}
 	if state.Ended {
 		state.Result = string(p.state.LastResult)
 	}
@@ -112,7 +115,7 @@ func (p *studioPlaytest) Advance(ctx context.Context, seconds float64) error {
 
 func (p *studioPlaytest) AddPlayers(ctx context.Context, count int) error {
 	return p.during(func() error {
-		if _, err := p.window.AddPlayers(ctx, count, studioPatience); err != nil {
+		if _, err := p.window.AddPlayers(ctx, count, startTimeout); err != nil {
 			return err
 		}
 		return p.refresh(ctx)
@@ -122,23 +125,37 @@ func (p *studioPlaytest) AddPlayers(ctx context.Context, count int) error {
 // emitOnly leaves a job's output to the playtest's console.
 type emitOnly func(string)
 
-func (emitOnly) Log(Log)            {}
+func (emitOnly) Log(target.Log)     {}
 func (e emitOnly) Emit(text string) { e(text) }
 
-func (p *studioPlaytest) Run(ctx context.Context, job Job, player string, emit func(string)) error {
+func (p *studioPlaytest) Run(ctx context.Context, job target.Job, player string, emit func(string)) error {
 	if err := runInStudio(ctx, p.window, asGuest(job), job.Side, player, emitOnly(emit)); err != nil {
 		return err
 	}
 	return p.during(func() error { return p.refresh(ctx) })
 }
 
-func (p *studioPlaytest) Stop(ctx context.Context) (Summary, error) {
+func (p *studioPlaytest) Stop(ctx context.Context) (target.Summary, error) {
 	defer p.close()
-	return Summary{}, p.during(func() error {
+	return target.Summary{}, p.during(func() error {
 		err := stopPlaytest(ctx, p.window)
 		if err == nil {
 			p.monitor.AwaitEnds(ctx, p.window.Edit.Info().ID)
 		}
 		return err
 	})
+}
+
+// pluginPrefix starts the warnings of our own plugin.
+const pluginPrefix = "rbxls: "
+
+// LogOf converts a line of Studio's console.
+func LogOf(line control.Line) target.Log {
+	log := target.Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: line.Stack}
+	if line.Dropped > 0 {
+		log.Kind = target.KindDropped
+	} else if line.Level == event.LevelWarn && strings.HasPrefix(line.Text, pluginPrefix) {
+		log.Kind = target.KindAdvice
+	}
+	return log
 }

@@ -1,0 +1,43 @@
+package simtarget
+
+import (
+	"context"
+
+	"github.com/rbxls/rbxls/internal/sim/worldapi"
+	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/plugin"
+)
+
+// RunScenario implements target.Target.
+func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks target.ScenarioCallbacks) (target.Outcome, error) {
+	game := &scene{}
+	played, err := worldapi.Play(ctx, worldapi.Script{
+		Place: s.Place, Source: s.Source, Chunk: s.Chunk, Stubs: s.Stubs, Timeout: s.Timeout, Runtime: plugin.LiveRuntime(),
+		Say: game.forward(callbacks.Say), Note: game.forward(callbacks.Note),
+		Match:   func(e worldapi.Exhibit) error { return callbacks.Match(comparisonOf(e)) },
+		Options: engineOptions(s.Engine, game, callbacks.Console),
+	})
+	outcome := target.Outcome{
+		TimedOut: played.TimedOut, NotSimulated: played.NotSimulated,
+		Booted: played.Booted, ScriptRan: played.ScriptRan, Seconds: played.Seconds,
+	}
+	if failure := played.Failure; failure != nil {
+		outcome.Failure = &target.Log{Message: failure.Message, Stack: failure.Stack}
+		outcome.State = game.State("")
+	}
+	for _, e := range played.Expected {
+		outcome.Expected = append(outcome.Expected, target.Expectation{Of: string(e.Of), Text: e.Text, Call: target.Log{Stack: e.Stack}})
+	}
+	for _, wait := range played.Waits {
+		outcome.Waits = append(outcome.Waits, logOf(wait))
+	}
+	return outcome, err
+}
+
+func comparisonOf(e worldapi.Exhibit) target.Comparison {
+	comparison := target.Comparison{Name: e.Name, Tolerance: e.Tolerance, Snapshot: e.Snapshot, Call: logOf(e.Call)}
+	if e.Picture != nil {
+		comparison.Picture = drawingOf(e.Picture)
+	}
+	return comparison
+}
