@@ -7,13 +7,16 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/characters"
+	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/network"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // Identity is who a player is.
-type Identity = service.Identity
+type Identity = players.Identity
 
 // closeSeconds is how long a server waits for the callbacks of BindToClose.
 const closeSeconds = 30
@@ -39,8 +42,8 @@ type Game struct {
 func NewGame(w *engine.World, place *tree.Instance) *Game {
 	server := w.AddSide(engine.Server, "", place)
 	server.Live = true
-	g := &Game{World: w, Server: server, Network: network.Open(server, service.SetTag), place: place, usedIDs: map[int64]bool{}}
-	w.OnScriptStart = func(script *engine.Instance) { g.scriptRan = g.scriptRan || !service.IsDefaultScript(script) }
+	g := &Game{World: w, Server: server, Network: network.Open(server, core.SetTag), place: place, usedIDs: map[int64]bool{}}
+	w.OnScriptStart = func(script *engine.Instance) { g.scriptRan = g.scriptRan || !characters.IsDefaultScript(script) }
 	return g
 }
 
@@ -53,20 +56,20 @@ func (g *Game) ScriptRan() bool { return g.scriptRan }
 // Boot starts the server's scripts, and those of present and later clients.
 func (g *Game) Boot() {
 	g.booted = true
-	service.StartSide(g.Server)
+	players.StartSide(g.Server)
 	for _, client := range g.Clients() {
-		service.StartSide(client.Side)
+		players.StartSide(client.Side)
 	}
 }
 
 // RunScript starts one script, wherever it is and even if it is disabled. The
 // server's copy of a client's script starts on every client that has it.
 func (g *Game) RunScript(script *engine.Instance) {
-	if script.Side() != g.Server || !service.IsClientScript(script) {
+	if script.Side() != g.Server || !core.IsClientScript(script) {
 		script.StartScript()
 	} else {
 		for _, client := range g.Clients() {
-			if local := service.CopyForClient(script, client); local != nil {
+			if local := players.CopyForClient(script, client); local != nil {
 				local.StartScript()
 			}
 		}
@@ -78,7 +81,7 @@ func (g *Game) RunScript(script *engine.Instance) {
 // UserID the player gets the first that nobody has had.
 func (g *Game) AddPlayer(who Identity) (*network.Client, error) {
 	if who.UserID == 0 {
-		who.UserID = service.FirstUserID
+		who.UserID = players.FirstUserID
 		for g.usedIDs[who.UserID] {
 			who.UserID++
 		}
@@ -94,14 +97,14 @@ func (g *Game) AddPlayer(who Identity) (*network.Client, error) {
 		return nil, fmt.Errorf("a player with the id %d is already in the game", who.UserID)
 	}
 	if len(g.usedIDs) == 0 {
-		service.NoteStreaming(g.Server)
+		parts.NoteStreaming(g.Server)
 	}
 	g.usedIDs[who.UserID] = true
-	return service.Join(g.Network, g.place, who, g.booted), nil
+	return players.Join(g.Network, g.place, who, g.booted), nil
 }
 
 // RemovePlayer makes a player leave, unless it has left.
-func (g *Game) RemovePlayer(client *network.Client) { service.Leave(client) }
+func (g *Game) RemovePlayer(client *network.Client) { players.Leave(client) }
 
 // Clients returns those of the players who are in the game, oldest first.
 func (g *Game) Clients() []*network.Client { return g.Network.Clients() }
@@ -167,9 +170,9 @@ func (g *Game) shutDown(grace engine.Ticks, goOn func() bool) {
 	}
 	g.closing = true
 	began, graceEnd := g.World.Moment(), g.World.Now()+grace
-	w, closing := g.World, service.BeginClosing(g.Server)
+	w, closing := g.World, core.BeginClosing(g.Server)
 	for _, client := range g.Clients() {
-		service.Leave(client)
+		players.Leave(client)
 	}
 	for end := w.Now() + engine.TicksOf(closeSeconds); w.Now() < end && !w.Halted() && len(closing.Unfinished()) > 0; {
 		if !goOn() {
@@ -194,5 +197,5 @@ func (g *Game) shutDown(grace engine.Ticks, goOn func() bool) {
 
 // SetPosition moves a player's character so that its root part is at a position, and makes one if needed.
 func (g *Game) SetPosition(client *network.Client, position value.Vector3) {
-	service.PlaceCharacter(client.Player, position)
+	characters.PlaceCharacter(client.Player, position)
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // PlayOptions says how to start a playtest.
@@ -32,7 +32,7 @@ type Playtest struct {
 	timeout  time.Duration
 	watchdog watchdog
 	console  *Console
-	test     *service.StudioTest
+	test     *players.StudioTest
 	joined   int
 }
 
@@ -52,8 +52,8 @@ func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
 	w, console := NewWorldWithConsole(options.Options)
 	p := &Playtest{timeout: options.Timeout, console: console}
 	p.Game = NewGame(w, options.Place)
-	p.test = &service.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}
-	service.BeginStudioTest(p.Game.Server, p.test)
+	p.test = &players.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}
+	players.BeginStudioTest(p.Game.Server, p.test)
 
 	if options.SetUp != nil {
 		if err := p.setUp(ctx, *options.SetUp); err != nil {

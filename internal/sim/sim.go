@@ -12,11 +12,12 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/sim/catalog"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
-var sharedCatalog = sync.OnceValue(service.NewCatalog)
+var sharedCatalog = sync.OnceValue(catalog.New)
 
 // NewWorld returns a world of every modelled class, with no sides.
 func NewWorld(options engine.Options) *engine.World { return engine.New(sharedCatalog(), options) }
@@ -34,8 +35,8 @@ func OpenSide(w *engine.World, role engine.Role, place *tree.Instance) *engine.S
 		return g.Server
 	}
 	g.Server.Live = false
-	client := service.Join(g.Network, place, Identity{Name: "Player1", UserID: service.FirstUserID}, false)
-	service.FillPlayer(client.Player)
+	client := players.Join(g.Network, place, Identity{Name: "Player1", UserID: players.FirstUserID}, false)
+	players.FillPlayer(client.Player)
 	client.CatchUp()
 	client.Side.Live = true
 	return client.Side

@@ -13,11 +13,12 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/network"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
 // WorldChunk names the frames of the world API itself.
@@ -49,7 +50,7 @@ type Script struct {
 // Outcome is how a scenario ended. Errors in game code are in its console.
 type Outcome struct {
 	// Failure is the scenario's own error, or what stopped it. It is nil when it returned.
-	Failure      *engine.Trace
+	Failure      *engine.Log
 	TimedOut     bool
 	NotSimulated []string
 	Expected     []Expectation
@@ -62,9 +63,10 @@ type Outcome struct {
 
 // Expectation is a call of ExpectError, ExpectWarning or ExpectNote.
 type Expectation struct {
-	Of    Expected
-	Text  string
-	Stack string
+	Of     Expected
+	Text   string
+	Stack  string
+	Frames callstack.Stack
 }
 
 // Expected is a kind of line that a scenario can expect.
@@ -91,7 +93,7 @@ type director struct {
 	// views holds the table that the scenario has for each client.
 	views map[*network.Client]vm.Value
 	// receipts holds the scenario's purchases by their ids.
-	receipts map[string]*service.Receipt
+	receipts map[string]*web.Receipt
 }
 
 // pause is a thread that waits for the director.
@@ -107,7 +109,7 @@ type pause struct {
 
 // Play returns once the scenario has ended, or with an error when ctx is done.
 func Play(ctx context.Context, script Script) (Outcome, error) {
-	d := &director{Script: script, views: map[*network.Client]vm.Value{}, receipts: map[string]*service.Receipt{}}
+	d := &director{Script: script, views: map[*network.Client]vm.Value{}, receipts: map[string]*web.Receipt{}}
 	w, console := sim.NewWorldWithConsole(script.Options)
 	d.world, d.console, d.game = w, console, sim.NewGame(w, script.Place)
 	d.game.Network.OnNote, d.game.Network.KeepsReceived = script.Note, true
@@ -211,7 +213,7 @@ func (d *director) errorText(raised vm.Value) string {
 // fail ends the scenario, and keeps its first failure.
 func (d *director) fail(message string, stack []vm.Frame) {
 	if d.Failure == nil {
-		d.Failure = &engine.Trace{Message: d.world.Explain(message, stack), Stack: vm.FormatTraceback(stack)}
+		d.Failure = new(d.game.Server.Line(engine.LevelError, message, stack))
 	}
 	d.ended = true
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
 // purchaseCalls stand in for Roblox's shop. Those that start a receipt return its id, on which World.luau waits.
@@ -23,7 +23,7 @@ var purchaseCalls = map[string]func(call) vm.Result{
 	},
 }
 
-func (c call) issue(receipt *service.Receipt) vm.Result {
+func (c call) issue(receipt *web.Receipt) vm.Result {
 	if receipt == nil {
 		return c.Return()
 	}
@@ -31,9 +31,9 @@ func (c call) issue(receipt *service.Receipt) vm.Result {
 	return c.Return(vm.String(receipt.PurchaseID))
 }
 
-func (c call) item(kind, id vm.Value) service.Item {
-	item := service.Item{Kind: service.ItemKind(c.text(kind, "the kind")), ID: c.whole(id, "the id")}
-	known := slices.Contains([]service.ItemKind{service.GamePass, service.Product, service.Asset, service.Bundle}, item.Kind)
+func (c call) item(kind, id vm.Value) web.Item {
+	item := web.Item{Kind: web.ItemKind(c.text(kind, "the kind")), ID: c.whole(id, "the id")}
+	known := slices.Contains([]web.ItemKind{web.GamePass, web.Product, web.Asset, web.Bundle}, item.Kind)
 	c.need(known, "a kind among GamePass, Product, Asset, Bundle", kind)
 	return item
 }
@@ -62,6 +62,6 @@ func purchasePrompt(c call) vm.Result {
 
 func setListing(c call) {
 	fields := c.options(c.Arg(3), "Name", "Price")
-	listing := service.Listing{Name: c.text(fields["Name"], "the Name"), Price: int(c.whole(fields["Price"], "the Price"))}
+	listing := web.Listing{Name: c.text(fields["Name"], "the Name"), Price: int(c.whole(fields["Price"], "the Price"))}
 	c.cloud().SetListing(c.item(c.Arg(1), c.Arg(2)), listing)
 }

@@ -111,7 +111,7 @@ func TestWorld(t *testing.T) {
 func TestRunawaysTimeOutWhereTheyStand(t *testing.T) {
 	for _, body := range []string{"\nwhile true do end", "\nwhile true do task.wait() end", "task.defer(function()\nwhile true do end end)\nworld:Step(1)"} {
 		_, outcome, err := play(t.Context(), body, 300*time.Millisecond)
-		if err != nil || !outcome.TimedOut || !strings.HasPrefix(outcome.Failure.Stack, "S:2") {
+		if err != nil || !outcome.TimedOut || !strings.HasPrefix(outcome.Failure.Frames.String(), "S:2") {
 			t.Errorf("%q: got %v and %+v", body, err, outcome.Failure)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
+	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
 // serviceCalls are the world's calls that stand in for Roblox's servers and for what players do.
@@ -21,13 +21,13 @@ var serviceCalls = map[string]func(call) vm.Result{
 	"Befriend":            do(func(c call) { c.cloud().Befriend(c.userID(c.Arg(1)), c.userID(c.Arg(2))) }),
 	"SetGroupRank":        do(setGroupRank),
 	"FilterWord":          do(func(c call) { c.cloud().FilterWord(c.text(c.Arg(1), "a word")) }),
-	"Chat":                do(func(c call) { c.check(service.Say(c.who(c.Arg(1)).Side, c.text(c.Arg(2), "a message"))) }),
+	"Chat":                do(func(c call) { c.check(web.Say(c.who(c.Arg(1)).Side, c.text(c.Arg(2), "a message"))) }),
 }
 
-func (c call) cloud() *service.Cloud { return service.CloudOf(c.world) }
+func (c call) cloud() *web.Cloud { return web.CloudOf(c.world) }
 
-func (c call) storeKey(options vm.Value) service.StoreKey {
-	key := service.StoreKey{Name: c.text(c.Arg(1), "the store's name"), Key: c.text(c.Arg(2), "the key")}
+func (c call) storeKey(options vm.Value) web.StoreKey {
+	key := web.StoreKey{Name: c.text(c.Arg(1), "the store's name"), Key: c.text(c.Arg(2), "the key")}
 	fields := c.options(options, "Scope", "Ordered")
 	if scope, given := fields["Scope"]; given {
 		key.Scope = c.text(scope, "the Scope")
@@ -46,7 +46,7 @@ func dataStoreCounts(c call) vm.Result {
 }
 
 func failDataStore(c call) {
-	var fault service.StoreFault
+	var fault web.StoreFault
 	options := c.options(c.Arg(1), "kind", "key", "times")
 	if kind, given := options["kind"]; given {
 		fault.Kind = c.text(kind, "the kind")
