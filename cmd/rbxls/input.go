@@ -1,20 +1,18 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/sync/project"
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
-const (
-	stdinArgument = "-"
-	maxInput      = 64 << 20
-)
+const stdinArgument = "-"
 
 func oneFileOrStdin(command *cobra.Command, args []string) error {
 	if len(args) != 1 {
@@ -23,25 +21,21 @@ func oneFileOrStdin(command *cobra.Command, args []string) error {
 	return nil
 }
 
-func readArgument(file string) (string, error) {
-	data, err := readAtMost(file, maxInput+1)
-	if err != nil {
+// readArgument also reads a pipe, such as the shell's <(command).
+func readArgument(file string) (text string, err error) {
+	input := os.Stdin
+	if file != stdinArgument {
+		input, err = os.Open(file)
+		defer input.Close()
+	}
+	if err == nil {
+		text, err = textfile.ReadFrom(input)
+	}
+	switch {
+	case errors.As(err, new(atomicfile.TooLargeError)):
+		return "", &diag.Diagnostic{File: file, Message: err.Error(), Fix: "Give a part of it."}
+	case err != nil:
 		return "", &diag.Diagnostic{Message: err.Error(), Fix: "Give a file, or - for standard input."}
 	}
-	if len(data) > maxInput {
-		return "", &diag.Diagnostic{Message: fmt.Sprintf("the input is over the limit of %d MiB", maxInput>>20), Fix: "Give a part of it."}
-	}
-	return project.Decode(data), nil
-}
-
-func readAtMost(file string, size int64) ([]byte, error) {
-	if file == stdinArgument {
-		return io.ReadAll(io.LimitReader(os.Stdin, size))
-	}
-	input, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer input.Close()
-	return io.ReadAll(io.LimitReader(input, size))
+	return text, nil
 }

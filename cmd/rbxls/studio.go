@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -89,7 +87,7 @@ would, and prints its console and what its widget shows. Its place is never save
 			if err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(command.Context())
 			defer stop()
 			return runHeadless(ctx, settings, window)
 		},
@@ -111,7 +109,7 @@ func runHeadless(ctx context.Context, settings home.Bridge, window simstudio.Opt
 	window.Log = func(line engine.Log) {
 		text := line.Message
 		if line.Level == engine.LevelError {
-			text = strings.ReplaceAll(strings.TrimSpace(text+"\n"+line.Stack), "\n", "\n  ")
+			text = strings.ReplaceAll(strings.TrimSpace(text+"\n"+line.Frames.String()), "\n", "\n  ")
 		}
 		if line.Side != engine.Edit {
 			text = fmt.Sprintf("[%s] %s", cmp.Or(line.Player, string(line.Side)), text)

@@ -12,9 +12,14 @@ import (
 
 var errInterrupted = errors.New("interrupted")
 
-// interruptible returns a context that Ctrl-C cancels. A second Ctrl-C ends the process.
+// interruptible returns a context that is cancelled by Ctrl-C, by a request to stop, or when
+// the terminal closes. A second signal ends the process.
 func interruptible(parent context.Context) (ctx context.Context, stop func()) {
-	signalled, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it, to keep the command running
+		signals = append(signals, syscall.SIGHUP)
+	}
+	signalled, stop := signal.NotifyContext(parent, signals...)
 	ctx, cancel := context.WithCancelCause(parent)
 	context.AfterFunc(signalled, func() {
 		stop()

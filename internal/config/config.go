@@ -13,11 +13,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/home"
+	"github.com/rbxls/rbxls/internal/textfile"
 	"github.com/rbxls/rbxls/internal/trust"
-	"github.com/rbxls/rbxls/sync/project"
 )
 
 // FileName is the file's name in a project's folder.
@@ -51,7 +50,7 @@ type Config struct {
 // Load reads the rbxls.toml in dir. Without one it returns the zero Config.
 // An error is a *diag.Diagnostic.
 func Load(dir string) (Config, error) {
-	data, err := atomicfile.Read(filepath.Join(dir, FileName))
+	text, err := textfile.Read(filepath.Join(dir, FileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	}
@@ -61,7 +60,7 @@ func Load(dir string) (Config, error) {
 	if err != nil {
 		return Config{}, &diag.Diagnostic{File: FileName, Message: err.Error(), Fix: "Make it a readable text file, or delete it."}
 	}
-	return parse([]byte(project.Decode(data)))
+	return parse([]byte(text))
 }
 
 func parse(data []byte) (Config, error) {

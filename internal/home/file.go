@@ -9,11 +9,10 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 // file is one JSON file of settings, which names its format.
@@ -26,18 +25,17 @@ type file struct {
 
 // read returns fs.ErrNotExist if there is no such file, and a diagnostic for any other fault.
 func (f file) read(dir string, into any) error {
-	data, err := atomicfile.Read(filepath.Join(dir, f.name))
+	text, err := textfile.Read(filepath.Join(dir, f.name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
 	var header struct{ Format int }
-	if json.Unmarshal(text, &header) == nil && header.Format > f.format {
+	if json.Unmarshal([]byte(text), &header) == nil && header.Format > f.format {
 		f.fix = "Update rbxls."
 		return f.fault(dir, fmt.Sprintf("a newer rbxls wrote this file, in format %d", header.Format))
 	}
 	if err == nil {
-		err = json.Unmarshal(text, into)
+		err = json.Unmarshal([]byte(text), into)
 	}
 	if err != nil {
 		return f.fault(dir, err.Error())

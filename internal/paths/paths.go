@@ -54,3 +54,9 @@ func Same(a, b string) bool {
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
 }
+
+// HasPrefix reports whether a clean path, written with "/", is dir or starts with dir and a slash.
+func HasPrefix(path, dir string) bool {
+	rest, found := strings.CutPrefix(path, dir)
+	return found && dir != "" && (rest == "" || rest[0] == '/')
+}

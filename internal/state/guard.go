@@ -11,7 +11,6 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/testing/locate"
 )
 
 // Roots returns the project's paths: the folders and files that its tree was
@@ -22,7 +21,7 @@ func Roots(root *tree.Instance) []string {
 	visit = func(instance *tree.Instance, covered string) {
 		origin := instance.Origin
 		for _, file := range slices.Concat([]string{origin.Dir, origin.File}, origin.Meta, origin.Projects) {
-			if file == "" || covered != "" && under(covered, file) || slices.Contains(roots, file) {
+			if file == "" || covered != "" && paths.Within(covered, file) || slices.Contains(roots, file) {
 				continue
 			}
 			roots = append(roots, file)
@@ -36,14 +35,6 @@ func Roots(root *tree.Instance) []string {
 	}
 	visit(root, "")
 	return roots
-}
-
-func under(dir, file string) bool {
-	if dir == "." {
-		return filepath.IsLocal(file) || file == "."
-	}
-	rest, ok := strings.CutPrefix(file, dir)
-	return ok && (rest == "" || rest[0] == '/' && !slices.Contains(strings.Split(rest, "/"), ".."))
 }
 
 const fixByRenaming = "Rename the instance in Studio."
@@ -86,7 +77,7 @@ func (w *Writer) checkConsent(file string) error {
 }
 
 func (w *Writer) isInRoots(file string) bool {
-	return slices.ContainsFunc(w.roots, func(root string) bool { return under(root, file) })
+	return slices.ContainsFunc(w.roots, func(root string) bool { return paths.Within(root, file) })
 }
 
 // CheckAhead is Check without the rules for new names, which depend on what is removed
@@ -141,7 +132,7 @@ func (w *Writer) checkOwnership(file string, isFolder bool) error {
 		if isFolder {
 			inside += "/"
 		}
-		if locate.IsDependency(inside, nil) {
+		if paths.InPackageFolder(inside) {
 			return &diag.Diagnostic{File: file, Message: "this belongs to an installed package", Fix: "Change the package at its source, and install it again."}
 		}
 		if w.git.ignores(w.dir.onDisk(name), isFolder) {

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rbxls/rbxls/internal/paths"
 )
 
 const maxNameBytes = 255
@@ -33,6 +35,8 @@ func CheckName(name string) error {
 		return errors.New("Windows keeps this name for a device")
 	case len(name) > maxNameBytes:
 		return fmt.Errorf("the name is longer than %d bytes", maxNameBytes)
+	case paths.IsMacMetadata(name):
+		return errors.New(`macOS uses names that start with "._" for its own files`)
 	case isOwnFolder(name):
 		return fmt.Errorf("the name %s is reserved", name)
 	}

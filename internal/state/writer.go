@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/git-pkgs/gitignore"
+
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/paths"
-	"github.com/rbxls/rbxls/sync/project"
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 var (
@@ -33,7 +35,7 @@ type Writer struct {
 
 // Writer returns a writer that stays within roots, which are files or folders and need not exist.
 func (d *Dir) Writer(reason string, roots []string) *Writer {
-	return &Writer{Keeper: d.Keeper(reason), roots: roots, git: gitIgnores{d.project, map[string][]ignoreRule{}}}
+	return &Writer{Keeper: d.Keeper(reason), roots: roots, git: gitIgnores{d.project, map[string]*gitignore.Matcher{}}}
 }
 
 // Write makes a file hold these bytes, and creates the folders above it.
@@ -43,16 +45,16 @@ func (w *Writer) Write(file string, data []byte) error {
 
 // WriteText is Write in the encoding and line endings that the file has. A new one gets UTF-8 and LF.
 func (w *Writer) WriteText(file, text string) error {
-	return w.write(file, func(old []byte, _ bool) ([]byte, error) { return Restyle(old, text), nil })
+	return w.write(file, func(old []byte, _ bool) ([]byte, error) { return textfile.Restyle(old, text), nil })
 }
 
-// ReplaceText is WriteText for a file that must still hold was, as project.Decode gives it.
+// ReplaceText is WriteText for a file that must still hold was, as textfile.Decode gives it.
 func (w *Writer) ReplaceText(file, was, text string) error {
 	return w.write(file, func(old []byte, exists bool) ([]byte, error) {
-		if !exists || project.Decode(old) != was {
+		if !exists || textfile.Decode(old) != was {
 			return nil, ErrChanged
 		}
-		return Restyle(old, text), nil
+		return textfile.Restyle(old, text), nil
 	})
 }
 
@@ -62,17 +64,8 @@ func (w *Writer) CreateText(file, text string) error {
 		if exists {
 			return nil, taken(file)
 		}
-		return encodeLike(nil, text), nil
+		return textfile.Restyle(nil, text), nil
 	})
-}
-
-// Restyle returns text in the style of a file's old content. It leaves alone one
-// that already holds the text, however mixed its line endings.
-func Restyle(old []byte, text string) []byte {
-	if project.Decode(old) == text {
-		return old
-	}
-	return encodeLike(old, text)
 }
 
 func (w *Writer) write(file string, content func(old []byte, exists bool) ([]byte, error)) error {
@@ -159,7 +152,7 @@ func (w *Writer) Move(from, to string) error {
 
 // IsClutter knows what file managers leave in folders. Git often ignores it, but no tool built it.
 func IsClutter(name string) bool {
-	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini"
+	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || paths.IsMacMetadata(name)
 }
 
 // Remove deletes a file, a link, or a folder and all in it. If any part may not

@@ -14,11 +14,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/textfile"
 	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/watch"
@@ -148,16 +148,16 @@ func (w *Workspace) ReadFile(path string) (string, error) {
 
 func readText(path string, overlays map[string]string) (string, error) {
 	if text, unsaved := overlays[path]; unsaved {
-		return project.Decode([]byte(text)), nil
+		return textfile.Decode([]byte(text)), nil
 	}
 	if home.FindPrivate().Contains(path) {
 		return "", errors.New(trust.Private(path).Message)
 	}
-	data, err := atomicfile.Read(path)
+	text, err := textfile.Read(path)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return project.Decode(data), err
+	return text, err
 }
 
 // WithoutBuffers returns the same project, as its files were saved.

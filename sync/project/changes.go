@@ -52,7 +52,3 @@ func parent(name string) string {
 	}
 	return "."
 }
-
-func isWithin(name, dir string) bool {
-	return dir == "." || dir != "" && strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
-}

@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/paths"
 )
 
 const maxFileSize = 32 << 20
@@ -153,9 +153,11 @@ func (f *files) list(dir string) (listing, error) {
 	if err != nil && (!isNotExist(err) || implied == nil) {
 		return nil, unreadable(dir, err)
 	}
-	entries := make(listing, len(found))
-	for i, e := range found {
-		entries[i] = entry{e.Name(), listedKind(e.Type())}
+	entries := make(listing, 0, len(found))
+	for _, e := range found {
+		if !paths.IsMacMetadata(e.Name()) {
+			entries = append(entries, entry{e.Name(), listedKind(e.Type())})
+		}
 	}
 	for _, e := range implied {
 		if i, onDisk := entries.search(e.name); !onDisk {
@@ -173,33 +175,22 @@ func (f *files) content(name string, use func([]byte)) (stamp, error) {
 	content := scratch.Get().(*bytes.Buffer)
 	defer scratch.Put(content)
 	content.Reset()
-	stamp, err := readFile(f.onDisk(name), sizeLimit(name), content)
+	info, err := atomicfile.ReadRegular(content, f.onDisk(name), sizeLimit(name))
+	stamp := stampOf(info)
+	if err == nil {
+		stamp.size = int64(content.Len()) // a writer may have changed it since the stat
+	}
 	if f.mayCover(stamp) {
 		if text, unsaved := f.buffers[f.identity(name)]; unsaved {
 			content.Reset()
-			_, err = content.WriteString(text)
+			err = atomicfile.ReadAtMost(content, strings.NewReader(text), sizeLimit(name))
 		}
-	}
-	if err == nil && int64(content.Len()) > sizeLimit(name) {
-		err = errTooLarge
 	}
 	if err != nil {
 		return stamp, unreadable(name, err)
 	}
 	use(content.Bytes())
 	return stamp, nil
-}
-
-var errTooLarge = errors.New("too large")
-
-func checkReadable(isRegular bool, size, limit int64) error {
-	switch {
-	case !isRegular:
-		return errors.New("it is not a regular file")
-	case size > limit:
-		return errTooLarge
-	}
-	return nil
 }
 
 func isNotExist(err error) bool {
@@ -214,8 +205,8 @@ func unreadable(name string, err error) *diag.Diagnostic {
 	}
 	fault := &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: fixByIgnoring}
 	switch {
-	case errors.Is(err, errTooLarge):
-		fault.Message = fmt.Sprintf("the file is larger than the limit of %d MiB", sizeLimit(name)>>20)
+	case errors.As(err, new(atomicfile.TooLargeError)):
+		fault.Message = err.Error()
 		fault.Fix = `Split it, or list it in the project's "globIgnorePaths".`
 	case isNotExist(err):
 		fault.Message, fault.Fix = "no such file or folder", "Check the path's spelling."

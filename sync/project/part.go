@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
@@ -138,7 +139,7 @@ func (n *notes) addLink(name, real string) {
 
 func (p *part) listOutside() {
 	add := func(name string) {
-		if name != "" && !isWithin(name, p.path) {
+		if name != "" && p.path != "." && !paths.HasPrefix(name, p.path) {
 			p.note().outside = append(p.note().outside, name)
 		}
 	}

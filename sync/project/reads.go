@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 // A read is one question put to the disk. All of a loader's go through this
@@ -141,7 +143,7 @@ func (l *loader) list(dir string) (listing, error) {
 func (l *loader) text(name string) (string, error) {
 	text, ok := l.recall(fileContent, name).(string)
 	if !ok {
-		if err := l.content(name, func(data []byte) { text = Decode(data) }); err != nil {
+		if err := l.content(name, func(data []byte) { text = textfile.Decode(data) }); err != nil {
 			return "", err
 		}
 		if l.changes != nil {

@@ -1,6 +1,10 @@
 package project
 
-import "time"
+import (
+	"io/fs"
+	"os"
+	"time"
+)
 
 // A stamp is what a file's metadata tells of its content. It is zero for a file that is not there.
 type stamp struct {
@@ -16,4 +20,16 @@ const coarsestClock = 2 * time.Second
 // isFresh reports whether the file could be written again, at or after a moment, and keep this stamp.
 func (s stamp) isFresh(at time.Time) bool {
 	return at.Sub(time.Unix(0, s.modified)).Abs() < coarsestClock
+}
+
+func stampAt(name string) stamp {
+	info, _ := os.Stat(name) // a file that cannot be found has the zero stamp
+	return stampOf(info)
+}
+
+func stampOf(info fs.FileInfo) stamp {
+	if info == nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano(), serialOf(info)}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/state"
+	"github.com/rbxls/rbxls/internal/textfile"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -65,7 +66,7 @@ func (it *item) content() (text string, ok bool) {
 		}
 		return project.CSV(text)
 	}
-	return text, utf8.ValidString(text) && project.Decode([]byte(text)) == text
+	return text, utf8.ValidString(text) && textfile.Decode([]byte(text)) == text
 }
 
 // forms returns the ways to write an item that has no files, best first.
@@ -242,5 +243,5 @@ func (p *planner) needsMeta(it *item, was *tree.Instance) bool {
 // hasSameText is true as well when the place has only the file's line endings or byte order mark to add.
 func (it *item) hasSameText() bool {
 	text, _ := it.properties["Value"].(string)
-	return it.keepsClass() && it.old.Origin.Format == "text" && project.Decode([]byte(text)) == it.old.Properties["Value"]
+	return it.keepsClass() && it.old.Origin.Format == "text" && textfile.Decode([]byte(text)) == it.old.Properties["Value"]
 }

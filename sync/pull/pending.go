@@ -15,7 +15,7 @@ import (
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/state"
-	"github.com/rbxls/rbxls/sync/project"
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 // pending is the disk, with the changes planned so far laid over it.
@@ -144,7 +144,7 @@ func (p *pending) fill(dir string) {
 // putText follows the encoding and line endings of another file, or of the same.
 func (p *pending) putText(file, text, like string) {
 	old, _ := p.original(like)
-	p.put(file, state.Restyle(old, text))
+	p.put(file, textfile.Restyle(old, text))
 }
 
 func (p *pending) remove(names ...string) {
@@ -183,7 +183,7 @@ func (p *pending) readDocument(file string) *document {
 	text, isSeed := p.seeds[file]
 	data, err := atomicfile.Read(p.onDisk(file))
 	if !isSeed {
-		text = project.Decode(data)
+		text = textfile.Decode(data)
 	}
 	doc := newDocument()
 	if isSeed || err == nil {

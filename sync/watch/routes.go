@@ -10,6 +10,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/rbxls/rbxls/internal/contain"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -52,7 +53,7 @@ func (n *notifier) Path(name string) {
 	var trace func(step string)
 	trace = func(step string) {
 		dir := filepath.Dir(step)
-		if n.source == nil || dir == step || isWithin(n.root, step) {
+		if n.source == nil || dir == step || paths.Within(step, n.root) {
 			return
 		}
 		trace(dir)
@@ -146,10 +147,6 @@ func isAtOrBelow(real string, dirs map[string]bool) bool {
 		real = filepath.Dir(real)
 	}
 	return dirs[real]
-}
-
-func isWithin(name, dir string) bool {
-	return name == dir || strings.HasPrefix(name, dir+string(filepath.Separator))
 }
 
 func including(list []string, item string) []string {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 	"golang.org/x/sys/windows"
+
+	"github.com/rbxls/rbxls/internal/paths"
 )
 
 // A subtree is one watch on all of the project's folder. Windows will not rename
@@ -102,7 +104,7 @@ func (s *subtree) decode(report func(fsnotify.Event, error)) {
 
 // covers is false behind a junction, which a real path may still pass through.
 func (s *subtree) covers(real string) bool {
-	if s == nil || !isWithin(real, s.root) {
+	if s == nil || !paths.Within(s.root, real) {
 		return false
 	}
 	for ; real != s.root; real = filepath.Dir(real) {

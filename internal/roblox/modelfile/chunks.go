@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -121,7 +122,7 @@ func (c chunk) content(scratch *[]byte) ([]byte, error) {
 type chunkWriter struct {
 	file    []byte
 	zstd    bool
-	lz4     lz4Block
+	lz4     lz4.Compressor
 	shared  sharedStrings
 	scratch []byte
 }
@@ -135,29 +136,21 @@ func (w *chunkWriter) header(classes, instances int) {
 
 // add appends the chunk that write describes.
 func (w *chunkWriter) add(name string, write func(*stream)) {
-	start, size := len(w.file), 0
+	start := len(w.file)
 	w.file = append(w.file, make([]byte, chunkHeaderSize)...)
 	s := &stream{data: w.scratch[:0], writing: true, shared: &w.shared}
-	if !w.zstd {
-		s.spill = func(data []byte) []byte {
-			size += len(data)
-			w.file, data = w.lz4.add(w.file, data)
-			return data
-		}
-	}
 	write(s)
 	if w.zstd {
-		size, w.file = len(s.data), zstdEncoder().EncodeAll(s.data, w.file)
+		w.file = zstdEncoder().EncodeAll(s.data, w.file)
 	} else {
-		if len(s.data) > 0 {
-			s.data = s.spill(s.data)
-		}
-		w.file = w.lz4.finish(w.file)
+		w.file = slices.Grow(w.file, lz4.CompressBlockBound(len(s.data)))
+		n, _ := w.lz4.CompressBlock(s.data, w.file[len(w.file):cap(w.file)]) // it cannot fail with this much room
+		w.file = w.file[:len(w.file)+n]
 	}
 	w.scratch = s.data
 	copy(w.file[start:], name)
 	binary.LittleEndian.PutUint32(w.file[start+4:], uint32(len(w.file)-start-chunkHeaderSize))
-	binary.LittleEndian.PutUint32(w.file[start+8:], uint32(size))
+	binary.LittleEndian.PutUint32(w.file[start+8:], uint32(len(s.data)))
 }
 
 // end returns the file, closed by the one chunk that is never compressed.

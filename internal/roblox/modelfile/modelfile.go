@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -119,16 +118,10 @@ func ReadFile(path string) (*tree.Instance, error) { return Decoder{}.ReadFile(p
 
 // ReadFile decodes the file at path, under the given name.
 func (d Decoder) ReadFile(path, name string) (*tree.Instance, error) {
-	var data []byte
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular():
-		err = errors.New("it is not a regular file")
-	case info.Size() > MaxSize:
+	var content bytes.Buffer
+	_, err := atomicfile.ReadRegular(&content, path, MaxSize)
+	if errors.As(err, new(atomicfile.TooLargeError)) {
 		return nil, tooLarge(name)
-	default:
-		data, err = atomicfile.Read(path)
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
@@ -136,7 +129,7 @@ func (d Decoder) ReadFile(path, name string) (*tree.Instance, error) {
 	if err != nil {
 		return nil, &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: "Check the path and its permissions."}
 	}
-	return d.Decode(name, data)
+	return d.Decode(name, content.Bytes())
 }
 
 const (

@@ -18,8 +18,6 @@ type stream struct {
 	writing bool
 	err     error
 	shared  *sharedStrings
-	// spill, if set, takes what has been written once that is long, and returns an empty buffer.
-	spill func([]byte) []byte
 }
 
 var errShort = errors.New("it ends too soon")
@@ -96,8 +94,8 @@ func (s *stream) string(v *string) {
 	n := s.count(len(*v), 1)
 	if !s.writing {
 		*v = string(s.next(n))
-	} else if s.data = append(s.data, *v...); len(s.data) >= partSize && s.spill != nil {
-		s.data = s.spill(s.data)
+	} else {
+		s.data = append(s.data, *v...)
 	}
 }
 

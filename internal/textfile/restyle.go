@@ -1,4 +1,4 @@
-package state
+package textfile
 
 import (
 	"bytes"
@@ -17,9 +17,13 @@ var markedEncodings = []struct {
 	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
 }
 
-// encodeLike returns text with the encoding, byte order mark and line endings
-// of a file's old content. Of mixed line endings, the commoner wins.
-func encodeLike(old []byte, text string) []byte {
+// Restyle returns text with the encoding, byte order mark and line endings
+// of a file's old content. Of mixed line endings, the commoner wins,
+// unless the file already holds the text.
+func Restyle(old []byte, text string) []byte {
+	if Decode(old) == text {
+		return old
+	}
 	codec := encoding.Nop
 	for _, marked := range markedEncodings {
 		if bytes.HasPrefix(old, []byte(marked.mark)) {
