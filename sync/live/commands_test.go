@@ -73,7 +73,7 @@ func TestRestoreBringsBackFilesWithNoStudio(t *testing.T) {
 	r.studio.Close()
 
 	list := r.rbxls(0, "restore", "src/f")
-	mentions(t, list, "src/f/notes.md, deleted")
+	mentions(t, list, "src/f/a.luau, deleted")
 	equal(t, strings.Contains(list, "b.luau"), false)
 	equal(t, r.rbxls(0, "restore", conflict, "--print"), "in Studio")
 	r.rbxls(0, "restore", deletion)

@@ -216,27 +216,6 @@ func (w *writeBack) moveFiles(l *link, dir, name string) (string, error) {
 	return to, nil
 }
 
-func (w *writeBack) removeFiles(l *link) error {
-	origin := l.file.Origin
-	files := []string{origin.Dir}
-	if origin.Dir == "" {
-		files = append([]string{origin.File}, origin.Meta...)
-	}
-	if err := w.reserve(files...); err != nil {
-		return err
-	}
-	if err := w.writer(false).Remove(files[0]); err != nil {
-		return err
-	}
-	w.did(files...)
-	for _, meta := range files[1:] {
-		if err := w.writer(false).Remove(meta); err != nil {
-			w.warn("a meta file was left behind: " + obstacle(err))
-		}
-	}
-	return nil
-}
-
 // changeClass follows a script or folder that the user swapped for a namesake of another class.
 func (w *writeBack) changeClass(l *link) (file string, err error) {
 	s, old := l.studio, scriptFile(l.file)

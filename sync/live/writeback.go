@@ -271,8 +271,7 @@ func (w *writeBack) relocate(l, parent *link, name string) error {
 }
 
 func (w *writeBack) remove(l *link) error {
-	entry, err := entryOf(l)
-	if err != nil {
+	if _, err := entryOf(l); err != nil {
 		return err
 	}
 	if survivor := l.find(func(l *link) bool { return l.studio != nil }); survivor != nil {
@@ -289,7 +288,6 @@ func (w *writeBack) remove(l *link) error {
 	if err := w.removeFiles(l); err != nil {
 		return err
 	}
-	w.note(Deleted, l, entry)
 	w.drop(l)
 	return nil
 }

@@ -64,11 +64,11 @@ func TestChangesInStudioReachTheFiles(t *testing.T) {
 }
 
 func TestWhatIsOverwrittenOrDeletedInTheFilesIsKept(t *testing.T) {
-	r := serving(t, twoWay, files{"a.luau": "text of a", "f/b.luau": "text of b", "f/notes.md": "no instance"})
+	r := serving(t, twoWay, files{"a.luau": "text of a", "f/b.luau": "text of b"})
 	r.run(`G.a.Source = "" G.f:Destroy()`)
 	r.settle()
 	r.expectFiles(files{"a.luau": ""})
-	r.expectKept("text of a", "text of b", "no instance")
+	r.expectKept("text of a", "text of b")
 }
 
 func TestNamesThatNoFileMayHaveAreNeverWritten(t *testing.T) {
