@@ -26,7 +26,19 @@ local function startsByItself(candidate: Instance, service: string): boolean
 	return candidate:IsA("BaseScript") and (STARTS_SCRIPTS[service] or candidate.RunContext ~= Enum.RunContext.Legacy)
 end
 
-local Overlay = {}
+local function runsOnServer(candidate: BaseScript, service: string): boolean
+	if candidate.Disabled or candidate:IsA("LocalScript") then
+		return false
+	end
+	local isLegacy = candidate.RunContext == Enum.RunContext.Legacy
+	return candidate.RunContext == Enum.RunContext.Server
+		or isLegacy and (service == "Workspace" or service == "ServerScriptService")
+end
+
+local Overlay = {
+	-- The full names of the server scripts that may have run before the plugin disabled them.
+	earlyScripts = {} :: { string },
+}
 
 -- Whether an error's source is a module that started a thread before the plugin loaded.
 function Overlay.wasReplaced(source: Instance?): boolean
@@ -42,7 +54,11 @@ function Overlay.silence()
 		if known and (STARTS_SCRIPTS[class] or table.find(HOLDS_SCRIPTS, class)) then
 			for _, descendant in service:GetDescendants() do
 				if startsByItself(descendant, class) then
-					(descendant :: BaseScript).Disabled = true
+					local gameScript = descendant :: BaseScript
+					if runsOnServer(gameScript, class) then
+						table.insert(Overlay.earlyScripts, gameScript:GetFullName())
+					end
+					gameScript.Disabled = true
 				end
 			end
 		end

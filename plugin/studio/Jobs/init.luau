@@ -3,6 +3,7 @@
 
 local GameJob = require(script.GameJob)
 local Job = require(script.Job)
+local Overlay = require(script.Overlay)
 local Place = require(script.Parent.Place)
 local Reset = require(script.Reset)
 local Types = require(script.Parent.Types)
@@ -40,6 +41,9 @@ return function(shell: Types.Shell)
 
 	shell.handle("job.listPlace", Reset.list)
 	shell.handle("job.resetPlace", Reset.apply)
+	shell.handle("job.earlyScripts", function()
+		return Overlay.earlyScripts
+	end)
 
 	shell.handle("job.fetch", function(params: { id: string }, request: Types.Request)
 		return assert(jobsOf(request.peer)[params.id], "there is no such job").fetch()
