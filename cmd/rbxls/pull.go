@@ -36,10 +36,11 @@ saved one, to the project's files. In a folder with no project, this makes one.
 	flags.StringVarP(&f.request.Input, "input", "i", "", "read this place or model `FILE`, and not Studio")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the changes, and make none")
 	flags.BoolVar(&f.request.Mirror, "mirror", false, "also undo what was done in the files since the last sync")
+	flags.BoolVarP(&f.request.Yes, "yes", "y", false, "pull without asking, even if another project has synced to the place")
 	f.project.register(flags)
 	addPortFlag(flags, &f.request.Bridge.Port)
 	ignoreFlag(flags, "list", "l")
-	ignoreFlag(flags, "non-interactive", "y")
+	ignoreFlag(flags, "non-interactive", "")
 	return command
 }
 
@@ -77,7 +78,7 @@ func (f *pullFlags) pull(command *cobra.Command, args []string) error {
 	if err == nil {
 		fmt.Printf("Pulled: %s.\n", summary)
 	} else {
-		fmt.Println("The pull stopped before its end. Once the cause is mended, pull again.")
+		fmt.Println("The pull stopped before its end. Once the cause is fixed, pull again.")
 	}
 	if entry != 0 {
 		fmt.Printf("`rbxls restore %d` brings back what it replaced.\n", entry)

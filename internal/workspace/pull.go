@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -37,15 +38,25 @@ type PullRequest struct {
 	Bridge studio.Options
 	// Mirror takes the place's side even where only the files have changed since the last sync.
 	Mirror bool
+	// Yes allows a pull from a place that another project has synced to.
+	Yes bool
+}
+
+// PullPlan is what a pull would change.
+type PullPlan struct {
+	*pull.Plan
+	// foreignPlace names the place, if another project has synced to it and the user has yet to confirm.
+	foreignPlace string
 }
 
 // PlanPull works out what a pull would change, and changes nothing.
-func (w *Workspace) PlanPull(ctx context.Context, request PullRequest) (*pull.Plan, error) {
+func (w *Workspace) PlanPull(ctx context.Context, request PullRequest) (*PullPlan, error) {
 	var source pull.Source
 	var warnings []*diag.Diagnostic
+	var foreignPlace string
 	var err error
 	if request.Input == "" {
-		source, err = w.studioSource(ctx, request.Bridge)
+		source, foreignPlace, err = w.studioSource(ctx, request.Bridge)
 	} else {
 		source, err = w.savedSource(request.Input, func(warning *diag.Diagnostic) { warnings = append(warnings, warning) })
 	}
@@ -60,11 +71,23 @@ func (w *Workspace) PlanPull(ctx context.Context, request PullRequest) (*pull.Pl
 		return nil, err
 	}
 	plan.Warnings = append(warnings, plan.Warnings...)
-	return plan, nil
+	if request.Yes || !exists(w.projectFile) {
+		foreignPlace = ""
+	}
+	return &PullPlan{plan, foreignPlace}, nil
 }
 
 // CheckPull says why a plan may not be applied, so that a pull without consent changes nothing at all.
-func (w *Workspace) CheckPull(plan *pull.Plan, ask Ask) error {
+func (w *Workspace) CheckPull(plan *PullPlan, ask Ask) error {
+	if plan.foreignPlace != "" {
+		problem := fmt.Sprintf("project, or another copy of this one, has synced to %q", plan.foreignPlace)
+		if ask == nil || !ask("Another "+problem+". Change this project's files to match that place?") {
+			return &diag.Diagnostic{
+				Message: "nothing was pulled, since another " + problem,
+				Fix:     "Open this project's place in Studio, or add --yes to make the changes above.",
+			}
+		}
+	}
 	if err := w.mayWrite(w.dir, ask); err != nil {
 		return err
 	}
@@ -77,16 +100,21 @@ func (w *Workspace) CheckPull(plan *pull.Plan, ask Ask) error {
 	return nil
 }
 
-func (w *Workspace) studioSource(ctx context.Context, options studio.Options) (pull.Source, error) {
-	var source pull.Source
-	err := w.readStudio(ctx, options, func(session *studio.Session) (err error) {
-		source.Synced, err = live.AgreedWithStudio(ctx, session, w.projectFile)
-		if err == nil {
-			source.Root, source.Sees, err = live.ReadPlace(ctx, session)
+// studioSource reads the open place. It also returns its name, if another project has synced to it since this one did.
+func (w *Workspace) studioSource(ctx context.Context, options studio.Options) (source pull.Source, foreignPlace string, err error) {
+	err = w.readStudio(ctx, options, func(session *studio.Session) error {
+		synced, foreign, err := live.AgreedWithStudio(ctx, session, w.projectFile)
+		if err != nil {
+			return err
 		}
+		if foreign {
+			foreignPlace = cmp.Or(session.Info().PlaceName, "the open place")
+		}
+		source.Synced = synced
+		source.Root, source.Sees, err = live.ReadPlace(ctx, session)
 		return err
 	})
-	return source, err
+	return source, foreignPlace, err
 }
 
 func (w *Workspace) savedSource(file string, warn func(*diag.Diagnostic)) (pull.Source, error) {

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -15,36 +16,36 @@ import (
 type Agreed = map[string][]string
 
 // AgreedWithStudio returns nil for a place that the project has not synced with.
-func AgreedWithStudio(ctx context.Context, session *studio.Session, projectFile string) (Agreed, error) {
+// foreign reports whether another project has synced to the place since this one did.
+func AgreedWithStudio(ctx context.Context, session *studio.Session, projectFile string) (agreed Agreed, foreign bool, err error) {
 	var hello syncwire.Greeting
 	if err := session.Call(ctx, syncwire.MethodHello, syncwire.Project{Key: keyOf(projectFile)}, &hello); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	if records, _, _ := readRevisions(pairingsOf(projectFile).basePath(diff.Digest(hello.Session)), math.MaxInt); records != nil {
-		return byPath(records), nil
+	records, _, stamp := readRevisions(pairingsOf(projectFile).basePath(diff.Digest(hello.Session)), math.MaxInt)
+	if records == nil {
+		records, stamp = pairingsOf(projectFile).readMark(hello.Mark)
 	}
-	return agreedAt(projectFile, hello.Mark), nil
+	// A sync that was interrupted has left a stamp, and no mark yet.
+	othersSynced := hello.Marked || hello.Busy || records == nil && hello.Mark == "" && cmp.Or(hello.Stamp, noStamp) != noStamp
+	return byPath(records), othersSynced && (records == nil || stamp != hello.Stamp), nil
 }
 
 // AgreedWithSaved is AgreedWithStudio for a saved place, which carries its mark.
 func AgreedWithSaved(game *tree.Instance, projectFile string) Agreed {
 	for _, service := range game.Children {
 		if mark, isMarked := service.Attributes[markPrefix+keyOf(projectFile)].(string); isMarked {
-			return agreedAt(projectFile, mark)
+			records, _ := pairingsOf(projectFile).readMark(mark)
+			return byPath(records)
 		}
 	}
 	return nil
 }
 
-func agreedAt(projectFile, mark string) Agreed {
-	name, revision := parseMark(mark)
-	if records, _, _ := readRevisions(pairingsOf(projectFile).basePath(name), revision); records != nil {
-		return byPath(records)
-	}
-	return nil
-}
-
 func byPath(records map[int]record) Agreed {
+	if records == nil {
+		return nil
+	}
 	children := map[int][]record{}
 	for _, r := range records {
 		children[r.Parent] = append(children[r.Parent], r)

@@ -64,6 +64,13 @@ func parseMark(mark string) (name string, revision int) {
 	return name, revision
 }
 
+// readMark returns the records and the stamp of the revision that a mark names. The records are nil if it is unknown.
+func (p pairings) readMark(mark string) (records map[int]record, stamp string) {
+	name, revision := parseMark(mark)
+	records, _, stamp = readRevisions(p.basePath(name), revision)
+	return records, stamp
+}
+
 // hasOpening reports whether the project has synced with this very Studio window.
 func (p pairings) hasOpening(hello syncwire.Greeting) bool {
 	return exists(p.basePath(diff.Digest(hello.Session)))
@@ -95,12 +102,12 @@ func (p pairings) addPlace(id int64, key string) error {
 func (p pairings) openBase(hello syncwire.Greeting) *base {
 	b := &base{name: diff.Digest(hello.Session), pending: map[int]record{}}
 	b.path = p.basePath(b.name)
-	marked, revision := parseMark(hello.Mark)
+	marked, _ := parseMark(hello.Mark)
 	b.records, b.revision, b.stamp = readRevisions(b.path, math.MaxInt)
 	if b.records != nil {
 		b.unmarked = hello.Mark != b.mark() && (b.revision > 1 || !exists(p.basePath(marked)))
 	} else if marked != "" {
-		b.records, _, b.stamp = readRevisions(p.basePath(marked), revision)
+		b.records, b.stamp = p.readMark(hello.Mark)
 		b.inherited = true
 	}
 	for _, inUse := range []string{b.path, p.basePath(marked)} {

@@ -151,7 +151,13 @@ return function(shell: Types.Shell)
 		end
 		local mark = tostring(ServerStorage:GetAttribute(ownMark) or "")
 		-- Ids belong to a key, so a copy of a project must not continue the original's session.
-		return { session = `{session}:{params.key}`, mark = mark, marked = marked, busy = isBusyBesides(params.key) }
+		return {
+			session = `{session}:{params.key}`,
+			mark = mark,
+			marked = marked,
+			busy = isBusyBesides(params.key),
+			stamp = Stamps.current(),
+		}
 	end)
 
 	handleInTurn("sync.attach", function(params: { key: string, alone: boolean? }, request)

@@ -83,6 +83,7 @@ type Greeting struct {
 	Mark    string `json:"mark"`    // this project's mark in the place
 	Marked  bool   `json:"marked"`  // another project has left its mark
 	Busy    bool   `json:"busy"`    // another project is attached
+	Stamp   string `json:"stamp"`   // of the last patch to the place, from any project
 }
 
 // Attach starts a project's sync.
