@@ -56,7 +56,7 @@ func (m *Machine) Studio(t testing.TB, options Options) *Studio {
 			defer s.mu.Unlock()
 			s.output = append(s.output, line.Message)
 			if line.Level == engine.LevelError {
-				t.Logf("Studio: %s\n%s", line.Message, line.Stack)
+				t.Logf("Studio: %s\n%s", line.Message, line.Frames)
 			}
 		},
 	}
