@@ -17,12 +17,16 @@ func TestHugeFilesAreRefused(t *testing.T) {
 		"Scenarios/Huge.luau": "test",
 		"rbxls.toml":          "test",
 		"runner.luau":         "test --runner runner.luau",
-		"stubs.luau":          "test --stubs stubs.luau",
+		"stubs.luau":          "test",
 		"code.luau":           "exec code.luau",
 		"bare.luau":           "exec --bare bare.luau",
 	} {
 		t.Run(file, func(t *testing.T) {
-			g := newGame(t, map[string]string{"src/A.spec.luau": passingSpec, file: ""})
+			files := map[string]string{"src/A.spec.luau": passingSpec, file: ""}
+			if file == "stubs.luau" {
+				files["rbxls.toml"] = `stubs = "stubs.luau"`
+			}
+			g := newGame(t, files)
 			size := int64(3 << 30)
 			if runtime.GOOS == "windows" {
 				size = 65 << 20 // its files are not sparse

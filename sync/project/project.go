@@ -42,6 +42,9 @@ type Options struct {
 	TolerateAbsentPaths bool
 	// OmitSources leaves script files unread, for those who need only the tree's shape.
 	OmitSources bool
+	// Extra names files and folders outside the tree that a Reloader also watches: absolute, or
+	// relative to the project's folder, and written with "/". It is called at each load.
+	Extra func() []string
 }
 
 // Load reads the project that a file describes.

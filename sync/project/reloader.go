@@ -35,6 +35,8 @@ type Draft struct {
 	// Files lists, by path, how the files and folders that were read differ from
 	// the accepted draft's. It is empty with Err, and when none was accepted yet.
 	Files []FileChange
+	// Extra has the files of Options.Extra that exist, even with Err.
+	Extra map[string]FileVersion
 	root  *part
 }
 
@@ -71,6 +73,9 @@ func (r *Reloader) Load() *Draft {
 	l := loader{newPass(r.dir, r.options), &part{}, r.accepted.root}
 	l.changes, l.observe = r.changes, r.observer
 	draft := &Draft{root: l.part}
+	if r.options.Extra != nil {
+		draft.Extra = l.extraFiles(r.options.Extra())
+	}
 	draft.Project, draft.Err = l.project(r.file)
 	if before := r.accepted.Project; before != nil && draft.Err == nil {
 		draft.Files = changedFiles(r.accepted.root, draft.root)

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -70,7 +71,7 @@ func (f *follower) step() time.Duration {
 			return min(wait, f.scanner.untilNextLook(f.isPolling()))
 		}
 	}
-	f.setState(f.state.Project, f.state.Err)
+	f.setState(f.state)
 	for _, answer := range f.waiting {
 		answer <- f.state
 	}
@@ -89,7 +90,7 @@ func (f *follower) settle() (wait time.Duration, settled bool) {
 		f.stale = false
 		repeated = f.pending.succeed(f.load(), time.Now())
 	}
-	if draft := f.pending.Draft; draft.Err != nil && sameError(draft.Err, f.state.Err) {
+	if draft := f.pending.Draft; draft.Err != nil && sameError(draft.Err, f.state.Err) && maps.Equal(draft.Extra, f.state.Extra) {
 		f.pending = pending{}
 		return 0, true
 	}
@@ -116,7 +117,7 @@ func (f *follower) load() *project.Draft {
 	}
 	for _, absent := range draft.Project.Absent {
 		if !absent.Optional && !slices.ContainsFunc(f.state.Project.Absent, func(a project.Absent) bool { return a.Path == absent.Path }) {
-			return &project.Draft{Err: absent.Fault}
+			return &project.Draft{Err: absent.Fault, Extra: draft.Extra}
 		}
 	}
 	return draft
@@ -135,18 +136,18 @@ func (f *follower) conclude() {
 	draft := f.pending.Draft
 	f.pending = pending{}
 	if draft.Err != nil {
-		f.setState(f.state.Project, draft.Err)
+		f.setState(State{Project: f.state.Project, Err: draft.Err, Extra: draft.Extra})
 		return
 	}
-	f.setState(draft.Project, nil)
+	f.setState(State{Project: draft.Project, Extra: draft.Extra})
 	f.reloader.Accept()
 	f.scanner.noteEdits(draft.Files)
 }
 
-func (f *follower) setState(good *project.Project, err error) {
-	polling := f.events.pollingReason()
-	if good != f.state.Project || !sameError(err, f.state.Err) || polling != f.state.Polling {
-		f.state = State{good, err, polling}
+func (f *follower) setState(next State) {
+	next.Polling = f.events.pollingReason()
+	if next.Project != f.state.Project || !sameError(next.Err, f.state.Err) || next.Polling != f.state.Polling || !maps.Equal(next.Extra, f.state.Extra) {
+		f.state = next
 		f.publish(f.state)
 	}
 }
@@ -165,12 +166,11 @@ func (f *follower) reread(files []string) {
 	// A file that is gone may be anywhere now.
 	if len(files) == 0 || slices.ContainsFunc(files, isGone) {
 		f.scan()
-		return
 	}
 	for _, file := range files {
 		f.reloader.Modified(file)
+		f.stale = true
 	}
-	f.stale = true
 }
 
 func (f *follower) scan() {

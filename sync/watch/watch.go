@@ -33,6 +33,8 @@ type State struct {
 	Project *project.Project // the last good one; nil if there has been none
 	Err     error            // a *diag.Diagnostic while the files are broken
 	Polling string           // why the disk is polled, or ""
+	// Extra has the files of Options.Load.Extra that exist.
+	Extra map[string]project.FileVersion
 }
 
 // ErrClosed is CatchUp's error after Close.
