@@ -1,5 +1,4 @@
-// Package contain keeps a fault of rbxls's own, or work that will not stop, from
-// ending more than one run.
+// Package contain keeps a panic, or work that will not stop, from ending more than one run.
 package contain
 
 import (
@@ -10,27 +9,35 @@ import (
 	"time"
 )
 
-// stopGrace is how long work gets to end by itself once its context is done.
-const stopGrace = 2 * time.Second
+// stopTimeout is how long work gets to end by itself once its context is done.
+const stopTimeout = 2 * time.Second
 
-// Panic turns a panic into an error.
+// PanicError is a panic that was recovered: a bug in rbxls, and not in the user's code.
+type PanicError struct {
+	value any
+	stack []byte
+}
+
+func (e *PanicError) Error() string {
+	details := "Please report it, with the output of the same command under RBXLS_DEBUG=1."
+	if os.Getenv("RBXLS_DEBUG") != "" {
+		details = string(e.stack)
+	}
+	return fmt.Sprintf("a fault in rbxls itself: %v\n  %s", e.value, details)
+}
+
+// Panic runs work, and returns a panic in it as a *PanicError.
 func Panic(work func() error) (err error) {
 	defer func() {
-		fault := recover()
-		if fault == nil {
-			return
+		if value := recover(); value != nil {
+			err = &PanicError{value, debug.Stack()}
 		}
-		details := "Please report it, with the output of the same command under RBXLS_DEBUG=1."
-		if os.Getenv("RBXLS_DEBUG") != "" {
-			details = string(debug.Stack())
-		}
-		err = fmt.Errorf("a fault in rbxls itself: %v\n  %s", fault, details)
 	}()
 	return work()
 }
 
 // Run returns even when work panics or ignores the end of ctx, in which case it
-// is left behind. Once ctx is done, its cause stands for any error of work's.
+// keeps running in the background. Once ctx is done, its cause replaces any error from work.
 func Run(ctx context.Context, work func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- Panic(work) }()
@@ -41,7 +48,7 @@ func Run(ctx context.Context, work func() error) error {
 	case <-ctx.Done():
 		select {
 		case err = <-done:
-		case <-time.After(stopGrace):
+		case <-time.After(stopTimeout):
 			err = ctx.Err()
 		}
 	}
