@@ -70,11 +70,12 @@ func (b Bare) Run(ctx context.Context) (results []string, err error) {
 
 func (b Bare) newEnvironment(v *vm.VM) *vm.Table {
 	start := time.Now()
+	generator := lib.NewGenerator(b.Seed)
 	builtins := lib.Open(v, lib.Options{
-		Print: func(t *vm.Thread) { fmt.Fprintln(b.Output, lib.Line(t, "\t")) },
-		Clock: func() float64 { return time.Since(start).Seconds() },
-		Now:   time.Now,
-		Seed:  b.Seed,
+		Print:     func(t *vm.Thread) { fmt.Fprintln(b.Output, lib.Line(t, "\t")) },
+		Clock:     func() float64 { return time.Since(start).Seconds() },
+		Now:       time.Now,
+		Generator: func(*vm.Thread) *lib.Generator { return generator },
 	})
 	env := v.NewEnvironment(builtins)
 	builtins.SetField("_G", env.Value())

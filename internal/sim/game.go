@@ -33,25 +33,33 @@ type Game struct {
 
 	place           *tree.Instance
 	booted, closing bool
-	scriptRan       bool
 	// usedIDs holds the id of everyone who has joined.
 	usedIDs map[int64]bool
 }
 
 // NewGame opens a server on a place, and starts none of its scripts.
 func NewGame(w *engine.World, place *tree.Instance) *Game {
-	server := w.AddSide(engine.Server, "", place)
+	server := w.NewSide(engine.Server, place)
 	server.Live = true
 	g := &Game{World: w, Server: server, Network: network.Open(server, core.SetTag), place: place, usedIDs: map[int64]bool{}}
-	w.OnScriptStart = func(script *engine.Instance) { g.scriptRan = g.scriptRan || !characters.IsDefaultScript(script) }
+	w.OnScriptStart = noteScriptStart
 	return g
+}
+
+// scriptRan is the state of a server. The world's hook outlives a game, so it must not hold one.
+type scriptRan bool
+
+func noteScriptStart(script *engine.Instance) {
+	if !characters.IsDefaultScript(script) {
+		*engine.SideState[scriptRan](script.Side().Server) = true
+	}
 }
 
 // Booted reports whether Boot was called.
 func (g *Game) Booted() bool { return g.booted }
 
 // ScriptRan reports whether any of the game's own scripts has started.
-func (g *Game) ScriptRan() bool { return g.scriptRan }
+func (g *Game) ScriptRan() bool { return bool(*engine.SideState[scriptRan](g.Server)) }
 
 // Boot starts the server's scripts, and those of present and later clients.
 func (g *Game) Boot() {
@@ -133,7 +141,9 @@ func (g *Game) ClientWithID(id int64) *network.Client {
 }
 
 // SetLatency sets the seconds that each message takes, beyond waiting for the next frame.
-func (g *Game) SetLatency(seconds float64) { g.Network.Latency = engine.TicksOf(seconds) }
+func (g *Game) SetLatency(seconds float64) {
+	g.World.Conditions.NetworkLatency = engine.TicksOf(seconds)
+}
 
 // SetStudio sets what RunService:IsStudio() answers, in the whole world.
 func (g *Game) SetStudio(studio bool) { g.World.Options.Published = !studio }

@@ -9,6 +9,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/players"
+	"github.com/rbxls/rbxls/internal/sim/schematic"
 )
 
 // PlayOptions says how to start a playtest.
@@ -50,6 +51,7 @@ func (stalled) Unwrap() error { return context.DeadlineExceeded }
 // Play starts a server's scripts, and then joins its players.
 func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
 	w, console := NewWorldWithConsole(options.Options)
+	w.AddRecorder(schematic.RecordTrail)
 	p := &Playtest{timeout: options.Timeout, console: console}
 	p.Game = NewGame(w, options.Place)
 	p.test = &players.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}

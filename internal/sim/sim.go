@@ -26,7 +26,7 @@ func NewWorld(options engine.Options) *engine.World { return engine.New(sharedCa
 // or enables do. A client is Player1's, and has a server on which no script starts at all.
 func OpenSide(w *engine.World, role engine.Role, place *tree.Instance) *engine.Side {
 	if role == engine.Edit {
-		side := w.AddSide(role, "", place)
+		side := w.NewSide(role, place)
 		side.Live = true
 		return side
 	}

@@ -16,8 +16,8 @@ type Options struct {
 	Clock func() float64
 	// Now is the date. Its location is what os.date takes for local time.
 	Now func() time.Time
-	// Seed starts math.random.
-	Seed int64
+	// Generator returns the one that a thread's math.random uses.
+	Generator func(t *vm.Thread) *Generator
 }
 
 // Open returns the built-in globals, to which the host may add before it
@@ -33,7 +33,7 @@ func Open(v *vm.VM, options Options) *vm.Table {
 		{"buffer", newLibrary(v, bufferFunctions)},
 		{"coroutine", newLibrary(v, coroutineFunctions)},
 		{"debug", newLibrary(v, debugFunctions)},
-		{"math", openMath(v, options.Seed)},
+		{"math", openMath(v, options.Generator)},
 		{"os", openOS(v, options)},
 		{"string", openString(v)},
 		{"table", newLibrary(v, tableFunctions)},

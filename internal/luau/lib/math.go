@@ -58,10 +58,12 @@ var mathFunctions = functions{
 	{"tanh", unary(number.Tanh)},
 }
 
-func openMath(v *vm.VM, seed int64) *vm.Table {
+func openMath(v *vm.VM, generator func(*vm.Thread) *Generator) *vm.Table {
 	library := newLibrary(v, mathFunctions)
-	random := newGenerator(seed)
-	functions{{"random", random.draw}, {"randomseed", random.reseed}}.addTo(v, library)
+	functions{
+		{"random", func(t *vm.Thread) vm.Result { return generator(t).draw(t) }},
+		{"randomseed", func(t *vm.Thread) vm.Result { return generator(t).reseed(t) }},
+	}.addTo(v, library)
 	for _, constant := range []struct {
 		name  string
 		value float64

@@ -7,30 +7,31 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
-// generator is PCG32 on the stream that Luau uses, so a seed gives Roblox's numbers.
-type generator struct{ state uint64 }
+// Generator is PCG32 on the stream that Luau uses, so a seed gives Roblox's numbers.
+type Generator struct{ state uint64 }
 
 const (
 	pcgMultiplier = 6364136223846793005
 	pcgIncrement  = 105
 )
 
-func newGenerator(seed int64) *generator {
-	return &generator{(pcgIncrement+uint64(seed))*pcgMultiplier + pcgIncrement}
+// NewGenerator returns the state after math.randomseed(seed).
+func NewGenerator(seed int64) *Generator {
+	return &Generator{(pcgIncrement+uint64(seed))*pcgMultiplier + pcgIncrement}
 }
 
-func (g *generator) next() uint64 {
+func (g *Generator) next() uint64 {
 	state := g.state
 	g.state = state*pcgMultiplier + pcgIncrement
 	return uint64(bits.RotateLeft32(uint32((state>>18^state)>>27), -int(state>>59)))
 }
 
-func (g *generator) reseed(t *vm.Thread) vm.Result {
-	*g = *newGenerator(int64(t.CheckInt(1)))
+func (g *Generator) reseed(t *vm.Thread) vm.Result {
+	*g = *NewGenerator(int64(t.CheckInt(1)))
 	return t.Return()
 }
 
-func (g *generator) draw(t *vm.Thread) vm.Result {
+func (g *Generator) draw(t *vm.Thread) vm.Result {
 	low, high := 1, 0
 	switch t.ArgCount() {
 	case 0:

@@ -318,7 +318,7 @@ func (h *humanoid) walk(held string, seconds float64) (next gait, state string, 
 		to = facing(to.Position, next.direction)
 	}
 	if h.controlled() {
-		engine.StateOf[trail](side.Game).add(geometry.VecOf(at.Position), geometry.VecOf(to.Position))
+		engine.Emit(side, engine.Walked{From: at.Position, To: to.Position})
 	}
 	moved = to != at
 	if moved {

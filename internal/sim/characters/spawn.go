@@ -37,7 +37,7 @@ func spawnFor(player *engine.Instance) *engine.Instance {
 	case 1:
 		return open[0]
 	}
-	return open[player.World().Random.IntN(len(open))]
+	return open[player.Side().Random("spawn").IntN(len(open))]
 }
 
 // moveToSpawn stands a character on its spawn, or else on whatever is at the origin.

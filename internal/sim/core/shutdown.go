@@ -1,20 +1,15 @@
 package core
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
-
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
-	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 func defineShutdown(c *engine.Catalog) {
 	c.Define("DataModel", engine.Model{Members: engine.Members{
 		"BindToClose": member.Limited(member.Action(bindToClose), "a run of specs never shuts down"),
-		"JobId":       member.Computed(jobID),
+		"JobId":       member.Computed(func(i *engine.Instance) any { return i.Side().JobID() }),
 	}})
 }
 
@@ -67,26 +62,4 @@ func (closing *Closing) Unfinished() (stacks [][]vm.Frame) {
 		}
 	}
 	return stacks
-}
-
-// serverName is the state of a server's DataModel.
-type serverName struct{ jobID string }
-
-// jobID is empty in Studio.
-func jobID(game *engine.Instance) any {
-	w, server := game.World(), cmp.Or(network.ServerSide(game.Side()), game.Side())
-	if !w.Options.Published {
-		return ""
-	}
-	name := engine.StateOf[serverName](server.Game)
-	if name.jobID == "" {
-		name.jobID = strings.ToLower(NewGUID(w))
-	}
-	return name.jobID
-}
-
-// NewGUID makes a version 4 UUID from the world's seed.
-func NewGUID(w *engine.World) string {
-	high, low := w.Random.Uint64()&^0xF000|0x4000, w.Random.Uint64()>>2|1<<63
-	return fmt.Sprintf("%08X-%04X-%04X-%04X-%012X", high>>32, high>>16&0xFFFF, high&0xFFFF, low>>48, low&(1<<48-1))
 }

@@ -22,7 +22,7 @@ type testHost struct{ seed int64 }
 
 func (*testHost) Now() time.Time { return time.Date(2020, 1, 2, 10, 30, 45, 678e6, time.UTC) }
 
-func (h *testHost) Seed() int64 {
+func (h *testHost) Seed(string) int64 {
 	h.seed++
 	return h.seed
 }

@@ -50,10 +50,8 @@ func defineBrickColor(cat *catalog) {
 		return value.BrickPalette[index]
 	})
 	d.function("random Random", func(c call) any {
-		if c.types.random == nil {
-			c.types.random = newRandom(c.types.host.Seed())
-		}
-		return value.BrickPalette[c.types.random.integer(0, int64(len(value.BrickPalette)-1))]
+		random := newRandom(c.types.host.Seed("BrickColor.random"))
+		return value.BrickPalette[random.integer(0, int64(len(value.BrickPalette)-1))]
 	})
 	for _, named := range []struct {
 		name  string

@@ -18,8 +18,8 @@ import (
 type Host interface {
 	// Now is the time that DateTime.now gives.
 	Now() time.Time
-	// Seed returns another seed at each call, for a Random that was given none.
-	Seed() int64
+	// Seed returns the next seed for a purpose. Seeds taken for one purpose do not change those of another.
+	Seed(purpose string) int64
 	// Unsupported notes the use of something that is not modelled, and returns the error to raise.
 	Unsupported(t *vm.Thread, member string) error
 	// IsInstance reports whether a value is an Instance.
@@ -37,7 +37,6 @@ type Types struct {
 	enums     map[string]vm.Value
 	items     map[itemKey]vm.Value
 	enumRoot  vm.Value
-	random    *random // for BrickColor.random
 }
 
 // Open adds Enum and each type's constructors to globals, and makes the VM's vectors Vector3s.

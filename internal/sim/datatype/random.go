@@ -47,7 +47,7 @@ func defineRandom(cat *catalog) {
 	d := define[*random](cat, "Random", plainName)
 	d.function("new", func(c call) any {
 		if c.Arg(1).IsNil() {
-			return newRandom(c.types.host.Seed())
+			return newRandom(c.types.host.Seed("Random.new"))
 		}
 		return newRandom(value.ToInt64(math.Floor(c.CheckNumber(1))))
 	})

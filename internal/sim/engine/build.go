@@ -12,7 +12,7 @@ import (
 // through to it, so the cost does not depend on how many those are.
 func (s *Side) Build(place *tree.Instance) *Instance {
 	b := builder{side: s, byID: map[string]*Instance{}}
-	if place.Class == "DataModel" {
+	if place.Class == "DataModel" && s.Role != Client {
 		WorldState[scriptNames](s.World).addPlace(place)
 	}
 	root := b.instance(place)

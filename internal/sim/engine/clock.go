@@ -3,6 +3,9 @@ package engine
 import (
 	"math"
 	"time"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
 // Ticks is virtual time. It is whole, so that sixty frames are exactly a second.
@@ -74,4 +77,34 @@ func (c *clock) Date() time.Time {
 	}
 	elapsed := c.now + c.drift
 	return time.Unix(epoch+int64(elapsed/second), int64(elapsed%second)*int64(time.Second)/int64(second)).UTC()
+}
+
+// GameTime returns the seconds since the server started or the client joined. In Edit no game runs, so it is zero.
+func (s *Side) GameTime() float64 {
+	if s.Role == Edit {
+		return 0
+	}
+	return (s.World.now - s.began).Seconds()
+}
+
+// gameTime is the global time, which a client takes from its server when the server has authority.
+func gameTime(t *vm.Thread) vm.Result {
+	side := ContextOf(t).Side
+	if side.Role == Client && Get[value.EnumItem](side.Server.Service("Workspace"), "AuthorityMode").Name == "Server" {
+		side = side.Server
+	}
+	return t.Return(vm.Number(side.GameTime()))
+}
+
+// processStart is when Roblox itself started for this side. A world on real time is one Studio, which runs all its sides.
+func (s *Side) processStart() Ticks {
+	if s.World.Options.RealTime {
+		return 0
+	}
+	return s.began
+}
+
+func elapsedTime(t *vm.Thread) vm.Result {
+	side := ContextOf(t).Side
+	return t.Return(vm.Number(side.World.ReadClock() - side.processStart().Seconds()))
 }

@@ -16,13 +16,14 @@ type deferral struct {
 	waiter     Waiter
 	run        func()
 	args       []vm.Value
-	cause      *cause
+	chain      *deferChain
+	cause      RecordID
 }
 
-// cause is a link in the chain of deferred work that led to more of it.
-type cause struct {
+// deferChain is a link in the chain of deferred work that led to more of it.
+type deferChain struct {
 	signal *Signal // nil when no handler was called
-	parent *cause
+	parent *deferChain
 	depth  int
 }
 
@@ -38,26 +39,27 @@ func (d *deferral) trace(m *vm.Marker) {
 const deferralSize = 96
 
 func (w *World) enqueue(work deferral) {
-	work.cause = &cause{parent: w.cause, depth: w.deferDepth() + 1}
+	work.chain = &deferChain{parent: w.chain, depth: w.deferDepth() + 1}
 	if work.connection != nil {
-		work.cause.signal = work.connection.signal
+		work.chain.signal = work.connection.signal
 	}
+	work.cause = w.cause
 	work.args = slices.Clone(work.args)
 	w.VM.Charge(deferralSize)
 	w.deferred = append(w.deferred, work)
 }
 
 func (w *World) deferDepth() int {
-	if w.cause == nil {
+	if w.chain == nil {
 		return 0
 	}
-	return w.cause.depth
+	return w.chain.depth
 }
 
-// timesDeferred counts a signal's handlers among the causes of the running work.
+// timesDeferred counts a signal's handlers in the chain that led to the running work.
 func (w *World) timesDeferred(signal *Signal) int {
 	count := 0
-	for link := w.cause; link != nil; link = link.parent {
+	for link := w.chain; link != nil; link = link.parent {
 		if link.signal == signal {
 			count++
 		}
@@ -77,13 +79,13 @@ func (w *World) Later(run func(), holds ...vm.Value) {
 
 // Drain runs deferred work until there is none: it is a resumption point.
 func (w *World) Drain() {
-	outer := w.cause
+	outerChain, outerCause := w.chain, w.cause
 	w.unwinding = false
 	for len(w.deferred) > 0 && !w.halted && !w.unwinding {
 		work := w.deferred[0]
 		w.deferred[0] = deferral{}
 		w.deferred = w.deferred[1:]
-		w.cause = work.cause
+		w.chain, w.cause = work.chain, work.cause
 		switch {
 		case work.connection != nil:
 			work.connection.invoke(work.args)
@@ -93,9 +95,9 @@ func (w *World) Drain() {
 			w.Wake(work.waiter, work.args...)
 		}
 	}
-	w.cause = outer
+	w.chain, w.cause = outerChain, outerCause
 }
 
 // ForgetCauses lets the running code start afresh towards the limits on
 // re-entrancy, as one test must after another on the same thread.
-func (w *World) ForgetCauses() { w.cause = nil }
+func (w *World) ForgetCauses() { w.chain = nil }

@@ -12,10 +12,10 @@ import (
 // openGlobals makes the globals that every side shares.
 func (w *World) openGlobals() {
 	w.builtins = lib.Open(w.VM, lib.Options{
-		Print: func(t *vm.Thread) { ContextOf(t).Side.Log(LevelPrint, lib.Line(t, " ")) },
-		Clock: w.ReadClock,
-		Now:   w.Date,
-		Seed:  w.Random.Int64(),
+		Print:     func(t *vm.Thread) { ContextOf(t).Side.Log(LevelPrint, lib.Line(t, " ")) },
+		Clock:     w.ReadClock,
+		Now:       w.Date,
+		Generator: mathRandom,
 	})
 	w.Types = datatype.Open(w.VM, w.builtins, datatypeHost{w})
 	w.addFunctions(w.builtins, functions{
@@ -28,8 +28,8 @@ func (w *World) openGlobals() {
 		{"spawn", w.legacySpawn}, {"Spawn", w.legacySpawn},
 		{"delay", w.legacyDelay}, {"Delay", w.legacyDelay},
 		{"tick", giveNumber(w.ReadUnix)},
-		{"elapsedTime", giveNumber(w.ReadClock)}, {"ElapsedTime", giveNumber(w.ReadClock)},
-		{"time", func(t *vm.Thread) vm.Result { return t.Return(vm.Number(ContextOf(t).Side.GameTime())) }},
+		{"elapsedTime", elapsedTime}, {"ElapsedTime", elapsedTime},
+		{"time", gameTime},
 		{"settings", settings},
 		{"UserSettings", func(t *vm.Thread) vm.Result {
 			return t.Return(ContextOf(t).Side.singleton("UserSettings", "UserSettings").Value())
@@ -70,14 +70,6 @@ func (s *Side) newBuiltins() *vm.Table {
 
 // Global returns one of the side's built-in globals.
 func (s *Side) Global(name string) vm.Value { return s.builtins.GetField(name) }
-
-// GameTime returns the seconds for which the game has run, which in Edit it does not.
-func (s *Side) GameTime() float64 {
-	if s.Role == Edit {
-		return 0
-	}
-	return s.World.now.Seconds()
-}
 
 func giveNumber(read func() float64) vm.NativeFunc {
 	return func(t *vm.Thread) vm.Result { return t.Return(vm.Number(read())) }
@@ -150,8 +142,11 @@ func (w *World) profilingFunctions() functions {
 type datatypeHost struct{ world *World }
 
 func (h datatypeHost) Now() time.Time             { return h.world.Date() }
-func (h datatypeHost) Seed() int64                { return h.world.Random.Int64() }
 func (h datatypeHost) IsInstance(v vm.Value) bool { return InstanceOf(v) != nil }
+
+func (h datatypeHost) Seed(purpose string) int64 {
+	return ContextOf(h.world.VM.Running()).Side.Random(purpose).Int64()
+}
 
 func (h datatypeHost) Unsupported(_ *vm.Thread, member string) error {
 	return h.world.recordUnsupported(member+" is not simulated.", fixByStudio)

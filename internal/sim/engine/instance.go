@@ -38,6 +38,8 @@ type Instance struct {
 	parentLocked, reparenting, destroyed bool
 	// folded is set while children lacks those of origin.Folded: see Children.
 	folded bool
+	// stateBytes is what states counts towards the memory limit.
+	stateBytes int32
 }
 
 const (
@@ -108,30 +110,9 @@ func (i *Instance) FullName() string {
 	return strings.Join(names, ".")
 }
 
-// StateOf returns the T that a service keeps on an instance, making it on first
-// use. Clone does not copy it. If it holds Luau values, *T implements vm.Tracer.
-func StateOf[T any](i *Instance) *T {
-	state := FindState[T](i)
-	if state == nil {
-		state = new(T)
-		i.states = append(i.states, state)
-	}
-	return state
-}
-
-// FindState is StateOf, but returns nil in place of making one.
-func FindState[T any](i *Instance) *T {
-	for _, state := range i.states {
-		if found, ok := state.(*T); ok {
-			return found
-		}
-	}
-	return nil
-}
-
 // Trace keeps alive all that a script could reach from the instance.
 func (i *Instance) Trace(m *vm.Marker) {
-	m.Count(instanceSize + entrySize*(len(i.own)+len(i.attributes)+len(i.tags)))
+	m.Count(instanceSize + int(i.stateBytes) + entrySize*(len(i.own)+len(i.attributes)+len(i.tags)))
 	m.Mark(i.parent.Value())
 	for _, child := range i.children {
 		m.Mark(child.Value())
@@ -148,11 +129,7 @@ func (i *Instance) Trace(m *vm.Marker) {
 	for _, signal := range i.signals {
 		m.Mark(signal.Value())
 	}
-	for _, state := range i.states {
-		if tracer, ok := state.(vm.Tracer); ok {
-			tracer.Trace(m)
-		}
-	}
+	traceStates(m, i.states)
 }
 
 func traceProperty(m *vm.Marker, v any) {

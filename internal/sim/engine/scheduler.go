@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"maps"
+
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
@@ -13,7 +15,7 @@ type scheduler struct {
 	blockedOn map[*vm.Thread]*vm.Thread
 
 	deferred             []deferral
-	cause                *cause // of the deferred work that is running
+	chain                *deferChain // of the deferred work that is running
 	timers, legacyTimers timerQueue
 
 	halted    bool
@@ -39,6 +41,14 @@ func (s *scheduler) trace(m *vm.Marker) {
 			timer.trace(m)
 		}
 	}
+}
+
+// forget drops the threads of a side that has closed, so that the side can be freed.
+func (s *scheduler) forget(side *Side) {
+	isOnSide := func(thread *vm.Thread) bool { return thread != nil && ContextOf(thread).Side == side }
+	maps.DeleteFunc(s.jobs, func(_ *vm.Thread, job *Job) bool { return job.context.Side == side })
+	maps.DeleteFunc(s.blockedOn, func(thread, _ *vm.Thread) bool { return isOnSide(thread) })
+	maps.DeleteFunc(s.cancelledAt, func(thread *vm.Thread, _ uint64) bool { return isOnSide(thread) })
 }
 
 // Waiter is a claim to resume a thread once. It lapses when the thread is

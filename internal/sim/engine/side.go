@@ -2,11 +2,11 @@ package engine
 
 import (
 	"cmp"
-	"maps"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/luau/lib"
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
@@ -32,13 +32,29 @@ const (
 	AncestryDeferred SignalBehavior = "ancestry"
 )
 
-// Side is one DataModel, with its own modules and globals.
+// SideID tells a side from every other that its world has had. It does not depend
+// on what other players do, so a run with one player less gives the rest the same IDs.
+type SideID struct {
+	Role Role
+	// ServerNumber counts the world's servers from 1. A client has its server's.
+	ServerNumber int
+	// Player is the name of a client's player, and JoinNumber counts that player's joins of the server from 1.
+	Player     string
+	JoinNumber int
+}
+
+// Place says which of Roblox's places a side runs. Zero IDs are a place that is not published.
+type Place struct{ ID, GameID int64 }
+
+// Side is one DataModel, with its own modules, globals, clock and random numbers.
 type Side struct {
+	SideID
 	World *World
-	Role  Role
-	// Player is the name of a client's player.
-	Player string
-	Game   *Instance
+	// Server is a client's server. For any other side it is the side itself.
+	Server *Side
+	// Place is shared by a server and its clients.
+	Place *Place
+	Game  *Instance
 	// Live tells that the side is set up, so scripts that arrive from now on start.
 	Live bool
 	// OnLog and OnError are for the services that pass the console on to scripts.
@@ -49,6 +65,11 @@ type Side struct {
 	// AfterChange, if set, hears of each change once it is made, before any script does. It runs no Luau.
 	AfterChange func(Change)
 
+	began      Ticks
+	joins      map[string]int // by player
+	streams    map[string]*rand.Rand
+	mathRandom *lib.Generator
+	states     []any
 	closed     bool
 	era        int // counts the calls of StopScripts
 	receiving  *Context
@@ -59,9 +80,30 @@ type Side struct {
 	frameTasks [phaseCount]phaseTasks
 }
 
-// AddSide builds a side from a DataModel. It starts no script.
-func (w *World) AddSide(role Role, player string, place *tree.Instance) *Side {
-	s := &Side{World: w, Role: role, Player: player, services: map[string]*Instance{}}
+// NewSide builds a server, or a side that has no server, from a DataModel. It starts no script.
+func (w *World) NewSide(role Role, place *tree.Instance) *Side {
+	w.serverCount++
+	s := &Side{
+		SideID: SideID{Role: role, ServerNumber: w.serverCount},
+		Place:  &Place{ID: w.Options.PlaceID, GameID: w.Options.GameID},
+		joins:  map[string]int{},
+	}
+	s.Server = s
+	return w.open(s, place)
+}
+
+// NewClient builds a player's client of this server from a DataModel. It starts no script.
+func (s *Side) NewClient(player string, place *tree.Instance) *Side {
+	s.joins[player]++
+	id := SideID{Role: Client, ServerNumber: s.ServerNumber, Player: player, JoinNumber: s.joins[player]}
+	return s.World.open(&Side{SideID: id, Server: s, Place: s.Place}, place)
+}
+
+func (w *World) open(s *Side, place *tree.Instance) *Side {
+	s.World = w
+	s.began = w.now
+	s.services = map[string]*Instance{}
+	s.streams = map[string]*rand.Rand{}
 	s.signals = cmp.Or(w.Options.Signals, SignalBehaviorOf(place), Immediate)
 	w.sides = append(w.sides, s)
 	s.Game = s.Build(place)
@@ -101,14 +143,15 @@ func SignalBehaviorOf(place *tree.Instance) SignalBehavior {
 // Sides returns the world's sides, oldest first.
 func (w *World) Sides() []*Side { return w.sides }
 
-// Close takes the side out of its world. None of its code runs again.
+// Close takes the side out of its world. None of its code runs again, and the world keeps nothing of it.
 func (s *Side) Close() {
 	w := s.World
 	s.closed, s.Live = true, false
 	// A frame may be going through the old list.
 	w.sides = slices.DeleteFunc(slices.Clone(w.sides), (*Side).Closed)
-	maps.DeleteFunc(w.jobs, func(_ *vm.Thread, job *Job) bool { return job.context.Side == s })
-	maps.DeleteFunc(w.blockedOn, func(thread, _ *vm.Thread) bool { return ContextOf(thread).Side == s })
+	w.scheduler.forget(s)
+	w.dropLapsedTimers()
+	w.dropEndedWaits()
 }
 
 // StopScripts stops all that the side's scripts and modules have started, and lets
@@ -153,74 +196,10 @@ func (s *Side) trace(m *vm.Marker) {
 	for _, service := range s.services {
 		m.Mark(service.Value())
 	}
+	traceStates(m, s.states)
 }
 
-// Context is whom a thread works for. Threads inherit it from their creator.
-type Context struct {
-	Side *Side
-	// Script is nil for code that the host runs.
-	Script   *Instance
-	Security api.Security
-	// Roams makes the functions of another side's scripts run on that side when this context calls them.
-	Roams bool
-
-	globals *vm.Table
-	stopped bool
-	cost    *ScriptTime
-	era     int // of its side, when it was made
-}
-
-// NewContext returns a context with fresh globals. Code on the edit side is a plugin's.
-func (s *Side) NewContext(script *Instance) *Context {
-	c := &Context{Side: s, Script: script, era: s.era, globals: s.World.VM.NewEnvironment(s.builtins)}
-	if script != nil {
-		c.globals.SetField("script", script.Value())
-	}
-	if s.Role == Edit {
-		c.Security = api.PluginSecurity
-	}
-	return c
-}
-
-// SetGlobal gives the context's code one more global.
-func (c *Context) SetGlobal(name string, v vm.Value) { c.globals.SetField(name, v) }
-
-// ContextOf returns a thread's context.
-func ContextOf(t *vm.Thread) *Context {
-	c := t.Host.(*Context)
-	if c.Roams {
-		return c.visiting(t)
-	}
-	return c
-}
-
-// Stopped reports whether the context's script was destroyed or disabled, or its side closed.
-func (c *Context) Stopped() bool {
-	return c.stopped || c.Side.closed || c.Script != nil && c.era != c.Side.era
-}
-
-// Trace keeps the context's globals and script alive.
-func (c *Context) Trace(m *vm.Marker) {
-	m.MarkTable(c.globals)
-	m.Mark(c.Script.Value())
-}
-
-func (c *Context) newThread(body vm.Value) *vm.Thread {
-	thread := c.Side.World.VM.NewThread(body)
-	thread.Host, thread.Globals = c, c.globals
-	return thread
-}
-
-// Spawn calls a function now, on a new thread. An error in it is logged.
-func (c *Context) Spawn(body vm.Value, args ...vm.Value) {
-	if !c.Side.closed {
-		c.Side.World.resume(c.newThread(body), args...)
-	}
-}
-
-// Require raises unless the context may do what needs this security.
-func (c *Context) Require(needed api.Security, action, name string) {
-	if needed > c.Security {
-		c.Side.World.Fail("The current thread cannot %s '%s' (lacking capability %s)", action, name, needed)
-	}
+// AddSide is NewSide.
+func (w *World) AddSide(role Role, _ string, place *tree.Instance) *Side {
+	return w.NewSide(role, place)
 }

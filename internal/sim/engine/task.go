@@ -79,11 +79,12 @@ func (w *World) taskCancel(t *vm.Thread) vm.Result {
 	return t.Return()
 }
 
-// wakeLegacy resumes a thread with the time that it waited and the time that it is.
+// wakeLegacy resumes a thread with the time that it waited and the time since Roblox started.
 func (w *World) wakeLegacy(seconds float64, waiter Waiter) {
 	start := w.now
 	w.schedule(&w.legacyTimers, max(TicksOf(seconds), minLegacyDelay), &Timer{waiter: waiter, run: func() {
-		w.Wake(waiter, vm.Number((w.now - start).Seconds()), vm.Number(w.now.Seconds()))
+		uptime := w.now - ContextOf(waiter.thread).Side.processStart()
+		w.Wake(waiter, vm.Number((w.now - start).Seconds()), vm.Number(uptime.Seconds()))
 	}})
 }
 

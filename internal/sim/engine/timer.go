@@ -2,6 +2,7 @@ package engine
 
 import (
 	"container/heap"
+	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
@@ -10,6 +11,7 @@ import (
 type Timer struct {
 	due    Ticks
 	serial uint64
+	cause  RecordID
 	waiter Waiter // the thread that run wakes, if that is its purpose
 	run    func() // nil once cancelled
 	holds  []vm.Value
@@ -67,6 +69,7 @@ func (w *World) AnswerAfter(delay Ticks, waiter Waiter, run func(), holds ...vm.
 func (w *World) schedule(queue *timerQueue, delay Ticks, timer *Timer) *Timer {
 	w.serial++
 	timer.due, timer.serial = w.now+delay, w.serial
+	timer.cause = w.cause
 	if timer.due < never {
 		w.VM.Charge(timerSize)
 		heap.Push(queue, timer)
@@ -74,11 +77,23 @@ func (w *World) schedule(queue *timerQueue, delay Ticks, timer *Timer) *Timer {
 	return timer
 }
 
+func (w *World) willRun(timer *Timer) bool {
+	return timer.run != nil && (timer.waiter.thread == nil || timer.outlives || w.Awaits(timer.waiter))
+}
+
+// dropLapsedTimers frees what those timers hold, which may not be due for hours.
+func (w *World) dropLapsedTimers() {
+	for _, queue := range []*timerQueue{&w.timers, &w.legacyTimers} {
+		*queue = slices.DeleteFunc(*queue, func(timer *Timer) bool { return !w.willRun(timer) })
+		heap.Init(queue)
+	}
+}
+
 // nextDue drops lapsed timers from the front of a queue, and returns when the first other is due.
 func (w *World) nextDue(queue *timerQueue) Ticks {
 	for len(*queue) > 0 {
 		first := (*queue)[0]
-		if first.run != nil && (first.waiter.thread == nil || first.outlives || w.Awaits(first.waiter)) {
+		if w.willRun(first) {
 			return first.due
 		}
 		heap.Pop(queue)
@@ -90,7 +105,8 @@ func (w *World) nextDue(queue *timerQueue) Ticks {
 func (w *World) runTimers(queue *timerQueue) {
 	newest := w.serial
 	for !w.halted && w.nextDue(queue) <= w.now && (*queue)[0].serial <= newest {
-		heap.Pop(queue).(*Timer).run()
+		timer := heap.Pop(queue).(*Timer)
+		w.CausedBy(timer.cause, timer.run)
 	}
 	w.Drain()
 }

@@ -81,9 +81,13 @@ func (wait *childWait) isOpen() bool {
 	return !wait.ended && !isRemoved && wait.parent.World().Awaits(wait.waiter)
 }
 
+func (w *World) dropEndedWaits() {
+	w.endlessWaits = slices.DeleteFunc(w.endlessWaits, func(wait *childWait) bool { return !wait.isOpen() })
+}
+
 // traceEndlessWaits forgets those that are over, and keeps the others alive.
 func (w *World) traceEndlessWaits(m *vm.Marker) {
-	w.endlessWaits = slices.DeleteFunc(w.endlessWaits, func(wait *childWait) bool { return !wait.isOpen() })
+	w.dropEndedWaits()
 	for _, wait := range w.endlessWaits {
 		m.Mark(wait.parent.Value())
 	}

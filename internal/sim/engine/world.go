@@ -10,7 +10,6 @@
 package engine
 
 import (
-	"math/rand/v2"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/luau"
@@ -26,7 +25,8 @@ type Options struct {
 	// Strict makes inert members unsupported.
 	Strict bool
 	// Allow lists the members that may be inert though Strict is set, or unsupported where the game catches the error.
-	Allow           allow.List
+	Allow allow.List
+	// GameID and PlaceID are those of each server's Place, until the host gives it another.
 	GameID, PlaceID int64
 	// RealTime makes the clocks that scripts read the machine's own. The host must then step at that pace.
 	RealTime bool
@@ -53,8 +53,9 @@ type World struct {
 	Options Options
 	VM      *vm.VM
 	Types   *datatype.Types
-	// Random is the source of everything that the engine makes up.
-	Random *rand.Rand
+	// Decider is &Conditions until the host replaces or wraps it.
+	Decider    Decider
+	Conditions Conditions
 	// OnAbort hears of each abort that no guard caught. Without it they are logged.
 	OnAbort func(*vm.Failure)
 	// OnUnsupported hears of each unsupported use, caught or not, instead of TakeUnsupported.
@@ -69,12 +70,15 @@ type World struct {
 	builtins *vm.Table
 	sides    []*Side
 	states   []any
+	// serverCount includes the servers that have closed, and Edit sides.
+	serverCount int
 	// endlessWaits has each WaitForChild with no timeout that may still be waiting.
 	endlessWaits []*childWait
 
 	instanceType, signalType, connectionType *vm.UserType
 
 	clock
+	recording
 	scheduler
 	shortfalls
 	output      outputMeter
@@ -87,7 +91,6 @@ func New(catalog *Catalog, options Options) *World {
 	w := &World{
 		Options: options,
 		VM:      vm.New(options.MemoryLimit),
-		Random:  rand.New(rand.NewPCG(uint64(options.Seed), 0)),
 		catalog: catalog,
 		classes: map[string]*class{},
 		methods: map[methodKey]vm.Value{},
@@ -96,6 +99,7 @@ func New(catalog *Catalog, options Options) *World {
 	if options.RealTime {
 		w.began = time.Now()
 	}
+	w.Decider = &w.Conditions
 	w.usage = options.Probe.addWorld()
 	w.scheduler.init()
 	w.instanceType = w.newInstanceType()
@@ -121,6 +125,7 @@ func (w *World) Trace(m *vm.Marker) {
 	for _, side := range w.sides {
 		side.trace(m)
 	}
+	traceStates(m, w.states)
 	w.scheduler.trace(m)
 	w.traceEndlessWaits(m)
 }

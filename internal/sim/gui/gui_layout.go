@@ -1,7 +1,6 @@
 package gui
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -75,7 +74,6 @@ func defineGUILayout(c *engine.Catalog) {
 // SetUpLayout adds the frame task that fires the changes of AbsoluteSize and its like.
 func SetUpLayout(side *engine.Side) {
 	watch := layoutWatchOf(side)
-	maps.DeleteFunc(*engine.WorldState[layoutWatches](side.World), func(other *engine.Side, _ *layoutWatch) bool { return other.Closed() })
 	watch.task = side.EachFrameOnceWoken(engine.PreRender, engine.FrameTask{
 		Busy: func() bool { return watch.stale && len(watch.properties) > 0 },
 		Run:  func(float64) { watch.announce() },
@@ -142,12 +140,7 @@ type watchedMeasure struct {
 	last  any
 }
 
-// layoutWatches is the state of a world, since a side's instances change while it is being built.
-type layoutWatches map[*engine.Side]*layoutWatch
-
-func layoutWatchOf(side *engine.Side) *layoutWatch {
-	return member.EntryOf(engine.WorldState[layoutWatches](side.World), side)
-}
+func layoutWatchOf(side *engine.Side) *layoutWatch { return engine.SideState[layoutWatch](side) }
 
 func (watch *layoutWatch) touch(w *engine.World) { watch.stale, watch.touchedAt = true, w.Frames() }
 

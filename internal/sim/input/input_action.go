@@ -12,7 +12,7 @@ import (
 func defineInputActions(c *engine.Catalog) {
 	c.Define("InputAction", engine.Model{
 		Created: func(i *engine.Instance) {
-			all := engine.WorldState[inputActions](i.World())
+			all := engine.SideState[inputActions](i.Side())
 			*all = append(*all, i)
 		},
 		Members: engine.Members{
@@ -24,7 +24,7 @@ func defineInputActions(c *engine.Catalog) {
 	c.Define("InputContext", engine.Model{Members: engine.Members{"Enabled": switchesActions((*engine.Instance).Descendants)}})
 }
 
-// inputActions is the state of a world: every InputAction, so that a key need not search the place.
+// inputActions is the state of a side: every InputAction, so that a key need not search the place.
 type inputActions []*engine.Instance
 
 // inputActionState is the state of an InputAction.
@@ -107,13 +107,13 @@ func driveInputActions(client *engine.Side, input Event) {
 	if input.State == "Change" {
 		return
 	}
-	all, d := engine.WorldState[inputActions](client.World), devicesOf(client)
-	*all = slices.DeleteFunc(*all, func(i *engine.Instance) bool { return i.Destroyed() || i.Side().Closed() })
+	all, d := engine.SideState[inputActions](client), devicesOf(client)
+	*all = slices.DeleteFunc(*all, (*engine.Instance).Destroyed)
 	var hearing []*engine.Instance
 	floor := math.Inf(-1)
 	for _, action := range *all {
 		enabled, priority, sinks := actionContext(action)
-		if action.Side() != client || !enabled || !action.InGame() {
+		if !enabled || !action.InGame() {
 			continue
 		}
 		for _, binding := range member.ChildrenOfClass(action, "InputBinding") {

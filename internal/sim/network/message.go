@@ -2,6 +2,7 @@ package network
 
 import (
 	"slices"
+	"sort"
 	"unsafe"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
@@ -11,42 +12,68 @@ import (
 // message is something to do at the other end. Several clients may share one.
 type message struct {
 	frame int64 // in which it was sent
-	due   engine.Ticks
-	from  *Client // nil from the server
+	cause engine.RecordID
 	// run is given the client that gets the message, or that sent it.
 	run   func(*Client)
 	holds []vm.Value
 }
 
+// delivery is a message on its way to or from one client.
+type delivery struct {
+	*message
+	client *Client
+	due    engine.Ticks
+}
+
 const messageSize = int(unsafe.Sizeof(message{})) + 64 // and its closure
 
-type queue []*message
+func (d delivery) arrive() {
+	d.client.Side.World.CausedBy(d.cause, func() { d.run(d.client) })
+}
+
+type queue []delivery
 
 func (q queue) trace(m *vm.Marker) {
 	m.Count(len(q) * messageSize)
 	for _, each := range q {
-		markAll(m, each.holds)
+		for _, v := range each.holds {
+			m.Mark(v)
+		}
 	}
 }
 
-// takeDue removes and returns the first message if it has arrived, and otherwise nil.
-func (q *queue) takeDue(w *engine.World) *message {
-	if len(*q) == 0 || w.Halted() {
-		return nil
+// deliverDue delivers messages until it meets one that has not arrived.
+func (q *queue) deliverDue(w *engine.World) {
+	for len(*q) > 0 && !w.Halted() {
+		first := (*q)[0]
+		if first.frame == w.Frames() || first.due > w.Now() {
+			return
+		}
+		(*q)[0] = delivery{}
+		*q = (*q)[1:]
+		if first.client.Connected() {
+			first.arrive()
+		}
 	}
-	first := (*q)[0]
-	if first.frame == w.Frames() || first.due > w.Now() {
-		return nil
-	}
-	(*q)[0] = nil
-	*q = (*q)[1:]
-	return first
 }
 
 func (s *Server) newMessage(run func(*Client), holds []vm.Value) *message {
 	w := s.Side.World
 	w.VM.Charge(messageSize)
-	return &message{frame: w.Frames(), due: w.Now() + s.Latency, run: run, holds: slices.Clone(holds)}
+	return &message{frame: w.Frames(), cause: w.Cause(), run: run, holds: slices.Clone(holds)}
+}
+
+func (s *Server) sendTo(c *Client, m *message) {
+	w := s.Side.World
+	c.inbox = append(c.inbox, delivery{m, c, w.Now() + w.Decider.MessageDelay(s.Side, c.Side)})
+}
+
+// send keeps the server's inbox sorted by time, so that a slow client holds up no other.
+func (c *Client) send(m *message) {
+	w, s := c.Side.World, c.Server
+	c.lastDue = max(c.lastDue, w.Now()+w.Decider.MessageDelay(c.Side, s.Side))
+	at := sort.Search(len(s.inbox), func(n int) bool { return s.inbox[n].due > c.lastDue })
+	s.inbox = slices.Insert(s.inbox, at, delivery{m, c, c.lastDue})
 }
 
 func (s *Server) busy() bool {
@@ -58,31 +85,25 @@ func (s *Server) busy() bool {
 func (s *Server) deliver(float64) {
 	w := s.Side.World
 	s.seal()
-	for next := s.inbox.takeDue(w); next != nil; next = s.inbox.takeDue(w) {
-		if next.from.Connected() {
-			next.run(next.from)
-		}
-	}
+	s.inbox.deliverDue(w)
 	w.Drain()
 	for _, c := range s.clients {
-		for next := c.inbox.takeDue(w); next != nil; next = c.inbox.takeDue(w) {
-			next.run(c)
-		}
+		c.inbox.deliverDue(w)
 		w.Drain()
 	}
 }
 
 // Flush gives the server at once what the client has sent, as before an orderly leave.
 func (c *Client) Flush() {
-	var sent []*message
-	c.Server.inbox = slices.DeleteFunc(c.Server.inbox, func(each *message) bool {
-		if each.from == c {
+	var sent queue
+	c.Server.inbox = slices.DeleteFunc(c.Server.inbox, func(each delivery) bool {
+		if each.client == c {
 			sent = append(sent, each)
 		}
-		return each.from == c
+		return each.client == c
 	})
 	for _, each := range sent {
-		each.run(c)
+		each.arrive()
 	}
 	c.Side.World.Drain()
 }
@@ -93,7 +114,7 @@ func (c *Client) CatchUp() {
 	sent := c.inbox
 	c.inbox = nil
 	for _, each := range sent {
-		each.run(c)
+		each.arrive()
 	}
 	c.Side.World.Drain()
 }
@@ -105,9 +126,7 @@ func ToServer(from *engine.Side, run func(player *engine.Instance), holds ...vm.
 	if c == nil || !c.Connected() {
 		return false
 	}
-	sent := c.Server.newMessage(func(c *Client) { run(c.Player) }, holds)
-	sent.from = c
-	c.Server.inbox = append(c.Server.inbox, sent)
+	c.send(c.Server.newMessage(func(c *Client) { run(c.Player) }, holds))
 	return true
 }
 
@@ -117,7 +136,7 @@ func ToClient(player *engine.Instance, run func(client *engine.Side), holds ...v
 	if c == nil {
 		return false
 	}
-	c.inbox = append(c.inbox, c.Server.newMessage(func(c *Client) { run(c.Side) }, holds))
+	c.Server.sendTo(c, c.Server.newMessage(func(c *Client) { run(c.Side) }, holds))
 	return true
 }
 
@@ -136,7 +155,8 @@ func ToTwins(i *engine.Instance, run func(twin *engine.Instance), holds ...vm.Va
 	}, append(slices.Clip(holds), i.Value()))
 	for _, c := range s.clients {
 		if viewers.includes(c) {
-			c.inbox, sent = append(c.inbox, shared), true
+			s.sendTo(c, shared)
+			sent = true
 		}
 	}
 	return sent

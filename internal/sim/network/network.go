@@ -1,6 +1,6 @@
 // Package network joins a server to its clients. It carries the server's changes,
 // and whatever else is sent, in one order: each arrives in the first frame after
-// the one it was sent in at which the latency has passed.
+// the one it was sent in at which the delay that the world's Decider gave it has passed.
 //
 // The server hears of each write as it is made and queues it for the clients that
 // see the instance, so a frame costs what changed in it, times those clients.
@@ -19,12 +19,8 @@ import (
 // Server is a server's end of the network.
 type Server struct {
 	Side *engine.Side
-	// Latency is how long a message takes, each way. Messages keep their order when it changes.
-	Latency engine.Ticks
 	// OnNote hears of what a remote lost. Without it, that is a warning.
 	OnNote func(engine.Log)
-	// KeepsReceived makes clients keep what Received returns.
-	KeepsReceived bool
 	// Withholds, if set, picks instances that stay out of a client's tree until Release.
 	Withholds func(c *Client, original *engine.Instance) bool
 
@@ -32,8 +28,7 @@ type Server struct {
 	clients []*Client
 	inbox   queue
 	// unsealed holds the instances that came into view in this frame.
-	unsealed     []*node
-	remoteCounts map[string]int
+	unsealed []*node
 	// asked is the move that the server is making for a client, which has made it already.
 	asked askedMove
 }
@@ -54,34 +49,35 @@ type Client struct {
 	loaded    bool
 	receiving bool
 	moving    *engine.Instance // the twin that the server is giving a new parent
-	received  []Reception
+	// lastDue is when the client's latest message reaches the server.
+	lastDue engine.Ticks
 }
 
-// end is the state of a DataModel that is on a network, and of a server's Player.
-type end struct {
+// endpoint is the state of a side that is on a network.
+type endpoint struct {
 	server *Server
-	client *Client // nil on the server's DataModel
+	client *Client // nil on the server
 }
+
+// connection is the state of a server's Player. Its client is nil once the player has left.
+type connection struct{ client *Client }
 
 // Open makes a side a server that clients can connect to.
 func Open(side *engine.Side, setTag TagSetter) *Server {
-	s := &Server{Side: side, setTag: setTag, remoteCounts: map[string]int{}}
-	engine.StateOf[end](side.Game).server = s
+	s := &Server{Side: side, setTag: setTag}
+	engine.SideState[endpoint](side).server = s
 	side.AfterChange = s.replicate
 	side.EachFrame(engine.Receive, engine.FrameTask{Busy: s.busy, Run: s.deliver})
-	side.World.VM.AddRoot(s)
 	return s
 }
 
 // Trace keeps alive what is on its way.
-func (s *Server) Trace(m *vm.Marker) {
-	s.inbox.trace(m)
-	for _, c := range s.clients {
-		m.Mark(c.Player.Value())
-		c.inbox.trace(m)
-		for _, reception := range c.received {
-			markAll(m, reception.Args)
-		}
+func (e *endpoint) Trace(m *vm.Marker) {
+	if e.client != nil {
+		m.Mark(e.client.Player.Value())
+		e.client.inbox.trace(m)
+	} else if e.server != nil {
+		e.server.inbox.trace(m)
 	}
 }
 
@@ -96,8 +92,8 @@ func (s *Server) Connect(side *engine.Side, player *engine.Instance) *Client {
 		c.slot++
 	}
 	s.clients = append(slices.Clip(s.clients), c)
-	*engine.StateOf[end](side.Game) = end{s, c}
-	*engine.StateOf[end](player) = end{s, c}
+	*engine.SideState[endpoint](side) = endpoint{s, c}
+	engine.StateOf[connection](player).client = c
 	return c
 }
 
@@ -105,6 +101,7 @@ func (s *Server) Connect(side *engine.Side, player *engine.Instance) *Client {
 func (c *Client) Disconnect() {
 	c.Side.Close()
 	c.inbox = nil
+	engine.StateOf[connection](c.Player).client = nil // a game may keep the Player for ever
 	c.Server.clients = slices.DeleteFunc(slices.Clone(c.Server.clients), func(other *Client) bool { return other == c })
 }
 
@@ -114,15 +111,8 @@ func (c *Client) Connected() bool { return !c.Side.Closed() }
 // LocalPlayer returns the client's own copy of its player.
 func (c *Client) LocalPlayer() *engine.Instance { return c.twinOf(c.Player) }
 
-func endOf(i *engine.Instance) end {
-	if found := engine.FindState[end](i); found != nil {
-		return *found
-	}
-	return end{}
-}
-
 // ServerOf returns the server whose network a side is on, or nil.
-func ServerOf(side *engine.Side) *Server { return endOf(side.Game).server }
+func ServerOf(side *engine.Side) *Server { return engine.SideState[endpoint](side).server }
 
 // ServerSide returns the side of ServerOf, or nil.
 func ServerSide(side *engine.Side) *engine.Side {
@@ -133,7 +123,7 @@ func ServerSide(side *engine.Side) *engine.Side {
 }
 
 // ClientAt returns the client that a side is, or nil.
-func ClientAt(side *engine.Side) *Client { return endOf(side.Game).client }
+func ClientAt(side *engine.Side) *Client { return engine.SideState[endpoint](side).client }
 
 // ClientOf returns the client of any side's Player, or nil if the player has left.
 func ClientOf(player *engine.Instance) *Client {
@@ -143,8 +133,8 @@ func ClientOf(player *engine.Instance) *Client {
 	if link := engine.FindState[origin](player); link != nil {
 		player = link.original
 	}
-	if c := endOf(player).client; c != nil && c.Player == player && c.Connected() {
-		return c
+	if found := engine.FindState[connection](player); found != nil && found.client != nil && found.client.Connected() {
+		return found.client
 	}
 	return nil
 }
@@ -155,8 +145,13 @@ func Receiving(side *engine.Side) bool {
 	return c != nil && c.receiving
 }
 
-func markAll(m *vm.Marker, values []vm.Value) {
-	for _, v := range values {
-		m.Mark(v)
+// Note tells of something that a remote or a store lost, at the call that sent it.
+func Note(side *engine.Side, message string, stack []vm.Frame) {
+	if s := ServerOf(side); s != nil && s.OnNote != nil {
+		line := side.Line(engine.LevelWarn, message, stack)
+		line.Kind = engine.KindNote
+		s.OnNote(line)
+	} else {
+		side.Advise(message, stack)
 	}
 }

@@ -43,7 +43,7 @@ func (s *Server) broadcast(to func(*Client) bool, run func(*Client), holds ...vm
 			if shared == nil {
 				shared = s.newMessage(run, holds)
 			}
-			c.inbox = append(c.inbox, shared)
+			s.sendTo(c, shared)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"slices"
+
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
@@ -21,12 +23,15 @@ type reference struct {
 }
 
 // Trace keeps the twins alive, since the instance may come back into view.
+// It drops those of clients that have left, each of which would keep its whole side.
 func (r *replicas) Trace(m *vm.Marker) {
-	for _, twin := range r.twins {
-		if twin != nil && !twin.Side().Closed() {
-			m.Mark(twin.Value())
+	for slot, twin := range r.twins {
+		if twin != nil && twin.Side().Closed() {
+			r.twins[slot] = nil
 		}
+		m.Mark(r.twins[slot].Value())
 	}
+	r.referrers = slices.DeleteFunc(r.referrers, func(each reference) bool { return each.holder.Side().Closed() })
 }
 
 // origin is the state of a client's twin.

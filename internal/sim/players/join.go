@@ -35,7 +35,7 @@ type loading struct{ inProgress bool }
 func Join(server *network.Server, place *tree.Instance, who Identity, runsScripts bool) *network.Client {
 	w, service := server.Side.World, server.Side.Service("Players")
 	player := newPlayer(server.Side, who)
-	client := server.Connect(w.AddSide(engine.Client, who.Name, emptyPlace(place)), player)
+	client := server.Connect(server.Side.NewClient(who.Name, emptyPlace(place)), player)
 	player.SetParent(service)
 	tellOtherClients(player, "PlayerAdded")
 	service.Fire("PlayerAdded", player.Value())

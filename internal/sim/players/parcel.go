@@ -47,6 +47,8 @@ type packer struct {
 	to     *network.Client
 	parcel *parcel
 	notes  []string
+	// cause is the record of the call that is being sent.
+	cause engine.RecordID
 }
 
 func newPacker(from *engine.Side) *packer {

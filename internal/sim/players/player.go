@@ -5,7 +5,6 @@ import (
 
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
-	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 // FirstUserID is the id of the first player to join.
@@ -52,10 +51,7 @@ func LocalPlayer(side *engine.Side) *engine.Instance {
 }
 
 func networkPing(c engine.Call) any {
-	if server := network.ServerOf(c.Self.Side()); server != nil {
-		return 2 * server.Latency.Seconds()
-	}
-	return 0
+	return 2 * c.World.Conditions.NetworkLatency.Seconds()
 }
 
 // Identity is who a player is.

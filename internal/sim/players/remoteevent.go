@@ -42,14 +42,14 @@ func playerArg(c engine.Call, method string) *engine.Instance {
 	return player
 }
 
-// beginSending counts a call, and notes a remote that the other end will never have.
+// beginSending records a call, and notes a remote that the other end will never have.
 func beginSending(c engine.Call) *packer {
 	remote, side := c.Self, c.Self.Side()
 	p, server := newPacker(side), network.ServerOf(side)
 	if server == nil {
 		return p
 	}
-	server.CountRemote(remote)
+	p.cause = engine.Emit(side, engine.RemoteSent{Remote: remote})
 	if side.Role == engine.Client && !network.IsTwin(remote) || side.Role == engine.Server && remote.InGame() && !network.Replicates(remote) {
 		p.note("unseen remote: the %s cannot see %s, so nothing arrives", p.receiver(), remote.FullName())
 	}
@@ -74,9 +74,7 @@ func fireServer(c engine.Call) {
 	p := beginSending(c)
 	sent, original := p.pack(c.Args(), nil), network.Twin(c.Self, network.ServerSide(side))
 	if p.admits(c.Self, sent) && original != nil {
-		network.ToServer(side, func(player *engine.Instance) {
-			receiveEvent(original, append([]vm.Value{player.Value()}, sent.open(original.Side())...))
-		}, sent.values.Value(), original.Value())
+		p.sendToServer(original, sent, receiveEvent)
 	}
 	p.report(c.Thread.Stack)
 	if network.ServerOf(side) == nil {
@@ -109,30 +107,38 @@ func fireClients(c engine.Call, clients []*network.Client, args []vm.Value) {
 	}
 	for _, client := range clients {
 		if sent := p.pack(args, client); p.admits(c.Self, sent) {
-			p.sendToClient(c.Self, client, sent, args, receiveEvent)
+			p.sendToClient(c.Self, client, sent, receiveEvent)
 		}
 	}
 	p.report(c.Thread.Stack)
 }
 
+// receiver is what a side does with the arguments that reach its copy of a remote.
+type receiver func(remote *engine.Instance, args []vm.Value)
+
+func (receive receiver) recordAndCall(remote *engine.Instance, args []vm.Value) {
+	received := engine.Emit(remote.Side(), engine.RemoteReceived{Remote: remote, Args: args})
+	remote.World().CausedBy(received, func() { receive(remote, args) })
+}
+
+// sendToServer calls receive with the server's remote, and with the player before the arguments.
+func (p *packer) sendToServer(remote *engine.Instance, sent *parcel, receive receiver, holds ...vm.Value) {
+	p.from.World.CausedBy(p.cause, func() {
+		network.ToServer(p.from, func(player *engine.Instance) {
+			receive.recordAndCall(remote, append([]vm.Value{player.Value()}, sent.open(remote.Side())...))
+		}, append(holds, remote.Value(), sent.values.Value())...)
+	})
+}
+
 // sendToClient calls receive with the client's twin of a remote, if it has one by then.
-func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *parcel, args []vm.Value, receive func(*engine.Instance, []vm.Value)) {
-	holds := []vm.Value{remote.Value(), sent.values.Value()}
-	var kept *parcel
-	if client.Server.KeepsReceived {
-		kept = p.pack(args, client)
-		holds = append(holds, kept.values.Value())
-	}
-	network.ToClient(client.Player, func(side *engine.Side) {
-		twin := network.Twin(remote, side)
-		if twin == nil {
-			return
-		}
-		if kept != nil {
-			client.Keep(twin, kept.open(side))
-		}
-		receive(twin, sent.open(side))
-	}, holds...)
+func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *parcel, receive receiver) {
+	p.from.World.CausedBy(p.cause, func() {
+		network.ToClient(client.Player, func(side *engine.Side) {
+			if twin := network.Twin(remote, side); twin != nil {
+				receive.recordAndCall(twin, sent.open(side))
+			}
+		}, remote.Value(), sent.values.Value())
+	})
 }
 
 // eventQueue is the state of a RemoteEvent: the arguments that nothing has listened for yet.

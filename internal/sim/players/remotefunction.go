@@ -72,9 +72,9 @@ func invokeServer(c engine.Call) vm.Result {
 	p.report(c.Thread.Stack)
 	caller, result := c.World.Park(c.Thread)
 	if original != nil {
-		network.ToServer(side, func(player *engine.Instance) {
-			receiveCall(original, remoteCall{caller, client, append([]vm.Value{player.Value()}, sent.open(original.Side())...)})
-		}, sent.values.Value(), original.Value(), c.Thread.Value())
+		p.sendToServer(original, sent, func(remote *engine.Instance, args []vm.Value) {
+			receiveCall(remote, remoteCall{caller, client, args})
+		}, c.Thread.Value())
 	}
 	return result
 }
@@ -90,7 +90,7 @@ func invokeClient(c engine.Call) vm.Result {
 	if !c.Thread.CanYield() {
 		return c.Thread.Yield() // which raises, before anything is sent
 	}
-	p.sendToClient(c.Self, client, p.pack(args, client), args, func(twin *engine.Instance, args []vm.Value) {
+	p.sendToClient(c.Self, client, p.pack(args, client), func(twin *engine.Instance, args []vm.Value) {
 		receiveCall(twin, remoteCall{caller, client, args})
 	})
 	p.report(c.Thread.Stack)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/sim/canvas"
-	"github.com/rbxls/rbxls/internal/sim/characters"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/players"
@@ -52,7 +51,7 @@ type mapSketch struct {
 type trail struct {
 	player string
 	colour color.NRGBA
-	steps  []characters.Footprint
+	steps  []footprint
 }
 
 // marker is a character, or with no facing something to use.
@@ -76,7 +75,7 @@ func Map(side *engine.Side, options MapOptions) Sketch {
 			player, m.floor = &s.figures[n], new(f.feet)
 		}
 		if !options.NoPaths {
-			m.trails = append(m.trails, trail{f.player, playerColours[n%len(playerColours)], trailOf(side.World, f.player)})
+			m.trails = append(m.trails, trail{f.player, playerColours[n%len(playerColours)], trailOf(side.Server, f.player)})
 		}
 	}
 	m.frame = s.chooseFrame(player, m.trails)

@@ -29,6 +29,7 @@ type game struct {
 // open runs code on the server, joins Mina, and runs code on her client.
 func open(t *testing.T, onServer, onClient string) game {
 	w := simtest.New(t, engine.Options{})
+	w.AddRecorder(schematic.RecordTrail)
 	played := sim.NewGame(w.World, &tree.Instance{Class: "DataModel", Name: "Game"})
 	w.Run(played.Server, onServer)
 	mina, err := played.AddPlayer(sim.Identity{Name: "Mina"})

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	"github.com/rbxls/rbxls/internal/sim/characters"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/space"
@@ -169,14 +168,4 @@ func terrainColour(material string) color.NRGBA {
 		return color.NRGBA{120, 92, 62, 255}
 	}
 	return color.NRGBA{128, 128, 128, 255}
-}
-
-// trailOf returns a player's path, which their own client keeps.
-func trailOf(w *engine.World, player string) []characters.Footprint {
-	for _, side := range w.Sides() {
-		if side.Role == engine.Client && side.Player == player && !side.Closed() {
-			return characters.TrailOf(side)
-		}
-	}
-	return nil
 }

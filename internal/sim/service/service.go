@@ -16,7 +16,6 @@ type (
 	Closing    = core.Closing
 	Cloud      = web.Cloud
 	StoreKey   = web.StoreKey
-	StoreFault = web.StoreFault
 	Receipt    = web.Receipt
 	Item       = web.Item
 	ItemKind   = web.ItemKind

@@ -13,15 +13,15 @@ import (
 var ownServices = []string{"PluginGuiService", "ScriptEditorService", "ChangeHistoryService"}
 
 func definePlace(c *engine.Catalog) {
-	setID := func(property string, id func(*engine.Options) *int64) behaviour {
+	setID := func(property string, id func(*engine.Place) *int64) behaviour {
 		return action(func(c call) {
-			*id(&c.World.Options) = int64(c.Number(1))
+			*id(c.Self.Side().Place) = int64(c.Number(1))
 			c.Self.Changed(property)
 		})
 	}
 	c.Override("DataModel", model{Members: members{
-		"SetPlaceId":    setID("PlaceId", func(o *engine.Options) *int64 { return &o.PlaceID }),
-		"SetUniverseId": setID("GameId", func(o *engine.Options) *int64 { return &o.GameID }),
+		"SetPlaceId":    setID("PlaceId", func(p *engine.Place) *int64 { return &p.ID }),
+		"SetUniverseId": setID("GameId", func(p *engine.Place) *int64 { return &p.GameID }),
 	}})
 	c.Override("StudioService", model{Members: members{
 		"GetUserId": query(func(c call) any { return studioOf(c.Self).options.UserID }),
@@ -40,7 +40,7 @@ func (s *Studio) openPlace() {
 	}}
 	place := *cmp.Or(s.options.Place, newPlace)
 	place.Name = cmp.Or(s.options.Name, place.Name, "Place1")
-	s.edit = s.world.AddSide(engine.Edit, "", &place)
+	s.edit = s.world.NewSide(engine.Edit, &place)
 	for _, class := range ownServices {
 		s.edit.Service(class).Store("Archivable", false)
 	}

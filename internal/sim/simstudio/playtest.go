@@ -133,6 +133,7 @@ func (s *Studio) begin(test *playtest) {
 	test.RunMode = test.players == 0
 	test.game = sim.NewGame(s.world, engine.Save(s.edit.Game)[0])
 	server := test.game.Server
+	server.Place = s.edit.Place
 	players.BeginStudioTest(server, &test.StudioTest)
 	if !s.options.NoStreaming {
 		test.streamer = startStreaming(test.game.Network)

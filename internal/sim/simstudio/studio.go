@@ -18,6 +18,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/schematic"
 )
 
 const (
@@ -89,6 +90,7 @@ func Open(options Options) *Studio {
 		PlaceID: options.PlaceID, GameID: options.GameID,
 	})
 	s.world.VM.AddRoot(s)
+	s.world.AddRecorder(schematic.RecordTrail)
 	// The plugin and its runtime must also work in an older Studio. A game need not.
 	s.world.VM.OldIterators = func(chunk string) bool {
 		return options.Plugin != nil && strings.Contains("."+chunk, "."+options.Plugin.Name+".")

@@ -153,7 +153,7 @@ func friendsOnline(c engine.Call) any {
 	friends := slices.DeleteFunc(CloudOf(w).friendsOf(accountOf(c.Self)), func(a *account) bool { return players.PlayerOn(c.Self.Side(), a.id) == nil })
 	return member.ArrayOf(w, friends[:min(len(friends), max(member.IntOr(c, 1, 200), 0))], func(a *account) any {
 		return member.Dictionary(w, "VisitorId", a.id, "UserName", a.name, "DisplayName", a.displayName, "IsOnline", true,
-			"LastLocation", c.Self.Side().Game.Name(), "PlaceId", w.Options.PlaceID, "GameId", "", "LocationType", inGame)
+			"LastLocation", c.Self.Side().Game.Name(), "PlaceId", c.Self.Side().Place.ID, "GameId", "", "LocationType", inGame)
 	})
 }
 

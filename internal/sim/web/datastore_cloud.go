@@ -27,13 +27,6 @@ type StoreKey struct {
 	Ordered          bool
 }
 
-// StoreFault makes data store calls fail. Kind is a method's name, and an empty
-// field matches every call. Times is how many fail: one if zero, all if negative.
-type StoreFault struct {
-	Kind, Store, Key string
-	Times            int
-}
-
 // dataStores is every data store of the experience.
 type dataStores struct {
 	entries map[StoreKey]*storeEntry
@@ -41,9 +34,6 @@ type dataStores struct {
 	// plantings counts writes by the host, which no server's cache may hide.
 	plantings int
 	usage     map[string]*meter // by request type
-	counts    map[string]int
-	latency   engine.Ticks
-	faults    []StoreFault
 }
 
 type storeEntry struct {
@@ -195,40 +185,13 @@ func (cloud *Cloud) WriteDataStore(key StoreKey, v vm.Value) {
 	cloud.stores.plantings++
 }
 
-// DataStoreCounts returns how often scripts called each method.
-func (cloud *Cloud) DataStoreCounts() map[string]int { return maps.Clone(cloud.stores.counts) }
-
-// SetDataStoreLatency makes every call from now on yield this long before it acts.
-func (cloud *Cloud) SetDataStoreLatency(latency engine.Ticks) { cloud.stores.latency = latency }
-
-// FailDataStore adds a fault. A call that it strikes changes nothing.
-func (cloud *Cloud) FailDataStore(fault StoreFault) error {
-	if fault.Kind != "" {
-		kinds := slices.Sorted(maps.Keys(storeMethods))
-		at := slices.IndexFunc(kinds, func(kind string) bool {
-			return strings.EqualFold(kind, fault.Kind) || strings.EqualFold(kind, fault.Kind+"Async")
-		})
-		if at < 0 {
-			return fmt.Errorf("%q is no kind of data store call: use one of %s", fault.Kind, strings.Join(kinds, ", "))
-		}
-		fault.Kind = kinds[at]
-	}
-	fault.Times = cmp.Or(fault.Times, 1)
-	cloud.stores.faults = append(cloud.stores.faults, fault)
-	return nil
-}
-
-// ClearDataStoreFaults ends the faults that are left.
-func (cloud *Cloud) ClearDataStoreFaults() { cloud.stores.faults = nil }
-
-// takeFault uses up the first fault that matches a call.
-func (stores *dataStores) takeFault(kind string, key StoreKey) bool {
-	for n := range stores.faults {
-		f := &stores.faults[n]
-		if f.Times != 0 && cmp.Or(f.Kind, kind) == kind && cmp.Or(f.Store, key.Name) == key.Name && cmp.Or(f.Key, key.Key) == key.Key {
-			f.Times--
-			return true
+// StoreMethod returns the data store method that a name means. Its case and its Async do not matter.
+func StoreMethod(name string) (string, error) {
+	methods := slices.Sorted(maps.Keys(storeMethods))
+	for _, method := range methods {
+		if strings.EqualFold(method, name) || strings.EqualFold(method, name+"Async") {
+			return method, nil
 		}
 	}
-	return false
+	return "", fmt.Errorf("%q is no kind of data store call: use one of %s", name, strings.Join(methods, ", "))
 }

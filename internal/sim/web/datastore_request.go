@@ -132,20 +132,19 @@ type storeRequest struct {
 }
 
 func (s storeCall) send(c engine.Call) vm.Result {
-	stores := &CloudOf(c.World).stores
 	pending, result := member.NewRequest(c)
-	if stores.counts == nil {
-		stores.counts = map[string]int{}
-	}
-	stores.counts[s.kind]++
 	r := &storeRequest{s, pending}
-	if stores.takeFault(s.kind, s.key) {
-		r.After(stores.latency, func() {
-			r.fail("502: API Services rejected the request with error InternalServerError. An internal server error occurred.")
+	side, call := c.Self.Side(), engine.StoreCall{Method: s.kind, Store: s.key.Name, Key: s.key.Key}
+	outcome := c.World.Decider.StoreOutcome(side, call)
+	c.World.CausedBy(engine.Emit(side, call), func() {
+		r.After(outcome.Latency, func() {
+			if outcome.Fails {
+				r.fail("502: API Services rejected the request with error InternalServerError. An internal server error occurred.")
+			} else {
+				r.arrive()
+			}
 		})
-	} else {
-		r.After(stores.latency, r.arrive)
-	}
+	})
 	return result
 }
 

@@ -20,7 +20,7 @@ func defineHTTPService(c *engine.Catalog) {
 }
 
 func generateGUID(c engine.Call) any {
-	id := core.NewGUID(c.World)
+	id := strings.ToUpper(engine.NewGUID(c.Self.Side().Random("GUID")))
 	if wrap := c.Arg(1); wrap.IsNil() || wrap.Truthy() {
 		return "{" + id + "}"
 	}

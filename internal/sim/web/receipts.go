@@ -40,14 +40,18 @@ type Receipt struct {
 	// Granted tells that it is resolved. Until then it comes again with each purchase and each join.
 	Granted bool
 
-	price int
+	price   int
+	placeID int64 // where it was bought
 }
 
 // Purchase has the server's player buy a developer product, and starts the game's callback.
 func (cloud *Cloud) Purchase(player *engine.Instance, productID int64) *Receipt {
+	server := player.Side()
+	random := server.Random("purchase")
 	receipt := &Receipt{
-		PurchaseID: fmt.Sprintf("%016x%016x", cloud.world.Random.Uint64(), cloud.world.Random.Uint64()),
+		PurchaseID: fmt.Sprintf("%016x%016x", random.Uint64(), random.Uint64()),
 		ProductID:  productID,
+		placeID:    server.Place.ID,
 		price:      cloud.listing(Item{Product, productID}).Price,
 	}
 	cloud.DeliverReceipt(player, receipt)
@@ -81,7 +85,7 @@ func deliverReceipts(player *engine.Instance) {
 		callback.Start(func(returned []vm.Value) {
 			settle(len(returned) > 0 && vm.RawEqual(returned[0], w.ToLuau(granting)))
 		}, member.Dictionary(w, "PurchaseId", receipt.PurchaseID, "PlayerId", a.id, "ProductId", receipt.ProductID,
-			"PlaceIdWherePurchased", w.Options.PlaceID, "CurrencySpent", receipt.price, "CurrencyType", member.EnumItem("CurrencyType", "Robux"),
+			"PlaceIdWherePurchased", receipt.placeID, "CurrencySpent", receipt.price, "CurrencyType", member.EnumItem("CurrencyType", "Robux"),
 			"ProductPurchaseChannel", member.EnumItem("ProductPurchaseChannel", "InExperience"), "ReceiptType", member.EnumItem("ReceiptType", "DeveloperProduct")))
 	}
 }

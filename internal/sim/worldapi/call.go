@@ -81,7 +81,9 @@ func (c call) who(v vm.Value) *network.Client {
 		found = c.game.ClientNamed(name)
 	} else if v.Kind() == vm.KindNumber {
 		found = c.game.ClientWithID(c.whole(v, "a UserId"))
-	} else if found = c.viewed(v); found == nil {
+	} else if view := viewOf(v); view != nil {
+		found = view.client
+	} else {
 		player := engine.InstanceOf(v)
 		c.need(player != nil && player.IsA("Player"), "a Player, a name or a UserId", v)
 		found = c.game.ClientOf(player)
@@ -102,16 +104,6 @@ func (c call) userID(v vm.Value) int64 {
 		return c.whole(v, "a UserId")
 	}
 	return engine.Get[int64](c.who(v).Player, "UserId")
-}
-
-// viewed returns the client whose table v is, or nil. Its player may have left.
-func (d *director) viewed(v vm.Value) *network.Client {
-	for client, view := range d.views {
-		if vm.RawEqual(view, v) {
-			return client
-		}
-	}
-	return nil
 }
 
 // record returns a table of the given keys and values, in turn.

@@ -17,7 +17,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/network"
+	"github.com/rbxls/rbxls/internal/sim/schematic"
 	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
@@ -89,9 +89,8 @@ type director struct {
 	// returned tells that the scenario is over, and ended that its grace period is too.
 	returned, ended bool
 
-	pauses []pause
-	// views holds the table that the scenario has for each client.
-	views map[*network.Client]vm.Value
+	pauses  []pause
+	traffic *traffic
 	// receipts holds the scenario's purchases by their ids.
 	receipts map[string]*web.Receipt
 }
@@ -109,10 +108,13 @@ type pause struct {
 
 // Play returns once the scenario has ended, or with an error when ctx is done.
 func Play(ctx context.Context, script Script) (Outcome, error) {
-	d := &director{Script: script, views: map[*network.Client]vm.Value{}, receipts: map[string]*web.Receipt{}}
+	d := &director{Script: script, receipts: map[string]*web.Receipt{}}
 	w, console := sim.NewWorldWithConsole(script.Options)
 	d.world, d.console, d.game = w, console, sim.NewGame(w, script.Place)
-	d.game.Network.OnNote, d.game.Network.KeepsReceived = script.Note, true
+	d.game.Network.OnNote = script.Note
+	d.traffic = newTraffic(script.Source)
+	w.AddRecorder(d.traffic.record)
+	w.AddRecorder(schematic.RecordTrail)
 	d.code = d.game.Server.NewContext(nil)
 	d.code.Roams = true
 	w.OnAbort = d.abort
@@ -153,9 +155,6 @@ func (d *director) Trace(m *vm.Marker) {
 	for _, p := range d.pauses {
 		p.waiter.Trace(m)
 	}
-	for _, view := range d.views {
-		m.Mark(view)
-	}
 }
 
 func (d *director) start() (job *engine.Job, err error) {
@@ -186,7 +185,7 @@ func (d *director) start() (job *engine.Job, err error) {
 func (d *director) beginGrace() {
 	now := d.world.Now()
 	d.returned, d.Seconds = true, now.Seconds()
-	end := now + engine.TicksOf(sim.GraceSeconds) + d.game.Network.Latency
+	end := now + engine.TicksOf(sim.GraceSeconds) + d.world.Conditions.NetworkLatency
 	d.pauses = append(d.pauses, pause{until: end, dt: engine.Frame, last: true})
 }
 

@@ -1,9 +1,6 @@
 package worldapi
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/web"
@@ -14,9 +11,9 @@ var serviceCalls = map[string]func(call) vm.Result{
 	"ReadDataStore":       func(c call) vm.Result { return c.Return(c.cloud().ReadDataStore(c.storeKey(c.Arg(3)))) },
 	"WriteDataStore":      do(func(c call) { c.cloud().WriteDataStore(c.storeKey(c.Arg(4)), c.Arg(3)) }),
 	"DataStoreCounts":     dataStoreCounts,
-	"SetDataStoreLatency": do(func(c call) { c.cloud().SetDataStoreLatency(engine.TicksOf(c.seconds(c.Arg(1)))) }),
+	"SetDataStoreLatency": do(func(c call) { c.world.Conditions.StoreLatency = engine.TicksOf(c.seconds(c.Arg(1))) }),
 	"FailDataStore":       do(failDataStore),
-	"MendDataStore":       do(func(c call) { c.cloud().ClearDataStoreFaults() }),
+	"MendDataStore":       do(func(c call) { c.world.Conditions.StoreFaults = nil }),
 	"MockHttp":            do(func(c call) { c.cloud().MockHTTP(c.function(c.Arg(1))) }),
 	"Befriend":            do(func(c call) { c.cloud().Befriend(c.userID(c.Arg(1)), c.userID(c.Arg(2))) }),
 	"SetGroupRank":        do(setGroupRank),
@@ -36,20 +33,13 @@ func (c call) storeKey(options vm.Value) web.StoreKey {
 	return key
 }
 
-func dataStoreCounts(c call) vm.Result {
-	counts := c.cloud().DataStoreCounts()
-	table := c.world.VM.NewTable(0, len(counts))
-	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		table.SetField(kind, vm.Number(float64(counts[kind])))
-	}
-	return c.Return(table.Value())
-}
-
 func failDataStore(c call) {
-	var fault web.StoreFault
+	fault := engine.StoreFault{Times: 1}
 	options := c.options(c.Arg(1), "kind", "key", "times")
-	if kind, given := options["kind"]; given {
-		fault.Kind = c.text(kind, "the kind")
+	if kind, given := options["kind"]; given && c.text(kind, "the kind") != "" {
+		method, err := web.StoreMethod(c.text(kind, "the kind"))
+		c.check(err)
+		fault.Method = method
 	}
 	if key, given := options["key"]; given {
 		fault.Key = c.text(key, "the key")
@@ -59,7 +49,7 @@ func failDataStore(c call) {
 		c.need(ok && count >= 1, "times to be 1 or more", times)
 		fault.Times = int(min(count, 1<<30))
 	}
-	c.check(c.cloud().FailDataStore(fault))
+	c.world.Conditions.StoreFaults = append(c.world.Conditions.StoreFaults, fault)
 }
 
 func setGroupRank(c call) {

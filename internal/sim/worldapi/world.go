@@ -10,7 +10,6 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 // natives returns what World.luau builds the world from. Those with a capital are the world's own calls.
@@ -74,8 +73,8 @@ func expect(of Expected) func(call) vm.Result {
 // find takes a view or nil for the server, the name of the call, a path and a class.
 func find(c call) vm.Result {
 	side := c.game.Server
-	if client := c.viewed(c.Arg(1)); client != nil {
-		side = client.Side
+	if view := viewOf(c.Arg(1)); view != nil {
+		side = view.client.Side
 	}
 	c.name = c.CheckString(2)
 	return c.Return(c.find(side, c.text(c.Arg(3), "a path"), c.CheckString(4)).Value())
@@ -103,14 +102,6 @@ func addPlayer(c call) vm.Result {
 	view := c.view(client)
 	c.world.Drain()
 	return c.Return(client.Player.Value(), view)
-}
-
-// view returns the scenario's table for a client, to which World.luau adds the functions.
-func (c call) view(client *network.Client) vm.Value {
-	if _, made := c.views[client]; !made {
-		c.views[client] = c.record("LocalPlayer", client.LocalPlayer().Value())
-	}
-	return c.views[client]
 }
 
 func setPosition(c call) {
@@ -159,30 +150,6 @@ func say(c call) {
 		texts = append(texts, plain(c.Thread, v))
 	}
 	c.Say(c.game.Server.Line(engine.LevelPrint, strings.Join(texts, " "), c.Stack()))
-}
-
-func remoteCounts(c call) vm.Result {
-	list := c.world.VM.NewTable(0, 0)
-	for _, remote := range c.game.Network.RemoteCounts() {
-		list.Append(c.record("Remote", vm.String(remote.Remote), "Count", vm.Number(float64(remote.Count))))
-	}
-	return c.Return(list.Value())
-}
-
-func receivedBy(c call) vm.Result {
-	client := c.viewed(c.Arg(1))
-	if client == nil {
-		client = c.who(c.Arg(1))
-	}
-	list := c.world.VM.NewTable(0, 0)
-	for _, reception := range client.Received() {
-		args := c.world.VM.NewTable(len(reception.Args), 0)
-		for i, arg := range reception.Args {
-			args.SetInt(i+1, arg)
-		}
-		list.Append(c.record("Remote", vm.String(reception.Remote), "Time", vm.Number(reception.Time), "Args", args.Value()))
-	}
-	return c.Return(list.Value())
 }
 
 func setStudio(c call) {

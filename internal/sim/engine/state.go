@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+)
+
+// A service keeps its own data, by type, on an instance, a side or a world, and
+// it is freed with that owner. If a T holds Luau values, *T implements vm.Tracer.
+
+// StateOf returns an instance's T, making it on first use. Clone does not copy it.
+func StateOf[T any](i *Instance) *T {
+	state := FindState[T](i)
+	if state == nil {
+		state = addState[T](&i.states)
+		size := int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0]))
+		i.stateBytes += int32(size)
+		i.World().VM.Charge(size)
+	}
+	return state
+}
+
+// FindState is StateOf, but returns nil instead of making one.
+func FindState[T any](i *Instance) *T { return findState[T](i.states) }
+
+// SideState returns a side's T, making it on first use. It also works while the side is being built.
+func SideState[T any](s *Side) *T { return ensureState[T](&s.states) }
+
+// WorldState returns the T that all of a world's sides share, making it on first use.
+func WorldState[T any](w *World) *T { return ensureState[T](&w.states) }
+
+func findState[T any](states []any) *T {
+	for _, state := range states {
+		if found, ok := state.(*T); ok {
+			return found
+		}
+	}
+	return nil
+}
+
+func addState[T any](states *[]any) *T {
+	state := new(T)
+	*states = append(*states, state)
+	return state
+}
+
+func ensureState[T any](states *[]any) *T {
+	if state := findState[T](*states); state != nil {
+		return state
+	}
+	return addState[T](states)
+}
+
+func traceStates(m *vm.Marker, states []any) {
+	for _, state := range states {
+		if tracer, ok := state.(vm.Tracer); ok {
+			tracer.Trace(m)
+		}
+	}
+}
