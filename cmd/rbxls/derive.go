@@ -51,6 +51,13 @@ func (f *deriveFlags) derive(command *cobra.Command, args []string, load project
 			if err := workspace.CheckOutput(ws, output); err != nil {
 				return err
 			}
+			entry, err := ws.KeepStudioSave(output.Path)
+			if err != nil {
+				return err
+			}
+			if entry != 0 {
+				fmt.Fprintf(os.Stderr, "Studio saved the file that this replaces. `rbxls restore %d` brings it back.\n", entry)
+			}
 			output.Path = ""
 		}
 		return write(p)

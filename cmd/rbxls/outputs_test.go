@@ -127,3 +127,22 @@ func TestSnapshotKeepsTerrain(t *testing.T) {
 	lacks(t, g.read("map.rbxlx"), "AQUAAAA")
 	g.rbxls(0, "snapshot")
 }
+
+func TestABuildKeepsAPlaceThatStudioSaved(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"Map.rbxl", "Map.rbxlx"} {
+		d := newDesk(t)
+		d.write(t, "saved.project.json", `{"name": "Map", "tree": {"$className": "DataModel", "Selection": {"$className": "Selection"}}}`)
+		expectOutput(t, d.command(t, "", "build", "saved.project.json", "-o", name), 0, "Built")
+		saved := filesUnder(t, d.dir)[filepath.Join(d.dir, name)]
+
+		expectOutput(t, d.command(t, "", "build", "-o", name), 0, "`rbxls restore 1` brings it back")
+		if output, err := d.command(t, "", "build", "-o", name).CombinedOutput(); err != nil || strings.Contains(string(output), "restore") {
+			t.Errorf("an earlier build needs no copy: %v\n%s", err, output)
+		}
+		expectOutput(t, d.command(t, "", "restore", "1"), 0, name)
+		if filesUnder(t, d.dir)[filepath.Join(d.dir, name)] != saved {
+			t.Errorf("%s did not come back", name)
+		}
+	}
+}
