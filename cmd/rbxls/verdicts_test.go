@@ -15,6 +15,8 @@ func TestVerdictsHoldInStudio(t *testing.T) {
 	d.write(t, "src/Late.spec.luau", "return function() it('leaves a timer', function()\ntask.delay(0.1, function() error('late') end) end) end")
 	d.write(t, "Scenarios/Join.luau", "return function() end")
 	d.write(t, "thread.luau", "task.spawn(function() task.wait(1.5)\nerror('in a thread') end)")
+	d.write(t, "src/Framework.luau", "return function() task.spawn(function() task.wait(1.5)\nerror('in a module') end) end")
+	d.write(t, "module.luau", "require(game.ReplicatedStorage.Framework)()")
 	d.write(t, "check.luau", `game:GetService("TestService"):Check(false, "sum")`)
 	d.write(t, "late.luau", "task.delay(0.2, function() require(game.ReplicatedStorage.TestEZ).TestBootstrap:run({ game.ReplicatedStorage }) end)")
 	d.write(t, "stuck.luau", "task.spawn(function()\nworkspace:WaitForChild('Map') end)")
@@ -29,9 +31,9 @@ func TestVerdictsHoldInStudio(t *testing.T) {
 	expectOutput(t, test("--runner", "check.luau"), 1, "Check failed: sum")
 	expectOutput(t, test("--runner", "late.luau", "src/A.spec.luau"), 0, "1 passed")
 	expectOutput(t, test("--runner", "stuck.luau", "--timeout", "1s"), 1, "stuck.luau:2: Timed out")
-	expectOutput(t, test("Scenarios"), 2, "Scenarios run only in the simulator.")
+	expectOutput(t, test("Scenarios"), 2, "scenarios run only in the simulator")
 	expectOutput(t, test("src/A.spec.luau", "Scenarios/Join.luau"), 2, "Scenarios/Join.luau: this cannot run")
-	expectOutput(t, test("src/A.spec.luau", "Scenarios"), 0, "Join.luau did not run")
+	expectOutput(t, test("--runner", "module.luau"), 1, "src/Framework.luau:2: in a module")
 }
 
 func TestAFocusFailsWhereCIIsSet(t *testing.T) {

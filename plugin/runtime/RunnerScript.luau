@@ -31,9 +31,9 @@ end
 -- `quiet` is the part of `waited` in which no thread was due. A connection or a tween may still start one.
 local function isOver(waited: number, quiet: number): boolean
 	if not isItselfTheTest() then
-		local mayCall = not Threads.areOver() or (Session.runs == 0 and #Host.pending() > 0)
+		local mayCall = not Threads.areOver() or (Session.runs == 0 and Threads.firstDue() ~= nil)
 		return not (hasCallsLeft() and mayCall) or waited > Job.grace
-	elseif #Host.pending() > 0 then
+	elseif Threads.firstDue() ~= nil then
 		return false
 	elseif not Threads.areOver() then
 		return quiet > STUCK_SECONDS
@@ -47,7 +47,7 @@ local function waitForThreads(): ({ Failure }, Failure?)
 		Host.flush()
 		local waited, quiet = 0, 0
 		while not isOver(waited, quiet) do
-			local isQuiet = #Host.pending() == 0
+			local isQuiet = Threads.firstDue() == nil
 			local seconds = task.wait()
 			waited += seconds
 			quiet += if isQuiet then seconds else 0
@@ -59,7 +59,7 @@ local function waitForThreads(): ({ Failure }, Failure?)
 	local stack = Threads.waitingAt()
 	if last and last.status == "timeout" and debug.info(1, "s") == string.match(last.stack, "^(.-):%d") then
 		-- The time ran out in the loop above, which is not where the user's code waits.
-		local due = Host.pending()[1]
+		local due = Threads.firstDue()
 		waiting = table.remove(failures) :: Failure
 		waiting.stack = if due and not stack then debug.traceback(due) else stack or ""
 	elseif stack and (isItselfTheTest() or hasCallsLeft()) then

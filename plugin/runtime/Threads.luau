@@ -2,6 +2,8 @@
 -- Keeps the threads that one script starts, so that its job can wait for them on any target.
 -- rbxls gives `Threads.task` to that script instead of Roblox's `task`.
 
+local Host = require(script.Parent.Host)
+
 type Started = { thread: thread, at: string }
 
 local started: { Started } = {}
@@ -37,7 +39,39 @@ for _, name in { "spawn", "defer", "delay" } do
 	library[name] = keeping(library[name])
 end
 
-local Threads = { task = table.freeze(library) }
+-- The threads that wait for time in a module, on a target that cannot tell.
+local waitingForTime: { [thread]: true } = {}
+
+local counting: any = table.clone(task)
+
+function counting.wait(seconds: number?): number
+	local thread = coroutine.running()
+	waitingForTime[thread] = true
+	local waited = task.wait(seconds)
+	waitingForTime[thread] = nil
+	return waited
+end
+
+function counting.delay(seconds: number?, body: any, ...: any): thread
+	local thread = task.delay(seconds, body, ...)
+	waitingForTime[thread] = true
+	task.delay(seconds, function()
+		waitingForTime[thread] = nil
+	end)
+	return thread
+end
+
+local Threads = { task = table.freeze(library), countingTask = table.freeze(counting) }
+
+-- Returns a thread that time alone will wake, or nil.
+function Threads.firstDue(): thread?
+	for thread in waitingForTime do
+		if coroutine.status(thread) ~= "dead" then
+			return thread
+		end
+	end
+	return Host.pending()[1]
+end
 
 function Threads.areOver(): boolean
 	if started[1] and coroutine.status(started[1].thread) == "dead" then

@@ -46,6 +46,10 @@ func prepare(options TestOptions) (*plan, error) {
 	})
 	if p.hasOwnFramework {
 		p.place = tellingWhenLoaded(p.place)
+		// Jest replaces `task` in the modules that it loads.
+		if !CanPlayScenarios(options.Target) && len(p.jest.cores) == 0 {
+			p.place = countingWaits(p.place)
+		}
 	}
 	p.place = withOurTestEZ(p.place, slices.Concat(absentTestEZ(options.Absent), s.testEZ))
 
@@ -61,6 +65,15 @@ func tellingWhenLoaded(place *tree.Instance) *tree.Instance {
 		return instance.Attributes[fileAttribute] != nil && instance.Name != jestConfigName && !discover.UsesJest(instance.Source())
 	}, func(spec *tree.Instance) {
 		spec.Properties = with(spec.Properties, "Source", "pcall(function() require("+runtimeInLuau+".Selection).tellLoaded(script) end); "+spec.Source())
+	})
+}
+
+// countingWaits gives each module a `task` that counts the threads which wait for time, as only the simulator can by itself.
+func countingWaits(place *tree.Instance) *tree.Instance {
+	return editEach(place, func(instance *tree.Instance) bool {
+		return instance.Class == "ModuleScript" && strings.Contains(instance.Source(), "task.")
+	}, func(module *tree.Instance) {
+		module.Properties = with(module.Properties, "Source", "local task = require("+runtimeInLuau+".Threads).countingTask; "+module.Source())
 	})
 }
 

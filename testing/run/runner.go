@@ -91,7 +91,7 @@ func (t *testRun) judgeRaised(ctx context.Context, runner found, raised []failur
 	case stoppedEarly && t.options.Selection.isPartial() && slices.ContainsFunc(t.specs, isMissed):
 		t.report(at, raised)
 		return nil
-	case t.options.Selection.isPartial() && !t.selected.runners[at.File]:
+	case t.leavesTestsOut() && !t.selected.runners[at.File]:
 		_, located := t.relay.verdict(raised, at)
 		t.stream.log(warningLog(&diag.Diagnostic{
 			File: located.File, Line: located.Line,
@@ -114,6 +114,21 @@ func (t *testRun) judgeRaised(ctx context.Context, runner found, raised []failur
 		t.report(at, raised)
 	}
 	return err
+}
+
+// leavesTestsOut reports whether the selection may lack a test that a framework has found.
+func (t *testRun) leavesTestsOut() bool {
+	selection := t.options.Selection
+	isNarrow := func(p pick) bool { return p.Line > 0 || len(p.Path) > 0 }
+	if selection.Name != "" || slices.ContainsFunc(t.selected.picks, isNarrow) {
+		return true
+	}
+	for file := range t.seen.found {
+		if selection.isPartial() && !t.selected.files[file] {
+			return true
+		}
+	}
+	return false
 }
 
 // failedCases makes a run that nobody is shown.

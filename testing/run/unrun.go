@@ -3,12 +3,14 @@ package run
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/locate"
 	"github.com/rbxls/rbxls/testing/scenario"
@@ -66,21 +68,42 @@ func (p pick) meets(at site) bool {
 // unrun is a file that looks like a test, and why it did not run.
 type unrun struct{ file, why, fix string }
 
-// nameWhatDidNotRun warns of each selected file that looks like a test and did not run.
-// One that the user asked for by name is an error.
+// nameWhatDidNotRun warns of each selected file that looks like a test and did not run, unless `allow` lists it.
+// One that the user asked for by name, or by a folder with no other test, is an error.
 func (t *testRun) nameWhatDidNotRun() error {
 	selection := t.options.Selection
+	all := slices.Concat(t.unrunSpecs(), t.unrunScenarios(), t.filesOutsideTheProject())
+	inVain := t.foldersWithOnly(all)
 	var refusal error
 	var missed []unrun
-	for _, u := range slices.Concat(t.unrunSpecs(), t.unrunScenarios(), t.filesOutsideTheProject()) {
-		if refusal == nil && selection.names(u.file) {
+	for _, u := range all {
+		isAskedFor := selection.names(u.file) || slices.ContainsFunc(inVain, func(folder Path) bool { return folder.holds(u.file) })
+		if refusal == nil && isAskedFor {
 			refusal = &diag.Diagnostic{File: u.file, Message: "this cannot run, since " + u.why, Fix: u.fix}
 		} else if selection.covers(u.file) {
 			missed = append(missed, u)
 		}
 	}
-	t.warnOf(append(missed, t.emptySpecs()...))
+	isAllowed := func(u unrun) bool { return allow.List(t.options.Engine.Allow).HasNotRun(u.file) }
+	t.warnOf(slices.DeleteFunc(append(missed, t.emptySpecs()...), isAllowed))
 	return refusal
+}
+
+// foldersWithOnly returns the selected paths that hold no test but those that did not run.
+func (t *testRun) foldersWithOnly(missed []unrun) []Path {
+	if t.options.Rerun != nil {
+		return nil // its place may lack the other tests
+	}
+	others := maps.Clone(t.seen.found)
+	maps.Copy(others, t.seen.hasTests)
+	for _, s := range t.options.Scenarios {
+		others[s.File] = true
+	}
+	for _, u := range missed {
+		delete(others, u.file)
+	}
+	files := slices.Collect(maps.Keys(others))
+	return slices.DeleteFunc(slices.Clone(t.options.Selection.Paths), func(p Path) bool { return slices.ContainsFunc(files, p.holds) })
 }
 
 func (t *testRun) warnOf(missed []unrun) {
@@ -212,6 +235,10 @@ func (t *testRun) emptySpecs() (empty []unrun) {
 	return empty
 }
 
+func acceptUnrun(file string) string {
+	return fmt.Sprintf(" If it is not meant to run here, add %q to allow in rbxls.toml.", "NotRun:"+file)
+}
+
 func hasHooks(source string) bool {
 	return containsAny(source, []string{"beforeAll", "afterAll", "beforeEach", "afterEach"})
 }
@@ -249,7 +276,7 @@ func (t *testRun) filesOutsideTheProject() (missed []unrun) {
 		case strings.EqualFold(top, project.ScenarioFolder):
 			missed = append(missed, unrun{file, "the folder of scenarios must be spelt " + project.ScenarioFolder, "Rename the folder."})
 		default:
-			missed = append(missed, unrun{file, "the project file does not include it", includeSpec})
+			missed = append(missed, unrun{file, "the project file does not include it", includeSpec + acceptUnrun(file)})
 		}
 	}
 	return missed

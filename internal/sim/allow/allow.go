@@ -1,16 +1,20 @@
 // Package allow reads the `allow` setting: what a user accepts on purpose, though
-// it would otherwise fail a run. An entry is "Class.Member" or "WaitForChild:Name".
+// it would otherwise fail a run. An entry is "Class.Member", "WaitForChild:Name" or "NotRun:path".
 package allow
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/api"
 )
 
-const waitPrefix = "WaitForChild:"
+const (
+	waitPrefix   = "WaitForChild:"
+	notRunPrefix = "NotRun:"
+)
 
 // otherNames are what the simulator can lack besides the members of Roblox's classes.
 var otherNames = []string{
@@ -43,6 +47,14 @@ func (l List) Has(entry string) bool {
 	})
 }
 
+// HasNotRun reports whether the list accepts that a test file does not run. An entry names the file or a folder above it.
+func (l List) HasNotRun(file string) bool {
+	return slices.ContainsFunc(l, func(entry string) bool {
+		listed, isNotRun := strings.CutPrefix(entry, notRunPrefix)
+		return isNotRun && strings.HasPrefix(file+"/", path.Clean(strings.ReplaceAll(listed, `\`, "/"))+"/")
+	})
+}
+
 func currentName(m *api.Member) string { return cmp.Or(m.AliasOf, m.Name) }
 
 // memberOf returns the member that "Class.Member" names, or nil.
@@ -56,8 +68,10 @@ func memberOf(entry string) *api.Member {
 
 // IsValid reports whether an entry names something that can be allowed.
 func IsValid(entry string) bool {
-	if child, isWait := strings.CutPrefix(entry, waitPrefix); isWait {
-		return child != ""
+	for _, prefix := range []string{waitPrefix, notRunPrefix} {
+		if rest, found := strings.CutPrefix(entry, prefix); found {
+			return rest != ""
+		}
 	}
 	owner, name, _ := strings.Cut(entry, ".")
 	return memberOf(entry) != nil || isInertClass(entry) || slices.Contains(otherNames, entry) ||

@@ -19,6 +19,7 @@ export type Node = {
 	hooks: { Hook },
 	faults: { Fault },
 	site: Site.Site?, -- nil for the nodes that stand for folders and modules
+	isOver: boolean?, -- its tests have run
 	focus: Site.Site?, -- where the spec itself asks for a focus
 	callback: ((any) -> ())?,
 	getFullName: (Node) -> string,

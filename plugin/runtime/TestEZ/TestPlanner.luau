@@ -56,6 +56,9 @@ local function globalsFor(plan: Plan, block: Node, blockSite: Site): { [string]:
 	local tests: { [string]: boolean } = {}
 
 	local function declare(phrase: string, nodeType: string, modifier: string): Node
+		if block.isOver then
+			error(`"{phrase}" is declared too late to run: the tests of its block have ended`, 3)
+		end
 		local node = TestPlan.newNode(plan, block, phrase, nodeType, modifier)
 		if nodeType == "It" then
 			if tests[phrase] then

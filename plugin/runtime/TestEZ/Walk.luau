@@ -148,6 +148,7 @@ local function runBlock(session: Session, block: Node, scope: Scope.Scope)
 	else
 		mention(session, block, "skip")
 	end
+	block.isOver = true
 	runBlockHooks(session, block, scope, "afterAll")
 end
 
