@@ -137,16 +137,11 @@ func explain(err error) string {
 var adviceBreak = regexp.MustCompile(`\.?\n  `)
 
 // forPopUp keeps a cause and its advice apart in VS Code, which shows a message on one line.
-func (s *server) forPopUp(message string) string {
-	if s.can.showRuns {
+func (c *client) forPopUp(message string) string {
+	if c.can.showRuns {
 		return adviceBreak.ReplaceAllString(message, ". ")
 	}
 	return message
-}
-
-// faultMessage is explain without the file and line, for a diagnostic that is shown there.
-func faultMessage(fault *diag.Diagnostic) string {
-	return strings.TrimSpace(withSettings(fault.Message) + "\n" + advise(fault.Fix))
 }
 
 func isWrongInput(err error) bool {

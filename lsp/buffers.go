@@ -1,135 +1,139 @@
 package lsp
 
 // This file decides which open buffers a run reads instead of their files: only those with
-// unsaved edits. An unedited buffer outlives its file, as when a branch switch deletes that.
+// unsaved edits. An unedited buffer can stay open after its file is gone, as after a branch switch.
 
 import (
-	"context"
+	"maps"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/rbxls/rbxls/internal/atomicfile"
-	"github.com/rbxls/rbxls/sync/project"
+	"github.com/rbxls/rbxls/internal/textfile"
+	"github.com/rbxls/rbxls/internal/workspace"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 )
+
+// document is one version of an open buffer. It never changes.
+type document struct {
+	*mapper
+	version  int32
+	language protocol.LanguageKind
+}
+
+// buffers holds the editor's open documents. It is safe for concurrent use.
+type buffers struct {
+	encoding protocol.PositionEncodingKind // set by initialize, and constant after it
+	overlays workspace.Overlays
+
+	mu         sync.Mutex
+	documents  map[uri.URI]*document
+	savedTexts map[uri.URI]string // of each buffer, when it last equalled its file
+	unsaved    *unsavedParams     // nil unless the client sends it
+}
 
 // unsavedParams lists the buffers that have unsaved edits. LSP itself does not say which do.
 type unsavedParams struct {
 	URIs []uri.URI `json:"uris"`
 }
 
+func newBuffers() *buffers {
+	return &buffers{documents: map[uri.URI]*document{}, savedTexts: map[uri.URI]string{}}
+}
+
+// get returns nil for a file that is not open.
+func (b *buffers) get(file uri.URI) *document {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.documents[file]
+}
+
+func (b *buffers) files() []uri.URI {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Sorted(maps.Keys(b.documents))
+}
+
+// set records a buffer's new version, or with nil that it is closed.
+func (b *buffers) set(file uri.URI, doc *document) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if doc == nil {
+		delete(b.documents, file)
+		delete(b.savedTexts, file)
+	} else {
+		b.documents[file] = doc
+	}
+}
+
+func (b *buffers) markSaved(file uri.URI) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if doc := b.documents[file]; doc != nil {
+		b.savedTexts[file] = doc.text
+	}
+}
+
+func (b *buffers) setUnsaved(params unsavedParams) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.unsaved = &params
+}
+
+func (b *buffers) isUnsaved(file uri.URI) bool { return b.overlays.Has(pathOf(file)) }
+
+// updateOverlay decides whether a buffer is unsaved, and reports whether a run now reads another text.
+func (b *buffers) updateOverlay(file uri.URI) (changed bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	doc := b.documents[file]
+	if doc == nil || !file.IsFile() {
+		return b.overlays.Remove(pathOf(file))
+	}
+	if isOnDisk(file, doc.text) {
+		b.savedTexts[file] = doc.text
+	}
+	saved, wasSaved := b.savedTexts[file]
+	isUnsaved := !wasSaved || saved != doc.text
+	if b.unsaved != nil {
+		isUnsaved = slices.Contains(b.unsaved.URIs, file) // the client knows best
+	}
+	if isUnsaved {
+		return b.overlays.Set(file.FsPath(), doc.source())
+	}
+	return b.overlays.Remove(file.FsPath())
+}
+
+// textOf returns the text that a run reads for a file. isStale is true if an unedited buffer shows an older one.
+func (b *buffers) textOf(file uri.URI) (text *mapper, isStale bool) {
+	doc := b.get(file)
+	if doc != nil && (b.isUnsaved(file) || isOnDisk(file, doc.text)) {
+		return doc.mapper, false
+	}
+	return newMapper(results.ReadText(file.FsPath()), b.encoding), doc != nil
+}
+
 // isOnDisk reports whether a file exists and holds this text.
 func isOnDisk(file uri.URI, text string) bool {
-	if !file.IsFile() {
-		return false
-	}
-	data, err := atomicfile.Read(file.FsPath())
-	saved := project.Decode(data)
+	saved, err := textfile.Read(pathOf(file))
 	if !utf8.ValidString(saved) {
 		// Each editor has its own guess at such a file's encoding.
 		saved, text = asciiOnly(saved), asciiOnly(text)
 	}
-	return err == nil && wholeLines(saved) == wholeLines(text)
+	return err == nil && results.NormalizeLines(saved) == results.NormalizeLines(text)
 }
 
 func asciiOnly(text string) string {
 	return string(slices.DeleteFunc([]byte(text), func(b byte) bool { return b >= utf8.RuneSelf }))
 }
 
-// isUnsaved takes the client's word, if it gives any. It needs s.mu.
-func (s *server) isUnsaved(file uri.URI) bool {
-	doc := s.documents[file]
-	switch {
-	case doc == nil || !file.IsFile():
-		return false
-	case s.unsaved != nil:
-		return slices.Contains(s.unsaved.URIs, file)
-	}
-	saved, wasSaved := s.savedTexts[file]
-	return !wasSaved || saved != doc.text
-}
-
-// updateOverlay reports whether a run now reads another text for the file. It needs s.mu.
-func (s *server) updateOverlay(file uri.URI) (changed bool) {
+// pathOf returns "" for a buffer that is no file, such as an untitled one or a version from git.
+func pathOf(file uri.URI) string {
 	if !file.IsFile() {
-		return false
+		return ""
 	}
-	doc := s.documents[file]
-	if doc == nil {
-		delete(s.savedTexts, file)
-	} else if isOnDisk(file, doc.text) {
-		s.savedTexts[file] = doc.text
-	}
-	if s.isUnsaved(file) {
-		return s.overlays.Set(file.FsPath(), doc.source())
-	}
-	return s.overlays.Remove(file.FsPath())
-}
-
-// reviewBuffers looks again at whether some buffers are unsaved, when their text has not changed.
-func (s *server) reviewBuffers(ctx context.Context, files ...uri.URI) {
-	for _, file := range files {
-		s.mu.Lock()
-		changed := s.updateOverlay(file)
-		s.mu.Unlock()
-		if changed {
-			s.forgetDeleted(ctx, []uri.URI{file})
-			s.textChanged(ctx, file)
-			s.checkEdited(file, true)
-			s.refreshViews(ctx)
-		}
-	}
-}
-
-func (s *server) DidSave(ctx context.Context, params *protocol.DidSaveTextDocumentParams) error {
-	file := params.TextDocument.URI
-	s.mu.Lock()
-	if doc := s.documents[file]; doc != nil {
-		s.savedTexts[file] = doc.text
-	}
-	s.mu.Unlock()
-	s.reviewBuffers(ctx, file)
-	s.textChanged(ctx, file) // the save may have brought a deleted file back
-	return nil
-}
-
-func (s *server) setUnsaved(ctx context.Context, params unsavedParams) {
-	s.mu.Lock()
-	s.unsaved = &params
-	s.mu.Unlock()
-	s.reviewBuffers(ctx, s.openFiles()...)
-}
-
-// unsavedTexts returns the buffers that a run in the simulator reads.
-func (s *server) unsavedTexts() map[uri.URI]string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	texts := map[uri.URI]string{}
-	for file, doc := range s.documents {
-		if s.isUnsaved(file) {
-			texts[file] = doc.text
-		}
-	}
-	return texts
-}
-
-// textsSeenBy returns the buffers that a run on a target reads. Studio has only what was saved.
-func (s *server) textsSeenBy(target string) map[uri.URI]string {
-	if target == onStudio {
-		return map[uri.URI]string{}
-	}
-	return s.unsavedTexts()
-}
-
-// textOf returns the text that counts for a file. isBehind tells that an unedited buffer shows an older one.
-func (s *server) textOf(file uri.URI) (text *mapper, isBehind bool) {
-	s.mu.Lock()
-	doc, unsaved := s.documents[file], s.isUnsaved(file)
-	s.mu.Unlock()
-	if doc != nil && (unsaved || isOnDisk(file, doc.text)) {
-		return doc.mapper, false
-	}
-	return newMapper(readText(file), s.encoding), doc != nil
+	return file.FsPath()
 }

@@ -4,14 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/rbxls/rbxls/internal/workspace"
-	"github.com/rbxls/rbxls/testing/run"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 )
 
 const (
@@ -88,7 +87,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	case errors.As(err, &coded):
 		return nil, err
 	case err != nil:
-		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), s.forPopUp(explain(err)))
+		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), s.client.forPopUp(explain(err)))
 	}
 	return encode(result), nil
 }
@@ -97,73 +96,47 @@ func (s *server) runTest(ctx context.Context, argument commandArgument) (any, er
 	if len(argument.ids()) == 0 {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s needs an id, from a lens or the test tree", commandRunTest)
 	}
-	project, err := s.oneProject(argument)
+	project, err := s.projects.oneFor(argument.URI)
 	if err != nil {
 		return nil, err
 	}
-	return s.runTests(ctx, []*workspace.Workspace{project}, selectionOf(project, argument.ids()), argument)
+	return s.runTests(ctx, []*workspace.Workspace{project}, results.Select(project, argument.ids()), argument)
 }
 
 func (s *server) runFile(ctx context.Context, argument commandArgument) (any, error) {
 	if argument.URI == "" {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s needs the uri of a spec", commandRunFile)
 	}
-	projects, err := s.projectsFor(argument)
+	projects, err := s.projects.allFor(argument.URI)
 	if err != nil {
 		return nil, err
 	}
-	return s.runTests(ctx, projects, selection{files: []uri.URI{argument.URI}}, argument)
+	return s.runTests(ctx, projects, results.Selection{Files: []string{argument.URI.FsPath()}}, argument)
 }
 
 func (s *server) runAll(ctx context.Context, argument commandArgument) (any, error) {
-	projects, err := s.projectsFor(argument)
+	projects, err := s.projects.allFor(argument.URI)
 	if err != nil {
 		return nil, err
 	}
-	return s.runTests(ctx, projects, selection{}, argument)
-}
-
-func (s *server) projectsFor(argument commandArgument) ([]*workspace.Workspace, error) {
-	if argument.URI == "" {
-		return s.projectsInView()
-	}
-	project, err := s.projectOf(argument.URI)
-	return []*workspace.Workspace{project}, err
-}
-
-func (s *server) oneProject(argument commandArgument) (*workspace.Workspace, error) {
-	projects, err := s.projectsFor(argument)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(projects) > 1:
-		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "several projects are open: open a file of the one that you mean, and try again")
-	}
-	return projects[0], nil
+	return s.runTests(ctx, projects, results.Selection{}, argument)
 }
 
 func (s *server) stop(ctx context.Context, argument commandArgument) (any, error) {
 	defer s.runs.stop()()
 	if argument.TestsOnly {
-		proceed(ctx)
+		handleAsync(ctx)
 		return nil, nil
 	}
 	waitForPlays := s.plays.stop()
-	proceed(ctx)
+	handleAsync(ctx)
 	waitForPlays()
-	return nil, s.stopStudioPlaytests(ctx)
+	return nil, s.stopOthersPlaytests(ctx)
 }
 
 func (s *server) clear(ctx context.Context, argument commandArgument) (any, error) {
-	isMeant := func(test testRef, at uri.URI) bool {
-		return (argument.ID == "" || run.Contains(argument.ID, test.id)) && slices.Contains([]uri.URI{"", at, test.declared.file}, argument.URI)
-	}
-	s.dropOutcomes(func(o *outcome) bool { return isMeant(o.testRef, o.declared.file) })
-	s.setUncovered(nil)
-	s.replaceFailures(ctx, nil, func(f *failure) bool {
-		return f.origin != fromCheck && f.origin != fromSettings && isMeant(f.testRef, f.at.file)
-	})
-	s.refreshViews(ctx)
+	s.results.Clear(argument.ID, argument.URI.FsPath())
+	s.client.refreshViews(ctx)
 	return nil, nil
 }
 

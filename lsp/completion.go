@@ -18,12 +18,12 @@ var completionKinds = map[projectfile.Kind]protocol.CompletionItemKind{
 // Completion serves project, meta and model files. Luau is left to a type checker.
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
 	file, items := params.TextDocument.URI, protocol.CompletionItemSlice{}
-	doc, format := s.document(file), formatOf(file)
+	doc, format := s.buffers.get(file), formatOf(file)
 	if doc == nil || format == "" {
 		return items, nil
 	}
 	classOf := func(names []string) string {
-		project, err := s.projectDescribedBy(file)
+		project, err := s.projects.describedBy(file)
 		if err != nil {
 			return ""
 		}

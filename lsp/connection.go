@@ -11,10 +11,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/rbxls/rbxls/internal/contain"
 )
 
 var errNoShutdown = errors.New("the editor sent exit without shutdown")
@@ -59,35 +60,36 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	}
 }
 
-// guard keeps one message's fault from ending the session: the connection
+// guard keeps one message's failure from ending the session: the connection
 // closes on a panic, and on any error from a notification.
 func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(pooled context.Context, request *jsonrpc2.Request) (result any, err error) {
 		// A context derived from the pooled one watches it from a goroutine, which
 		// crashes the process if it first runs after the request has ended.
 		ctx := context.WithValue(jsonrpc2.DetachContext(pooled), pooledKey{}, pooled)
-		defer func() {
-			if fault := recover(); fault != nil {
-				err = jsonrpc2.Errorf(jsonrpc2.InternalError, "a fault in rbxls, please report it: %v\n%s", fault, debug.Stack())
-			}
-			if err == nil || request.IsCall() {
-				return
-			}
-			if !errors.Is(err, jsonrpc2.ErrMethodNotFound) {
-				s.log(ctx, protocol.MessageTypeError, fmt.Sprintf("%s: %v", request.Method(), err))
-			}
-			err = nil
-		}()
-		if err := s.admit(request.Method()); err != nil {
-			return nil, err
+		err = s.checkPhase(request.Method())
+		if err == nil {
+			err = contain.Panic(func() (err error) {
+				result, err = handle(ctx, request)
+				return err
+			})
 		}
-		return handle(ctx, request)
+		if _, isPanic := errors.AsType[*contain.PanicError](err); isPanic {
+			err = jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
+		}
+		if err == nil || request.IsCall() {
+			return result, err
+		}
+		if !errors.Is(err, jsonrpc2.ErrMethodNotFound) {
+			s.client.log(ctx, protocol.MessageTypeError, fmt.Sprintf("%s: %v", request.Method(), err))
+		}
+		return nil, nil
 	}
 }
 
 type pooledKey struct{}
 
-// proceed lets later messages be handled while this request goes on.
-func proceed(ctx context.Context) {
+// handleAsync lets later messages be handled while this request goes on.
+func handleAsync(ctx context.Context) {
 	jsonrpc2.Async(ctx.Value(pooledKey{}).(context.Context))
 }

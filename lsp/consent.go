@@ -20,31 +20,31 @@ func lacksConsent(err error) bool {
 }
 
 // askConsent reports whether the user has now allowed what a project needs.
-func (s *server) askConsent(ctx context.Context, needed *trust.Needed) bool {
-	if s.choose(ctx, needed.Question(), allowLabel, denyLabel) != allowLabel {
+func (c *client) askConsent(ctx context.Context, needed *trust.Needed) bool {
+	if c.choose(ctx, needed.Question(), allowLabel, denyLabel) != allowLabel {
 		return false
 	}
 	if err := needed.Grant(); err != nil {
-		s.show(ctx, protocol.MessageTypeError, explain(err))
+		c.show(ctx, protocol.MessageTypeError, explain(err))
 		return false
 	}
 	return true
 }
 
 // withConsent calls try again each time that it lacked a consent which the user then gave.
-func (s *server) withConsent(ctx context.Context, try func() error) {
+func (c *client) withConsent(ctx context.Context, try func() error) {
 	for ctx.Err() == nil {
 		needed, lacks := errors.AsType[*trust.Needed](try())
-		if !lacks || !s.askConsent(ctx, needed) {
+		if !lacks || !c.askConsent(ctx, needed) {
 			return
 		}
 	}
 }
 
 // askForOutsideWrites is for a two-way sync, whose writes beyond the repository are refused until then.
-func (s *server) askForOutsideWrites(ctx context.Context, project *workspace.Workspace) {
+func (c *client) askForOutsideWrites(ctx context.Context, project *workspace.Workspace) {
 	for _, needed := range project.OutsideWrites() {
-		s.askConsent(ctx, needed)
+		c.askConsent(ctx, needed)
 	}
 }
 

@@ -3,9 +3,8 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/uri"
-
 	"github.com/rbxls/rbxls/internal/workspace"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 )
 
 // watch is the command, which tests continuously until its request is cancelled.
@@ -14,11 +13,11 @@ func (s *server) watch(ctx context.Context, argument commandArgument) (any, erro
 	defer cancel()
 	defer context.AfterFunc(s.session, cancel)()
 	argument.progress = nil // it would be used up by the first run
-	project, err := s.oneProject(argument)
-	proceed(ctx)
+	project, err := s.projects.oneFor(argument.URI)
+	handleAsync(ctx)
 	for err == nil && ctx.Err() == nil {
 		s.watchUntilSettingsChange(ctx, project, argument)
-		project, err = s.oneProject(argument)
+		project, err = s.projects.oneFor(argument.URI)
 	}
 	return nil, err
 }
@@ -26,32 +25,29 @@ func (s *server) watch(ctx context.Context, argument commandArgument) (any, erro
 func (s *server) watchUntilSettingsChange(ctx context.Context, project *workspace.Workspace, argument commandArgument) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	version := s.projectVersion(project)
+	version := s.projects.version(project)
 	go func() {
 		defer cancel()
 		poll(ctx, func() bool {
-			now, err := s.oneProject(argument)
-			return err == nil && s.projectVersion(now) == version
+			now, err := s.projects.oneFor(argument.URI)
+			return err == nil && s.projects.version(now) == version
 		})
 	}()
 	files := project.Watch()
 	defer files.Close()
-	s.testContinuously(ctx, project, files, selectionOf(project, argument.ids()), argument)
+	s.testContinuously(ctx, project, files, argument)
 }
 
-func (s *server) testContinuously(ctx context.Context, project *workspace.Workspace, files *workspace.Watch, asked selection, argument commandArgument) {
-	files.TestContinuously(ctx, s.request(asked, argument), func(ctx context.Context, rerun *workspace.Rerun) {
-		selected := asked
+func (s *server) testContinuously(ctx context.Context, project *workspace.Workspace, files *workspace.Watch, argument commandArgument) {
+	asked := results.Select(project, argument.ids())
+	files.TestContinuously(ctx, s.testRequest(asked, argument), func(ctx context.Context, rerun *workspace.Rerun) {
+		view := &runView{server: s, project: project.WithoutBuffers(), selected: asked, argument: argument, continuous: true}
 		if rerun.Files != nil {
-			selected = selection{}
+			view.selected = results.Selection{}
 			for _, file := range rerun.Files {
-				selected.files = append(selected.files, uriOf(project, file))
+				view.selected.Files = append(view.selected.Files, project.Abs(file))
 			}
 		}
-		s.runs.inTurn(ctx, func() {}, func(ctx context.Context) {
-			// These runs read what was saved, and no buffer.
-			results := newResults(project, selected, map[uri.URI]string{})
-			_, _ = s.runProject(ctx, results, argument, unasked, rerun.Test)
-		})
+		s.runs.inTurn(ctx, func() {}, func(ctx context.Context) { _, _ = view.show(ctx, rerun.Test) })
 	})
 }

@@ -12,21 +12,30 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/syntax"
 )
 
-// publish sends all the diagnostics of some files. The caller holds s.mu.
+// publish sends all the diagnostics of some files.
 func (s *server) publish(ctx context.Context, files []uri.URI) {
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, pathOf(file))
+	}
+	now := s.buffers.snapshot()
+	problems := s.results.Problems(paths...)
 	slices.Sort(files)
-	texts := newCurrentTexts(s.documents, s.encoding)
 	for _, file := range slices.Compact(files) {
 		params := protocol.PublishDiagnosticsParams{URI: file, Diagnostics: []protocol.Diagnostic{}}
-		if doc := s.documents[file]; doc != nil {
+		if doc := now.documents[file]; doc != nil {
 			params.Version = protocol.NewOptional(doc.version)
 			params.Diagnostics = append(params.Diagnostics, syntaxDiagnostics(file, doc)...)
 		}
-		params.Diagnostics = append(params.Diagnostics, s.failureDiagnostics(file, texts)...)
-		params.Diagnostics = append(params.Diagnostics, s.syncDiagnostics(file, texts)...)
+		params.Diagnostics = append(params.Diagnostics, problemDiagnostics(problems[pathOf(file)], now)...)
+		for _, d := range s.syncs.differences.in(file) {
+			params.Diagnostics = append(params.Diagnostics, d.diagnostic(now))
+		}
 		// A cancelled run still shows what it found.
 		if err := s.client.PublishDiagnostics(context.WithoutCancel(ctx), &params); err != nil {
-			s.log(ctx, protocol.MessageTypeError, fmt.Sprintf("publishing the diagnostics of %s: %v", file, err))
+			s.client.log(ctx, protocol.MessageTypeError, fmt.Sprintf("publishing the diagnostics of %s: %v", file, err))
 		}
 	}
 }

@@ -4,30 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 )
 
-// document is one version of an open buffer. It never changes.
-type document struct {
-	*mapper
-	version  int32
-	language protocol.LanguageKind
-}
-
 func (s *server) DidOpen(ctx context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	item := params.TextDocument
-	s.setDocument(ctx, item.URI, &document{newMapper(item.Text, s.encoding), item.Version, item.LanguageID})
-	s.lookForProjects()
+	s.setDocument(ctx, item.URI, &document{newMapper(item.Text, s.buffers.encoding), item.Version, item.LanguageID})
+	s.rescanProjects()
 	return nil
 }
 
 func (s *server) DidChange(ctx context.Context, params *protocol.DidChangeTextDocumentParams) error {
 	file := params.TextDocument.URI
-	doc := s.document(file)
+	doc := s.buffers.get(file)
 	if doc == nil {
 		return fmt.Errorf("%s is not open", file)
 	}
@@ -37,9 +29,17 @@ func (s *server) DidChange(ctx context.Context, params *protocol.DidChangeTextDo
 		if err != nil {
 			return fmt.Errorf("%s: %w; close it and open it again", file, err)
 		}
-		text = newMapper(changed, s.encoding)
+		text = newMapper(changed, s.buffers.encoding)
 	}
 	s.setDocument(ctx, file, &document{text, params.TextDocument.Version, doc.language})
+	return nil
+}
+
+func (s *server) DidSave(ctx context.Context, params *protocol.DidSaveTextDocumentParams) error {
+	file := params.TextDocument.URI
+	s.buffers.markSaved(file)
+	s.recheckBuffers(ctx, file)
+	s.textChanged(ctx, file) // the save may have brought a deleted file back
 	return nil
 }
 
@@ -60,50 +60,34 @@ func applyChange(m *mapper, change protocol.TextDocumentContentChangeEvent) (str
 	return "", errors.New("an edit has no valid range")
 }
 
-// document returns an open buffer, or nil.
-func (s *server) document(file uri.URI) *document {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.documents[file]
-}
-
-// setDocument records a buffer's new version, or with nil that it is closed.
+// setDocument takes nil for a buffer that was closed.
 func (s *server) setDocument(ctx context.Context, file uri.URI, doc *document) {
-	s.mu.Lock()
-	wasUnsaved := s.isUnsaved(file)
+	wasUnsaved := s.buffers.isUnsaved(file)
+	s.buffers.set(file, doc)
+	s.buffers.updateOverlay(file)
 	if doc == nil {
-		delete(s.documents, file)
-	} else {
-		s.documents[file] = doc
-	}
-	s.updateOverlay(file)
-	cameOrWent := wasUnsaved != s.isUnsaved(file)
-	s.mu.Unlock()
-	if doc == nil {
-		s.forgetDeleted(ctx, []uri.URI{file})
+		s.results.ForgetDeleted([]string{pathOf(file)})
 	}
 	s.textChanged(ctx, file)
-	s.checkEdited(file, cameOrWent)
+	s.checkEdited(file, wasUnsaved != s.buffers.isUnsaved(file))
+}
+
+// recheckBuffers decides again whether some buffers are unsaved, when their text has not changed.
+func (s *server) recheckBuffers(ctx context.Context, files ...uri.URI) {
+	// All overlays are updated first, since what follows reads the whole project.
+	changed := slices.DeleteFunc(slices.Clone(files), func(file uri.URI) bool { return !s.buffers.updateOverlay(file) })
+	for _, file := range changed {
+		s.results.ForgetDeleted([]string{pathOf(file)})
+		s.textChanged(ctx, file)
+		s.checkEdited(file, true)
+		s.client.refreshViews(ctx)
+	}
 }
 
 // textChanged moves all that is shown in a file, or that refers to it.
 func (s *server) textChanged(ctx context.Context, file uri.URI) {
-	if s.can.showRuns && (s.listings.has(file) || s.testFile(file) != nil) {
-		s.tell(ctx, methodTestsChanged, testsParams{file})
+	if s.client.can.showRuns && (s.listings.has(file) || s.testFile(file) != nil) {
+		s.client.notify(ctx, methodTestsChanged, testsParams{file})
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	affected := []uri.URI{file}
-	for _, f := range s.failures {
-		if f.mentions(file) {
-			affected = append(affected, f.at.file)
-		}
-	}
-	s.publish(ctx, affected)
-}
-
-func (s *server) openFiles() []uri.URI {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Sorted(maps.Keys(s.documents))
+	s.publish(ctx, append(urisOf(s.results.FilesMentioning(pathOf(file))), file))
 }

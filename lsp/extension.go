@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/testing/coverage"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -35,6 +36,12 @@ type eventParams struct {
 	Event   event.Event `json:"event"`
 }
 
+type coverageParams struct {
+	Project uri.URI         `json:"project"`
+	Token   string          `json:"token,omitempty"`
+	Files   coverage.Report `json:"files"`
+}
+
 // Request receives every method that the protocol does not have.
 func (s *server) Request(ctx context.Context, method string, params any) (any, error) {
 	switch method {
@@ -45,22 +52,16 @@ func (s *server) Request(ctx context.Context, method string, params any) (any, e
 		if err := decodeObject(params.(protocol.LSPAny), &unsaved); err != nil {
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes an object with uris: %v", method, err)
 		}
-		s.setUnsaved(ctx, unsaved)
+		s.buffers.setUnsaved(unsaved)
+		s.recheckBuffers(ctx, s.buffers.files()...)
 		return nil, nil
 	case methodTests:
 		var wanted testsParams
 		if err := decodeObject(params.(protocol.LSPAny), &wanted); err != nil {
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes an object with an optional uri: %v", method, err)
 		}
-		proceed(ctx)
+		handleAsync(ctx)
 		return encode(s.testTree(wanted)), nil
 	}
 	return nil, fmt.Errorf("%q: %w", method, jsonrpc2.ErrMethodNotFound)
-}
-
-// tell sends one of rbxls's own notifications, if the client asked for those.
-func (s *server) tell(ctx context.Context, method string, params any) {
-	if s.can.showRuns {
-		_ = s.conn.Notify(context.WithoutCancel(ctx), method, encode(params)) // as in log
-	}
 }

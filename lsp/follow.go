@@ -13,13 +13,13 @@ import (
 	"github.com/rbxls/rbxls/internal/workspace"
 )
 
-// projectSearch is how soon a project file that comes or goes is noticed.
-const projectSearch = 2 * time.Second
+// rescanInterval is how soon a project file that comes or goes is noticed.
+const rescanInterval = 2 * time.Second
 
 // followed is a project in view, whose files the server watches: not every editor does.
 type followed struct {
 	project *workspace.Workspace
-	version string // see projectVersion
+	version string // see projects.version
 	watch   *workspace.Watch
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -28,10 +28,10 @@ type followed struct {
 	stopTesting context.CancelFunc
 }
 
-// lookForProjects has followProjects look now.
-func (s *server) lookForProjects() {
+// rescanProjects makes followProjects look for projects now.
+func (s *server) rescanProjects() {
 	select {
-	case s.look <- struct{}{}:
+	case s.rescan <- struct{}{}:
 	default:
 	}
 }
@@ -40,34 +40,34 @@ func (s *server) lookForProjects() {
 func (s *server) followProjects(ctx context.Context) {
 	following := map[string]*followed{}
 	var settingsErrors map[string]*diag.Diagnostic
-	ticker := time.NewTicker(projectSearch)
+	ticker := time.NewTicker(rescanInterval)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
-		projects, _ := s.projectsInView()
+		projects, _ := s.projects.inView()
 		maps.DeleteFunc(following, func(file string, f *followed) bool {
 			gone := !slices.ContainsFunc(projects, func(p *workspace.Workspace) bool { return p.ProjectFile() == file })
-			if !gone && f.version == s.projectVersion(f.project) {
+			if !gone && f.version == s.projects.version(f.project) {
 				return false
 			}
 			f.close()
 			if gone {
-				s.forget(ctx, func(test testRef) bool { return test.project == file })
+				s.results.ForgetProject(file)
 				s.treeChanged(ctx)
 			}
 			return true
 		})
 		settingsErrors = s.showSettingsErrors(ctx, settingsErrors)
-		s.forgetDeleted(ctx, s.filesWithFailures()) // some lie outside what is watched
+		s.results.ForgetDeleted(s.results.FilesWithProblems()) // some lie outside what is watched
 		for _, project := range projects {
 			if following[project.ProjectFile()] == nil {
 				following[project.ProjectFile()] = s.follow(ctx, project)
 			}
 			s.checkUnwatched(ctx, project)
-			s.setContinuous(following[project.ProjectFile()], s.setup.Load().Continuous)
+			s.setContinuous(following[project.ProjectFile()], s.projects.setup.Load().Continuous)
 		}
 		select {
 		case <-ctx.Done():
-		case <-s.look:
+		case <-s.rescan:
 		case <-ticker.C:
 		}
 	}
@@ -77,14 +77,14 @@ func (s *server) followProjects(ctx context.Context) {
 }
 
 func (s *server) follow(ctx context.Context, project *workspace.Workspace) *followed {
-	f := &followed{project: project, version: s.projectVersion(project), watch: project.Watch()}
+	f := &followed{project: project, version: s.projects.version(project), watch: project.Watch()}
 	f.ctx, f.stop = context.WithCancel(ctx)
 	f.tasks.Go(func() {
 		for save := range f.watch.Saves(f.ctx) {
-			s.contain(f.ctx, func() { s.saved(f.ctx, project, save) })
+			s.client.logPanics(f.ctx, func() { s.saved(f.ctx, project, save) })
 		}
 	})
-	f.tasks.Go(func() { s.contain(f.ctx, func() { s.followStudio(f.ctx, project) }) })
+	s.goBackground(&f.tasks, func() { s.followStudio(f.ctx, project) })
 	return f
 }
 
@@ -95,28 +95,38 @@ func (f *followed) close() {
 }
 
 func (s *server) saved(ctx context.Context, project *workspace.Workspace, save workspace.Save) {
-	var files []uri.URI
-	for _, file := range slices.Concat(save.Edited, save.Removed) {
-		files = append(files, uriOf(project, file))
-	}
 	if save.Broad {
-		s.lookForProjects()
-		s.reviewBuffers(ctx, s.openFiles()...)
-		s.check(ctx, project)
-		s.forgetAllGone(ctx, project)
-		files = append(files, s.filesWithFailures()...)
+		s.rescanProjects()
+		s.recheckBuffers(ctx, s.buffers.files()...)
+		s.check(project)
 	}
-	s.reviewBuffers(ctx, files...)
-	s.forgetDeleted(ctx, files)
-	slices.Sort(files)
-	for _, file := range slices.Compact(files) {
-		s.forgetRemovedTests(ctx, project, file)
+	for _, file := range slices.Concat(save.Edited, save.Removed) {
+		s.recheckBuffers(ctx, uri.File(project.Abs(file)))
+	}
+	for _, file := range urisOf(s.results.Saved(project, save)) {
 		s.textChanged(ctx, file)
 	}
 	if save.Broad || len(save.Removed) > 0 {
 		s.treeChanged(ctx)
 	}
-	s.refreshViews(ctx)
+	s.client.refreshViews(ctx)
+}
+
+// showSettingsErrors replaces those that were shown last, and returns the new ones.
+func (s *server) showSettingsErrors(ctx context.Context, last map[string]*diag.Diagnostic) map[string]*diag.Diagnostic {
+	now := s.projects.settingsErrors()
+	if maps.EqualFunc(last, now, func(a, b *diag.Diagnostic) bool { return *a == *b }) {
+		return now
+	}
+	var messages []string
+	for _, cause := range now {
+		messages = append(messages, explain(cause))
+	}
+	slices.Sort(messages)
+	s.results.ReplaceSettingsErrors(slices.Collect(maps.Values(now)))
+	s.status.update(ctx, func(b *statusBoard) { b.problems = slices.Compact(messages) })
+	s.treeChanged(ctx)
+	return now
 }
 
 func (s *server) setContinuous(f *followed, on bool) {
@@ -124,9 +134,7 @@ func (s *server) setContinuous(f *followed, on bool) {
 	case on && f.stopTesting == nil:
 		var ctx context.Context
 		ctx, f.stopTesting = context.WithCancel(f.ctx)
-		f.tasks.Go(func() {
-			s.contain(ctx, func() { s.testContinuously(ctx, f.project, f.watch, selection{}, commandArgument{}) })
-		})
+		s.goBackground(&f.tasks, func() { s.testContinuously(ctx, f.project, f.watch, commandArgument{}) })
 	case !on && f.stopTesting != nil:
 		f.stopTesting()
 		f.stopTesting = nil

@@ -3,27 +3,36 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-// mostInHover is how many tests one hover tells of.
-const mostInHover = 5
+// maxTestsInHover is how many tests one hover describes.
+const maxTestsInHover = 5
 
-// Hover tells of the tests that failed on a line, or that it declares.
+// Hover describes the tests that failed on a line, or that it declares.
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	file, line := params.TextDocument.URI, params.Position.Line
-	outcomes := s.failedAt(file, line)
+	now := s.buffers.snapshot()
+	var outcomes []*results.Outcome
+	isListed := map[*results.Outcome]bool{}
+	for _, p := range s.results.Problems(pathOf(file))[pathOf(file)] {
+		if p.Outcome != nil && now.rangeOf(p.At).Start.Line == line {
+			outcomes = append(outcomes, p.Outcome)
+			isListed[p.Outcome] = true
+		}
+	}
 	if tests := s.testFile(file); tests != nil {
-		walk(tests.outline, func(node *run.Outline) {
+		results.Walk(tests.outline, func(node *run.Outline) {
+			if len(node.Children) > 0 || tests.heading(node).Start.Line != line {
+				return
+			}
 			for _, o := range tests.outcomes[node] {
-				isOwn := len(node.Children) == 0 && (o.failed() || len(o.output) > 0)
-				if isOwn && tests.heading(node).Start.Line == line && !slices.Contains(outcomes, o) {
+				if (o.Failed() || len(o.Output) > 0) && !isListed[o] {
 					outcomes = append(outcomes, o)
 				}
 			}
@@ -32,11 +41,11 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	if len(outcomes) == 0 {
 		return nil, nil
 	}
-	text := hoverText{markdown: s.can.markdown}
-	for _, o := range outcomes[:min(len(outcomes), mostInHover)] {
+	text := hoverText{markdown: s.client.can.markdown}
+	for _, o := range outcomes[:min(len(outcomes), maxTestsInHover)] {
 		text.describe(o)
 	}
-	if more := len(outcomes) - mostInHover; more > 0 {
+	if more := len(outcomes) - maxTestsInHover; more > 0 {
 		text.parts = append(text.parts, fmt.Sprintf("And %d more.", more))
 	}
 	content := &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: printable(strings.Join(text.parts, "\n\n"))}
@@ -46,38 +55,26 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	return &protocol.Hover{Contents: content}, nil
 }
 
-func (s *server) failedAt(file uri.URI, line uint32) (outcomes []*outcome) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	texts := newCurrentTexts(s.documents, s.encoding)
-	for _, f := range s.failures {
-		if f.outcome != nil && f.at.file == file && texts.locate(f.at).Range.Start.Line == line {
-			outcomes = append(outcomes, f.outcome)
-		}
-	}
-	return outcomes
-}
-
 // hoverText keeps the user's text from being read as markup.
 type hoverText struct {
 	markdown bool
 	parts    []string
 }
 
-func (h *hoverText) describe(o *outcome) {
-	name := o.name
+func (h *hoverText) describe(o *results.Outcome) {
+	name := o.Name
 	if h.markdown {
 		ticks := fence(name, "`")
 		name = ticks + " " + strings.Join(strings.Fields(name), " ") + " " + ticks
 	}
-	h.parts = append(h.parts, name+" "+describeOutcomes([]*outcome{o}))
-	if o.failed() {
-		h.block("text", o.result.Error.Message)
-		h.block("diff", diffOf(o.result.Error))
+	h.parts = append(h.parts, name+" "+describeOutcomes([]*results.Outcome{o}))
+	if o.Failed() {
+		h.block("text", o.Error.Message)
+		h.block("diff", o.Diff())
 	}
-	if len(o.output) > 0 {
+	if len(o.Output) > 0 {
 		h.parts = append(h.parts, "Output:")
-		h.block("text", strings.Join(o.output, "\n"))
+		h.block("text", strings.Join(o.Output, "\n"))
 	}
 }
 

@@ -4,10 +4,12 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
@@ -19,12 +21,13 @@ var gameScript = regexp.MustCompile(`\.(server|client)\.luau?$`)
 // CodeLens never fails: editors ask about every buffer after every edit, and a
 // file outside any project simply has no lenses.
 func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	file, lenses := params.TextDocument.URI, []protocol.CodeLens{}
+	file := params.TextDocument.URI
+	lenses := []protocol.CodeLens{}
 	status := s.status.now()
 	if tests := s.testFile(file); tests != nil {
-		walk(tests.outline, func(node *run.Outline) { lenses = append(lenses, tests.lenses(node, len(status.Studios) > 0)...) })
+		results.Walk(tests.outline, func(node *run.Outline) { lenses = append(lenses, tests.lenses(node, len(status.Studios) > 0)...) })
 	} else if gameScript.MatchString(uri.Basename(file)) {
-		if _, err := s.projectOf(file); err == nil {
+		if _, err := s.projects.of(file); err == nil {
 			lenses = playLenses(file, status)
 		}
 	}
@@ -34,23 +37,32 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 // lenses puts the last result in the title of the lens that runs the test, since
 // Neovim asks which is meant whenever a line has two.
 func (t *testFile) lenses(node *run.Outline, hasStudio bool) []protocol.CodeLens {
-	name, argument, title := commandRunFile, commandArgument{URI: t.uri}, runTitles[node.Kind]
+	name := commandRunFile
+	argument := commandArgument{URI: t.uri}
+	title := runTitles[node.Kind]
 	if node.Kind != run.File {
-		name, argument.ID = commandRunTest, printable(node.ID)
+		name = commandRunTest
+		argument.ID = printable(node.ID)
 	}
 	if len(t.outcomes[node]) > 0 {
 		title += " · " + t.summary(node)
 	}
 	lenses := []protocol.CodeLens{{Range: t.heading(node), Command: command(title, name, argument)}}
 	switch {
-	case node.Kind == run.Scenario && slices.ContainsFunc(t.outcomes[node], (*outcome).missedABaseline):
-		argument.Update, title = true, "Accept as the baseline"
+	case node.Kind == run.Scenario && slices.ContainsFunc(t.outcomes[node], differsFromBaseline):
+		argument.Update = true
+		title = "Accept as the baseline"
 	case node.Kind != run.Scenario && hasStudio:
-		argument.On, title = onStudio, "Run in Studio"
+		argument.On = onStudio
+		title = "Run in Studio"
 	default:
 		return lenses
 	}
 	return append(lenses, protocol.CodeLens{Range: t.heading(node), Command: command(title, name, argument)})
+}
+
+func differsFromBaseline(o *results.Outcome) bool {
+	return o.Failed() && strings.Contains(o.Error.Message, phrases.Replace(run.FixByUpdating))
 }
 
 // heading is the part of a node that is on its first line.

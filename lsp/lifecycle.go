@@ -17,8 +17,8 @@ const (
 	shutDown
 )
 
-// admit refuses a message that the protocol does not allow at this point.
-func (s *server) admit(method string) error {
+// checkPhase refuses a message that the protocol does not allow at this point.
+func (s *server) checkPhase(method string) error {
 	switch initialize := method == protocol.MethodInitialize; {
 	case method == protocol.MethodExit:
 		return nil
@@ -36,17 +36,17 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	if err := s.configure(params); err != nil {
 		return nil, err
 	}
-	s.encoding = protocol.PositionEncodingKindUTF16
+	s.buffers.encoding = protocol.PositionEncodingKindUTF16
 	if general := params.Capabilities.General; general != nil && slices.Contains(general.PositionEncodings, protocol.PositionEncodingKindUTF8) {
-		s.encoding = protocol.PositionEncodingKindUTF8
+		s.buffers.encoding = protocol.PositionEncodingKindUTF8
 	}
-	s.can = abilitiesOf(params.Capabilities)
+	s.client.can = featuresOf(params.Capabilities)
 	s.phase = serving
 
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.options.Version)},
 		Capabilities: protocol.ServerCapabilities{
-			PositionEncoding: s.encoding,
+			PositionEncoding: s.buffers.encoding,
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true),
 				Save:      protocol.Boolean(true),
@@ -69,9 +69,9 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
 	s.started.Do(func() {
-		s.announceStatus(s.session)
+		s.status.announce(s.session)
 		s.startSyncing(s.session)
-		s.background.Go(func() { s.contain(s.session, func() { s.followProjects(s.session) }) })
+		s.goBackground(&s.background, func() { s.followProjects(s.session) })
 		s.background.Go(func() { s.followLock(s.session) })
 	})
 	return nil

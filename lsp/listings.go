@@ -59,7 +59,7 @@ func (l *listings) read(project *workspace.Workspace) (files []uri.URI) {
 	names, err := project.TestFiles()
 	fresh := &listing{listed: map[uri.URI]bool{}, err: err}
 	for _, name := range names {
-		file := uriOf(project, name)
+		file := uri.File(project.Abs(name))
 		files = append(files, file)
 		fresh.listed[file] = true
 		l.everListed.Store(file, nil)
@@ -81,5 +81,5 @@ func (s *server) treeChanged(ctx context.Context) {
 	s.listings.mu.Lock()
 	clear(s.listings.byProject)
 	s.listings.mu.Unlock()
-	s.tell(ctx, methodTestsChanged, testsParams{})
+	s.client.notify(ctx, methodTestsChanged, testsParams{})
 }

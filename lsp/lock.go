@@ -29,10 +29,10 @@ func (s *server) allowPlaytests(ctx context.Context, allowed bool) error {
 func (s *server) followLock(ctx context.Context) {
 	poll(ctx, func() bool {
 		s.readLock(ctx)
-		return s.can.showRuns
+		return s.client.can.showRuns
 	})
 }
 
 func (s *server) readLock(ctx context.Context) {
-	s.changeStatus(ctx, func(b *statusBoard) { b.locked = playtest.Permit(studio.Options{}) != nil })
+	s.status.update(ctx, func(b *statusBoard) { b.locked = playtest.Permit(studio.Options{}) != nil })
 }

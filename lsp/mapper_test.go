@@ -48,17 +48,3 @@ func TestLuauRanges(t *testing.T) {
 	equal(t, rangeText(m.lineRange(0)), "1:1-1:6")
 	equal(t, rangeText(m.lineRange(99)), "4:0-4:0")
 }
-
-func TestDrift(t *testing.T) {
-	lines := func(letters string) string { return strings.Join(strings.Split(letters, ""), "\n") }
-	// Where does c, the third line of abcde, stand now?
-	for after, want := range map[string]int{
-		"abcde": 3, "xabcde": 4, "abxycde": 5, "abcxde": 3, "bcde": 2, "cde": 1, "xaybczde": 5,
-		"abXde": 3, "aXYZe": 3, "aXe": 2, "abde": 3, "xabXde": 4, "": 1,
-	} {
-		if got := newDrift(lines("abcde"), lines(after)).follow(3); got != want {
-			t.Errorf("in %s: line %d, want %d", after, got, want)
-		}
-	}
-	equal(t, newDrift("a\r\nb\r\nc", "x\na\nb\nc\n").follow(3), 4)
-}

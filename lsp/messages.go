@@ -8,12 +8,13 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
 // logGameLine is for clients that get no events.
-func (s *server) logGameLine(ctx context.Context, line event.Log) {
-	if s.can.showRuns {
+func (c *client) logGameLine(ctx context.Context, line event.Log) {
+	if c.can.showRuns {
 		return
 	}
 	kind, text := protocol.MessageTypeLog, line.Message
@@ -24,17 +25,12 @@ func (s *server) logGameLine(ctx context.Context, line event.Log) {
 		kind = protocol.MessageTypeWarning
 	}
 	if line.Side != event.Edit {
-		text = "[" + sideOf(line.Side, line.Player) + "] " + text
+		text = "[" + results.SideName(line.Side, line.Player) + "] " + text
 	}
 	if line.File != "" && line.Line != 0 {
 		text = fmt.Sprintf("%s:%d: %s", filepath.FromSlash(line.File), line.Line, text)
 	}
-	s.log(ctx, kind, text)
-}
-
-// sideOf reads "server", or "client Mina".
-func sideOf(side event.Side, player string) string {
-	return strings.TrimSpace(string(side) + " " + player)
+	c.log(ctx, kind, text)
 }
 
 // summarize joins the parts that are not empty to what the run's last event adds.
@@ -74,11 +70,4 @@ func counts(end event.SuiteEnd) string {
 		text += fmt.Sprintf(", %d skipped", end.Skipped)
 	}
 	return text
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
 }

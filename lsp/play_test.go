@@ -9,6 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 )
 
 const (
@@ -70,7 +71,7 @@ func TestStoppingAPlaytest(t *testing.T) {
 	equal(t, e.runLens(mainScript, 1), "Playtest stopped: 0 errors, 500 warnings")
 	must(t, <-ended)
 	shown, _ := e.showing(nil)
-	equal(t, len(shown), mostPerLine)
+	equal(t, len(shown), results.MaxPerLine)
 	e.awaitTold(`"kind":"playtest"`, `"suite_end"`)
 	e.awaitTold(`rbxls/statusChanged {"studios":[],"locked":false}`)
 }

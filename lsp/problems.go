@@ -1,117 +1,112 @@
 package lsp
 
-// A wrong setting stops every run, so it is shown until it is fixed: as a
-// diagnostic, in the status and in the test tree.
+// This file turns the store's problems into diagnostics.
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/rbxls/rbxls/internal/config"
-	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/workspace"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/event"
-	"github.com/rbxls/rbxls/testing/run"
 )
 
-// settingsError says why the settings keep a folder's project from running, or is nil. Its file is absolute.
-func (s *server) settingsError(dir string) error {
-	chosen := s.setup.Load().projectFor(dir)
-	project, err := workspace.Open(workspace.Options{Project: chosen, Dir: dir, PreferTests: true})
-	if err == nil {
-		dir = project.Dir()
-		_, err = config.Load(dir)
-	}
-	fault, ok := errors.AsType[*diag.Diagnostic](err)
-	if !ok {
-		return err
-	}
-	placed := *fault
-	switch {
-	case fault.File == config.FileName:
-		placed.File = filepath.Join(dir, config.FileName)
-	case chosen != "":
-		placed.File, placed.Line = s.whereProjectIsSet(chosen)
-		placed.Message = fmt.Sprintf("the setting rbxls.project names no project: %s: %s", s.setup.Load().Project, fault.Message)
-		placed.Fix = "Correct the setting, or remove it."
-	default:
-		placed.File, placed.Line = filepath.Join(dir, config.FileName), 0
-		placed.Message = strings.TrimPrefix(fault.File+": "+fault.Message, ": ")
-	}
-	return &placed
+// resultsChanged is called by the store.
+func (s *server) resultsChanged(paths []string) {
+	s.publish(s.session, urisOf(paths))
+	s.status.update(s.session, func(b *statusBoard) {
+		b.runFailure = ""
+		if failure := s.results.RunFailure(); failure != nil {
+			b.runFailure = printable(messageOf(failure))
+		}
+	})
 }
 
-// whereProjectIsSet knows where VS Code keeps a folder's settings. For other editors, the missing file stands in.
-func (s *server) whereProjectIsSet(chosen string) (file string, line int) {
-	for _, folder := range s.setup.Load().folders {
-		file := filepath.Join(folder, ".vscode", "settings.json")
-		if before, _, found := strings.Cut(readText(uri.File(file)), `"rbxls.project"`); found {
-			return file, 1 + strings.Count(before, "\n")
-		}
+func urisOf(paths []string) (files []uri.URI) {
+	for _, path := range paths {
+		files = append(files, uri.File(path))
 	}
-	return chosen, 0
+	return files
 }
 
-// settingsErrors returns those of the folders in view that have a project, or that should have.
-func (s *server) settingsErrors() map[string]*diag.Diagnostic {
-	found := map[string]*diag.Diagnostic{}
-	dirs := s.projectDirs()
-	if projects, _ := s.projectsInView(); len(projects) > 0 {
-		dirs = slices.DeleteFunc(dirs, func(dir string) bool { return len(projectDirsUnder(dir, 0)) == 0 })
-		for _, project := range projects {
-			dirs = append(dirs, project.Dir())
-		}
+func messageOf(p *results.Problem) string {
+	if p.Cause == nil {
+		return p.Message
 	}
-	for _, dir := range dirs {
-		if s.setup.Load().Project == "" && len(projectDirsUnder(dir, 0)) == 0 {
-			continue
-		}
-		if fault, ok := errors.AsType[*diag.Diagnostic](s.settingsError(dir)); ok {
-			found[dir] = fault
-		}
-	}
-	return found
+	return strings.TrimSpace(withSettings(p.Cause.Message) + "\n" + advise(p.Cause.Fix))
 }
 
-// showSettingsErrors replaces those that were shown last, and returns the new ones.
-func (s *server) showSettingsErrors(ctx context.Context, last map[string]*diag.Diagnostic) map[string]*diag.Diagnostic {
-	now := s.settingsErrors()
-	if maps.EqualFunc(last, now, func(a, b *diag.Diagnostic) bool { return *a == *b }) {
-		return now
+// problemDiagnostics takes those of one file. Tests that fail with one error on
+// one line share a diagnostic, which lists them all and the first one's stack.
+func problemDiagnostics(problems []*results.Problem, now *snapshot) (diagnostics []protocol.Diagnostic) {
+	type groupKey struct {
+		where        protocol.Range
+		message      string
+		fromPlaytest bool
 	}
-	var failures []*failure
-	var problems []string
-	for _, fault := range now {
-		file := uri.File(fault.File)
-		at := place{file, fault.Line, readText(file)}
-		failures = append(failures, &failure{origin: fromSettings, at: at, severity: protocol.DiagnosticSeverityError, message: faultMessage(fault)})
-		problems = append(problems, explain(fault))
+	var keys []groupKey
+	groups := map[groupKey][]*results.Problem{}
+	for _, p := range problems {
+		key := groupKey{now.rangeOf(p.At), messageOf(p), p.Count > 0}
+		if groups[key] == nil {
+			keys = append(keys, key)
+		}
+		groups[key] = append(groups[key], p)
 	}
-	slices.Sort(problems)
-	fixed := map[string]bool{} // runs that were refused have the same message
-	for dir, fault := range last {
-		fixed[faultMessage(fault)] = now[dir] == nil || *now[dir] != *fault
+	for _, key := range keys {
+		group := groups[key]
+		message := key.message
+		severity := protocol.DiagnosticSeverityError
+		if group[0].Level == event.LevelWarn {
+			severity = protocol.DiagnosticSeverityWarning
+		}
+		if key.fromPlaytest {
+			_, isStale := now.Find(group[0].At)
+			message = withSides(message, group, isStale)
+			if isStale {
+				severity = protocol.DiagnosticSeverityInformation
+			}
+		}
+		diagnostic := newDiagnostic(key.where, severity, message)
+		diagnostic.RelatedInformation = relatedTo(group, now)
+		diagnostics = append(diagnostics, diagnostic)
 	}
-	s.replaceFailures(ctx, failures, func(f *failure) bool { return f.origin == fromSettings || f.refused && fixed[f.message] })
-	s.changeStatus(ctx, func(b *statusBoard) { b.problems = slices.Compact(problems) })
-	s.treeChanged(ctx)
-	return now
+	return diagnostics
 }
 
-// runFunc is a run that has yet to start.
-type runFunc func(context.Context, event.Sink) (event.SuiteEnd, error)
-
-// refused is a run that ends at once, with an error.
-func refused(err error) runFunc {
-	return func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
-		return run.Report(ctx, sink, func(*run.Stream) error { return err })
+// withSides adds who logged a playtest's message, and how often.
+func withSides(message string, group []*results.Problem, isStale bool) string {
+	var notes []string
+	for _, p := range group {
+		notes = append(notes, p.Side)
+		if p.Count > 1 {
+			notes[len(notes)-1] += fmt.Sprintf(", %d times", p.Count)
+		}
 	}
+	if isStale {
+		notes = append(notes, "stale: the line has changed")
+	}
+	return results.WithNote(message, strings.Join(notes, "; "))
+}
+
+func relatedTo(group []*results.Problem, now *snapshot) (related []protocol.DiagnosticRelatedInformation) {
+	add := func(at results.Location, message string) {
+		location := protocol.Location{URI: uri.File(at.File), Range: now.rangeOf(at)}
+		related = append(related, protocol.DiagnosticRelatedInformation{Location: location, Message: printable(message)})
+	}
+	for _, p := range group {
+		if p.Outcome != nil {
+			add(p.Outcome.Declared, "Test "+statusWords[p.Outcome.Status]+": "+p.Outcome.Name)
+		}
+	}
+	for _, call := range group[0].Stack {
+		if call.Function == "" {
+			add(call.Location, "in an unnamed function")
+		} else {
+			add(call.Location, "in function "+call.Function)
+		}
+	}
+	return related
 }

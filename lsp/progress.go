@@ -14,7 +14,7 @@ const progressInterval = 100 * time.Millisecond
 
 // progress shows one run in the editor's status area, if it has one.
 type progress struct {
-	server      *server
+	client      *client
 	cancel      context.CancelFunc
 	token       protocol.ProgressToken // nil when nothing is shown
 	done, total int
@@ -22,24 +22,24 @@ type progress struct {
 }
 
 // beginProgress returns a context that the progress's cancel button ends.
-func (s *server) beginProgress(ctx context.Context, token protocol.ProgressToken, title string) (context.Context, *progress) {
-	if token == nil && s.can.showProgress {
+func (c *client) beginProgress(ctx context.Context, token protocol.ProgressToken, title string) (context.Context, *progress) {
+	if token == nil && c.can.showProgress {
 		token = protocol.String(rand.Text())
-		if s.client.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: token}) != nil {
+		if c.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: token}) != nil {
 			token = nil
 		}
 	}
-	p := &progress{server: s, token: token}
+	p := &progress{client: c, token: token}
 	if token != nil {
 		ctx, p.cancel = context.WithCancel(ctx)
-		s.progresses.Store(token, p.cancel)
+		c.progresses.Store(token, p.cancel)
 	}
 	p.send(ctx, &protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Cancellable: new(true)})
 	return ctx, p
 }
 
 func (s *server) WorkDoneProgressCancel(_ context.Context, params *protocol.WorkDoneProgressCancelParams) error {
-	if cancel, shown := s.progresses.Load(params.Token); shown {
+	if cancel, shown := s.client.progresses.Load(params.Token); shown {
 		cancel.(context.CancelFunc)()
 	}
 	return nil
@@ -60,7 +60,7 @@ func (p *progress) advance(ctx context.Context) {
 func (p *progress) end(ctx context.Context, summary string) {
 	p.send(ctx, &protocol.WorkDoneProgressEnd{Kind: "end", Message: new(printable(summary))})
 	if p.token != nil {
-		p.server.progresses.Delete(p.token)
+		p.client.progresses.Delete(p.token)
 		p.cancel()
 	}
 }
@@ -68,6 +68,6 @@ func (p *progress) end(ctx context.Context, summary string) {
 func (p *progress) send(ctx context.Context, value any) {
 	p.reported = time.Now()
 	if p.token != nil {
-		_ = p.server.client.Progress(context.WithoutCancel(ctx), &protocol.ProgressParams{Token: p.token, Value: encode(value)})
+		_ = p.client.Progress(context.WithoutCancel(ctx), &protocol.ProgressParams{Token: p.token, Value: encode(value)})
 	}
 }

@@ -2,8 +2,6 @@ package lsp
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -11,60 +9,54 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/internal/workspace"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 )
 
 const serverName = "rbxls"
 
+// server has the handlers. Each part of its state has a type and a lock of its own.
 type server struct {
 	protocol.UnimplementedServer
-	conn    jsonrpc2.Conn
-	client  protocol.Client
 	options Options
 	session context.Context
 	end     context.CancelCauseFunc
+	phase   phase // only messages handled in order touch it
 
-	// Set by initialize, and constant after it.
-	encoding protocol.PositionEncodingKind
-	can      abilities
+	client   *client
+	buffers  *buffers
+	projects *projects
+	results  *results.Store
+	listings listings
+	status   statusBoard
+	syncs    syncs
+	runs     runQueue
+	plays    runQueue
 
-	phase      phase // only messages handled in order touch it
-	setup      atomic.Pointer[setup]
-	overlays   workspace.Overlays
-	runs       runQueue
-	plays      runQueue
-	progresses sync.Map // the cancel function of each progress that is shown, by token
-	syncs      syncs
-	status     statusBoard
-	listings   listings
-	desks      sync.Map     // of the projects that are followed in Studio
-	inStudio   atomic.Int32 // counts the server's own runs there
-	look       chan struct{}
+	studioRuns atomic.Int32  // counts the server's own runs in Studio
+	rescan     chan struct{} // wakes followProjects
 	started    sync.Once
 	background sync.WaitGroup
-	// checking has checks of project files take turns, so that the last to publish saw the latest text.
-	checking  sync.Mutex
-	unchecked sync.Map // the project files whose check is waiting for its turn
-
-	// mu is held while publishing too, so that diagnostics go out in the order they were made.
-	mu         sync.Mutex
-	documents  map[uri.URI]*document
-	savedTexts map[uri.URI]string // of each buffer, when it last equalled its file
-	unsaved    *unsavedParams     // nil unless the client tells
-	failures   []*failure
-	outcomes   map[uri.URI][]*outcome // by test file
-	uncovered  map[uri.URI][]place
+	// checking runs one check of project files at a time, so that the last to publish saw the latest text.
+	checking     sync.Mutex
+	queuedChecks sync.Map // by project file
+	// publishing makes diagnostics go out in the order they were made.
+	publishing sync.Mutex
 }
 
 func newServer(session context.Context, conn jsonrpc2.Conn, options Options, end context.CancelCauseFunc) *server {
-	return &server{
-		conn: conn, client: protocol.ClientDispatcher(conn), options: options, session: session, end: end,
-		syncs:     syncs{running: map[string]*projectSync{}, faults: map[string]string{}},
-		status:    statusBoard{studios: map[string][]string{}, playing: map[*playView]string{}, syncs: map[string]syncStatus{}},
-		look:      make(chan struct{}, 1),
-		documents: map[uri.URI]*document{}, savedTexts: map[uri.URI]string{}, outcomes: map[uri.URI][]*outcome{},
+	s := &server{
+		options: options, session: session, end: end,
+		client:  &client{Client: protocol.ClientDispatcher(conn), conn: conn},
+		buffers: newBuffers(),
+		syncs:   syncs{running: map[string]*projectSync{}, lastErrors: map[string]string{}},
+		rescan:  make(chan struct{}, 1),
 	}
+	s.status = statusBoard{client: s.client, studios: map[string][]string{}, playing: map[*playView]bool{}, syncs: map[string]syncStatus{}}
+	s.syncs.differences.bySync = map[*projectSync]map[uri.URI][]difference{}
+	s.projects = &projects{buffers: s.buffers}
+	s.results = results.NewStore(&s.buffers.overlays, s.resultsChanged)
+	return s
 }
 
 // runSettings are those of every run on a target, which may be "".
@@ -72,35 +64,7 @@ func (s *server) runSettings(on string) workspace.Settings {
 	return workspace.Settings{On: on, Port: s.options.Port, ConfirmTarget: true}
 }
 
-// contain keeps a fault in background work from ending the session.
-func (s *server) contain(ctx context.Context, work func()) {
-	if err := contain.Panic(func() error { work(); return nil }); err != nil {
-		s.log(ctx, protocol.MessageTypeError, err.Error())
-	}
+// goBackground starts work in a group, and logs a panic in it.
+func (s *server) goBackground(group *sync.WaitGroup, work func()) {
+	group.Go(func() { s.client.logPanics(s.session, work) })
 }
-
-// log and show drop their errors: a client that cannot be written to has ended the session.
-
-func (s *server) log(ctx context.Context, kind protocol.MessageType, message string) {
-	_ = s.client.LogMessage(context.WithoutCancel(ctx), &protocol.LogMessageParams{Type: kind, Message: printable(message)})
-}
-
-func (s *server) show(ctx context.Context, kind protocol.MessageType, message string) {
-	_ = s.client.ShowMessage(context.WithoutCancel(ctx), &protocol.ShowMessageParams{Type: kind, Message: printable(s.forPopUp(message))})
-}
-
-// choose asks a question, and returns the label that the user picked, or "" for none.
-func (s *server) choose(ctx context.Context, question string, labels ...string) string {
-	request := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeWarning, Message: printable(question)}
-	for _, label := range labels {
-		request.Actions = append(request.Actions, protocol.MessageActionItem{Title: label})
-	}
-	picked, err := s.client.ShowMessageRequest(ctx, request)
-	if err != nil || picked == nil || !slices.Contains(labels, picked.Title) {
-		return ""
-	}
-	return picked.Title
-}
-
-// printable makes text fit for JSON. Luau's strings are any bytes.
-func printable(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }

@@ -26,20 +26,20 @@ type setup struct {
 	folders []string
 }
 
-func settingsFault(err error) error {
+func settingsFormatError(err error) error {
 	return jsonrpc2.Errorf(jsonrpc2.InvalidParams, `rbxls's settings must look like {"project": "test.project.json", "continuous": true}: %v`, err)
 }
 
 func (s *server) configure(params *protocol.InitializeParams) error {
 	initial := settings{Sync: true}
 	if err := decodeObject(params.InitializationOptions, &initial); err != nil {
-		return settingsFault(err)
+		return settingsFormatError(err)
 	}
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Some clients send nothing else.
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
 	}
-	s.setup.Store(&setup{initial, initial, pathsOf(folders)})
+	s.projects.setup.Store(&setup{initial, initial, pathsOf(folders)})
 	return nil
 }
 
@@ -53,7 +53,7 @@ func pathsOf(folders []protocol.WorkspaceFolder) (paths []string) {
 }
 
 func (s *server) DidChangeConfiguration(ctx context.Context, params *protocol.DidChangeConfigurationParams) error {
-	next := *s.setup.Load()
+	next := *s.projects.setup.Load()
 	var sections struct {
 		Ours protocol.LSPAny `json:"rbxls"`
 	}
@@ -63,7 +63,7 @@ func (s *server) DidChangeConfiguration(ctx context.Context, params *protocol.Di
 		err = decodeObject(sections.Ours, &next.settings)
 	}
 	if err != nil {
-		s.show(ctx, protocol.MessageTypeError, settingsFault(err).Error())
+		s.client.show(ctx, protocol.MessageTypeError, settingsFormatError(err).Error())
 		return nil
 	}
 	s.changeSetup(ctx, &next)
@@ -71,7 +71,7 @@ func (s *server) DidChangeConfiguration(ctx context.Context, params *protocol.Di
 }
 
 func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
-	next, removed := *s.setup.Load(), pathsOf(params.Event.Removed)
+	next, removed := *s.projects.setup.Load(), pathsOf(params.Event.Removed)
 	next.folders = slices.DeleteFunc(slices.Clone(next.folders), func(folder string) bool { return slices.Contains(removed, folder) })
 	next.folders = append(next.folders, pathsOf(params.Event.Added)...)
 	s.changeSetup(ctx, &next)
@@ -79,9 +79,9 @@ func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol
 }
 
 func (s *server) changeSetup(ctx context.Context, next *setup) {
-	s.setup.Store(next)
-	s.lookForProjects()
-	s.refreshViews(ctx)
+	s.projects.setup.Store(next)
+	s.rescanProjects()
+	s.client.refreshViews(ctx)
 }
 
 // projectFor returns the user's choice of project for a folder's files, or "". A relative

@@ -8,11 +8,8 @@ import (
 	"sync"
 )
 
-// The targets that the server names.
-const (
-	onSimulator = "sim"
-	onStudio    = "studio"
-)
+// onStudio is the target that the lenses for Studio ask for.
+const onStudio = "studio"
 
 // status is what a status bar shows.
 type status struct {
@@ -27,9 +24,11 @@ type status struct {
 
 // statusBoard gathers the status from all that know a part of it.
 type statusBoard struct {
+	client *client
+
 	mu         sync.Mutex
 	studios    map[string][]string // by project file
-	playing    map[*playView]string
+	playing    map[*playView]bool
 	locked     bool
 	syncs      map[string]syncStatus // by project file
 	problems   []string
@@ -55,27 +54,33 @@ func (b *statusBoard) read() status {
 	for _, file := range slices.Sorted(maps.Keys(b.syncs)) {
 		now.Sync = now.Sync.orWorse(b.syncs[file])
 	}
-	for _, target := range b.playing {
-		now.Playtest = max(now.Playtest, target)
+	for view := range b.playing {
+		now.Playtest = max(now.Playtest, view.target)
 	}
 	return now
 }
 
-// changeStatus runs change under the board's lock, and shows what comes of it.
-func (s *server) changeStatus(ctx context.Context, change func(*statusBoard)) {
-	s.status.mu.Lock()
-	defer s.status.mu.Unlock()
-	before := s.status.read()
-	change(&s.status)
-	if after := s.status.read(); !reflect.DeepEqual(before, after) {
-		s.tell(ctx, methodStatusChanged, after)
-		s.refreshViews(ctx)
+func (b *statusBoard) playViews() []*playView {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Keys(b.playing))
+}
+
+// update calls change under the board's lock, and sends the status if it changed.
+func (b *statusBoard) update(ctx context.Context, change func(*statusBoard)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	before := b.read()
+	change(b)
+	if after := b.read(); !reflect.DeepEqual(before, after) {
+		b.client.notify(ctx, methodStatusChanged, after)
+		b.client.refreshViews(ctx)
 	}
 }
 
-// announceStatus sends the first status. The answer to a request could be overtaken by a later change.
-func (s *server) announceStatus(ctx context.Context) {
-	s.status.mu.Lock()
-	defer s.status.mu.Unlock()
-	s.tell(ctx, methodStatusChanged, s.status.read())
+// announce sends the first status. The answer to a request could arrive after a later change.
+func (b *statusBoard) announce(ctx context.Context) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.client.notify(ctx, methodStatusChanged, b.read())
 }

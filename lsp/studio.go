@@ -7,22 +7,20 @@ import (
 	"time"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/playtest"
-	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio/install"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// statusPoll is how soon the status shows a window that came or went, or a change of the lock.
-const statusPoll = 250 * time.Millisecond
+// pollInterval is how soon the status shows a window that came or went, or a change of the lock.
+const pollInterval = 250 * time.Millisecond
 
 // poll calls look until it returns false, and reports whether it did so before ctx ended.
 func poll(ctx context.Context, look func() bool) bool {
-	ticker := time.NewTicker(statusPoll)
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for look() {
 		select {
@@ -40,27 +38,25 @@ func (s *server) followStudio(ctx context.Context, tested *workspace.Workspace) 
 	if !poll(ctx, func() bool { return !home.HasBridge() }) {
 		return
 	}
-	project, err := s.gameOf(tested)
+	project, err := s.projects.gameOf(tested)
 	if err != nil {
 		project = tested
 	}
 	desk := project.WithoutBuffers().Playtests(s.runSettings(""))
 	defer desk.Close()
 	if err := desk.Problem(); err != nil {
-		s.log(ctx, protocol.MessageTypeWarning, "Studio cannot connect: "+explain(err))
+		s.client.log(ctx, protocol.MessageTypeWarning, "Studio cannot connect: "+explain(err))
 		return
 	}
-	s.desks.Store(desk, nil)
-	defer s.desks.Delete(desk)
 
 	polled := make(chan struct{})
 	go func() {
 		defer close(polled)
 		poll(ctx, func() bool {
-			s.changeStatus(ctx, func(b *statusBoard) { b.studios[tested.ProjectFile()] = desk.Places() })
+			s.status.update(ctx, func(b *statusBoard) { b.studios[tested.ProjectFile()] = desk.Places() })
 			return true
 		})
-		s.changeStatus(ctx, func(b *statusBoard) { delete(b.studios, tested.ProjectFile()) })
+		s.status.update(ctx, func(b *statusBoard) { delete(b.studios, tested.ProjectFile()) })
 	}()
 	s.showPlaytests(ctx, project, desk)
 	<-polled
@@ -70,60 +66,51 @@ func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace
 	views := map[*playtest.Playtest]*playView{}
 	for e := range desk.Subscribe(ctx) {
 		switch view := views[e.Playtest]; {
-		case e.Kind == playtest.Began && s.inStudio.Load() == 0:
-			behind, err := s.compareWithStudio(ctx, project)
+		case e.Kind == playtest.Began && s.studioRuns.Load() == 0:
+			unsynced, err := s.warnIfUnsynced(ctx, project, onStudio)
 			if err != nil {
-				s.log(ctx, protocol.MessageTypeWarning, "Studio's scripts may differ from the files: "+explain(err))
+				s.client.log(ctx, protocol.MessageTypeWarning, "Studio's scripts may differ from the files: "+explain(err))
 			}
-			view = s.beginPlay(ctx, newResults(project, selection{}, sourcesOf(project, e.Playtest.Place)), onStudio, behind)
-			view.hear(event.SuiteStart{Run: e.Playtest.ID, Target: onStudio})
+			view = &playView{project: project, target: onStudio, results: s.results.StartPlaytest(project, e.Playtest.Place, unsynced)}
+			view.stop = func(ctx context.Context) error {
+				_, err := desk.Stop(ctx, "")
+				return err
+			}
+			s.openPlayView(ctx, view)
+			view.send(event.SuiteStart{Run: e.Playtest.ID, Target: onStudio})
 			views[e.Playtest] = view
 		case view == nil:
 		case e.Kind == playtest.Printed:
-			view.hear(e.Line.Log)
+			view.send(e.Line.Log)
 		case e.Kind == playtest.Ended:
 			end := event.SuiteEnd{Run: e.Playtest.ID, Status: event.Pass}
-			view.end()
-			if view.errors > 0 {
+			s.closePlayView(ctx, view)
+			if errors, _ := view.results.Counts(); errors > 0 {
 				end.Status = event.Fail
 			}
-			view.hear(end)
+			view.send(end)
 			delete(views, e.Playtest)
 		}
 	}
 	for _, view := range views {
-		view.end()
+		s.closePlayView(ctx, view)
 	}
 }
 
-// sourcesOf returns the scripts' texts as a playtest has them, whatever is saved while it runs.
-func sourcesOf(project *workspace.Workspace, place *tree.Instance) map[uri.URI]string {
-	texts := map[uri.URI]string{}
-	if place != nil {
-		place.Walk(func(path []*tree.Instance) bool {
-			if script := path[len(path)-1]; script.IsScript() && script.Origin.File != "" {
-				texts[uriOf(project, script.Origin.File)] = script.Source()
-			}
-			return true
-		})
-	}
-	return texts
-}
-
-// drive marks a run of the server's own until done is called. That shows its own playtest.
-func (s *server) drive(target string) (done func()) {
-	if target != onStudio {
+// markOwnRun keeps showPlaytests from showing a run of the server's own a second time, until done is called.
+func (s *server) markOwnRun(project *workspace.Workspace, on string) (done func()) {
+	if !project.Capabilities(on).OwnPlace {
 		return func() {}
 	}
-	s.inStudio.Add(1)
-	return func() { s.inStudio.Add(-1) }
+	s.studioRuns.Add(1)
+	return func() { s.studioRuns.Add(-1) }
 }
 
-func (s *server) stopStudioPlaytests(ctx context.Context) (err error) {
-	if s.status.now().Playtest == onStudio {
-		for desk := range s.desks.Range {
-			_, failed := desk.(*playtest.Desk).Stop(ctx, "")
-			err = errors.Join(err, failed)
+// stopOthersPlaytests stops those that the server shows but did not start.
+func (s *server) stopOthersPlaytests(ctx context.Context) (err error) {
+	for _, view := range s.status.playViews() {
+		if view.stop != nil {
+			err = errors.Join(err, view.stop(ctx))
 		}
 	}
 	return err
@@ -132,7 +119,7 @@ func (s *server) stopStudioPlaytests(ctx context.Context) (err error) {
 func (s *server) installPlugin(ctx context.Context, _ commandArgument) (any, error) {
 	path, _, err := install.Plugin(install.Options{})
 	if err == nil {
-		s.show(ctx, protocol.MessageTypeInfo, fmt.Sprintf("Installed %s. Restart Studio if it is open.", path))
+		s.client.show(ctx, protocol.MessageTypeInfo, fmt.Sprintf("Installed %s. Restart Studio if it is open.", path))
 	}
 	return nil, err
 }

@@ -8,8 +8,8 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// mostSymbols bounds a workspace search, which editors repeat as the user types.
-const mostSymbols = 500
+// maxSymbols bounds a workspace search, which editors repeat as the user types.
+const maxSymbols = 500
 
 func symbolKind(node testNode) protocol.SymbolKind {
 	if node.Kind == "block" {
@@ -31,7 +31,7 @@ func (s *server) DocumentSymbol(_ context.Context, params *protocol.DocumentSymb
 	if tests := s.testFile(params.TextDocument.URI); tests != nil {
 		nodes = declared(tests.root())
 	}
-	if !s.can.nestSymbols {
+	if !s.client.can.nestSymbols {
 		return appendSymbols(protocol.SymbolInformationSlice{}, nodes, "", ""), nil
 	}
 	return nestedSymbols(nodes), nil
@@ -53,14 +53,14 @@ func nestedSymbols(nodes []testNode) protocol.DocumentSymbolSlice {
 
 // Symbols finds the tests and blocks whose full names hold the query's letters in order.
 func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
-	proceed(ctx)
+	handleAsync(ctx)
 	symbols := protocol.SymbolInformationSlice{}
 	for _, project := range s.testTree(testsParams{}) {
 		for _, file := range project.Files {
 			symbols = appendSymbols(symbols, declared(file), "", params.Query)
 		}
 	}
-	return symbols[:min(len(symbols), mostSymbols)], nil
+	return symbols[:min(len(symbols), maxSymbols)], nil
 }
 
 func appendSymbols(symbols protocol.SymbolInformationSlice, nodes []testNode, container, query string) protocol.SymbolInformationSlice {

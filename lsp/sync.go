@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/sync/live"
@@ -21,60 +18,42 @@ import (
 
 const commandSync = "rbxls.sync"
 
-// pairingCheck is how soon the editor joins in after `rbxls serve` has paired a project.
+// pairingCheckInterval is how soon the editor joins in after `rbxls serve` has paired a project.
 // A project that never was paired costs a look at one folder, and no port or watcher.
-const pairingCheck = 2 * time.Second
+const pairingCheckInterval = 2 * time.Second
 
 // syncs is the editor's part in the sync of each project, by project file.
 type syncs struct {
-	mu      sync.Mutex
-	running map[string]*projectSync
-	faults  map[string]string // why one could not start, as last logged
-	ended   bool
+	mu         sync.Mutex
+	running    map[string]*projectSync
+	lastErrors map[string]string // why one could not start, as last logged
+	ended      bool
 
-	differences map[*projectSync]map[uri.URI][]difference // under the server's lock
+	differences differences
 }
 
 // startSyncing syncs the projects that are paired, or come to be.
 func (s *server) startSyncing(ctx context.Context) {
 	go func() {
 		for s.syncPaired(ctx) {
-			time.Sleep(pairingCheck)
+			time.Sleep(pairingCheckInterval)
 		}
 	}()
 }
 
-// syncedProjects returns the projects that `rbxls serve` would use in the editor's folders.
-func (s *server) syncedProjects(argument commandArgument) (projects []*workspace.Workspace, firstErr error) {
-	setup := s.setup.Load()
-	dirs := s.projectDirs()
-	if argument.URI.IsFile() {
-		dirs = []string{filepath.Dir(argument.URI.FsPath())}
-	}
-	for _, dir := range dirs {
-		project, err := workspace.Open(workspace.Options{Project: setup.projectFor(dir), Dir: dir})
-		if err != nil {
-			firstErr = cmp.Or(firstErr, err)
-		} else if !slices.ContainsFunc(projects, func(p *workspace.Workspace) bool { return p.ProjectFile() == project.ProjectFile() }) {
-			projects = append(projects, project)
-		}
-	}
-	return projects, firstErr
-}
-
 // syncPaired reports whether the session goes on.
 func (s *server) syncPaired(ctx context.Context) bool {
-	projects, _ := s.syncedProjects(commandArgument{})
-	if !s.setup.Load().Sync {
+	projects, _ := s.projects.synced("")
+	if !s.projects.setup.Load().Sync {
 		projects = nil
 	}
-	s.syncs.stopIf(func(running *projectSync) bool { return !s.setup.Load().Sync || running.isOutdated() })
+	s.syncs.stopIf(func(running *projectSync) bool { return !s.projects.setup.Load().Sync || running.isOutdated() })
 	for _, project := range projects {
 		if !project.IsPaired() {
 			continue
 		}
-		if _, err := s.syncOf(ctx, project); err != nil && !errors.Is(err, errSyncEnded) && s.syncs.isNewFault(project, err) {
-			s.log(ctx, protocol.MessageTypeWarning, "not syncing: "+explain(err))
+		if _, err := s.syncOf(ctx, project); err != nil && !errors.Is(err, errSyncEnded) && s.syncs.isNewError(project, err) {
+			s.client.log(ctx, protocol.MessageTypeWarning, "not syncing: "+explain(err))
 		}
 	}
 	s.syncs.mu.Lock()
@@ -82,11 +61,11 @@ func (s *server) syncPaired(ctx context.Context) bool {
 	return !s.syncs.ended
 }
 
-func (s *syncs) isNewFault(project *workspace.Workspace, err error) bool {
+func (s *syncs) isNewError(project *workspace.Workspace, err error) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	last := s.faults[project.ProjectFile()]
-	s.faults[project.ProjectFile()] = err.Error()
+	last := s.lastErrors[project.ProjectFile()]
+	s.lastErrors[project.ProjectFile()] = err.Error()
 	return last != err.Error()
 }
 
@@ -129,14 +108,14 @@ func (s *syncs) stopIf(unwanted func(*projectSync) bool) {
 
 // sync is the command. It returns a live.Result for each project.
 func (s *server) sync(ctx context.Context, argument commandArgument) (any, error) {
-	if !s.setup.Load().Sync {
+	if !s.projects.setup.Load().Sync {
 		return nil, errors.New("sync is turned off by the setting rbxls.sync")
 	}
-	projects, err := s.syncedProjects(argument)
+	projects, err := s.projects.synced(argument.URI)
 	if len(projects) == 0 {
 		return nil, cmp.Or[error](err, jsonrpc2.NewError(jsonrpc2.InvalidParams, "no project is open: open its folder"))
 	}
-	proceed(ctx)
+	handleAsync(ctx)
 	var results []live.Result
 	for _, project := range projects {
 		running, err := s.syncOf(ctx, project)
@@ -147,7 +126,7 @@ func (s *server) sync(ctx context.Context, argument commandArgument) (any, error
 		if err != nil {
 			return nil, err
 		}
-		s.show(ctx, protocol.MessageTypeInfo, summarizeSync(result))
+		s.client.show(ctx, protocol.MessageTypeInfo, summarizeSync(result))
 		results = append(results, result)
 	}
 	return results, nil

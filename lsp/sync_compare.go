@@ -15,6 +15,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/sync/live"
 )
 
@@ -33,15 +34,15 @@ type comparedScript struct {
 	Studio string `json:"studio"`
 }
 
-func (s *server) canCompare() bool { return s.can.showRuns || s.can.showDocument }
+func (c *client) canCompare() bool { return c.can.showRuns || c.can.showDocument }
 
 // compare is the command.
 func (s *server) compare(ctx context.Context, argument commandArgument) (any, error) {
-	chosen, err := s.differencesFor(argument)
+	chosen, err := s.syncs.differences.chosenBy(argument)
 	if err != nil {
 		return nil, err
 	}
-	proceed(ctx)
+	handleAsync(ctx)
 	d := chosen[0]
 	sides, err := d.sync.running.Compare(ctx, d.ID)
 	if err != nil {
@@ -54,8 +55,8 @@ func (s *server) compare(ctx context.Context, argument commandArgument) (any, er
 }
 
 func (p *projectSync) showSides(ctx context.Context, id, title string, sides []live.Comparison) error {
-	if p.server.can.showRuns {
-		if err := p.openDiffView(ctx, id, title, sides); err == nil || !p.server.can.showDocument {
+	if p.server.client.can.showRuns {
+		if err := p.openDiffView(ctx, id, title, sides); err == nil || !p.server.client.can.showDocument {
 			return err
 		}
 	}
@@ -67,7 +68,7 @@ func (p *projectSync) openDiffView(ctx context.Context, id, title string, sides 
 	for _, side := range sides {
 		params.Scripts = append(params.Scripts, comparedScript{printable(cmp.Or(side.File, side.Instance)), printable(side.Files), printable(side.Studio)})
 	}
-	_, err := p.server.conn.Call(ctx, methodCompare, encode(params), nil)
+	_, err := p.server.client.conn.Call(ctx, methodCompare, encode(params), nil)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.compared = append(p.compared, id)
@@ -80,7 +81,7 @@ func (p *projectSync) closeComparisons() {
 	open := p.openIDs()
 	p.compared = slices.DeleteFunc(p.compared, func(id string) bool {
 		if !open[id] {
-			p.server.tell(p.ctx, methodSettled, compareParams{ID: id})
+			p.server.client.notify(p.ctx, methodSettled, compareParams{ID: id})
 		}
 		return !open[id]
 	})
@@ -89,7 +90,7 @@ func (p *projectSync) closeComparisons() {
 func (p *projectSync) openDiffFile(ctx context.Context, sides []live.Comparison) error {
 	var text strings.Builder
 	for _, side := range sides {
-		text.WriteString(udiff.Unified("Studio: "+side.Instance, "Files: "+cmp.Or(side.File, side.Instance), wholeLines(side.Studio), wholeLines(side.Files)))
+		text.WriteString(udiff.Unified("Studio: "+side.Instance, "Files: "+cmp.Or(side.File, side.Instance), results.NormalizeLines(side.Studio), results.NormalizeLines(side.Files)))
 	}
 	file, err := os.CreateTemp("", "rbxls-*.diff")
 	if err != nil {

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/sync/live"
 )
 
@@ -22,71 +24,69 @@ const (
 // A difference is a file that a place in Studio disagrees with.
 type difference struct {
 	live.Difference
-	at    place
+	at    results.Location
 	where string // the place's name
 	sync  *projectSync
 }
 
-// showDifferences replaces those of one project.
-func (p *projectSync) showDifferences(places []live.Place) {
-	next := map[uri.URI][]difference{}
-	for _, studio := range places {
-		for _, d := range studio.Differences {
-			file := uri.File(p.project.Abs(d.File))
-			next[file] = append(next[file], difference{d, place{file, d.Line, readText(file)}, studio.Name, p})
-		}
-	}
-	s := p.server
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	last := s.syncs.differences[p]
-	if s.syncs.differences == nil {
-		s.syncs.differences = map[*projectSync]map[uri.URI][]difference{}
-	}
-	s.syncs.differences[p] = next
-	files := slices.AppendSeq(slices.Collect(maps.Keys(last)), maps.Keys(next))
-	s.publish(p.ctx, slices.DeleteFunc(files, func(file uri.URI) bool { return slices.Equal(last[file], next[file]) }))
+// differences holds those of every project. It is safe for concurrent use.
+type differences struct {
+	mu     sync.Mutex
+	bySync map[*projectSync]map[uri.URI][]difference
 }
 
-// differencesIn needs s.mu.
-func (s *server) differencesIn(file uri.URI) (all []difference) {
-	for _, byFile := range s.syncs.differences {
+// replace stores those of one project, and returns the files where they changed.
+func (d *differences) replace(p *projectSync, places []live.Place) []uri.URI {
+	next := map[uri.URI][]difference{}
+	for _, place := range places {
+		for _, found := range place.Differences {
+			at := results.LocationIn(p.project.Abs(found.File), found.Line)
+			next[uri.File(at.File)] = append(next[uri.File(at.File)], difference{found, at, place.Name, p})
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	last := d.bySync[p]
+	d.bySync[p] = next
+	files := slices.AppendSeq(slices.Collect(maps.Keys(last)), maps.Keys(next))
+	isSame := func(a, b difference) bool {
+		return a.Difference == b.Difference && a.where == b.where && a.at.Equal(b.at)
+	}
+	return slices.DeleteFunc(files, func(file uri.URI) bool { return slices.EqualFunc(last[file], next[file], isSame) })
+}
+
+func (d *differences) in(file uri.URI) (all []difference) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, byFile := range d.bySync {
 		all = append(all, byFile[file]...)
 	}
 	return all
 }
 
-func (d difference) diagnostic(texts *currentTexts) protocol.Diagnostic {
+func (d difference) diagnostic(now *snapshot) protocol.Diagnostic {
 	severity, head := protocol.DiagnosticSeverityWarning, "Not in sync"
 	if d.Conflict {
 		severity, head = protocol.DiagnosticSeverityError, "Sync conflict"
 	}
-	return newDiagnostic(texts.locate(d.at).Range, severity, fmt.Sprintf("%s with %s: %s", head, d.where, withSettings(d.Message)))
-}
-
-func (s *server) syncDiagnostics(file uri.URI, texts *currentTexts) (diagnostics []protocol.Diagnostic) {
-	for _, d := range s.differencesIn(file) {
-		diagnostics = append(diagnostics, d.diagnostic(texts))
-	}
-	return diagnostics
+	return newDiagnostic(now.rangeOf(d.at), severity, fmt.Sprintf("%s with %s: %s", head, d.where, withSettings(d.Message)))
 }
 
 // CodeAction offers both sides anywhere in the file, since a choice is about all of it.
 func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	actions, texts := []protocol.CommandOrCodeAction{}, newCurrentTexts(s.documents, s.encoding)
+	actions := []protocol.CommandOrCodeAction{}
+	now := s.buffers.snapshot()
 	offers := [][2]string{{commandKeepFile, "Keep this file"}, {commandKeepStudio, "Keep Studio's version"}}
-	if s.canCompare() {
+	if s.client.canCompare() {
 		offers = slices.Insert(offers, 0, [2]string{commandCompare, "Compare with Studio's version"})
 	}
-	for _, d := range s.differencesIn(params.TextDocument.URI) {
+	for _, d := range s.syncs.differences.in(params.TextDocument.URI) {
 		for _, side := range offers {
 			actions = append(actions, &protocol.CodeAction{
 				Title:       side[1],
 				Kind:        new(protocol.CodeActionKindQuickFix),
-				Diagnostics: []protocol.Diagnostic{d.diagnostic(texts)},
-				Command:     protocol.Command{Title: side[1], Command: side[0], Arguments: []protocol.LSPAny{encode(commandArgument{ID: d.ID, URI: d.at.file})}},
+				Diagnostics: []protocol.Diagnostic{d.diagnostic(now)},
+				Command:     protocol.Command{Title: side[1], Command: side[0], Arguments: []protocol.LSPAny{encode(commandArgument{ID: d.ID, URI: params.TextDocument.URI})}},
 			})
 		}
 	}
@@ -101,11 +101,9 @@ func (s *server) keepStudio(ctx context.Context, argument commandArgument) (any,
 	return nil, s.keep(ctx, argument, live.KeepStudio)
 }
 
-// differencesFor returns the difference with the argument's id, or with no id all of the file's.
-func (s *server) differencesFor(argument commandArgument) ([]difference, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	chosen := slices.DeleteFunc(s.differencesIn(argument.URI), func(d difference) bool { return argument.ID != "" && d.ID != argument.ID })
+// chosenBy returns the difference with the argument's id, or with no id all of the file's.
+func (d *differences) chosenBy(argument commandArgument) ([]difference, error) {
+	chosen := slices.DeleteFunc(d.in(argument.URI), func(one difference) bool { return argument.ID != "" && one.ID != argument.ID })
 	if len(chosen) == 0 {
 		return nil, errors.New("Studio does not differ from this file, or no longer in that way")
 	}
@@ -113,11 +111,11 @@ func (s *server) differencesFor(argument commandArgument) ([]difference, error) 
 }
 
 func (s *server) keep(ctx context.Context, argument commandArgument, choice live.Choice) error {
-	chosen, err := s.differencesFor(argument)
+	chosen, err := s.syncs.differences.chosenBy(argument)
 	if err != nil {
 		return err
 	}
-	proceed(ctx)
+	handleAsync(ctx)
 	for _, d := range chosen {
 		if err := d.sync.settle(ctx, d.ID, choice); err != nil {
 			return err

@@ -42,9 +42,9 @@ type syncSettings struct {
 
 func (s *server) syncSettingsOf(project *workspace.Workspace) (syncSettings, error) {
 	file, err := config.Load(project.Dir())
-	inView, _ := s.syncedProjects(commandArgument{})
+	inView, _ := s.projects.synced("")
 	return syncSettings{
-		chosenProject: s.setup.Load().Project + "\n" + file.Project,
+		chosenProject: s.projects.setup.Load().Project + "\n" + file.Project,
 		inView:        slices.ContainsFunc(inView, func(other *workspace.Workspace) bool { return other.ProjectFile() == project.ProjectFile() }),
 		port:          file.Port, twoWay: file.TwoWay, poll: file.Poll, none: file.NoSync,
 	}, err
@@ -66,7 +66,7 @@ func startProjectSync(ctx context.Context, s *server, project *workspace.Workspa
 	if err != nil {
 		p.cancel()
 	} else if p.running.TwoWay {
-		go s.contain(p.ctx, func() { s.askForOutsideWrites(p.ctx, project) })
+		go s.client.logPanics(p.ctx, func() { s.client.askForOutsideWrites(p.ctx, project) })
 	}
 	return p, err
 }
@@ -103,8 +103,8 @@ func (p *projectSync) update(update live.Update) {
 		return
 	}
 	p.places = update.Status.Places
-	p.showDifferences(p.places)
-	p.server.changeStatus(p.ctx, func(b *statusBoard) { b.syncs[p.project.ProjectFile()] = syncStatusOf(update.Status) })
+	p.server.publish(p.ctx, p.server.syncs.differences.replace(p, p.places))
+	p.server.status.update(p.ctx, func(b *statusBoard) { b.syncs[p.project.ProjectFile()] = syncStatusOf(update.Status) })
 	said, open := map[string]bool{}, map[string]bool{}
 	say := func(tell func(context.Context, protocol.MessageType, string), kind protocol.MessageType, text string) {
 		said[text] = true
@@ -115,17 +115,17 @@ func (p *projectSync) update(update live.Update) {
 	for _, place := range update.Status.Places {
 		switch text := fmt.Sprintf("sync: %s: %s", place.Name, reword(place.Reason)); {
 		case place.State == live.Synced:
-			say(p.server.log, protocol.MessageTypeInfo, "sync: syncing with "+place.Name)
+			say(p.server.client.log, protocol.MessageTypeInfo, "sync: syncing with "+place.Name)
 		case place.State == live.Unpaired || place.State == live.Starting || update.Status.Broken != nil || len(place.Questions) > 0 && place.State != live.Failed:
-			say(p.server.log, protocol.MessageTypeInfo, text)
+			say(p.server.client.log, protocol.MessageTypeInfo, text)
 		default:
-			say(p.server.show, protocol.MessageTypeWarning, text)
+			say(p.server.client.show, protocol.MessageTypeWarning, text)
 		}
 		for _, warning := range place.Warnings {
-			say(p.server.show, protocol.MessageTypeWarning, fmt.Sprintf("sync: %s: %s", place.Name, reword(warning)))
+			say(p.server.client.show, protocol.MessageTypeWarning, fmt.Sprintf("sync: %s: %s", place.Name, reword(warning)))
 		}
 		for _, question := range place.Questions {
-			say(p.server.log, protocol.MessageTypeWarning, "sync: "+strings.Join(append([]string{question.Title}, question.Lines...), "\n"))
+			say(p.server.client.log, protocol.MessageTypeWarning, "sync: "+strings.Join(append([]string{question.Title}, question.Lines...), "\n"))
 			open[question.ID] = true
 			if !question.Quiet {
 				p.ask(question)
@@ -139,7 +139,7 @@ func (p *projectSync) update(update live.Update) {
 
 func (p *projectSync) logEvent(event live.Event) {
 	if event.Warning != "" {
-		p.server.log(p.ctx, protocol.MessageTypeWarning, "sync: "+reword(event.Warning))
+		p.server.client.log(p.ctx, protocol.MessageTypeWarning, "sync: "+reword(event.Warning))
 	}
 	var lines []string
 	for _, change := range event.Changes {
@@ -149,6 +149,6 @@ func (p *projectSync) logEvent(event live.Event) {
 		lines = append(lines, fmt.Sprintf("sync: a copy is kept, for `rbxls restore %d`", event.Kept))
 	}
 	if len(lines) > 0 {
-		p.server.log(p.ctx, protocol.MessageTypeInfo, strings.Join(lines, "\n"))
+		p.server.client.log(p.ctx, protocol.MessageTypeInfo, strings.Join(lines, "\n"))
 	}
 }

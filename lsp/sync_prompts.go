@@ -9,8 +9,8 @@ import (
 	"github.com/rbxls/rbxls/sync/live"
 )
 
-// mostPromptLines is about what an editor's pop-up shows. The log has them all.
-const mostPromptLines = 12
+// maxPromptLines is about what an editor's pop-up shows. The log has them all.
+const maxPromptLines = 12
 
 const showDifferencesLabel = "Show the differences"
 
@@ -24,7 +24,7 @@ func (p *projectSync) ask(question live.Question) {
 	shown := &prompt{}
 	p.prompts[question.ID] = shown
 	go func() {
-		p.server.contain(p.ctx, func() { p.prompt(question) })
+		p.server.client.logPanics(p.ctx, func() { p.prompt(question) })
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		shown.dismissed = true
@@ -37,32 +37,32 @@ func (p *projectSync) prompt(question live.Question) {
 	s := p.server
 	sides, _ := p.running.Compare(p.ctx, question.ID) // without them, the question's own lines must do
 	lines := question.Lines
-	if s.can.showRuns && len(sides) > 0 && p.openDiffView(p.ctx, question.ID, question.Title, sides) == nil && isDiff(lines) {
+	if s.client.can.showRuns && len(sides) > 0 && p.openDiffView(p.ctx, question.ID, question.Title, sides) == nil && isDiff(lines) {
 		lines = nil
 	}
-	if len(lines) > mostPromptLines {
-		lines = append(lines[:mostPromptLines:mostPromptLines], "... and more, in the rbxls log")
+	if len(lines) > maxPromptLines {
+		lines = append(lines[:maxPromptLines:maxPromptLines], "... and more, in the rbxls log")
 	}
 	var labels []string
 	for _, choice := range question.Choices {
 		labels = append(labels, choice.Label())
 	}
-	if len(sides) > 0 && s.canCompare() {
+	if len(sides) > 0 && s.client.canCompare() {
 		labels = append(labels, showDifferencesLabel)
 	}
 	message := strings.Join(append([]string{question.Title}, lines...), "\n")
-	if s.can.showRuns && len(lines) > 0 {
+	if s.client.can.showRuns && len(lines) > 0 {
 		// VS Code shows a prompt on one line.
 		message = strings.TrimSuffix(question.Title, ".") + " (" + strings.Join(lines, "; ") + ")"
 	}
 	for {
-		picked := s.choose(s.session, message, labels...)
+		picked := s.client.choose(s.session, message, labels...)
 		var err error
 		switch {
 		case picked == "":
 			return
 		case !p.isOpen(question.ID):
-			s.show(p.ctx, protocol.MessageTypeInfo, "That question was already settled, or has changed since, so this answer did nothing.")
+			s.client.show(p.ctx, protocol.MessageTypeInfo, "That question was already settled, or has changed since, so this answer did nothing.")
 			return
 		case picked == showDifferencesLabel:
 			err = p.showSides(p.ctx, question.ID, question.Title, sides)
@@ -70,7 +70,7 @@ func (p *projectSync) prompt(question live.Question) {
 			err = p.running.Answer(p.ctx, question.ID, question.Choices[slices.Index(labels, picked)])
 		}
 		if err != nil && p.ctx.Err() == nil {
-			s.show(p.ctx, protocol.MessageTypeError, explain(err))
+			s.client.show(p.ctx, protocol.MessageTypeError, explain(err))
 		}
 		if picked != showDifferencesLabel {
 			return

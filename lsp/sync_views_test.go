@@ -108,7 +108,7 @@ func TestOtherClientsGetADiffFile(t *testing.T) {
 	e.mu.Lock()
 	diff := e.documents[0]
 	e.mu.Unlock()
-	contains(t, readText(diff), "-return 'Studio'\n+return 'file'")
+	contains(t, readFile(t, diff.FsPath()), "-return 'Studio'\n+return 'file'")
 	answers <- "Keep Studio's"
 	e.awaitShown()
 	equal(t, readFile(t, e.path("src/a.luau")), "return 'Studio'")

@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/rbxls/rbxls/internal/workspace"
+	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
@@ -45,11 +46,11 @@ var nodeKinds = map[run.Kind]string{run.File: "file", run.Block: "block", run.Te
 
 func (s *server) testTree(params testsParams) []projectTests {
 	tree := []projectTests{}
-	projects, _ := s.projectsInView()
+	projects, _ := s.projects.inView()
 	for _, project := range projects {
 		tests := projectTests{URI: uri.File(project.ProjectFile()), Name: filepath.Base(project.Dir()), Files: []testNode{}}
 		files, err := s.listings.files(project, params.URI)
-		if err := cmp.Or(s.settingsError(project.Dir()), err); err != nil {
+		if err := cmp.Or(s.projects.settingsError(project.Dir()), err); err != nil {
 			tests.Fault = explain(err)
 		}
 		for _, file := range files {
@@ -60,17 +61,17 @@ func (s *server) testTree(params testsParams) []projectTests {
 		tree = append(tree, tests)
 	}
 	if len(tree) == 0 && params.URI == "" {
-		faults := s.settingsErrors()
-		for _, dir := range slices.Sorted(maps.Keys(faults)) {
-			tree = append(tree, projectTests{URI: uri.File(faults[dir].File), Name: filepath.Base(dir), Fault: explain(faults[dir]), Files: []testNode{}})
+		causes := s.projects.settingsErrors()
+		for _, dir := range slices.Sorted(maps.Keys(causes)) {
+			tree = append(tree, projectTests{URI: uri.File(causes[dir].File), Name: filepath.Base(dir), Fault: explain(causes[dir]), Files: []testNode{}})
 		}
 	}
 	return tree
 }
 
 func (s *server) fileNode(project *workspace.Workspace, file uri.URI) (testNode, bool) {
-	text, _ := s.textOf(file)
-	outline := outlineOf(project.Rel(file.FsPath()), text.source())
+	text, _ := s.buffers.textOf(file)
+	outline := workspace.OutlineOf(project.Rel(file.FsPath()), text.source())
 	if outline == nil {
 		return testNode{}, false
 	}
@@ -78,10 +79,10 @@ func (s *server) fileNode(project *workspace.Workspace, file uri.URI) (testNode,
 	return tests.root(), true
 }
 
-// keysOf numbers the nodes with computed names among their siblings, where their ids have a line.
-func keysOf(outline *run.Outline) map[*run.Outline]string {
-	keys := map[*run.Outline]string{outline: outline.ID}
-	walk(outline, func(parent *run.Outline) {
+// addKeys gives each node its key. Nodes with computed names are numbered among their siblings, where their ids have a line.
+func addKeys(keys map[*run.Outline]string, outline *run.Outline) {
+	keys[outline] = outline.ID
+	results.Walk(outline, func(parent *run.Outline) {
 		computed := 0
 		for _, child := range parent.Children {
 			if child.Source.Dynamic {
@@ -92,10 +93,13 @@ func keysOf(outline *run.Outline) map[*run.Outline]string {
 			}
 		}
 	})
-	return keys
 }
 
-func (t *testFile) root() testNode { return t.node(t.outline, keysOf(t.outline)) }
+func (t *testFile) root() testNode {
+	keys := map[*run.Outline]string{}
+	addKeys(keys, t.outline)
+	return t.node(t.outline, keys)
+}
 
 func (t *testFile) node(outline *run.Outline, keys map[*run.Outline]string) testNode {
 	node := testNode{ID: printable(outline.ID), Key: printable(keys[outline]), Kind: nodeKinds[outline.Kind], URI: t.uri, heading: t.heading(outline)}
@@ -103,7 +107,8 @@ func (t *testFile) node(outline *run.Outline, keys map[*run.Outline]string) test
 		file, _ := run.SplitID(outline.ID)
 		node.Label = path.Base(file)
 	} else {
-		node.Range, node.Label = t.text.syntaxRange(outline.Source.Range), outline.Source.Phrase
+		node.Range = t.text.syntaxRange(outline.Source.Range)
+		node.Label = outline.Source.Phrase
 		if node.Label == "" && outline.Source.Dynamic {
 			expression := t.text.syntaxRange(outline.Source.PhraseRange)
 			node.Label = t.text.text[t.text.offset(expression.Start):t.text.offset(expression.End)]

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ import (
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-// mostFaultyFiles bounds how often one check reads the project.
-const mostFaultyFiles = 20
+// maxBrokenFiles bounds how often one check reads the project.
+const maxBrokenFiles = 20
 
 var emptyFiles = map[string]string{".meta": "{}", ".model": `{"className": "Folder"}`}
 
@@ -31,7 +32,7 @@ func (w *Workspace) Check() (faults, warnings []*diag.Diagnostic) {
 	}
 	overlay := map[string]string{}
 	maps.Copy(overlay, w.overlays.freeze())
-	for range mostFaultyFiles {
+	for range maxBrokenFiles {
 		shape, err := project.Load(w.projectFile, project.Options{Overlay: overlay, TolerateAbsentPaths: true, OmitSources: true})
 		if err == nil {
 			return faults, shape.Warnings
@@ -41,13 +42,24 @@ func (w *Workspace) Check() (faults, warnings []*diag.Diagnostic) {
 			break
 		}
 		faults = append(faults, fault)
-		empty, ok := emptyFiles[path.Ext(strings.TrimSuffix(fault.File, path.Ext(fault.File)))]
-		if !ok || overlay[w.Abs(fault.File)] == empty {
+		empty := emptyFileLike(fault.File)
+		if empty == "" || overlay[w.Abs(fault.File)] == empty {
 			break
 		}
 		overlay[w.Abs(fault.File)] = empty
 	}
 	return faults, nil
+}
+
+// IsChecked reports whether Check finds all that can be wrong with a file.
+func IsChecked(file string) bool {
+	name := filepath.Base(file)
+	return name == config.FileName || project.IsProjectFile(name) || emptyFileLike(name) != ""
+}
+
+// emptyFileLike returns a valid text for a meta or model file, and "" for any other file.
+func emptyFileLike(file string) string {
+	return emptyFiles[path.Ext(strings.TrimSuffix(file, path.Ext(file)))]
 }
 
 // Preview returns what a run would start from, or why none could start. It runs nothing.

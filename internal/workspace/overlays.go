@@ -14,7 +14,7 @@ type Overlays struct {
 	texts map[string]string // by absolute path
 }
 
-// Set lays text over the file at an absolute path, and reports whether that changed anything.
+// Set gives the file at an absolute path an unsaved text, and reports whether that changed anything.
 func (o *Overlays) Set(path, text string) bool {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -33,6 +33,25 @@ func (o *Overlays) Remove(path string) bool {
 	_, was := o.texts[filepath.Clean(path)]
 	delete(o.texts, filepath.Clean(path))
 	return was
+}
+
+// Has reports whether a file has unsaved text.
+func (o *Overlays) Has(path string) bool {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	_, has := o.texts[filepath.Clean(path)]
+	return has
+}
+
+// Buffers returns the unsaved texts that a run would read now, by absolute path.
+func (w *Workspace) Buffers() map[string]string { return w.overlays.freeze() }
+
+// SeenBy returns the project as a target sees it. One with its own copy of the place has only what was saved.
+func (w *Workspace) SeenBy(on string) *Workspace {
+	if w.Capabilities(on).OwnPlace {
+		return w.WithoutBuffers()
+	}
+	return w
 }
 
 // freeze returns the texts as they are now, so that a run sees no later edit.

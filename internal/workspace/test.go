@@ -41,18 +41,25 @@ type TestRequest struct {
 // reads that file alone, so it is as quick in a large project as in a small one.
 func (w *Workspace) Tests(path string) (*run.Outline, error) {
 	file := w.Rel(path)
-	name, isScenario := scenario.NameOf(file)
-	if !isScenario && !run.IsLuauFile(file) {
+	if !run.IsLuauFile(file) {
 		return nil, nil
 	}
 	source, err := w.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if isScenario {
-		return run.ScenarioOutline(scenario.Scenario{Name: name, File: file, Source: source}), nil
+	return OutlineOf(file, source), nil
+}
+
+// OutlineOf is Tests for a text. It takes the file as events name it.
+func OutlineOf(file, source string) *run.Outline {
+	if name, isScenario := scenario.NameOf(file); isScenario {
+		return run.ScenarioOutline(scenario.Scenario{Name: name, File: file, Source: source})
 	}
-	return run.SpecOutline(run.Script{File: file, Source: source}), nil
+	if !run.IsLuauFile(file) {
+		return nil
+	}
+	return run.SpecOutline(run.Script{File: file, Source: source})
 }
 
 // Test runs tests on the files as they are now. Whatever happens, the sink gets

@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// abilities are the client's capabilities that change what the server says.
-type abilities struct {
+// features are the client's capabilities that change what the server says.
+type features struct {
 	showProgress, refreshLenses, refreshHints bool
 	showDocument                              bool
 	markdown, nestSymbols                     bool
@@ -16,7 +16,7 @@ type abilities struct {
 	showRuns bool
 }
 
-func abilitiesOf(capabilities protocol.ClientCapabilities) abilities {
+func featuresOf(capabilities protocol.ClientCapabilities) features {
 	// Plain structs spare a test for nil at every level.
 	type refresh struct{ RefreshSupport bool }
 	var has struct {
@@ -33,7 +33,7 @@ func abilitiesOf(capabilities protocol.ClientCapabilities) abilities {
 	}
 	text, _ := protocol.Marshal(&capabilities)
 	_ = json.Unmarshal(text, &has) // a part of another shape is left false
-	return abilities{
+	return features{
 		showProgress:  has.Window.WorkDoneProgress,
 		showDocument:  has.Window.ShowDocument.Support,
 		refreshLenses: has.Workspace.CodeLens.RefreshSupport,
