@@ -25,6 +25,7 @@ type suite func(out io.Writer, rbxls, scratch string, runs int) error
 var suites = map[string]suite{
 	"editor": compareEditor,
 	"game":   playGame,
+	"growth": measureGrowth,
 	"lemur":  compareLemur,
 	"luau":   compareLuau,
 	"sync":   compareSync,

@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"os"
 	"os/exec"
 	"time"
 )
 
 // A racer is a command, and the least that it has taken from process start to exit.
 type racer struct {
-	dir  string // the current folder when empty
-	args []string
+	dir      string // the current folder when empty
+	args     []string
+	exitCode int // that it must end with
 
 	wall, cpu time.Duration
 	memory    int64  // 0 where it is not known
@@ -38,11 +42,11 @@ func (r *racer) run() (err error) {
 	command.Dir = r.dir
 	started := time.Now()
 	r.output, err = command.CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%s: %w\n%s", command, err, r.output)
+	if code := command.ProcessState.ExitCode(); code != r.exitCode {
+		return fmt.Errorf("%s: %w\n%s", command, cmp.Or(err, errors.New("it should have failed")), r.output)
 	}
 	r.wall = min(r.wall, time.Since(started))
-	r.cpu = min(r.cpu, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
+	r.cpu = min(r.cpu, cpuTime(command.ProcessState))
 	r.memory = min(r.memory, peakMemory(command.ProcessState))
 	return nil
 }
@@ -50,4 +54,8 @@ func (r *racer) run() (err error) {
 // over returns the ratios of a racer's times to another's.
 func (r *racer) over(other *racer) (wall, cpu float64) {
 	return r.wall.Seconds() / other.wall.Seconds(), r.cpu.Seconds() / other.cpu.Seconds()
+}
+
+func cpuTime(process *os.ProcessState) time.Duration {
+	return process.UserTime() + process.SystemTime()
 }

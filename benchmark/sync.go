@@ -100,7 +100,7 @@ func inTurns(name string, tools []syncTool, runs int, run func(tool int) (time.D
 				return nil, fmt.Errorf("%s, by %s: %w", name, tools[tool].binary, err)
 			}
 			duration.keepLeast(tool, milliseconds(took))
-			cpu.keepLeast(tool, milliseconds(process.UserTime()+process.SystemTime()))
+			cpu.keepLeast(tool, milliseconds(cpuTime(process)))
 			memory.keepLeast(tool, float64(peakMemory(process))/1e6)
 		}
 	}

@@ -22,6 +22,9 @@ type game struct {
 }
 
 func (g game) write() error {
+	if err := os.MkdirAll(filepath.Join(g.dir, "src"), 0o755); err != nil {
+		return err
+	}
 	for i := range g.modules {
 		if err := os.MkdirAll(filepath.Dir(g.file(i)), 0o755); err != nil {
 			return err
