@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -80,7 +78,7 @@ func (f *deriveFlags) derive(command *cobra.Command, args []string, load project
 	}
 	watcher := watch.Start(ws.ProjectFile(), watch.Options{Poll: f.poll, Load: load})
 	defer watcher.Close()
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible(command.Context())
 	defer stop()
 	return follow(ctx, watcher, &notices, produce)
 }

@@ -105,16 +105,16 @@ func (w *Writer) checkNewNames(file, replaces string) error {
 	if dir == file || name == ".." {
 		return nil
 	}
-	entries, listErr := os.ReadDir(w.dir.onDisk(dir))
-	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == name }) {
+	similar, listErr := w.namesLike(file)
+	if slices.Contains(similar, name) {
 		return nil
 	}
 	if err := CheckName(name); err != nil {
 		return &diag.Diagnostic{File: file, Message: err.Error(), Fix: fixByRenaming}
 	}
-	for _, entry := range entries {
-		if FoldName(entry.Name()) == FoldName(name) && path.Join(dir, entry.Name()) != replaces {
-			return &diag.Diagnostic{File: file, Message: fmt.Sprintf("Windows and macOS take this for %s, which exists", entry.Name()), Fix: fixByRenaming}
+	for _, other := range similar {
+		if path.Join(dir, other) != replaces {
+			return &diag.Diagnostic{File: file, Message: fmt.Sprintf("Windows and macOS take this for %s, which exists", other), Fix: fixByRenaming}
 		}
 	}
 	if listErr != nil {

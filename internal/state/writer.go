@@ -29,14 +29,19 @@ var (
 // entry. Errors hold a *diag.Diagnostic. It is not safe for concurrent use.
 type Writer struct {
 	*Keeper
-	roots []string
-	git   gitIgnores
+	roots   []string
+	git     gitIgnores
+	listing listing
+	readDir func(string) ([]fs.DirEntry, error) // os.ReadDir, except in tests
 }
 
 // Writer returns a writer that stays within roots, which are files or folders and need not exist.
 func (d *Dir) Writer(reason string, roots []string) *Writer {
-	return &Writer{Keeper: d.Keeper(reason), roots: roots, git: gitIgnores{d.project, map[string]*gitignore.Matcher{}}}
+	return &Writer{Keeper: d.Keeper(reason), roots: roots, readDir: os.ReadDir, git: gitIgnores{d.project, map[string]*gitignore.Matcher{}}}
 }
+
+// ProjectDir returns the folder from which the writer's paths start.
+func (w *Writer) ProjectDir() string { return w.dir.project }
 
 // Write makes a file hold these bytes, and creates the folders above it.
 func (w *Writer) Write(file string, data []byte) error {
@@ -72,6 +77,7 @@ func (w *Writer) write(file string, content func(old []byte, exists bool) ([]byt
 	if err := w.Check(file); err != nil {
 		return err
 	}
+	defer w.noteCreated(file)
 	onDisk := paths.Real(w.dir.onDisk(file)) // a link stays a link
 	for {
 		old, err := atomicfile.Read(onDisk)
@@ -125,6 +131,7 @@ func (w *Writer) MakeFolder(dir string) error {
 	if err := w.CheckFolder(dir); err != nil {
 		return err
 	}
+	defer w.noteCreated(dir)
 	return unwritable(dir, os.MkdirAll(w.dir.onDisk(dir), 0o777))
 }
 
@@ -144,10 +151,15 @@ func (w *Writer) Move(from, to string) error {
 	if target, err := os.Lstat(w.dir.onDisk(to)); err == nil && !os.SameFile(source, target) {
 		return taken(to)
 	}
+	defer w.noteCreated(to)
 	if err := os.MkdirAll(w.dir.onDisk(path.Dir(to)), 0o777); err != nil {
 		return unwritable(to, err)
 	}
-	return unwritable(from, atomicfile.Rename(w.dir.onDisk(from), w.dir.onDisk(to)))
+	if err := atomicfile.Rename(w.dir.onDisk(from), w.dir.onDisk(to)); err != nil {
+		return unwritable(from, err)
+	}
+	w.noteRemoved(from)
+	return nil
 }
 
 // IsClutter knows what file managers leave in folders. Git often ignores it, but no tool built it.
@@ -196,6 +208,7 @@ func (w *Writer) Remove(file string) error {
 		} else if err != nil {
 			return unwritable(item.File, err)
 		}
+		w.noteRemoved(item.File)
 	}
 	return nil
 }
@@ -239,6 +252,7 @@ func (w *Writer) Restore(item Item) error {
 		if err := w.MakeFolder(path.Dir(item.File)); err != nil {
 			return err
 		}
+		defer w.noteCreated(item.File)
 		return unwritable(item.File, os.Symlink(string(item.Data), w.dir.onDisk(item.File)))
 	}
 	if IsClutter(path.Base(item.File)) {

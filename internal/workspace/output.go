@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/textfile"
 	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/baseline"
@@ -136,7 +136,7 @@ func (k OutputKind) wrote(path string) bool {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, enough))
-	return k.start != "" && regexp.MustCompile(k.start).MatchString(project.Decode(start))
+	return k.start != "" && regexp.MustCompile(k.start).MatchString(textfile.Decode(start))
 }
 
 // isInput reports whether the project reads a file that exists.
@@ -145,8 +145,8 @@ func (w *Workspace) isInput(path string, o Output) bool {
 	defaults, err := config.Load(w.dir)
 	if err != nil {
 		// What a broken file names is not known, so any name in it counts.
-		text, _ := os.ReadFile(w.Abs(config.FileName))
-		if !o.Kind.replacesPlace && bytes.Contains(bytes.ToLower(text), []byte(strings.ToLower(filepath.Base(path)))) {
+		text, _ := textfile.Read(w.Abs(config.FileName))
+		if !o.Kind.replacesPlace && strings.Contains(strings.ToLower(text), strings.ToLower(filepath.Base(path))) {
 			return true
 		}
 	}
