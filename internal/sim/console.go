@@ -60,7 +60,7 @@ func (c *Console) log(line engine.Log) {
 }
 
 func (c *Console) noteUnsupported(call engine.Log) {
-	isOurs := c.runtime != "" && strings.HasPrefix(call.Stack, c.runtime)
+	isOurs := c.runtime != "" && len(call.Frames) > 0 && strings.HasPrefix(call.Frames[0].Chunk, c.runtime)
 	if !isOurs && len(c.unsupported) < maxCaughtPerFrame {
 		call.Kind = engine.KindUnsupported
 		c.unsupported = append(c.unsupported, call)

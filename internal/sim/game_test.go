@@ -55,7 +55,7 @@ func newGame(t testing.TB, mode engine.SignalBehavior, services ...*tree.Instanc
 	w := sim.NewWorld(engine.Options{Signals: mode, Log: func(line engine.Log) { g.keep(string(line.Level), line) }})
 	g.Game = sim.NewGame(w, node("DataModel", "Game", services...))
 	g.Network.OnNote = func(line engine.Log) {
-		line.Message += " at " + strings.Fields(line.Stack)[0]
+		line.Message += " at " + strings.Fields(line.Frames.String())[0]
 		g.keep("note", line)
 	}
 	return g

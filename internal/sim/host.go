@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
@@ -13,30 +14,34 @@ const timeoutMessage = "Script timeout: exhausted allowed execution time"
 // stuck is the kind of abort for a thread that nothing could wake.
 const stuck vm.AbortReason = "stuck"
 
-// host is what the simulator lends to a job. plugin/runtime/Host.luau describes each function.
+// host holds the functions that the simulator gives to a job. plugin/runtime/Host.luau describes them.
 type host struct {
 	world    *engine.World
 	emit     func(string)
 	finished bool
 	snapshot func(*engine.World) // may be nil
-	// isGuest tells that the world is a playtest's, which outlives the job.
+	// isGuest is set when the world belongs to a playtest, and so outlives the job.
 	isGuest bool
 
 	deadline *Deadline
-	// armed is the thread that answers for the deadline, or nil.
+	// armed is the thread that the deadline aborts, or nil.
 	armed *vm.Thread
-	// struck is the first abort since the deadline was set, or nil.
-	struck *abort
+	// aborted is the first abort since the deadline was set, or nil.
+	aborted *abort
+	// errors is ScriptContext.Error with frames instead of text. It is nil until the job asks for it.
+	errors *engine.Signal
 }
 
 type abort struct {
-	kind           vm.AbortReason
-	message, stack string
+	kind    vm.AbortReason
+	message string
+	stack   callstack.Stack
 }
 
 func newHost(w *engine.World, emit func(string)) *host {
 	h := &host{world: w, emit: emit, deadline: NewDeadline(w.VM)}
-	w.OnAbort = func(failure *vm.Failure) { h.note(failure.Abort, failure.Error(), vm.FormatTraceback(failure.Stack)) }
+	w.OnAbort = h.noteAbort
+	w.VM.OnGuarded = h.noteAbort
 	w.VM.AddRoot(h)
 	return h
 }
@@ -46,18 +51,21 @@ func (h *host) Trace(m *vm.Marker) {
 	if h.armed != nil {
 		m.Mark(h.armed.Value())
 	}
+	if h.errors != nil {
+		m.Mark(h.errors.Value())
+	}
 }
 
-func (h *host) note(kind vm.AbortReason, message, stack string) {
-	if h.struck == nil {
-		h.struck = &abort{kind, message, stack}
+func (h *host) noteAbort(failure *vm.Failure) {
+	if h.aborted == nil {
+		h.aborted = &abort{failure.Abort, failure.Error(), engine.Frames(failure.Stack)}
 	}
 }
 
 // advance moves the world on, or aborts the armed thread. It reports false when it can do neither.
 func (h *host) advance() bool {
 	kind := vm.Timeout
-	if h.armed == nil || h.struck == nil && !h.deadline.Passed() {
+	if h.armed == nil || h.aborted == nil && !h.deadline.Passed() {
 		if h.world.Advance() {
 			return true
 		}
@@ -67,8 +75,8 @@ func (h *host) advance() bool {
 		return false
 	}
 	h.deadline.Clear()
-	h.note(kind, timeoutMessage, vm.FormatTraceback(h.world.WaitingAt(h.armed)))
-	h.world.Abort(h.armed, h.struck.kind, h.struck.message)
+	h.noteAbort(&vm.Failure{Value: vm.String(timeoutMessage), Abort: kind, Stack: h.world.WaitingAt(h.armed)})
+	h.world.Abort(h.armed, h.aborted.kind, h.aborted.message)
 	return true
 }
 
@@ -92,11 +100,13 @@ func (h *host) table() vm.Value {
 	do("flush", func(*vm.Thread) { h.world.Drain() })
 	do("start", startScript)
 	do("stub", h.stub)
-	add("guard", h.guard)
+	add("guard", vm.Guard)
 	add("disarm", h.disarm)
 	add("pending", h.pending)
 	add("unsupported", h.unsupported)
-	add("explain", h.world.ExplainFunction)
+	add("stack", h.stack)
+	add("errors", h.errorSignal)
+	add("explain", h.explain)
 	add("loadFailure", h.loadFailure)
 	return table.Value()
 }
@@ -110,9 +120,11 @@ func (h *host) finish(*vm.Thread) {
 	h.world.VM.Interrupt(vm.Cancelled, "finished")
 }
 
-// leave gives the world back. What the job left running can set no deadline in it.
+// leave detaches the host from the world. Code that the job left running can set no deadline.
 func (h *host) leave() {
-	h.finished, h.armed, h.world.OnAbort = true, nil, nil
+	h.finished = true
+	h.armed = nil
+	h.world.OnAbort = nil
 	h.deadline.Clear()
 }
 
@@ -120,31 +132,20 @@ func (h *host) arm(t *vm.Thread) {
 	if h.finished {
 		return
 	}
-	h.armed, h.struck = t.CheckKind(2, vm.KindThread).AsThread(), nil
+	h.armed = t.CheckKind(2, vm.KindThread).AsThread()
+	h.aborted = nil
 	h.deadline.Set(time.Duration(min(t.CheckNumber(1)*float64(time.Second), math.MaxInt64/2)))
 	h.world.ForgetCauses()
 }
 
 func (h *host) disarm(t *vm.Thread) vm.Result {
-	struck := h.struck
-	h.armed, h.struck = nil, nil
+	aborted := h.aborted
+	h.armed, h.aborted = nil, nil
 	h.deadline.Clear()
-	if struck == nil {
+	if aborted == nil {
 		return t.Return()
 	}
-	return t.Return(vm.String(string(struck.kind)), vm.String(struck.stack))
-}
-
-// guard puts itself before the handler, to hear of an abort.
-func (h *host) guard(t *vm.Thread) vm.Result {
-	handler := t.CheckKind(2, vm.KindFunction)
-	t.ArgsFrom(2)[0] = h.world.VM.NewFunction("", func(t *vm.Thread) vm.Result {
-		if t.ArgCount() > 1 {
-			h.note(vm.AbortReason(t.CheckString(2)), t.CheckString(1), t.CheckString(3))
-		}
-		return t.Return(t.Call(handler, t.Arg(1)))
-	}, handler)
-	return vm.Guard(t)
+	return t.Return(vm.String(string(aborted.kind)), h.frameList(aborted.stack))
 }
 
 func startScript(t *vm.Thread) {
@@ -171,25 +172,7 @@ func (h *host) pending(t *vm.Thread) vm.Result {
 	return t.Return(list.Value())
 }
 
-func (h *host) unsupported(t *vm.Thread) vm.Result {
-	list := h.world.VM.NewTable(0, 0)
-	for _, use := range h.world.TakeUnsupported() {
-		entry := h.world.VM.NewTable(0, 2)
-		entry.SetField("message", vm.String(use.Message))
-		entry.SetField("stack", vm.String(use.Stack))
-		list.Append(entry.Value())
-	}
-	return t.Return(list.Value())
-}
-
-func (h *host) loadFailure(t *vm.Thread) vm.Result {
-	if cause := h.world.LoadFailure(); cause != nil {
-		return t.Return(vm.String(cause.Message), vm.String(cause.Stack))
-	}
-	return t.Return()
-}
-
-// bootstrap finds Main under a root. When that is not the DataModel it stands for
+// bootstrap finds Main under a root. When that is not the DataModel it replaces
 // one service, so the job's modules are looked for there before they are in the game.
 const bootstrap = `local host, root = ...
 local main = root
@@ -201,6 +184,7 @@ if root ~= game then
 		return require(at or require(main.Parent.Address).find(address))
 	end
 end
+function host.onError(handler) host.errors():Connect(handler) end
 task.spawn(require(main), host)`
 
 // start calls what the module at a path under root returns, with the host table.

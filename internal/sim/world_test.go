@@ -55,8 +55,8 @@ func TestConsole(t *testing.T) {
 
 func TestUnsupportedIsRecordedWhenCaught(t *testing.T) {
 	w := play(t, engine.Options{}, engine.Server, `pcall(workspace.GetRealPhysicsFPS, workspace) pcall(function() return workspace.Nope end)`)
-	if uses := w.TakeUnsupported(); len(uses) != 1 || uses[0].Stack != "test:1\n" || w.Console() != "" {
-		t.Errorf("recorded %q", uses)
+	if uses := w.TakeUnsupported(); len(uses) != 1 || uses[0].Stack.String() != "test:1\n" || w.Console() != "" {
+		t.Errorf("recorded %v", uses)
 	}
 }
 

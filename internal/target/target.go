@@ -10,6 +10,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -113,8 +114,9 @@ type Log struct {
 	Player  string
 	Time    float64 // seconds into the job
 	Message string
-	Stack   string // empty when unknown
-	Scene   Scene  // nil on a target that cannot be looked into
+	Stack   callstack.Stack   // empty when unknown
+	Scripts callstack.Scripts // those that Message mentions, if the target knows them
+	Scene   Scene             // nil on a target that cannot be looked into
 	// Kind is empty for what the game or Roblox logged.
 	Kind Kind
 }

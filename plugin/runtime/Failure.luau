@@ -10,12 +10,13 @@ local LOAD_FAILED = "Requested module experienced an error while loading"
 export type Failure = {
 	status: "fail" | "timeout" | "unsupported",
 	message: string,
-	stack: string,
+	stack: Host.Stack,
+	scripts: { Host.Frame }?, -- those that the message mentions
 	label: string?, -- what was running, such as "beforeEach hook: "
 	inOtherThread: boolean?,
 	expected: string?,
 	actual: string?,
-	cause: Host.Trace?, -- the module's own error, when this is a failed require
+	cause: Host.Error?, -- the module's own error, when this is a failed require
 }
 
 type Comparison = { message: string, expected: string, actual: string }
@@ -41,24 +42,25 @@ local function textOf(raised: any): string
 	return Format.plain(raised)
 end
 
-function Failure.new(raised: any, stack: string): Failure
+function Failure.new(raised: any, stack: Host.Stack): Failure
 	local text = textOf(raised)
-	local failure: Failure = { status = "fail", message = Host.explain(text), stack = Host.explain(stack) }
+	local message, scripts = Host.explain(text, stack)
+	local failure: Failure = { status = "fail", message = message, stack = stack, scripts = scripts }
 	if lastComparison and string.find(text, lastComparison.message, 1, true) then
 		failure.expected, failure.actual = lastComparison.expected, lastComparison.actual
-	elseif string.find(failure.message, LOAD_FAILED, 1, true) then
-		local message, causeStack = Host.loadFailure()
-		failure.cause = if message then { message = message, stack = causeStack or "" } else nil
+	elseif string.find(message, LOAD_FAILED, 1, true) then
+		local cause, causeStack, causeScripts = Host.loadFailure()
+		failure.cause = if cause then { message = cause, stack = causeStack or "", scripts = causeScripts } else nil
 	end
 	return failure
 end
 
 -- An error handler for xpcall.
 function Failure.capture(raised: any): Failure
-	return Failure.new(raised, debug.traceback(nil, 2))
+	return Failure.new(raised, Host.stack(2))
 end
 
--- What an xpcall with `capture` returned. A handler cannot run when the stack or the memory is spent.
+-- What an xpcall with `capture` returned. A handler cannot run when the stack or the memory has run out.
 function Failure.caught(result: any): Failure
 	return if type(result) == "table" then result else Failure.new(result, "")
 end
@@ -78,9 +80,22 @@ function Failure.unexpected(failures: { Failure }, expected: { string }): { Fail
 	return kept
 end
 
--- The failure as TestEZ's results word it.
+-- The failure's stack as text.
+function Failure.traceback(failure: Failure): string
+	if type(failure.stack) == "string" then
+		return failure.stack
+	end
+	local text = ""
+	for _, frame in failure.stack do
+		local name = frame["function"] or ""
+		text ..= `{frame.chunk}:{frame.line}{if name == "" then "" else " function "}{name}\n`
+	end
+	return text
+end
+
+-- The failure as TestEZ's results show it.
 function Failure.describe(failure: Failure): string
-	return `{failure.label or ""}{failure.message}\n{failure.stack}`
+	return `{failure.label or ""}{failure.message}\n{Failure.traceback(failure)}`
 end
 
 return Failure

@@ -1,11 +1,15 @@
 --!strict
--- What the target lends to the code that runs inside a game.
+-- The functions that the target gives to the code that runs inside a game.
 --
 -- Every target gives `emit` and `finish`. The rest is optional, because no
 -- public Roblox API can do it; the defaults here are what Studio is left with.
 
 export type AbortKind = "timeout" | "stuck" | "memory"
-export type Trace = { message: string, stack: string }
+-- The Go side is internal/roblox/callstack.
+export type Frame = { chunk: string, line: number, ["function"]: string?, file: string?, name: string? }
+-- The simulator gives frames, which know their scripts. Studio and Open Cloud give Roblox's text.
+export type Stack = { Frame } | string
+export type Error = { message: string, stack: Stack, scripts: { Frame }? }
 
 export type Host = {
 	-- Hands a text to rbxls. Unlike print, it is never cut or reordered.
@@ -17,12 +21,12 @@ export type Host = {
 	-- Sets the one real-time deadline. `thread` is aborted if it is waiting
 	-- when the deadline passes, or when nothing is left that could wake it.
 	arm: (seconds: number, thread: thread) -> (),
-	-- Clears the deadline. After an abort, returns why and where it first struck.
-	disarm: () -> (AbortKind?, string?),
+	-- Clears the deadline. After an abort, returns why and where it first happened.
+	disarm: () -> (AbortKind?, Stack?),
 	-- Returns the result of the module at one of the job's addresses.
 	load: (address: any) -> any,
 	-- Passes on each error that nothing caught, until the job ends.
-	onError: (handler: (message: string, stack: string, source: Instance?) -> ()) -> (),
+	onError: (handler: (message: string, stack: Stack, source: Instance?) -> ()) -> (),
 	-- Starts a script.
 	start: (target: BaseScript) -> (),
 	-- Runs deferred work, without yielding and without a frame.
@@ -31,13 +35,15 @@ export type Host = {
 	pending: () -> { thread },
 	-- Whether waiting on the game's clock takes next to no real time.
 	timeIsFree: boolean,
-	-- The unsupported calls made since this was last asked, caught or not.
-	unsupported: () -> { Trace },
-	-- The message and stack of the error behind the last failed `require`.
-	loadFailure: () -> (string?, string?),
-	-- An error's text or stack with scripts under their names in the project, and with what Roblox leaves out.
-	explain: (text: string) -> string,
-	-- Has rbxls note the game's state, for the failure that is reported next.
+	-- The first unsupported call since this was last asked, caught or not.
+	unsupported: () -> (string?, Stack?),
+	-- The error behind the last failed `require`, and the scripts that its message mentions.
+	loadFailure: () -> (string?, Stack?, { Frame }?),
+	-- The stack of a thread, or of the running one from a level, as in debug.traceback.
+	stack: (of: thread | number) -> Stack,
+	-- Adds what Roblox leaves out of a message. Also returns the scripts that it and a stack of text mention.
+	explain: (message: string, stack: Stack) -> (string, { Frame }?),
+	-- Asks rbxls to record the game's state, for the failure that is reported next.
 	snapshot: (() -> ())?,
 	-- Supplies or replaces the engine method "Class.Method".
 	stub: (name: string, method: (...any) -> ...any) -> (),
@@ -45,20 +51,21 @@ export type Host = {
 
 local function nothing() end
 
-local function none(): { any }
-	return {}
-end
-
 local defaults = {
 	guard = xpcall,
 	arm = nothing,
 	disarm = nothing,
 	flush = nothing,
-	pending = none,
+	pending = function(): { thread }
+		return {}
+	end,
 	timeIsFree = false,
-	unsupported = none,
+	unsupported = nothing,
 	loadFailure = nothing,
 	stub = nothing,
+	stack = function(of: thread | number): Stack
+		return if type(of) == "number" then debug.traceback(nil, of + 1) else debug.traceback(of)
+	end,
 	explain = function(text: string): string
 		return text
 	end,

@@ -57,11 +57,11 @@ local function waitForThreads(): ({ Failure }, Failure?)
 
 	local last, waiting = failures[#failures], nil
 	local stack = Threads.waitingAt()
-	if last and last.status == "timeout" and debug.info(1, "s") == string.match(last.stack, "^(.-):%d") then
+	if last and last.status == "timeout" and debug.info(1, "s") == string.match(Failure.traceback(last), "^(.-):%d") then
 		-- The time ran out in the loop above, which is not where the user's code waits.
 		local due = Threads.firstDue()
 		waiting = table.remove(failures) :: Failure
-		waiting.stack = if due and not stack then debug.traceback(due) else stack or ""
+		waiting.stack = if due and not stack then Host.stack(due) else stack or ""
 	elseif stack and (isItselfTheTest() or hasCallsLeft()) then
 		waiting = {
 			status = "timeout",

@@ -3,7 +3,7 @@
 -- the calling thread, under a deadline, and gathers all that goes wrong meanwhile.
 --
 -- Steps overlap: a runner script is a step around those of its tests, and may
--- end before them. The newest step holds the deadline and takes the blame.
+-- end before them. The newest step holds the deadline and gets the failures.
 --
 -- rbxls cuts every stack at its first frame in this module.
 
@@ -28,7 +28,7 @@ local sourceModule: { [Failure]: Instance } = setmetatable({}, { __mode = "k" })
 
 local Step = {}
 
--- Blames the newest step, without stopping it.
+-- Adds a failure to the newest step, without stopping it.
 function Step.fail(failure: Failure)
 	local step = active[#active]
 	if step and #step.failures < MAX_FAILURES then
@@ -37,7 +37,7 @@ function Step.fail(failure: Failure)
 end
 
 -- Takes an error that nothing caught.
-function Step.noteError(message: string, stack: string, source: Instance?)
+function Step.noteError(message: string, stack: Host.Stack, source: Instance?)
 	-- With no stack it is task.spawn(error, text), which is how libraries log in red and go on.
 	if stack == "" or message == RESUMED_CANCELLED_THREAD then
 		return
@@ -60,9 +60,10 @@ local function failedToLoad(module: Instance): boolean
 end
 
 local function noteUnsupported()
-	local step, call = active[#active], Host.unsupported()[1]
-	if step and call then
-		table.insert(step.failures, { status = "unsupported", message = call.message, stack = call.stack })
+	local step = active[#active]
+	local message, stack = Host.unsupported()
+	if step and message then
+		table.insert(step.failures, { status = "unsupported", message = message, stack = stack or "" })
 	end
 end
 
@@ -80,13 +81,13 @@ local function drain(step: Step): { Failure }
 	return failures
 end
 
--- Returns the newest step's failures so far, and clears it of them.
+-- Returns the newest step's failures so far, and clears them.
 function Step.take(): { Failure }
 	noteUnsupported()
 	return if #active > 0 then drain(active[#active]) else {}
 end
 
-local function aborted(kind: Host.AbortKind, stack: string, caught: Failure?, seconds: number): Failure
+local function aborted(kind: Host.AbortKind, stack: Host.Stack, caught: Failure?, seconds: number): Failure
 	if kind == "memory" then
 		return { status = "fail", message = if caught then caught.message else "not enough memory", stack = stack }
 	end
@@ -114,7 +115,7 @@ function Step.runWithin(seconds: number, body: (...any) -> ...any, ...: any): (b
 	Host.arm(seconds, step.thread)
 
 	local completed, result = Host.guard(body, Failure.capture, ...)
-	local kind: Host.AbortKind?, stack: string? = nil, nil
+	local kind: Host.AbortKind?, stack: Host.Stack? = nil, nil
 	if active[#active] == step then
 		kind, stack = Host.disarm()
 		noteUnsupported()

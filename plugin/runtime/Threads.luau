@@ -4,7 +4,7 @@
 
 local Host = require(script.Parent.Host)
 
-type Started = { thread: thread, at: string }
+type Started = { thread: thread, chunk: string, line: number }
 
 local started: { Started } = {}
 local pruneAt = 64
@@ -29,7 +29,7 @@ local function keeping(start: (...any) -> thread): (...any) -> thread
 			dropEnded()
 		end
 		local chunk, line = debug.info(2, "sl")
-		table.insert(started, { thread = result, at = `{chunk}:{line}\n` })
+		table.insert(started, { thread = result, chunk = chunk, line = line })
 		return result
 	end
 end
@@ -81,8 +81,17 @@ function Threads.areOver(): boolean
 end
 
 -- The stack of the oldest one that has not ended, or nil. One that has yet to begin is placed where it was made.
-function Threads.waitingAt(): string?
-	return if Threads.areOver() then nil else debug.traceback(started[1].thread) .. started[1].at
+function Threads.waitingAt(): Host.Stack?
+	if Threads.areOver() then
+		return nil
+	end
+	local oldest = started[1]
+	local stack = Host.stack(oldest.thread)
+	if type(stack) == "string" then
+		return `{stack}{oldest.chunk}:{oldest.line}\n`
+	end
+	table.insert(stack, { chunk = oldest.chunk, line = oldest.line })
+	return stack
 end
 
 return Threads

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -32,46 +33,67 @@ func (l *Locator) Causes() *Causes {
 	return &Causes{locator: l, failed: map[string]*failure{}}
 }
 
-// Error is Locator.Error, with RequireFailed replaced by the message, location
-// and frames of its cause.
-func (c *Causes) Error(message, stack string) event.Error {
-	located := c.locator.Error(message, stack)
-	if cause := c.causeOf(located); cause != nil {
-		located.Message = strings.Replace(located.Message, RequireFailed, cause.err.Message, 1)
-		located.Stack = slices.Concat(cause.err.Stack[:min(len(cause.err.Stack), maxCarriedFrames)], located.Stack)
-		origin := event.Frame{File: cause.err.File, Line: cause.err.Line, Alternatives: cause.err.Alternatives}
-		origin.Dependency = IsDependency(origin.File, c.locator.options.Dependencies)
-		blame(&located, slices.Concat([]event.Frame{origin}, located.Stack))
-	}
+// Error locates an error of the console. RequireFailed is replaced by the message, location and frames of its cause.
+func (c *Causes) Error(e callstack.Error) event.Error {
+	located := c.withCause(e)
 	c.remember(located)
 	return located
 }
 
-// remember notes an error as the failure of the module at the foot of its
+// Caught is Error for an error that code caught, which therefore explains no later one.
+func (c *Causes) Caught(e callstack.Error) event.Error {
+	if !strings.HasSuffix(e.Message, RequireFailed) {
+		return c.locator.Error(e)
+	}
+	if e.Cause != nil {
+		e.Message = RequireFailed // the cause says it all
+	}
+	return c.withCause(e)
+}
+
+func (c *Causes) withCause(e callstack.Error) event.Error {
+	located := c.locator.Error(e)
+	if !strings.Contains(located.Message, RequireFailed) {
+		return located
+	}
+	var cause event.Error
+	if e.Cause != nil {
+		cause = c.locator.Error(*e.Cause)
+	} else if logged := c.loggedCause(located); logged != nil {
+		cause = logged.err
+	} else {
+		return located
+	}
+	located.Message = strings.Replace(located.Message, RequireFailed, cause.Message, 1)
+	located.Stack = slices.Concat(cause.Stack[:min(len(cause.Stack), maxCarriedFrames)], located.Stack)
+	origin := event.Frame{File: cause.File, Line: cause.Line, Alternatives: cause.Alternatives}
+	origin.Dependency = IsDependency(origin.File, c.locator.options.Dependencies)
+	blame(&located, slices.Concat([]event.Frame{origin}, located.Stack))
+	return located
+}
+
+// remember notes an error as the failure of the module at the bottom of its
 // stack: each module loads on a thread of its own.
 func (c *Causes) remember(located event.Error) {
 	c.last = nil
 	if len(located.Stack) == 0 || strings.Contains(located.Message, RequireFailed) {
 		return
 	}
-	foot := located.Stack[len(located.Stack)-1]
-	s := c.locator.index().inFile(foot.File)
-	if foot.File != "" && s.instance.Class != "ModuleScript" {
+	bottom := located.Stack[len(located.Stack)-1]
+	s := c.locator.index().inFile(bottom.File)
+	if bottom.File != "" && (s == nil || s.instance.Class != "ModuleScript") {
 		return
 	}
 	c.count++
-	c.last = &failure{located, foot.File, c.count}
-	if foot.File != "" {
+	c.last = &failure{located, bottom.File, c.count}
+	if bottom.File != "" {
 		c.failed[s.instance.Name] = c.last
 	}
 }
 
-// causeOf prefers a failed module that the requiring line names, since the
+// loggedCause prefers a failed module that the requiring line names, since the
 // module may have failed long ago. Otherwise the cause was logged just before.
-func (c *Causes) causeOf(located event.Error) *failure {
-	if !strings.Contains(located.Message, RequireFailed) {
-		return nil
-	}
+func (c *Causes) loggedCause(located event.Error) *failure {
 	var named *failure
 	if len(located.Stack) > 0 {
 		at := located.Stack[0]

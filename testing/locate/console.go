@@ -3,6 +3,7 @@ package locate
 import (
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -17,7 +18,7 @@ type Console struct {
 	causes  *Causes
 	emit    func(event.Log)
 	held    *event.Log // waiting to see whether a stack follows
-	stack   strings.Builder
+	stack   callstack.Stack
 	inStack bool
 }
 
@@ -29,20 +30,21 @@ func (l *Locator) Console(emit func(event.Log)) *Console {
 // Add takes the next entry. An error or a warning is held until its stack has
 // ended, another entry comes, or Flush is called.
 func (c *Console) Add(entry event.Log) {
+	frame, isFrame := callstack.ParseFrame(entry.Message)
 	switch {
 	case c.held != nil && !c.inStack && entry.Message == stackBegin:
 		c.inStack = true
 	case c.inStack && entry.Message == stackEnd:
 		c.Flush()
-	case c.inStack && consoleFrame().MatchString(entry.Message):
-		c.stack.WriteString(entry.Message + "\n")
+	case c.inStack && isFrame && strings.HasPrefix(entry.Message, "Script '"):
+		c.stack = append(c.stack, frame)
 	default:
 		c.Flush()
 		if entry.Level == event.LevelError || entry.Level == event.LevelWarn {
 			c.held = &entry
 			return
 		}
-		entry.Message = c.causes.locator.Rewrite(entry.Message)
+		entry.Message = c.causes.locator.Rewrite(callstack.Error{Message: entry.Message})
 		c.emit(entry)
 	}
 }
@@ -57,12 +59,13 @@ func (c *Console) Flush() {
 	if entry.Level == event.LevelError {
 		locate = c.causes.Error
 	}
-	located := locate(entry.Message, c.stack.String())
+	located := locate(callstack.Error{Message: entry.Message, Stack: c.stack})
 	entry.Message, entry.Stack = located.Message, located.Stack
 	if located.File != "" {
 		entry.File, entry.Line = located.File, located.Line
 	}
-	c.held, c.inStack = nil, false
-	c.stack.Reset()
+	c.held = nil
+	c.stack = nil
+	c.inStack = false
 	c.emit(entry)
 }

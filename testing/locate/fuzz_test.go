@@ -22,7 +22,7 @@ func locateAnything(t *testing.T, text string) {
 	causes := game.Causes()
 	message, stack, _ := strings.Cut(text, "\n")
 	var found []event.Frame
-	for _, e := range []event.Error{causes.Error(text, ""), causes.Error(message, stack), causes.Error(RequireFailed, stack)} {
+	for _, e := range []event.Error{causes.Error(fromText(text, "")), causes.Error(fromText(message, stack)), causes.Error(fromText(RequireFailed, stack))} {
 		found = append(append(found, event.Frame{File: e.File, Line: e.Line}), e.Stack...)
 	}
 	for _, entry := range game.Transcript(text) {
@@ -53,14 +53,14 @@ func TestDamagedErrorText(t *testing.T) {
 
 func TestTheSearchGivesUpOnEndlessLookalikes(t *testing.T) {
 	text := expand("SSS.Main:1 " + strings.Repeat("game.:1 ", 100_000) + "SSS.Main:2")
-	if got := game.Rewrite(text); got != strings.Replace(text, expand("SSS.Main"), "main.server.luau", 1) {
+	if got := game.Rewrite(fromText(text, "")); got != strings.Replace(text, expand("SSS.Main"), "main.server.luau", 1) {
 		t.Errorf("got %.50s…%s", got, got[len(got)-50:])
 	}
 }
 
 func TestAnEndlessNameIsNotGuessedAt(t *testing.T) {
-	if frame := game.Frame(strings.Repeat("game.", 200_000)+expand("SSS.Main"), 1, ""); frame.File != "" {
-		t.Errorf("found %s", frame.File)
+	if file := game.FileOf(strings.Repeat("game.", 200_000) + expand("SSS.Main")); file != "" {
+		t.Errorf("found %s", file)
 	}
 }
 
@@ -69,13 +69,13 @@ func TestFramesDoNotPileUp(t *testing.T) {
 	for line := range 1000 {
 		fmt.Fprintf(&raised, "ServerScriptService.Main:%d: ", line)
 	}
-	if e := game.Error(raised.String(), ""); len(e.Stack) != maxCarriedFrames {
+	if e := game.Error(fromText(raised.String(), "")); len(e.Stack) != maxCarriedFrames {
 		t.Errorf("an error that was raised again and again has %d frames", len(e.Stack))
 	}
 	causes := game.Causes()
-	last := causes.Error("boom", "Unknown:1")
+	last := causes.Error(fromText("boom", "Unknown:1"))
 	for range 1000 {
-		last = causes.Error(RequireFailed, "Unknown:2")
+		last = causes.Error(fromText(RequireFailed, "Unknown:2"))
 	}
 	if len(last.Stack) != maxCarriedFrames+1 || last.Message != "boom" {
 		t.Errorf("the last of many failed requires is %q, with %d frames", last.Message, len(last.Stack))

@@ -1,11 +1,10 @@
 package locate
 
 import (
-	"path"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
@@ -54,7 +53,7 @@ func newIndex(root *tree.Instance, unfold bool) *index {
 
 func (x *index) add(instance *tree.Instance, fullName, tail string) {
 	if instance.IsScript() {
-		s := &script{instance, fullName, sourceFile(instance)}
+		s := &script{instance, fullName, callstack.FileOf(instance)}
 		x.byFullName[fullName] = append(x.byFullName[fullName], s)
 		x.byTail[tail] = append(x.byTail[tail], s)
 		x.byName[instance.Name] = append(x.byName[instance.Name], s)
@@ -74,14 +73,6 @@ func (x *index) add(instance *tree.Instance, fullName, tail string) {
 			x.add(child, name, name[len(fullName)-len(instance.Name):])
 		}
 	}
-}
-
-// sourceFile leaves out model and data files, whose lines are not the script's.
-func sourceFile(instance *tree.Instance) string {
-	if slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml", ".rbxm", ".rbxmx", ".rbxl", ".rbxlx"}, path.Ext(instance.Origin.File)) {
-		return ""
-	}
-	return instance.Origin.File
 }
 
 func (x *index) inFile(file string) *script {

@@ -1,6 +1,7 @@
-// Package locate turns Roblox's error text, which names scripts by their place
-// in the game, into the files and lines of a project.
+// Package locate turns errors and stacks into the files and lines of a project.
 //
+// A frame from the simulator already knows its script. Any other frame, and any
+// script that a message mentions, has only a chunk name: its place in the game.
 // Roblox does not escape names, so a chunk name cannot be split on its dots.
 // Instead it is matched against the full names that the tree really has. Those
 // are indexed on first use: a run with no error pays nothing, and each error
@@ -12,11 +13,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// Options tells a Locator which code is not the user's own.
+// Options says which code is not the user's own.
 type Options struct {
 	// Dependencies are more folders that hold packages, such as git submodules.
 	// IsDependency lists those that always count.
@@ -26,33 +28,62 @@ type Options struct {
 	Hidden func(chunk string) bool
 }
 
-// Locator maps text onto one tree. It is safe for concurrent use.
+// Locator maps errors onto one tree. It is safe for concurrent use.
 type Locator struct {
 	options Options
 	index   func() *index
+	// known has the target's own script for each chunk name, while one error is being located.
+	known map[string]callstack.Script
 }
 
 // New returns a Locator for the tree under root, which is usually a DataModel.
 func New(root *tree.Instance, options Options) *Locator {
-	return &Locator{options, sync.OnceValue(func() *index { return newIndex(root, false) })}
+	return &Locator{options: options, index: sync.OnceValue(func() *index { return newIndex(root, false) })}
 }
 
-// Error locates an error. The stack may be in any form that Stack reads. A
-// traceback at the end of the message is where the error was first raised,
-// before a library caught it and raised it again, so its frames come first.
+// forError returns a Locator that also knows the scripts that came with an error. Its innermost frame wins.
+func (l *Locator) forError(e callstack.Error) *Locator {
+	known := map[string]callstack.Script{}
+	for _, frame := range slices.Backward(slices.Concat(e.Stack, callstack.Stack(e.Scripts))) {
+		if frame.Script != (callstack.Script{}) {
+			known[frame.Chunk] = frame.Script
+		}
+	}
+	return &Locator{l.options, l.index, known}
+}
+
+// FileOf returns the file of the script with a full name, or "".
+func (l *Locator) FileOf(fullName string) string {
+	return l.frame(callstack.Frame{Chunk: fullName, Line: 1}).File
+}
+
+// Stack returns only where a stack is, for a line that is no error.
+func (l *Locator) Stack(stack callstack.Stack) event.Error {
+	located := event.Error{Stack: l.stack(stack)}
+	blame(&located, located.Stack)
+	return located
+}
+
+// Error locates an error. A traceback at the end of the message is where the error was
+// first raised, before a library caught it and raised it again, so its frames come first.
 //
 // A leading `chunk:line:` moves from the message into the result's location,
 // and other chunk names in the message become file names.
-func (l *Locator) Error(message, stack string) event.Error {
+func (l *Locator) Error(e callstack.Error) event.Error {
+	l = l.forError(e)
 	var carried []event.Frame
-	if stack == "" {
-		message, stack = l.splitTraceback(message)
-	} else if text, traceback := l.splitTraceback(message); text != "" {
-		message, carried = text, l.Stack(traceback)
+	message, traceback := l.splitTraceback(e.Message)
+	switch {
+	case len(e.Stack) == 0:
+		e.Stack = traceback
+	case message == "":
+		message = e.Message
+	default:
+		carried = l.stack(traceback)
 		carried = carried[:min(len(carried), maxCarriedFrames)]
 	}
 	message, raised := l.cutPrefixes(message)
-	own := l.Stack(stack)
+	own := l.stack(e.Stack)
 	// error(message, 2) blames a frame that is already further down the stack.
 	for _, frame := range slices.Backward(raised) {
 		if !hasFrame(own, frame) && !hasFrame(carried, frame) {
@@ -63,7 +94,7 @@ func (l *Locator) Error(message, stack string) event.Error {
 		// The place of a second raise is not to blame.
 		raised = slices.DeleteFunc(raised, func(frame event.Frame) bool { return !hasFrame(carried, frame) })
 	}
-	located := event.Error{Message: l.Rewrite(withoutReactBanners(message)), Stack: joinStacks(carried, own)}
+	located := event.Error{Message: l.rewrite(withoutReactBanners(message)), Stack: joinStacks(carried, own)}
 	blame(&located, slices.Concat(raised, located.Stack))
 	return located
 }
@@ -113,57 +144,17 @@ const maxCarriedFrames = 200
 // first. There are several when an error was caught and raised again.
 func (l *Locator) cutPrefixes(message string) (string, []event.Frame) {
 	var frames []event.Frame
-	for mentions := (search{Locator: l}); ; {
+	mentions := l.newSearch()
+	for {
 		found, ok := mentions.mentionAt(message, 0)
 		if !ok {
-			found, ok = l.movedPrefix(message)
+			found = l.movedPrefix(message)
 		}
-		if !ok || len(frames) == maxCarriedFrames || !strings.HasPrefix(message[found.end:], ":") {
+		if found.frame.File == "" || len(frames) == maxCarriedFrames || !strings.HasPrefix(message[found.end:], ":") {
 			slices.Reverse(frames)
 			return message, frames
 		}
 		frames = append(frames, found.frame)
 		message = strings.TrimPrefix(message[found.end+1:], " ")
 	}
-}
-
-// Frame locates one line of a chunk. When no file holds that chunk, the frame
-// keeps its name in Script.
-func (l *Locator) Frame(chunk string, line int, function string) event.Frame {
-	scripts := l.index().resolve(chunk)
-	if scripts == nil {
-		scripts = l.moved(chunk, line, function)
-	}
-	frame := l.frameIn(scripts, line)
-	frame.Function = function
-	if frame.File == "" {
-		frame.Script = chunk
-	}
-	return frame
-}
-
-// frameIn offers every script's file, those long enough to have the line first.
-func (l *Locator) frameIn(scripts []*script, line int) event.Frame {
-	var likely, short []string
-	for _, s := range scripts {
-		switch {
-		case s.file == "" || slices.Contains(likely, s.file) || slices.Contains(short, s.file):
-		case len(scripts) > 1 && line > strings.Count(s.instance.Source(), "\n")+1:
-			short = append(short, s.file)
-		default:
-			likely = append(likely, s.file)
-		}
-	}
-	frame := event.Frame{Line: line}
-	if files := slices.Concat(likely, short); len(files) > 0 {
-		frame.File, frame.Dependency = files[0], IsDependency(files[0], l.options.Dependencies)
-		if len(files) > 1 {
-			frame.Alternatives = files[1:]
-		}
-	}
-	return frame
-}
-
-func (l *Locator) hidden(chunk string) bool {
-	return l.options.Hidden != nil && l.options.Hidden(chunk)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/testing/event"
@@ -66,6 +67,11 @@ var game = New(place(
 	folder("Workspace", folder("Door", module("Run", "door.server.luau"))),
 ), Options{Dependencies: []string{"modules/sub"}, Hidden: func(chunk string) bool { return strings.HasPrefix(chunk, "Runner") }})
 
+// fromText is an error as Studio gives it.
+func fromText(message, stack string) callstack.Error {
+	return callstack.Error{Message: message, Stack: callstack.Parse(stack)}
+}
+
 func where(file string, line int, alternatives []string) string {
 	return fmt.Sprintf("%s:%d", strings.Join(append([]string{file}, alternatives...), "|"), line)
 }
@@ -121,12 +127,12 @@ func TestChunkNames(t *testing.T) {
 	} {
 		chunk = expand(chunk)
 		for _, stack := range []string{"%s:1", "%s:1 function f\n", "Script '%s', Line 1", "Script '%s', Line 1 - function f", "%s, line 1", "%s, line 1 - function f\r\n"} {
-			got := game.Stack(fmt.Sprintf(stack, chunk))
+			got := game.stack(callstack.Parse(fmt.Sprintf(stack, chunk)))
 			if len(got) != 1 || where(got[0].File, got[0].Line, got[0].Alternatives) != want+":1" || (got[0].Function == "f") != strings.Contains(stack, "function") {
 				t.Errorf(stack+": got %s, want %s", chunk, frames(got), want)
 			}
 		}
-		if got := game.Error(chunk+":1: boom", ""); want != "" && (where(got.File, got.Line, got.Alternatives) != want+":1" || got.Message != "boom") {
+		if got := game.Error(fromText(chunk+":1: boom", "")); want != "" && (where(got.File, got.Line, got.Alternatives) != want+":1" || got.Message != "boom") {
 			t.Errorf("prefix %s: got %s, want %s", chunk, describe(got), want)
 		}
 	}
@@ -136,7 +142,7 @@ func TestCutInsideThePlayersName(t *testing.T) {
 	name := a100 + "." + a100 + "." + strings.Repeat("b", 36)
 	chunk := "Players.Mina.PlayerGui." + name
 	l := New(place(folder("StarterGui", module(name, "gui.luau"))), Options{})
-	if got := l.Frame("..."+chunk[len(chunk)-252:], 1, ""); got.File != "gui.luau" {
+	if got := l.FileOf("..." + chunk[len(chunk)-252:]); got != "gui.luau" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -158,7 +164,7 @@ func TestErrors(t *testing.T) {
 		{"a stranger's script", "cloud_1.X:3: x", "", `:0 "cloud_1.X:3: x" []`},
 		{"an instance is no script", `Z is not a valid member of Folder "SSS.Shop"`, "", `:0 "Z is not a valid member of Folder \"ServerScriptService.Shop\"" []`},
 	} {
-		if got := describe(game.Error(expand(c.message), expand(c.stack))); got != c.want {
+		if got := describe(game.Error(fromText(expand(c.message), expand(c.stack)))); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.name, got, c.want)
 		}
 	}
@@ -177,7 +183,7 @@ func TestCauseOfAFailedRequire(t *testing.T) {
 		{RequireFailed, "SSS.Main:1", `shop/Cart.luau:4 "boom" [shop/Cart.luau:4, shop/init.luau:1, main.server.luau:1]`},
 		{RequireFailed, "SSS.Main:3", `main.server.luau:3 "` + RequireFailed + `" [main.server.luau:3]`},
 	} {
-		if got := describe(causes.Error(expand(c.message), expand(c.stack))); got != c.want {
+		if got := describe(causes.Error(fromText(expand(c.message), expand(c.stack)))); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 	}
@@ -243,7 +249,7 @@ func TestAnyNameIsFound(t *testing.T) {
 		l := New(place(folder("ServerStorage", folder(parent, module(own, "x.luau")))), Options{})
 		at := fmt.Sprintf("ServerStorage.%s.%s:%d", parent, own, line)
 		want := fmt.Sprintf(`x.luau:%d "boom" [x.luau:%[1]d f]`, line)
-		if got := describe(l.Error(at+": boom", at+" function f\n")); got != want {
+		if got := describe(l.Error(fromText(at+": boom", at+" function f\n"))); got != want {
 			t.Fatalf("%s: got %s", at, got)
 		}
 	})
@@ -260,7 +266,7 @@ func BenchmarkError(b *testing.B) {
 			l := New(place(service), Options{})
 			l.index()
 			for b.Loop() {
-				l.Error("ServerStorage.M9:1: boom", "ServerStorage.M9:1 function f\nServerStorage.M2:7\n")
+				l.Error(fromText("ServerStorage.M9:1: boom", "ServerStorage.M9:1 function f\nServerStorage.M2:7\n"))
 			}
 		})
 	}

@@ -4,18 +4,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
-// The simulator reports each script under its name in the project. Studio and
-// Open Cloud give only the name that it had when it ran, so a script that the
-// game moved or copied has to be recognised from what is left.
+// Studio and Open Cloud give only the name that a script had when it ran, so one
+// that the game moved or copied has to be recognised from what is left of its name.
 
 // defaultNames could be those of any script in the place.
 var defaultNames = []string{"Script", "LocalScript", "ModuleScript"}
 
 // moved returns the only script with the name that a chunk ends in, if it has
 // code at the line and mentions the function.
-func (l *Locator) moved(chunk string, line int, function string) []*script {
+func (l *Locator) moved(call callstack.Frame) []*script {
+	chunk := call.Chunk
 	if l.hidden(chunk) || len(chunk) > chunkLimit {
 		return nil
 	}
@@ -28,8 +30,8 @@ func (l *Locator) moved(chunk string, line int, function string) []*script {
 	if len(scripts) != 1 || slices.Contains(defaultNames, name) {
 		return nil
 	}
-	code := strings.TrimSpace(x.sourceLine(scripts[0].file, line))
-	if code == "" || strings.HasPrefix(code, "--") || !strings.Contains(scripts[0].instance.Source(), function) {
+	code := strings.TrimSpace(x.sourceLine(scripts[0].file, call.Line))
+	if code == "" || strings.HasPrefix(code, "--") || !strings.Contains(scripts[0].instance.Source(), call.Function) {
 		return nil
 	}
 	return scripts
@@ -38,13 +40,13 @@ func (l *Locator) moved(chunk string, line int, function string) []*script {
 // A name with no dot, or with a space, is more likely to be a word of the message.
 var errorPrefix = pattern(`^([^\s:]+\.[^\s:]+):(\d{1,9}): `)
 
-// movedPrefix reads a leading `chunk:line:` that names a moved script.
-func (l *Locator) movedPrefix(message string) (mention, bool) {
+// movedPrefix reads a leading `chunk:line:` that names a moved script. With none, the mention has no file.
+func (l *Locator) movedPrefix(message string) mention {
 	match := errorPrefix().FindStringSubmatch(message)
 	if match == nil {
-		return mention{}, false
+		return mention{}
 	}
 	line, _ := strconv.Atoi(match[2])
-	frame := l.frameIn(l.moved(match[1], line, ""), line)
-	return mention{frame, len(match[0]) - len(": ")}, frame.File != ""
+	call := callstack.Frame{Chunk: match[1], Line: line}
+	return mention{l.frameIn(l.moved(call), call), len(match[0]) - len(": ")}
 }

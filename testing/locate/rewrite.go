@@ -1,21 +1,29 @@
 package locate
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// Rewrite replaces each script and line that text mentions with `file:line`.
-func (l *Locator) Rewrite(text string) string {
-	if !lineMark().MatchString(text) {
-		return text
+// Rewrite returns the message with `file:line` for each script and line that it mentions.
+func (l *Locator) Rewrite(e callstack.Error) string {
+	if !lineMark().MatchString(e.Message) {
+		return e.Message
 	}
+	return l.forError(e).rewrite(e.Message)
+}
+
+func (l *Locator) rewrite(text string) string {
 	var rewritten strings.Builder
-	mentions := search{Locator: l}
+	mentions := l.newSearch()
 	for at := 0; at < len(text); {
 		found, ok := mentions.mentionAt(text, at)
 		if !ok {
@@ -23,7 +31,7 @@ func (l *Locator) Rewrite(text string) string {
 			at++
 			continue
 		}
-		fmt.Fprintf(&rewritten, "%s:%d", found.frame.File, found.frame.Line)
+		fmt.Fprintf(&rewritten, "%s:%d", cmp.Or(found.frame.File, found.frame.Script), found.frame.Line)
 		for _, file := range found.frame.Alternatives {
 			fmt.Fprintf(&rewritten, " or %s:%d", file, found.frame.Line)
 		}
@@ -36,6 +44,11 @@ func (l *Locator) Rewrite(text string) string {
 type mention struct {
 	frame event.Frame
 	end   int // the offset after the line number
+}
+
+// pattern compiles on first use, so that start-up does not pay for it.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // lineMark is what follows a chunk name in each form of frame.
@@ -51,10 +64,19 @@ const (
 // search looks for mentions in one text.
 type search struct {
 	*Locator
+	heads  []string // every text with which a chunk name can begin
 	misses int
 }
 
-// mentionAt reads a mention of a script that has a file, if one begins at this offset.
+func (l *Locator) newSearch() *search {
+	heads := slices.Clone(l.index().heads)
+	for chunk := range l.known {
+		heads = append(heads, chunk)
+	}
+	return &search{Locator: l, heads: heads}
+}
+
+// mentionAt reads a mention of a script that has a file or another name in the project, if one begins at this offset.
 func (s *search) mentionAt(text string, at int) (mention, bool) {
 	if at > 0 && isNameByte(text[at-1]) || s.misses >= maxMisses {
 		return mention{}, false
@@ -63,8 +85,7 @@ func (s *search) mentionAt(text string, at int) (mention, bool) {
 	if strings.HasPrefix(text[at:], "Script '") {
 		start += len("Script '")
 	}
-	x := s.index()
-	if !slices.ContainsFunc(x.heads, func(head string) bool { return strings.HasPrefix(text[start:], head) }) {
+	if !slices.ContainsFunc(s.heads, func(head string) bool { return strings.HasPrefix(text[start:], head) }) {
 		return mention{}, false
 	}
 	window, _, _ := strings.Cut(text[start:min(start+mentionWindow, len(text))], "\n")
@@ -76,7 +97,9 @@ func (s *search) mentionAt(text string, at int) (mention, bool) {
 			return mention{}, false
 		}
 		line, _ := strconv.Atoi(window[from+mark[2] : from+mark[3]])
-		if frame := s.frameIn(x.resolve(window[:from+mark[0]]), line); frame.File != "" {
+		chunk := window[:from+mark[0]]
+		call := callstack.Frame{Chunk: chunk, Line: line, Script: s.known[chunk]}
+		if frame := s.frameIn(s.scriptsOf(call), call); frame.File != "" || frame.Script != chunk {
 			return mention{frame, start + from + mark[1]}, true
 		}
 		from += mark[1]

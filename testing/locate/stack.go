@@ -1,67 +1,91 @@
 package locate
 
 import (
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// pattern compiles on first use, so that start-up does not pay for it.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-// Each form captures the chunk, the line and the function.
-var (
-	consoleFrame   = pattern(`^Script '(.+)', Line (\d{1,9})(?: - (?:(?:function|global|local|upvalue|field|method) )?(.*))?$`)
-	signalFrame    = pattern(`^(.+), line (\d{1,9})(?: - (?:(?:function|global|local|upvalue|field|method) )?(.*))?$`)
-	tracebackFrame = pattern(`^(.+):(\d{1,9})(?: function (.*))?$`)
-)
-
-// Stack reads frames, one a line, in the forms that the console, ScriptContext.Error
-// and debug.traceback give them. Other lines are ignored.
-func (l *Locator) Stack(text string) []event.Frame {
+// stack locates each frame that is not hidden.
+func (l *Locator) stack(stack callstack.Stack) []event.Frame {
 	var frames []event.Frame
-	for line := range strings.Lines(text) {
-		if frame, chunk := l.parseFrame(line); chunk != "" && !l.hidden(chunk) {
-			frames = append(frames, frame)
+	for _, frame := range stack {
+		if frame.Script == (callstack.Script{}) {
+			frame.Script = l.known[frame.Chunk]
+		}
+		if !l.hidden(frame.FullName()) {
+			frames = append(frames, l.frame(frame))
 		}
 	}
 	return frames
 }
 
-// parseFrame returns no chunk when the line is not a frame.
-func (l *Locator) parseFrame(line string) (frame event.Frame, chunk string) {
-	line = strings.TrimSpace(line)
-	for _, form := range []*regexp.Regexp{consoleFrame(), tracebackFrame(), signalFrame()} {
-		if match := form.FindStringSubmatch(line); match != nil {
-			number, _ := strconv.Atoi(match[2])
-			return l.Frame(match[1], number, match[3]), match[1]
-		}
+// frame locates one frame. When no file holds its code, it keeps the script's name.
+func (l *Locator) frame(call callstack.Frame) event.Frame {
+	scripts := l.scriptsOf(call)
+	if scripts == nil {
+		scripts = l.moved(call)
 	}
-	return frame, ""
+	frame := l.frameIn(scripts, call)
+	frame.Function = call.Function
+	return frame
 }
 
-// splitTraceback parts a message from the frames at its end. Prose can look like
+// scriptsOf returns the frame's own script if the target gave it, and otherwise all that fit its chunk name.
+func (l *Locator) scriptsOf(call callstack.Frame) []*script {
+	if call.Script != (callstack.Script{}) {
+		return []*script{{file: call.File}}
+	}
+	return l.index().resolve(call.Chunk)
+}
+
+// frameIn offers every script's file, those long enough to have the line first.
+func (l *Locator) frameIn(scripts []*script, call callstack.Frame) event.Frame {
+	var likely, short []string
+	for _, s := range scripts {
+		switch {
+		case s.file == "" || slices.Contains(likely, s.file) || slices.Contains(short, s.file):
+		case len(scripts) > 1 && call.Line > strings.Count(s.instance.Source(), "\n")+1:
+			short = append(short, s.file)
+		default:
+			likely = append(likely, s.file)
+		}
+	}
+	files := slices.Concat(likely, short)
+	if len(files) == 0 {
+		return event.Frame{Script: call.FullName(), Line: call.Line}
+	}
+	frame := event.Frame{File: files[0], Line: call.Line, Dependency: IsDependency(files[0], l.options.Dependencies)}
+	if len(files) > 1 {
+		frame.Alternatives = files[1:]
+	}
+	return frame
+}
+
+func (l *Locator) hidden(chunk string) bool {
+	return l.options.Hidden != nil && l.options.Hidden(chunk)
+}
+
+// splitTraceback separates a message from the frames at its end. Prose can look like
 // a frame ("closes at 12:30"), so the stack begins at one that names a script.
-func (l *Locator) splitTraceback(text string) (message, stack string) {
+func (l *Locator) splitTraceback(text string) (string, callstack.Stack) {
 	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
 	start := len(lines)
-	for i := len(lines) - 1; i >= 0; i-- {
-		line := strings.TrimSpace(lines[i])
-		_, chunk := l.parseFrame(line)
-		if chunk == "" && line != stackBegin && line != stackEnd {
+	for i, line := range slices.Backward(lines) {
+		frame, isFrame := callstack.ParseFrame(line)
+		line = strings.TrimSpace(line)
+		if !isFrame && line != stackBegin && line != stackEnd {
 			break
 		}
-		if chunk == "" || l.hidden(chunk) || l.index().resolve(chunk) != nil {
+		frame.Script = l.known[frame.Chunk]
+		if !isFrame || l.hidden(frame.Chunk) || l.scriptsOf(frame) != nil {
 			start = i
 		}
 	}
 	if start == len(lines) {
-		return text, ""
+		return text, nil
 	}
-	return strings.TrimSuffix(strings.Join(lines[:start], "\n"), "\r"), strings.Join(lines[start:], "\n")
+	return strings.TrimSuffix(strings.Join(lines[:start], "\n"), "\r"), callstack.Parse(strings.Join(lines[start:], "\n"))
 }

@@ -63,7 +63,7 @@ func (p *performance) settleBaselines(c comparisons, update bool, result *event.
 			tell(m.call, event.LevelWarn, problem)
 			continue
 		}
-		_, result.Error = p.relay.verdict([]failure{{trace: trace{Message: problem + "\n" + fix, Stack: m.call.Stack}}}, p.at)
+		_, result.Error = p.relay.verdict([]failure{failureAt(target.Log{Message: problem + "\n" + fix, Stack: m.call.Stack})}, p.at)
 		result.Status, result.Error.Expected, result.Error.Actual = event.Fail, m.Expected, m.Actual
 	}
 	if update && passed {

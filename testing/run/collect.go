@@ -171,7 +171,7 @@ func (c *collector) located(given *event.Error, result event.Case) *event.Error 
 	if given.File != "" {
 		return given
 	}
-	found := c.playtest.relay.locator.Error(given.Message, "")
+	found := c.playtest.relay.locateText(given.Message)
 	found.Expected, found.Actual = given.Expected, given.Actual
 	if found.File == "" {
 		found.File, found.Line = result.File, result.Line

@@ -20,7 +20,7 @@ const kindRejection target.Kind = "rejection"
 func asGameLine(line target.Log) target.Log {
 	if line.Level == event.LevelWarn && line.Side != event.Edit && promise.IsUnhandled(line.Message) {
 		line.Level, line.Kind = event.LevelError, kindRejection
-		line.Message, line.Stack = promise.Cause(line.Message, line.Stack)
+		line.Message, line.Stack = promise.Reason(line.Message, line.Stack)
 	}
 	return line
 }

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -77,12 +76,11 @@ type Caught struct{ failure }
 func (l *Locator) Error(caught Caught) event.Error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	caught.Stack, _, _ = strings.Cut(caught.Stack, runtimeChunk+"Live:")
 	return l.relay.locate(caught.failure)
 }
 
 // FileOf returns the file of the script with a full name, or "".
-func (l *Locator) FileOf(script string) string { return l.relay.locator.Frame(script, 1, "").File }
+func (l *Locator) FileOf(script string) string { return l.relay.locator.FileOf(script) }
 
 // StartPlaytest starts a game on the locator's files, which lasts until Stop and has its time measured by script.
 // console hears every line, during this and the playtest's methods.

@@ -1,6 +1,9 @@
 package run
 
-import "github.com/rbxls/rbxls/testing/event"
+import (
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
+	"github.com/rbxls/rbxls/testing/event"
+)
 
 // This file is the Go side of what passes between rbxls and plugin/runtime.
 
@@ -79,19 +82,12 @@ type site struct {
 
 // failure is plugin/runtime/Failure.luau.
 type failure struct {
-	trace
+	callstack.Error
 	Status        string `json:"status"`
 	Label         string `json:"label"`
 	Expected      string `json:"expected"`
 	Actual        string `json:"actual"`
-	Cause         *trace `json:"cause"`
 	InOtherThread bool   `json:"inOtherThread"`
 }
 
 func (f failure) isTimeout() bool { return f.Status == string(event.Timeout) }
-
-// trace is an error as Roblox words it.
-type trace struct {
-	Message string `json:"message"`
-	Stack   string `json:"stack"`
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sourcegraph/conc/stream"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/baseline"
 	"github.com/rbxls/rbxls/testing/event"
@@ -108,7 +109,7 @@ func (r *recording) add(line recordedLine) {
 		r.atFault[line.Message] = stateAt(line.Log)
 	}
 	line.Scene = nil // it would keep the world alive
-	r.bytes += len(line.Message) + len(line.Stack)
+	r.bytes += len(line.Message) + len(line.Stack)*callstack.FrameSize
 	if len(r.lines) >= maxRecordedLines || r.bytes > maxRecordedBytes {
 		if !line.isFault() || r.lateFaults[line.Message] || len(r.lateFaults) == maxRecordedFaults {
 			r.dropped++

@@ -80,16 +80,18 @@ func (r *relay) Log(line target.Log) {
 
 func (r *relay) located(line target.Log) event.Log {
 	log := event.Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time}
-	stack := userStack(line.Stack)
+	raised := withoutRuntime(errorOf(line))
+	var located event.Error
 	if line.Level == event.LevelError {
-		located := r.causes.Error(withoutRuntimeFrames(line.Message), stack)
-		log.Message, log.File, log.Line, log.Stack = located.Message, located.File, located.Line, located.Stack
+		located = r.causes.Error(raised)
 	} else {
-		located := r.locator.Error("", stack)
-		log.Message, log.File, log.Line = r.locator.Rewrite(withoutRuntimeFrames(line.Message)), located.File, located.Line
-		if line.Level == event.LevelWarn && len(located.Stack) > 1 {
-			log.Stack = located.Stack
-		}
+		located = r.locator.Stack(raised.Stack)
+		located.Message = r.locator.Rewrite(raised)
+	}
+	log.Message = located.Message
+	log.File, log.Line = located.File, located.Line
+	if line.Level == event.LevelError || line.Level == event.LevelWarn && len(located.Stack) > 1 {
+		log.Stack = located.Stack
 	}
 	return log
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -74,7 +75,7 @@ func (t *testRun) judgeRunner(at site, starts calls, outcome message) bool {
 	case hasOwnFramework, len(failures) > 0:
 		t.report(at, failures)
 	case !outcome.RanTests && t.options.Runner != nil:
-		t.report(at, []failure{{Status: string(event.Fail), trace: trace{Message: neverCalled + "."}}})
+		t.report(at, []failure{{Status: string(event.Fail), Error: callstack.Error{Message: neverCalled + "."}}})
 	case !outcome.RanTests:
 		t.stream.log(warningLog(&diag.Diagnostic{File: at.File, Line: 1, Message: neverCalled + ", so its set-up and its roots are not used."}))
 		return false

@@ -191,7 +191,7 @@ func (p *performance) verdict(r *recording) (event.Status, *event.Error) {
 	case own == nil:
 		return event.Pass, nil
 	}
-	_, located := p.relay.verdict([]failure{{trace: trace{Message: own.Message, Stack: own.Stack}}}, p.at)
+	_, located := p.relay.verdict([]failure{failureAt(*own)}, p.at)
 	if r.outcome.TimedOut {
 		return event.Timeout, located
 	}

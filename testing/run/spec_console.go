@@ -33,7 +33,7 @@ type specConsole struct {
 
 func (c *specConsole) hear(running string, line target.Log) {
 	// With no stack it is task.spawn(error, text), which only a script with a framework of its own answers for.
-	isFailure := isFailedCheck(line) || line.Level == event.LevelError && line.Stack == "" && running == "" ||
+	isFailure := isFailedCheck(line) || line.Level == event.LevelError && len(line.Stack) == 0 && running == "" ||
 		c.options.failsOnWarning(line)
 	lines := c.byTest[running]
 	if !isFailure || len(lines) == maxConsoleFailures || slices.ContainsFunc(lines, func(l target.Log) bool { return l.Message == line.Message }) {
@@ -108,7 +108,7 @@ func (e expected) failuresAmong(lines []target.Log) (failures []failure) {
 }
 
 func failureOf(line target.Log) failure {
-	f := failure{Status: string(event.Fail), trace: trace{Message: line.Message, Stack: line.Stack}}
+	f := failureAt(line)
 	if line.Level == event.LevelWarn {
 		f.Label = "Warning: "
 	}

@@ -23,11 +23,18 @@ type tally struct {
 	send   func(event.Log)
 
 	// byText spares a repeat from being located.
-	byText    map[target.Log]*tallied
+	byText    map[lineKey]*tallied
 	byPlace   map[faultKey]*tallied
 	faults    []*tallied
 	held      []*tallied
 	streaming bool
+}
+
+type lineKey struct {
+	level                  event.Level
+	side                   event.Side
+	kind                   target.Kind
+	player, message, stack string
 }
 
 type faultKey struct {
@@ -44,7 +51,7 @@ type tallied struct {
 }
 
 func newTally(locate func(target.Log) event.Log, send func(event.Log)) *tally {
-	return &tally{locate: locate, send: send, byText: map[target.Log]*tallied{}, byPlace: map[faultKey]*tallied{}}
+	return &tally{locate: locate, send: send, byText: map[lineKey]*tallied{}, byPlace: map[faultKey]*tallied{}}
 }
 
 func (t *tally) add(line target.Log) {
@@ -53,8 +60,7 @@ func (t *tally) add(line target.Log) {
 		return
 	}
 
-	text := line
-	text.Time = 0
+	text := lineKey{line.Level, line.Side, line.Kind, line.Player, line.Message, line.Stack.Key()}
 	entry := t.byText[text]
 	if entry == nil {
 		log := t.locate(line)

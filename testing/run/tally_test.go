@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -24,7 +25,7 @@ func TestRepeatsAreCountedWhetherOrNotLinesCanWait(t *testing.T) {
 		}
 		hello, broken := target.Log{Level: event.LevelPrint, Message: "hello"}, target.Log{Level: event.LevelError, Message: "broken"}
 		elsewhere, calledOtherwise := broken, broken
-		elsewhere.Player, calledOtherwise.Stack = "Mina", "another caller"
+		elsewhere.Player, calledOtherwise.Stack = "Mina", callstack.Stack{{Chunk: "another caller"}}
 		for at, line := range []target.Log{hello, broken, hello, broken, elsewhere, calledOtherwise} {
 			line.Time = float64(at)
 			console.add(line)

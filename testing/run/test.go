@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/scenario"
@@ -172,7 +173,7 @@ func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err e
 	notSimulated, err := t.relay.run(ctx, l, t.options.Options)
 	t.stream.notSimulated(notSimulated)
 	if t.running != "" && errors.Is(err, context.DeadlineExceeded) {
-		t.report(t.latest, []failure{{Status: string(event.Timeout), trace: trace{Message: "The run's time ended during this test."}}})
+		t.report(t.latest, []failure{{Status: string(event.Timeout), Error: callstack.Error{Message: "The run's time ended during this test."}}})
 	}
 	// What a failed test leaves behind is likely to fail too, and the log has it.
 	if err == nil && !t.options.List && t.stream.failures() == failedBefore {

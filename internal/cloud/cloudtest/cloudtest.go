@@ -189,9 +189,8 @@ func run(place *tree.Instance, script string, limit time.Duration) *task {
 		keep(messageTypes[line.Level], line.Message, line.Time)
 		if line.Level == engine.LevelError {
 			keep("INFO", "Stack Begin", line.Time)
-			for frame := range strings.Lines(line.Stack) {
-				chunk, number, _ := strings.Cut(strings.Fields(frame)[0], ":")
-				keep("INFO", fmt.Sprintf("Script '%s', Line %s", chunk, number), line.Time)
+			for _, frame := range line.Frames {
+				keep("INFO", fmt.Sprintf("Script '%s', Line %d", frame.Chunk, frame.Line), line.Time)
 			}
 			keep("INFO", "Stack End", line.Time)
 		}

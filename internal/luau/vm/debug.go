@@ -20,9 +20,9 @@ type Frame struct {
 
 // Script is what the host knows of a chunk. Luau code sees none of it.
 type Script struct {
-	// Name, unless empty, replaces the chunk's name in FormatTraceback.
-	Name string
-	Host any
+	// File and Name are what the host's reports call the chunk.
+	File, Name string
+	Host       any
 }
 
 // SetScript sets the script of every function of a closure's chunk.
@@ -77,14 +77,10 @@ func (t *Thread) Where(level int) string {
 
 func (f Frame) position() string { return f.Chunk + ":" + strconv.Itoa(f.Line) + ": " }
 
-// FormatTraceback writes frames for the host, in the form of debug.traceback
-// but with the names of their scripts. It leaves out native frames.
+// FormatTraceback writes frames as debug.traceback does.
 func FormatTraceback(stack []Frame) string {
 	var text []byte
 	for _, frame := range stack {
-		if frame.Script != nil && frame.Script.Name != "" {
-			frame.Chunk = frame.Script.Name
-		}
 		text = frame.appendLine(text)
 	}
 	return string(text)

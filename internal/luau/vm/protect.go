@@ -38,9 +38,8 @@ func PCall(t *Thread) Result {
 // XPCall is Luau's xpcall.
 func XPCall(t *Thread) Result { return t.shieldWithHandler(handlerShield) }
 
-// Guard is an xpcall that also catches the aborts for time and memory. For
-// those its handler gets two more arguments: the AbortReason, and a traceback
-// of where the abort struck. Game code must never get hold of it.
+// Guard is an xpcall that also catches the aborts for time and memory, and
+// reports them to VM.OnGuarded. Game code must never get hold of it.
 func Guard(t *Thread) Result { return t.shieldWithHandler(guardShield) }
 
 func (t *Thread) shieldWithHandler(kind shield) Result {
@@ -97,13 +96,14 @@ func (t *Thread) handle(catcher int, failure *Failure) *Failure {
 	if t.frames[catcher].shield == plainShield {
 		return failure
 	}
-	args := []Value{failure.Value}
 	if failure.Abort != "" {
 		t.vm.endAbort()
-		args = append(args, String(string(failure.Abort)), String(FormatTraceback(failure.Stack)))
+		if t.vm.OnGuarded != nil {
+			t.vm.OnGuarded(failure)
+		}
 	}
 	t.handling++
-	results, second := t.tryCall(t.stack[t.frames[catcher].base], args, 1)
+	results, second := t.tryCall(t.stack[t.frames[catcher].base], []Value{failure.Value}, 1)
 	t.handling--
 	if t.handling == 0 && len(t.frames) > maxFrames {
 		t.frames = t.frames[:maxFrames]

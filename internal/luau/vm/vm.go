@@ -16,10 +16,12 @@ type VM struct {
 	interrupt atomic.Pointer[Interruption]
 	aborting  *Failure // an abort on its way out to a guard or the host
 
-	// OnError, if set, hears of each error while its stack still stands. It must run no Luau.
+	// OnError, if set, is called with each error while its stack still stands. It must run no Luau.
 	OnError func(*Thread)
-	// OnRaise, if set, hears of each value that Go code raises with Thread.Raise. It must run no Luau.
+	// OnRaise, if set, is called with each value that Go code raises with Thread.Raise. It must run no Luau.
 	OnRaise func(*Thread, Value)
+	// OnGuarded, if set, is called with each abort that Guard catches. It must run no Luau.
+	OnGuarded func(*Failure)
 
 	running *Thread  // nil while the host has control
 	nesting int      // calls and resumes in progress on Go's stack

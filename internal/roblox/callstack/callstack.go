@@ -19,6 +19,9 @@ import (
 // MaxFrames is how much of a runaway recursion is kept.
 const MaxFrames = 64
 
+// FrameSize is about how many bytes a Frame takes. It shares its strings with the scripts.
+const FrameSize = 72
+
 // Frame is one call in Luau code.
 type Frame struct {
 	Chunk    string // the name that the script ran under
@@ -38,8 +41,8 @@ type Script struct {
 // Stack has the innermost call first.
 type Stack []Frame
 
-// Scripts has the script behind each chunk name that a message mentions.
-type Scripts map[string]Script
+// Scripts has a frame, with no line, for each chunk name that a message mentions.
+type Scripts []Frame
 
 // Error is an error's text, with where it was raised.
 type Error struct {
@@ -78,6 +81,15 @@ func (s Stack) String() string {
 		text.WriteString(frame.String() + "\n")
 	}
 	return text.String()
+}
+
+// Key returns a text that differs for stacks through different lines, even of scripts that share a name.
+func (s Stack) Key() string {
+	var key []byte
+	for _, frame := range s {
+		key = fmt.Appendf(key, "%s:%d\n", cmp.Or(frame.File, frame.FullName()), frame.Line)
+	}
+	return string(key)
 }
 
 // UnmarshalJSON reads a stack from plugin/runtime: frames from the simulator, or Roblox's text.

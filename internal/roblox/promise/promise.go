@@ -17,7 +17,6 @@ const chained = "which encountered an error:\n"
 
 var (
 	errorKind = regexp.MustCompile(`^-- Promise\.Error\(.*\) --\n`)
-	frame     = regexp.MustCompile(`^(.+):\d+(?: function .*)?$`)
 	// tracebackTitle ends the errors of :timeout() and :now().
 	tracebackTitle = regexp.MustCompile(`\n.* called at:$`)
 	// library matches the chunks of the library, and of roblox-ts's async functions.
@@ -30,45 +29,37 @@ func IsUnhandled(warning string) bool {
 	return len(warning) >= len(start) && strings.EqualFold(warning[:len(start)], start)
 }
 
-// Cause returns the error inside such a warning, and its stack without the library's frames.
+// Reason returns the error inside such a warning, and its stack without the library's frames.
 // warnedAt is the warning's own stack, if known, which names the library wherever it is.
-func Cause(warning, warnedAt string) (message, stack string) {
+func Reason(warning string, warnedAt callstack.Stack) (message string, stack callstack.Stack) {
 	text := errorKind.ReplaceAllString(warning[len(Heading)+2:], "")
 	if at := strings.LastIndex(text, chained); at >= 0 {
 		text = strings.TrimLeft(text[at+len(chained):], "\n")
 	}
 	lines := strings.Split(text, "\n")
 	end := 1
-	for end < len(lines) && chunkOf(lines[end]) == "" {
+	for end < len(lines) && frameOf(lines[end]) == nil {
 		end++
 	}
 
 	// Several tracebacks follow. The first is where it was raised, and later ones where promises were made.
-	warner, _, _ := strings.Cut(warnedAt, "\n")
-	var frames strings.Builder
 	for _, line := range lines[end:] {
-		chunk := chunkOf(line)
-		if chunk == "" && frames.Len() > 0 {
+		frame := frameOf(line)
+		if frame == nil && stack != nil {
 			break
 		}
-		if chunk != "" && chunk != chunkOf(warner) && !library.MatchString(chunk) {
-			frames.WriteString(line + "\n")
+		if frame != nil && !library.MatchString(frame.Chunk) && (len(warnedAt) == 0 || frame.Chunk != warnedAt[0].Chunk) {
+			stack = append(stack, *frame)
 		}
 	}
 	message = strings.TrimSpace(strings.Join(lines[:end], "\n"))
-	return tracebackTitle.ReplaceAllString(message, ""), frames.String()
+	return tracebackTitle.ReplaceAllString(message, ""), stack
 }
 
-// Reason returns the error inside such a warning, and its stack without the library's frames.
-func Reason(warning string, warnedAt callstack.Stack) (string, callstack.Stack) {
-	message, stack := Cause(warning, warnedAt.String())
-	return message, callstack.Parse(stack)
-}
-
-// chunkOf returns "" for a line that is no frame of a traceback.
-func chunkOf(line string) string {
-	if match := frame.FindStringSubmatch(line); match != nil {
-		return match[1]
+// frameOf returns nil for a line that debug.traceback did not write.
+func frameOf(line string) *callstack.Frame {
+	if frame, ok := callstack.ParseFrame(line); ok && frame.String() == line {
+		return &frame
 	}
-	return ""
+	return nil
 }

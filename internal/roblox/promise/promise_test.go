@@ -1,8 +1,12 @@
 package promise
 
-import "testing"
+import (
+	"testing"
 
-func TestCause(t *testing.T) {
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
+)
+
+func TestReason(t *testing.T) {
 	const old, current = "Unhandled promise rejection:\n\n", Heading + "\n\n"
 	const raised = current + "-- Promise.Error(ExecutionError) --\n"
 	for name, c := range map[string]struct{ warning, warnedAt, message, stack string }{
@@ -35,7 +39,7 @@ func TestCause(t *testing.T) {
 	} {
 		if !IsUnhandled(c.warning) {
 			t.Errorf("%s: not recognised", name)
-		} else if message, stack := Cause(c.warning, c.warnedAt); message != c.message || stack != c.stack {
+		} else if message, stack := Reason(c.warning, callstack.Parse(c.warnedAt)); message != c.message || stack.String() != c.stack {
 			t.Errorf("%s: got %q at %q", name, message, stack)
 		}
 	}

@@ -37,7 +37,6 @@ type Log struct {
 	Player  string  // on a client
 	Time    float64 // virtual seconds
 	Message string
-	Stack   string // as debug.traceback writes it
 	Frames  callstack.Stack
 	Scripts callstack.Scripts
 	Kind    Kind
@@ -115,28 +114,12 @@ func (s *Side) write(kind Kind, level Level, message string, stack []vm.Frame) {
 
 // Line returns a console line of this side, at this time.
 func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
+	line := Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Frames: Frames(stack)}
 	if level == LevelError || level == LevelWarn {
-		message = s.World.Explain(message, stack)
+		line.Message = s.World.Explain(message)
+		line.Scripts = s.World.ScriptsIn(message)
 	}
-	return Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Stack: vm.FormatTraceback(stack), Frames: Frames(stack)}
-}
-
-// Frames copies the Luau calls of a stack into the form that may outlive the world.
-func Frames(stack []vm.Frame) callstack.Stack {
-	var frames callstack.Stack
-	for _, frame := range stack {
-		if !frame.Native && len(frames) < callstack.MaxFrames {
-			frames = append(frames, callstack.Frame{Chunk: frame.Chunk, Line: frame.Line, Function: frame.Name, Script: scriptOf(frame.Script)})
-		}
-	}
-	return frames
-}
-
-func scriptOf(script *vm.Script) callstack.Script {
-	if script == nil {
-		return callstack.Script{}
-	}
-	return callstack.Script{Name: script.Name}
+	return line
 }
 
 // Advise writes a warning of the simulator's own, which scripts do not hear of.

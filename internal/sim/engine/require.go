@@ -2,10 +2,12 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 type module struct {
 	job *Job // nil if it did not compile
 	// cause is the innermost error behind a failure to load.
-	cause *Trace
+	cause *callstack.Error
 	// returned is how many values it returned, if that was not one.
 	returned int
 	// supplied is the value of a module that has no code.
@@ -54,7 +56,7 @@ func moduleFor(requirer *Context, script *Instance) *module {
 }
 
 // LoadFailure returns the innermost error behind the last require that failed, or nil.
-func (w *World) LoadFailure() *Trace { return w.loadFailure }
+func (w *World) LoadFailure() *callstack.Error { return w.loadFailure }
 
 func (w *World) require(t *vm.Thread) vm.Result {
 	script := InstanceOf(t.Arg(1))
@@ -100,9 +102,9 @@ func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 	context := script.side.NewContext(script)
 	context.Security = ContextOf(t).Security
 	fail := func(message string, stack []vm.Frame, logged bool) *vm.Failure {
-		m.cause = &Trace{w.Explain(message, stack), vm.FormatTraceback(stack)}
-		if message == requireFailed && w.loadFailure != nil {
-			m.cause = &Trace{w.loadFailure.Message, w.loadFailure.Stack + m.cause.Stack}
+		m.cause = new(w.errorAt(message, stack))
+		if inner := w.loadFailure; message == requireFailed && inner != nil {
+			m.cause = &callstack.Error{Message: inner.Message, Stack: slices.Concat(inner.Stack, m.cause.Stack), Scripts: inner.Scripts}
 		}
 		if logged {
 			context.report(message, stack)

@@ -8,15 +8,15 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
-// Trace is a message, with a stack as debug.traceback writes it.
-type Trace struct{ Message, Stack string }
+type Trace = callstack.Error
 
 // shortfalls records where a run asked for more than the simulator has.
 type shortfalls struct {
 	inert       map[string]bool
-	unsupported []Trace
+	unsupported []callstack.Error
 }
 
 // maxUnsupportedKept bounds the record of a loop that catches the error.
@@ -97,13 +97,13 @@ func (w *World) record(message string) error {
 	if t := w.VM.Running(); t != nil && w.OnUnsupported != nil {
 		w.OnUnsupported(ContextOf(t).Side.Line(LevelWarn, message, t.Stack()))
 	} else if len(w.unsupported) < maxUnsupportedKept {
-		w.unsupported = append(w.unsupported, Trace{message, vm.FormatTraceback(w.stack())})
+		w.unsupported = append(w.unsupported, w.errorAt(message, w.stack()))
 	}
 	return errors.New(message)
 }
 
 // TakeUnsupported returns the unsupported uses since it was last called, caught or not.
-func (w *World) TakeUnsupported() []Trace {
+func (w *World) TakeUnsupported() []callstack.Error {
 	uses := w.unsupported
 	w.unsupported = nil
 	return uses

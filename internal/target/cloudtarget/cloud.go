@@ -15,6 +15,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/cloud"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/plugin"
@@ -177,7 +178,7 @@ func (r *replay) play(lines []cloud.Line) {
 		// Roblox logs each line of a stack by itself.
 		if i+1 < len(lines) && lines[i+1].Message == "Stack Begin" {
 			for i++; i+1 < len(lines) && lines[i].Message != "Stack End"; i++ {
-				log.Stack += lines[i].Message + "\n"
+				log.Stack = append(log.Stack, callstack.Parse(lines[i].Message)...)
 			}
 		}
 		r.listener.Log(log)

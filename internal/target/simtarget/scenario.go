@@ -22,11 +22,11 @@ func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks targ
 		Booted: played.Booted, ScriptRan: played.ScriptRan, Seconds: played.Seconds,
 	}
 	if failure := played.Failure; failure != nil {
-		outcome.Failure = &target.Log{Message: failure.Message, Stack: failure.Stack}
+		outcome.Failure = new(logOf(*failure))
 		outcome.State = game.State("")
 	}
 	for _, e := range played.Expected {
-		outcome.Expected = append(outcome.Expected, target.Expectation{Of: string(e.Of), Text: e.Text, Call: target.Log{Stack: e.Stack}})
+		outcome.Expected = append(outcome.Expected, target.Expectation{Of: string(e.Of), Text: e.Text, Call: target.Log{Stack: e.Frames}})
 	}
 	for _, wait := range played.Waits {
 		outcome.Waits = append(outcome.Waits, logOf(wait))

@@ -65,6 +65,6 @@ func (s *scene) forward(to func(target.Log)) func(engine.Log) {
 func logOf(line engine.Log) target.Log {
 	return target.Log{
 		Level: event.Level(line.Level), Side: event.Side(line.Side), Player: line.Player,
-		Time: line.Time, Message: line.Message, Stack: line.Stack, Kind: target.Kind(line.Kind),
+		Time: line.Time, Message: line.Message, Stack: line.Frames, Scripts: line.Scripts, Kind: target.Kind(line.Kind),
 	}
 }

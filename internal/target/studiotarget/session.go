@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
 	"github.com/rbxls/rbxls/internal/target"
@@ -151,7 +152,7 @@ const pluginPrefix = "rbxls: "
 
 // LogOf converts a line of Studio's console.
 func LogOf(line control.Line) target.Log {
-	log := target.Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: line.Stack}
+	log := target.Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time, Message: line.Text, Stack: callstack.Parse(line.Stack)}
 	if line.Dropped > 0 {
 		log.Kind = target.KindDropped
 	} else if line.Level == event.LevelWarn && strings.HasPrefix(line.Text, pluginPrefix) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
@@ -231,7 +232,7 @@ func runInStudio(ctx context.Context, w control.Window, job studioJob, side even
 			if e.Kind == "emit" {
 				listener.Emit(e.Text)
 			} else {
-				listener.Log(target.Log{Level: event.Level(e.Kind), Side: side, Player: player, Time: e.Time, Message: e.Text + string(e.Bytes), Stack: e.Stack})
+				listener.Log(target.Log{Level: event.Level(e.Kind), Side: side, Player: player, Time: e.Time, Message: e.Text + string(e.Bytes), Stack: callstack.Parse(e.Stack)})
 			}
 		}
 	}

@@ -5,6 +5,7 @@
 
 local Expected = require(script.Parent.Parent.Expected)
 local Failure = require(script.Parent.Parent.Failure)
+local Host = require(script.Parent.Parent.Host)
 local Step = require(script.Parent.Parent.Step)
 local Thrown = require(script.Parent.Thrown)
 
@@ -40,12 +41,12 @@ function Attempt.call(attempt: Attempt, body: (...any) -> ...any, ...: any): any
 	local completed, failures = Step.run(function(...)
 		attempt.worker = coroutine.running()
 		ok, result = xpcall(body, function(raised: any)
-			stack = debug.traceback(nil, 2)
+			stack = Host.stack(2)
 			return raised
 		end, ...)
 	end, ...)
 	if attempt.inCall ~= coroutine.running() then
-		return nil -- Jest has given up on this call
+		return nil -- Jest no longer waits for this call
 	end
 	attempt.inCall = nil
 	Attempt.add(attempt, failures)
@@ -73,7 +74,7 @@ function Attempt.note(attempt: Attempt, thrown: any, label: string?)
 
 	local failure = if type(caught) == "table" then caught else Thrown.failure(thrown, nil)
 	if waiting then
-		failure.stack = debug.traceback(attempt.worker or waiting)
+		failure.stack = Host.stack(attempt.worker or waiting)
 		Attempt.add(attempt, Step.abandon(waiting))
 	end
 	failure.label = label

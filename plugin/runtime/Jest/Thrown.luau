@@ -2,6 +2,7 @@
 -- Reads the values that Jest and its promises raise.
 
 local Failure = require(script.Parent.Parent.Failure)
+local Host = require(script.Parent.Parent.Host)
 
 local TIMED_OUT = "^Exceeded timeout of "
 
@@ -12,7 +13,7 @@ end
 local Thrown = {}
 
 -- `stack` is where the value was raised, when that was seen.
-function Thrown.failure(value: any, stack: string?): Failure.Failure
+function Thrown.failure(value: any, stack: Host.Stack?): Failure.Failure
 	if type(value) ~= "table" then
 		return Failure.new(value, stack or "")
 	elseif rawget(value, "error") ~= nil and text(rawget(value, "trace")) then

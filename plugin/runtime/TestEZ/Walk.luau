@@ -3,6 +3,7 @@
 
 local runtime = script.Parent.Parent
 local Failure = require(runtime.Failure)
+local Host = require(script.Parent.Parent.Host)
 local Job = require(runtime.Job)
 local Site = require(runtime.Site)
 local Snapshot = require(runtime.Snapshot)
@@ -24,7 +25,7 @@ local Walk = {
 }
 
 local function fail(message: any)
-	Step.fail(Failure.new(if message == nil then "fail() was called." else message, debug.traceback(nil, 2)))
+	Step.fail(Failure.new(if message == nil then "fail() was called." else message, Host.stack(2)))
 end
 
 -- Runs one hook or test, adds its failures to the list, and returns whether it had none.

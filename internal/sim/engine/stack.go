@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
+)
+
+// A script runs under the name that it had when it loaded, as in Roblox. Its frames also
+// keep the project's script, so that reports find it wherever the game has moved or copied it.
+
+const (
+	// maxChunkNames bounds the record of a game that gives each copy of a script a new name.
+	maxChunkNames = 100_000
+	// longestChunkName is where Luau cuts one.
+	longestChunkName = 255
+	// maxMentionedScripts bounds how many scripts of one message are looked up.
+	maxMentionedScripts = 200
+)
+
+// Frames copies the Luau calls of a stack into the form that may outlive the world.
+func Frames(stack []vm.Frame) callstack.Stack {
+	var frames callstack.Stack
+	for _, frame := range stack {
+		if !frame.Native && len(frames) < callstack.MaxFrames {
+			frames = append(frames, callstack.Frame{Chunk: frame.Chunk, Line: frame.Line, Function: frame.Name, Script: scriptOf(frame.Script)})
+		}
+	}
+	return frames
+}
+
+// IsBareError reports whether a thread is nothing but a call of error, as in task.spawn(error, text).
+// Libraries log in red that way, so the spec runner does not count it as a failure.
+func IsBareError(stack []vm.Frame) bool {
+	return len(stack) == 1 && stack[0].Native && stack[0].Name == "error"
+}
+
+func scriptOf(script *vm.Script) callstack.Script {
+	if script == nil {
+		return callstack.Script{}
+	}
+	return callstack.Script{File: script.File, Name: script.Name}
+}
+
+// scriptNames knows which of the project's scripts each name means.
+type scriptNames struct {
+	places []*tree.Instance
+	// withoutFile has the full names of the places' scripts that have no file. It is filled on first use.
+	withoutFile map[*tree.Instance]string
+	// byChunk has the script that last loaded or raised an error under each chunk name.
+	byChunk map[string]*vm.Script
+}
+
+func (n *scriptNames) addPlace(place *tree.Instance) {
+	if !slices.Contains(n.places, place) {
+		n.places = append(n.places, place)
+		n.withoutFile = nil
+	}
+}
+
+// inProject returns the full name in the project of a script with no file, or "" if the project does not have it.
+func (n *scriptNames) inProject(script *Instance) string {
+	if script.isWhereItWasBuilt() {
+		return script.FullName()
+	}
+	if n.withoutFile == nil {
+		n.withoutFile = map[*tree.Instance]string{}
+		for _, place := range n.places {
+			n.search(place, make([]string, 0, 16))
+		}
+	}
+	return n.withoutFile[script.origin]
+}
+
+func (n *scriptNames) search(node *tree.Instance, path []string) {
+	if node.IsScript() && callstack.FileOf(node) == "" {
+		n.withoutFile[node] = strings.Join(path, ".")
+	}
+	for _, children := range [][]*tree.Instance{node.Children, node.Folded} {
+		for _, child := range children {
+			n.search(child, append(path, child.Name))
+		}
+	}
+}
+
+// isWhereItWasBuilt reports whether the instance still has the full name of its node in the place.
+func (i *Instance) isWhereItWasBuilt() bool {
+	for ; i != i.side.Game; i = i.parent {
+		if i.parent == nil || i.builtIn != i.parent || i.name != i.origin.Name {
+			return false
+		}
+	}
+	return true
+}
+
+// newScript returns what the frames of a script that is being loaded will hold.
+func (w *World) newScript(instance *Instance) *vm.Script {
+	names := WorldState[scriptNames](w)
+	script := &vm.Script{Host: instance.origin}
+	if instance.origin != nil {
+		script.File = callstack.FileOf(instance.origin)
+		if script.File == "" {
+			script.Name = names.inProject(instance)
+		}
+	}
+
+	if w.VM.OnRaise == nil {
+		w.VM.OnRaise = w.explainArgumentError
+	}
+	if names.byChunk == nil || len(names.byChunk) >= maxChunkNames {
+		names.byChunk = map[string]*vm.Script{}
+	}
+	chunk := vm.ChunkName("=" + instance.FullName())
+	if earlier := names.byChunk[chunk]; earlier != nil && scriptOf(earlier) != scriptOf(script) {
+		// Two scripts now run under one name, so an error's text means the one that raised it.
+		w.VM.OnError = names.noteStack
+	}
+	names.byChunk[chunk] = script
+	return script
+}
+
+func (n *scriptNames) noteStack(t *vm.Thread) {
+	for _, frame := range slices.Backward(t.Stack()) {
+		if frame.Script != nil {
+			n.byChunk[frame.Chunk] = frame.Script
+		}
+	}
+}
+
+// lineMark follows a chunk name in a message, a traceback and ScriptContext.Error's stack.
+var lineMark = regexp.MustCompile(`(?::|, line )\d`)
+
+// ScriptsIn returns the scripts that a text mentions with a line. Game code
+// can catch an error and raise its text again, long after the stack is gone.
+func (w *World) ScriptsIn(text string) callstack.Scripts {
+	byChunk := WorldState[scriptNames](w).byChunk
+	var scripts callstack.Scripts
+	lastMark := 0
+	for _, mark := range lineMark.FindAllStringIndex(text, -1) {
+		for start := max(lastMark, mark[0]-longestChunkName); start < mark[0]; start++ {
+			chunk := text[start:mark[0]]
+			if start > 0 && !strings.ContainsRune(" \t\n\"'([", rune(text[start-1])) || byChunk[chunk] == nil {
+				continue
+			}
+			found := callstack.Frame{Chunk: chunk, Script: scriptOf(byChunk[chunk])}
+			if len(scripts) < maxMentionedScripts && !slices.Contains(scripts, found) {
+				scripts = append(scripts, found)
+			}
+			break
+		}
+		lastMark = mark[1]
+	}
+	return scripts
+}

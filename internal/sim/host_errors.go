@@ -1,0 +1,70 @@
+package sim
+
+import (
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
+
+// These are the host's functions that give errors and stacks to a job.
+
+// frameList returns frames as plain tables. The job sends them on as JSON, which callstack reads.
+func (h *host) frameList(frames []callstack.Frame) vm.Value {
+	list := h.world.VM.NewTable(len(frames), 0)
+	for _, frame := range frames {
+		entry := h.world.VM.NewTable(0, 5)
+		entry.SetField("chunk", vm.String(frame.Chunk))
+		entry.SetField("line", vm.Number(float64(frame.Line)))
+		entry.SetField("function", vm.String(frame.Function))
+		entry.SetField("file", vm.String(frame.File))
+		entry.SetField("name", vm.String(frame.Name))
+		list.Append(entry.Value())
+	}
+	return list.Value()
+}
+
+// stack takes a thread, or a level of the running one.
+func (h *host) stack(t *vm.Thread) vm.Result {
+	if thread := t.Arg(1).AsThread(); thread != nil {
+		return t.Return(h.frameList(engine.Frames(thread.Stack())))
+	}
+	stack := t.Stack()
+	level := min(max(int(t.CheckNumber(1)), 0), len(stack))
+	return t.Return(h.frameList(engine.Frames(stack[level:])))
+}
+
+func (h *host) errorSignal(t *vm.Thread) vm.Result {
+	side := engine.ContextOf(t).Side
+	h.errors = side.Service("ScriptContext").NewSignal("Error")
+	h.errors.Quiet = true
+	fireScriptContext := side.OnError
+	side.OnError = func(message string, stack []vm.Frame, script *engine.Instance) {
+		fireScriptContext(message, stack, script)
+		frames := vm.String("")
+		if !engine.IsBareError(stack) {
+			frames = h.frameList(engine.Frames(stack))
+		}
+		h.errors.Fire(vm.String(message), frames, script.Value())
+	}
+	return t.Return(h.errors.Value())
+}
+
+func (h *host) explain(t *vm.Thread) vm.Result {
+	message := t.CheckString(1)
+	traceback, _ := t.Arg(2).AsString()
+	return t.Return(vm.String(h.world.Explain(message)), h.frameList(h.world.ScriptsIn(message+"\n"+traceback)))
+}
+
+func (h *host) unsupported(t *vm.Thread) vm.Result {
+	if uses := h.world.TakeUnsupported(); len(uses) > 0 {
+		return t.Return(vm.String(uses[0].Message), h.frameList(uses[0].Stack))
+	}
+	return t.Return()
+}
+
+func (h *host) loadFailure(t *vm.Thread) vm.Result {
+	if cause := h.world.LoadFailure(); cause != nil {
+		return t.Return(vm.String(cause.Message), h.frameList(cause.Stack), h.frameList(cause.Scripts))
+	}
+	return t.Return()
+}
