@@ -23,7 +23,7 @@ type Console struct {
 
 	world *engine.World
 	write func(engine.Log)
-	// unsupported holds this frame's calls that no error has told of.
+	// unsupported holds this frame's calls that no error has reported.
 	unsupported []engine.Log
 	// runtime starts the chunk names of rbxls's own code, which tries members without the game having asked.
 	runtime string
@@ -96,7 +96,7 @@ func (c *Console) EndlessWaits() (lines []engine.Log) {
 	return lines
 }
 
-// EndlessWait words a WaitForChild that outlasted a game.
+// EndlessWait is the message for a WaitForChild that was still waiting when the game ended.
 func EndlessWait(parent, child string) string {
 	return fmt.Sprintf("WaitForChild never ended: %s has no child named %q.", parent, child)
 }

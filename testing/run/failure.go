@@ -58,8 +58,8 @@ func (r *relay) locateText(message string) event.Error {
 }
 
 // verdict turns all that went wrong in one case into its status and error. The
-// first failure is the likely cause of the rest. An unsupported call outranks
-// it, because after one the test did not run as it would in Roblox.
+// first failure is the likely cause of the rest. An unsupported call comes
+// before it, because after one the test did not run as it would in Roblox.
 func (r *relay) verdict(failures []failure, at site) (event.Status, *event.Error) {
 	if len(failures) == 0 {
 		return event.Pass, nil

@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
-// Scripts see errors as Roblox words them. Reports also get the facts that some of Roblox's messages leave out.
+// Scripts see errors with Roblox's own text. Reports also get the facts that some of Roblox's messages leave out.
 
 // explanations has a fuller text for some of Roblox's messages, from the last time that each was raised.
 type explanations []explanation
@@ -26,7 +26,7 @@ func (w *World) explainAs(message, fuller string) {
 // wrongArgument is the argument that is about to be refused, or 0.
 type wrongArgument struct{ position int }
 
-// argumentError matches the engine's messages for a wrong argument, which do not say whose it is.
+// argumentError matches the engine's messages for a wrong argument, which do not name the method.
 var argumentError = regexp.MustCompile(`^(Unable to cast |Argument \d+ missing or nil|Invalid number of arguments)`)
 
 func (w *World) explainArgumentError(t *vm.Thread, raised vm.Value) {
@@ -38,7 +38,7 @@ func (w *World) explainArgumentError(t *vm.Thread, raised vm.Value) {
 	frame, _ := t.Frame(0)
 	switch {
 	case !frame.Native || frame.Name == "":
-		w.explainAs(message, message) // an assignment, whose line says it all
+		w.explainAs(message, message) // an assignment, whose line needs no more
 	case wrong.position > 0:
 		w.explainAs(message, fmt.Sprintf("%s (argument %d of %s)", message, wrong.position, Call{Thread: t, Self: InstanceOf(t.Arg(1))}.Method()))
 	default:
@@ -47,7 +47,7 @@ func (w *World) explainArgumentError(t *vm.Thread, raised vm.Value) {
 	wrong.position = 0
 }
 
-// explainErrorObject has reports show an error table's message field in the place of Roblox's text.
+// explainErrorObject makes reports show an error table's message field instead of Roblox's text.
 func (w *World) explainErrorObject(text string, raised vm.Value) {
 	message := ErrorMessage(raised)
 	if message == "" {

@@ -18,15 +18,15 @@ const (
 	LevelError Level = "error"
 )
 
-// Kind tells the simulator's own lines from the game's. It is empty for what Roblox would log too.
+// Kind marks the simulator's own lines. It is empty for what Roblox would log too.
 type Kind string
 
 // The kinds.
 const (
 	KindAdvice Kind = "advice"
-	// KindNote tells of data that a remote or a store lost.
+	// KindNote reports data that a remote or a store lost.
 	KindNote Kind = "note"
-	// KindUnsupported tells of an unsupported call: as an error, or as a warning if the game caught it.
+	// KindUnsupported reports an unsupported call: as an error, or as a warning if the game caught it.
 	KindUnsupported Kind = "unsupported"
 )
 
@@ -53,7 +53,7 @@ func (w *World) stack() []vm.Frame {
 	return nil
 }
 
-// Log writes a line on behalf of the running script.
+// Log writes a line for the running script.
 func (s *Side) Log(level Level, message string) { s.LogWith(level, message, vm.Nil) }
 
 // LogWith is Log with the table of a structured message.
@@ -81,7 +81,7 @@ func (s *Side) LogAt(level Level, message string, stack []vm.Frame) {
 	s.OnLog(LevelInfo, "Stack End", vm.Nil)
 }
 
-// FormatFrames writes each Luau frame by a format that takes its chunk and line.
+// FormatFrames writes each Luau frame, for scripts to read, with a format that takes its chunk and line.
 func FormatFrames(stack []vm.Frame, format string) []string {
 	var lines []string
 	for _, frame := range stack {
@@ -122,12 +122,12 @@ func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
 	return line
 }
 
-// Advise writes a warning of the simulator's own, which scripts do not hear of.
+// Advise writes a warning of the simulator's own, which scripts cannot see.
 func (s *Side) Advise(message string, stack []vm.Frame) {
 	s.write(KindAdvice, LevelWarn, message, stack)
 }
 
-// report makes known an error that nothing caught.
+// report logs an error that nothing caught.
 func (c *Context) report(message string, stack []vm.Frame) {
 	c.Side.LogAt(LevelError, message, stack)
 	c.Side.OnError(message, stack, c.Script)
@@ -140,13 +140,13 @@ func (c *Context) messageOf(failure *vm.Failure) string {
 		message = "Error occurred, no output from Lua."
 		c.Side.World.explainErrorObject(message, failure.Value)
 		if meta := c.Side.World.VM.Metatable(failure.Value); meta != nil && !meta.GetField("__tostring").IsNil() {
-			_ = c.Protect(func(t *vm.Thread) { message = t.ToString(failure.Value) }) // the first message stands
+			_ = c.Protect(func(t *vm.Thread) { message = t.ToString(failure.Value) }) // if it raises, the first message is kept
 		}
 	}
 	return message
 }
 
-// Protect runs Go code that may raise, when no thread is at hand to raise in.
+// Protect runs Go code that may raise, when there is no thread to raise in.
 func (c *Context) Protect(run func(*vm.Thread)) *vm.Failure {
 	return c.Side.World.VM.Protect(func(t *vm.Thread) {
 		t.Host, t.Globals = c, c.globals

@@ -89,7 +89,7 @@ func (w *World) require(t *vm.Thread) vm.Result {
 	return m.job.await(t)
 }
 
-// explainWrongReturn has reports name the module, which Roblox's message does not.
+// explainWrongReturn makes reports name the module, which Roblox's message does not.
 func (w *World) explainWrongReturn(script *Instance, count int) {
 	returned := "nothing"
 	if count > 0 {
@@ -120,7 +120,7 @@ func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 	unsupportedBefore := len(w.unsupported)
 	m.job = context.NewJob(body, func(outcome *Outcome) {
 		if len(w.unsupported) != unsupportedBefore {
-			w.noteStateful(script) // only the first test to load it is told
+			w.noteStateful(script) // only the first test to load it reports the call
 		}
 		switch failure := outcome.Failure; {
 		case failure != nil && failure.Abort != "":
@@ -148,7 +148,8 @@ func (w *World) resolvePath(t *vm.Thread, path string) *Instance {
 	at := callingScript(t)
 	switch first := strings.ToLower(names[0]); {
 	case first == "@game":
-		at, names = ContextOf(t).Side.Game, names[1:]
+		at = ContextOf(t).Side.Game
+		names = names[1:]
 	case first == "@self":
 		names = names[1:]
 	case strings.HasPrefix(first, "@"):
@@ -206,7 +207,7 @@ func innermostGlobals(t *vm.Thread) *vm.Table {
 	}
 }
 
-// visiting returns the context of the module whose code a roaming thread is in,
+// visiting returns the context of the module whose code a scenario's thread is in,
 // if that is on another side, and otherwise c.
 func (c *Context) visiting(t *vm.Thread) *Context {
 	if globals := innermostGlobals(t); globals != nil && globals != c.globals {

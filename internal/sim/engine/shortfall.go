@@ -13,7 +13,7 @@ import (
 
 type Trace = callstack.Error
 
-// shortfalls records where a run asked for more than the simulator has.
+// shortfalls records the inert and unsupported members that a run has used.
 type shortfalls struct {
 	inert       map[string]bool
 	unsupported []callstack.Error
@@ -78,14 +78,15 @@ func (w *World) listAsNotSimulated(name string) {
 	w.inert[name] = true
 }
 
-// Refuse is Unsupported in other words: what is lacking, and what to do about it.
+// Refuse is Unsupported with its own message: what is missing, and what to do about it.
 func (w *World) Refuse(problem, fix string) {
 	w.VM.Running().Raisef("%s", w.recordUnsupported(problem, fix))
 }
 
 // recordUnsupported returns the error to raise. An allowed one is an ordinary error, which fails a run only if nothing catches it.
 func (w *World) recordUnsupported(problem, fix string) error {
-	message, entry := problem+" "+fix, w.allowEntry(problem)
+	message := problem + " " + fix
+	entry := w.allowEntry(problem)
 	if w.Options.Allow.Has(entry) {
 		w.listAsNotSimulated(entry)
 		return errors.New(message)

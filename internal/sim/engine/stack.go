@@ -46,43 +46,35 @@ func scriptOf(script *vm.Script) callstack.Script {
 	return callstack.Script{File: script.File, Name: script.Name}
 }
 
-// scriptNames knows which of the project's scripts each name means.
-type scriptNames struct {
-	places []*tree.Instance
-	// withoutFile has the full names of the places' scripts that have no file. It is filled on first use.
-	withoutFile map[*tree.Instance]string
-	// byChunk has the script that last loaded or raised an error under each chunk name.
-	byChunk map[string]*vm.Script
+// scriptNames has the script that last loaded or raised an error under each chunk name.
+type scriptNames struct{ byChunk map[string]*vm.Script }
+
+func (*scriptNames) addPlace(*tree.Instance) {}
+
+// namesWithoutFile has the full names of a place's scripts that have no file. It is filled on first use.
+type namesWithoutFile map[*tree.Instance]string
+
+// nameInProject is for a script with no file. It returns "" if the project does not have the script.
+func (i *Instance) nameInProject() string {
+	if i.isWhereItWasBuilt() {
+		return i.FullName()
+	}
+	server := i.side.Server
+	names := SideState[namesWithoutFile](server)
+	if *names == nil {
+		*names = namesWithoutFile{}
+		names.add(server.Game.origin, make([]string, 0, 16))
+	}
+	return (*names)[i.origin]
 }
 
-func (n *scriptNames) addPlace(place *tree.Instance) {
-	if !slices.Contains(n.places, place) {
-		n.places = append(n.places, place)
-		n.withoutFile = nil
-	}
-}
-
-// inProject returns the full name in the project of a script with no file, or "" if the project does not have it.
-func (n *scriptNames) inProject(script *Instance) string {
-	if script.isWhereItWasBuilt() {
-		return script.FullName()
-	}
-	if n.withoutFile == nil {
-		n.withoutFile = map[*tree.Instance]string{}
-		for _, place := range n.places {
-			n.search(place, make([]string, 0, 16))
-		}
-	}
-	return n.withoutFile[script.origin]
-}
-
-func (n *scriptNames) search(node *tree.Instance, path []string) {
+func (n namesWithoutFile) add(node *tree.Instance, path []string) {
 	if node.IsScript() && callstack.FileOf(node) == "" {
-		n.withoutFile[node] = strings.Join(path, ".")
+		n[node] = strings.Join(path, ".")
 	}
 	for _, children := range [][]*tree.Instance{node.Children, node.Folded} {
 		for _, child := range children {
-			n.search(child, append(path, child.Name))
+			n.add(child, append(path, child.Name))
 		}
 	}
 }
@@ -104,7 +96,7 @@ func (w *World) newScript(instance *Instance) *vm.Script {
 	if instance.origin != nil {
 		script.File = callstack.FileOf(instance.origin)
 		if script.File == "" {
-			script.Name = names.inProject(instance)
+			script.Name = instance.nameInProject()
 		}
 	}
 
