@@ -55,7 +55,8 @@ var (
 func withSettings(text string) string {
 	return commandOrFlag.ReplaceAllStringFunc(phrases.Replace(text), func(match string) string {
 		parts := commandOrFlag.FindStringSubmatch(match)
-		flag, value := parts[1], strings.TrimSpace(parts[2])
+		flag := parts[1]
+		value := strings.TrimSpace(parts[2])
 		key := strings.ReplaceAll(flag, "two-way", "twoWay")
 		switch {
 		case editorSettings[flag] != "":
@@ -127,9 +128,9 @@ func explain(err error) string {
 		return printable(consentMessage(needed))
 	}
 	text := err.Error()
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok && filepath.IsAbs(fault.File) {
+	if cause, ok := errors.AsType[*diag.Diagnostic](err); ok && filepath.IsAbs(cause.File) {
 		// A narrow view would show nothing but the folder. The diagnostic has the whole path.
-		text = strings.Replace(text, fault.File, filepath.Base(fault.File), 1)
+		text = strings.Replace(text, cause.File, filepath.Base(cause.File), 1)
 	}
 	return printable(reword(text))
 }

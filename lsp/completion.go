@@ -17,8 +17,10 @@ var completionKinds = map[projectfile.Kind]protocol.CompletionItemKind{
 
 // Completion serves project, meta and model files. Luau is left to a type checker.
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
-	file, items := params.TextDocument.URI, protocol.CompletionItemSlice{}
-	doc, format := s.buffers.get(file), formatOf(file)
+	file := params.TextDocument.URI
+	items := protocol.CompletionItemSlice{}
+	doc := s.buffers.get(file)
+	format := formatOf(file)
 	if doc == nil || format == "" {
 		return items, nil
 	}

@@ -3,7 +3,7 @@
 //
 // Messages are handled one at a time in the order they arrive, so a request
 // always sees every edit before it. Only commands and searches of whole
-// projects, which can take long, go on beside later messages.
+// projects, which can take long, run while later messages are handled.
 package lsp
 
 import (
@@ -26,7 +26,7 @@ type Options struct {
 	Port    int // of the bridge to Studio; 0 leaves it to rbxls.toml and the user's settings
 }
 
-// Serve answers one client until it exits or hangs up, or ctx ends. Runs in
+// Serve answers one client until it exits or disconnects, or ctx ends. Runs in
 // progress are stopped, and waited for.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, end := context.WithCancelCause(ctx)
@@ -89,7 +89,7 @@ func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 
 type pooledKey struct{}
 
-// handleAsync lets later messages be handled while this request goes on.
+// handleAsync lets later messages be handled while this request runs.
 func handleAsync(ctx context.Context) {
 	jsonrpc2.Async(ctx.Value(pooledKey{}).(context.Context))
 }

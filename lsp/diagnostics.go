@@ -50,7 +50,7 @@ func syntaxDiagnostics(file uri.URI, doc *document) (diagnostics []protocol.Diag
 	return diagnostics
 }
 
-// isLuau leaves out definition files, which only type checkers read, in a dialect of their own.
+// isLuau leaves out definition files, which only type checkers read, in a syntax of their own.
 func isLuau(file uri.URI, language protocol.LanguageKind) bool {
 	name, extension := uri.Basename(file), uri.Extname(file)
 	if extension == ".lua" || extension == ".luau" {

@@ -33,7 +33,7 @@ func (e *editor) status() (now status) {
 	return now
 }
 
-func TestAnUneditedBufferDoesNotStandInForItsFile(t *testing.T) {
+func TestAnUneditedBufferIsNotReadInsteadOfItsFile(t *testing.T) {
 	e := start(t, map[string]string{
 		module: "return 1", "src/Other.spec.luau": passingSpec,
 		spec: specOf(`it("loads", function() require(script.Parent.Math) end)`),
@@ -64,17 +64,17 @@ func TestAClientCanSayWhichBuffersAreUnsaved(t *testing.T) {
 func TestASpecThatWasNeverSavedLeavesTheTreeWhenItIsClosed(t *testing.T) {
 	e := startWithTestView(t, map[string]string{spec: passingSpec})
 	e.openAs("src/New.spec.luau", specOf(`it("fails", function() error("no") end)`))
-	e.awaitTold(methodTestsChanged, "New.spec.luau")
+	e.awaitNotification(methodTestsChanged, "New.spec.luau")
 	e.awaitTree(spec, "src/New.spec.luau")
 	e.execute(commandRunAll)
 	e.close("src/New.spec.luau")
-	e.awaitTold(`"suite_end"`)
-	e.awaitTold(methodTestsChanged, "New.spec.luau")
+	e.awaitNotification(`"suite_end"`)
+	e.awaitNotification(methodTestsChanged, "New.spec.luau")
 	equal(t, len(e.tree(testsParams{uri.File(e.path("src/New.spec.luau"))})[0].Files), 0)
 	e.expectShown()
 }
 
-func TestContinuousTestingGoesOnWithoutADeletedPath(t *testing.T) {
+func TestContinuousTestingContinuesWithoutADeletedPath(t *testing.T) {
 	e := start(t, map[string]string{spec: passingSpec, "Scenarios/Joins.luau": "return function() end"})
 	e.configure(object{"continuous": true})
 	e.awaitLog("2 passed")
@@ -120,7 +120,7 @@ func TestDiagnosticsGoWithTheirFolder(t *testing.T) {
 
 func TestADiagnosticGoesWithItsTest(t *testing.T) {
 	e := startWithTestView(t, map[string]string{spec: specOf(`it("fails", function() error("no") end)`)})
-	e.awaitTold(methodTestsChanged)
+	e.awaitNotification(methodTestsChanged)
 	e.execute(commandRunAll)
 	e.expectShown("Math.spec.luau:2: no")
 	e.write(spec, passingSpec)
@@ -150,7 +150,7 @@ func TestAWrongSettingIsAnErrorThatStays(t *testing.T) {
 			for _, e := range []*editor{e, fresh} {
 				contains(t, e.execute(commandRunAll), c.message)
 				contains(t, strings.Join(e.status().Problems, ""), c.message)
-				contains(t, e.tree(testsParams{})[0].Fault, c.message)
+				contains(t, e.tree(testsParams{})[0].Error, c.message)
 				e.awaitTree(spec)
 				equal(t, e.titles(spec), []string{"1 Run file", "2 Run test"})
 				e.expectShown(c.shown)
@@ -170,7 +170,7 @@ func TestATestWithAComputedNameKeepsItsKeyAndResult(t *testing.T) {
 	e.execute(commandRunAll)
 	looped := func() testNode { return e.tree(testsParams{})[0].Files[0].Children[0].Children[2] }
 	key := looped().Key
-	e.awaitTold(`"name":"é🛒 is 2"`, `"key":"`+key+`"`)
+	e.awaitNotification(`"name":"é🛒 is 2"`, `"key":"`+key+`"`)
 
 	e.change(spec, edit(1, 0, 0, "\n"))
 	equal(t, []string{looped().ID, looped().Key}, []string{spec + "::#L7", key})

@@ -53,12 +53,12 @@ type editor struct {
 	logs   chan string
 	pick   func(message string) string // answers a question; nil dismisses it
 
-	mu          sync.Mutex
-	diagnostics map[uri.URI][]protocol.Diagnostic
-	messages    []string
-	progress    []string
-	documents   []uri.URI // that the server asked to show
-	told        []string  // rbxls's own notifications, each as its method and params
+	mu            sync.Mutex
+	diagnostics   map[uri.URI][]protocol.Diagnostic
+	messages      []string
+	progress      []string
+	documents     []uri.URI // that the server asked to show
+	notifications []string  // rbxls's own notifications, each as its method and params
 }
 
 // connect writes files, and a project file unless there is one among them, and starts a server.
@@ -125,7 +125,7 @@ func (e *editor) receive(ctx context.Context, request *jsonrpc2.Request) (any, e
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if strings.HasPrefix(request.Method(), "rbxls/") {
-		e.told = append(e.told, request.Method()+" "+string(request.Params()))
+		e.notifications = append(e.notifications, request.Method()+" "+string(request.Params()))
 		return nil, nil
 	}
 	var params struct {
@@ -286,17 +286,17 @@ func (e *editor) await(look func() (any, bool)) {
 	}
 }
 
-// awaitTold waits for one of rbxls's own notifications that holds all these texts, and drops those up to it.
-func (e *editor) awaitTold(parts ...string) {
+// awaitNotification waits for one of rbxls's own notifications that holds all these texts, and drops those up to it.
+func (e *editor) awaitNotification(parts ...string) {
 	e.t.Helper()
 	e.await(func() (any, bool) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		at := slices.IndexFunc(e.told, func(told string) bool {
-			return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(told, part) })
+		at := slices.IndexFunc(e.notifications, func(text string) bool {
+			return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
 		})
-		e.told = e.told[at+1:]
-		return slices.Clone(e.told), at >= 0
+		e.notifications = e.notifications[at+1:]
+		return slices.Clone(e.notifications), at >= 0
 	})
 }
 

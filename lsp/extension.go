@@ -32,7 +32,7 @@ type eventParams struct {
 	Node    string      `json:"node,omitempty"`
 	Key     string      `json:"key,omitempty"` // of Node
 	Nodes   []string    `json:"nodes,omitempty"`
-	Failure string      `json:"failure,omitempty"` // with suite_end: why the run failed, if no case tells
+	Failure string      `json:"failure,omitempty"` // with suite_end: why the run failed, if no failed test explains it
 	Event   event.Event `json:"event"`
 }
 

@@ -12,12 +12,12 @@ type features struct {
 	showProgress, refreshLenses, refreshHints bool
 	showDocument                              bool
 	markdown, nestSymbols                     bool
-	// showRuns tells that it has a test view and a console, fed by rbxls's own notifications.
+	// showRuns is true if it has a test view and a console, fed by rbxls's own notifications.
 	showRuns bool
 }
 
 func featuresOf(capabilities protocol.ClientCapabilities) features {
-	// Plain structs spare a test for nil at every level.
+	// Plain structs avoid a nil check at every level.
 	type refresh struct{ RefreshSupport bool }
 	var has struct {
 		Window struct {

@@ -44,9 +44,9 @@ func TestWatchCommand(t *testing.T) {
 		_, err := e.try(commandWatch, object{"ids": []string{spec}, "token": "w"})
 		ended <- err
 	}()
-	e.awaitTold(`"suite_end"`, `"token":"w"`, `"passed":0,"failed":2`)
+	e.awaitNotification(`"suite_end"`, `"token":"w"`, `"passed":0,"failed":2`)
 	e.write(module, strings.Replace(mathModule, "n.value", "n", 1))
-	e.awaitTold(`"suite_end"`, `"token":"w"`, `"passed":1,"failed":1`)
+	e.awaitNotification(`"suite_end"`, `"token":"w"`, `"passed":1,"failed":1`)
 	e.notify("$/cancelRequest", object{"id": 2})
 	expectCode(t, <-ended, protocol.CodeRequestCancelled)
 }

@@ -40,7 +40,7 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 	return hints, nil
 }
 
-// hintFor leaves the message out for a test view, which shows it on the line at fault.
+// hintFor leaves the message out for a test view, which shows it on the line that failed.
 func hintFor(outcomes []*results.Outcome, withMessage bool) string {
 	if at := slices.IndexFunc(outcomes, (*results.Outcome).Failed); at >= 0 && !withMessage {
 		return "✗"

@@ -76,7 +76,7 @@ func (l *listings) has(file uri.URI) bool {
 	return has
 }
 
-// treeChanged has the client ask for the whole test tree again.
+// treeChanged makes the client ask for the whole test tree again.
 func (s *server) treeChanged(ctx context.Context) {
 	s.listings.mu.Lock()
 	clear(s.listings.byProject)

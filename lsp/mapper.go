@@ -28,7 +28,8 @@ func newMapper(text string, encoding protocol.PositionEncodingKind) *mapper {
 	m.luauLines = []int{len(text) - len(m.source())}
 	for i := range len(text) {
 		if text[i] == '\n' {
-			m.lines, m.luauLines = append(m.lines, i+1), append(m.luauLines, i+1)
+			m.lines = append(m.lines, i+1)
+			m.luauLines = append(m.luauLines, i+1)
 		} else if text[i] == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
 			m.lines = append(m.lines, i+1)
 		}
@@ -52,7 +53,8 @@ func (m *mapper) offset(position protocol.Position) int {
 	if int(position.Line) >= len(m.lines) {
 		return len(m.text)
 	}
-	start, remaining := m.lines[position.Line], int(position.Character)
+	start := m.lines[position.Line]
+	remaining := int(position.Character)
 	line := m.restOfLine(start)
 	if m.encoding == protocol.PositionEncodingKindUTF8 {
 		return start + min(remaining, len(line))
@@ -94,7 +96,7 @@ func (m *mapper) syntaxRange(r syntax.Range) protocol.Range {
 	return protocol.Range{Start: convert(r.Start), End: convert(r.End)}
 }
 
-// lineRange covers a Luau line, less the space around it.
+// lineRange covers a Luau line, without the space around it.
 func (m *mapper) lineRange(line int) protocol.Range {
 	start := m.lineStart(line)
 	whole := m.restOfLine(start)

@@ -17,7 +17,8 @@ func (c *client) logGameLine(ctx context.Context, line event.Log) {
 	if c.can.showRuns {
 		return
 	}
-	kind, text := protocol.MessageTypeLog, line.Message
+	kind := protocol.MessageTypeLog
+	text := line.Message
 	switch line.Level {
 	case event.LevelError:
 		kind = protocol.MessageTypeError

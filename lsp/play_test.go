@@ -65,15 +65,15 @@ func TestStoppingAPlaytest(t *testing.T) {
 		_, err := e.try(commandPlay, object{"duration": 80000})
 		ended <- err
 	}()
-	e.awaitTold("rbxls/statusChanged", `"playtest":"sim"`)
-	e.awaitTold(`"kind":"playtest"`, "begun")
+	e.awaitNotification("rbxls/statusChanged", `"playtest":"sim"`)
+	e.awaitNotification(`"kind":"playtest"`, "begun")
 	equal(t, e.titles(mainScript), []string{"1 Stop the playtest"})
 	equal(t, e.runLens(mainScript, 1), "Playtest stopped: 0 errors, 500 warnings")
 	must(t, <-ended)
 	shown, _ := e.showing(nil)
 	equal(t, len(shown), results.MaxPerLine)
-	e.awaitTold(`"kind":"playtest"`, `"suite_end"`)
-	e.awaitTold(`rbxls/statusChanged {"studios":[],"locked":false}`)
+	e.awaitNotification(`"kind":"playtest"`, `"suite_end"`)
+	e.awaitNotification(`rbxls/statusChanged {"studios":[],"locked":false}`)
 }
 
 func TestPlaytestLock(t *testing.T) {
@@ -81,10 +81,10 @@ func TestPlaytestLock(t *testing.T) {
 	t.Setenv("RBXLS_HOME", home)
 	e := startWithTestView(t, nil)
 	e.execute(commandLock)
-	e.awaitTold(`"locked":true`)
+	e.awaitNotification(`"locked":true`)
 	if playtest.Permit(studio.Options{Home: home}) == nil {
 		t.Error("agents may still playtest")
 	}
 	must(t, os.Remove(filepath.Join(home, "playtests.json")))
-	e.awaitTold(`"locked":false`)
+	e.awaitNotification(`"locked":false`)
 }

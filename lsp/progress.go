@@ -52,7 +52,8 @@ func (p *progress) advance(ctx context.Context) {
 	}
 	report := protocol.WorkDoneProgressReport{Kind: "report", Message: new(fmt.Sprint(p.done))}
 	if p.done <= p.total {
-		report.Message, report.Percentage = new(fmt.Sprint(p.done, "/", p.total)), new(uint32(100*p.done/p.total))
+		report.Message = new(fmt.Sprint(p.done, "/", p.total))
+		report.Percentage = new(uint32(100 * p.done / p.total))
 	}
 	p.send(ctx, &report)
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// runQueue has runs take turns in the order they were asked for, so that an
+// runQueue starts runs one at a time in the order they were asked for, so that an
 // older run's results never replace a newer one's.
 type runQueue struct {
 	mu    sync.Mutex
@@ -20,7 +20,7 @@ type turn struct {
 	ends   chan struct{}
 }
 
-// inTurn calls joined once it has a place, and then work when that comes up, unless it is stopped first.
+// inTurn calls joined once it has a place, and then work when it is first in the queue, unless it is stopped first.
 func (q *runQueue) inTurn(ctx context.Context, joined func(), work func(context.Context)) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -48,7 +48,7 @@ func (q *runQueue) join(cancel context.CancelFunc) *turn {
 	return t
 }
 
-// leave gives up a place, whether or not its turn has come.
+// leave frees a place, whether or not its turn has come.
 func (q *runQueue) leave(t *turn) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

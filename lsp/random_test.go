@@ -28,7 +28,7 @@ type treeView struct {
 
 func (v *treeView) catchUp() {
 	v.e.mu.Lock()
-	told := slices.Clone(v.e.told[v.heard:])
+	told := slices.Clone(v.e.notifications[v.heard:])
 	v.e.mu.Unlock()
 	v.heard += len(told)
 	for _, message := range slices.Compact(told) {
@@ -45,7 +45,7 @@ func (v *treeView) catchUp() {
 		}
 		maps.DeleteFunc(v.files, func(_ string, file testNode) bool { return file.URI == params.URI })
 		for _, project := range v.e.tree(params) {
-			v.faults[project.URI] = project.Fault
+			v.faults[project.URI] = project.Error
 			for _, file := range project.Files {
 				v.files[file.ID] = file
 			}
@@ -258,7 +258,7 @@ func (u *randomUser) compareWithAFreshServer(view *treeView, options object, con
 		fresh.await(func() (any, bool) {
 			fresh.mu.Lock()
 			defer fresh.mu.Unlock()
-			return "no run", strings.Contains(strings.Join(fresh.told, ""), `"suite_end"`)
+			return "no run", strings.Contains(strings.Join(fresh.notifications, ""), `"suite_end"`)
 		})
 	} else {
 		u.execute(commandRunAll)

@@ -223,7 +223,7 @@ func TestCancelRequest(t *testing.T) {
 	e.expectShown("Math.spec.luau:2: early")
 }
 
-func TestHangingUpEndsARun(t *testing.T) {
+func TestDisconnectingEndsARun(t *testing.T) {
 	e, _ := spinning(t)
 	must(t, e.input.Close())
 	must(t, e.served())

@@ -71,7 +71,8 @@ func (s *server) DidChangeConfiguration(ctx context.Context, params *protocol.Di
 }
 
 func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
-	next, removed := *s.projects.setup.Load(), pathsOf(params.Event.Removed)
+	next := *s.projects.setup.Load()
+	removed := pathsOf(params.Event.Removed)
 	next.folders = slices.DeleteFunc(slices.Clone(next.folders), func(folder string) bool { return slices.Contains(removed, folder) })
 	next.folders = append(next.folders, pathsOf(params.Event.Added)...)
 	s.changeSetup(ctx, &next)

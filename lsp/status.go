@@ -19,10 +19,10 @@ type status struct {
 	// Sync is that of the project which most needs attention. It is absent while none is syncing.
 	Sync       syncStatus `json:"sync,omitzero"`
 	Problems   []string   `json:"problems,omitempty"`   // wrong settings, which stop every run
-	RunFailure string     `json:"runFailure,omitempty"` // why a run failed, if no test tells
+	RunFailure string     `json:"runFailure,omitempty"` // why a run failed, if no failed test explains it
 }
 
-// statusBoard gathers the status from all that know a part of it.
+// statusBoard gathers the status from the parts of the server that each know some of it.
 type statusBoard struct {
 	client *client
 

@@ -18,11 +18,11 @@ import (
 // pollInterval is how soon the status shows a window that came or went, or a change of the lock.
 const pollInterval = 250 * time.Millisecond
 
-// poll calls look until it returns false, and reports whether it did so before ctx ended.
-func poll(ctx context.Context, look func() bool) bool {
+// poll calls check until it returns false, and reports whether it did so before ctx ended.
+func poll(ctx context.Context, check func() bool) bool {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	for look() {
+	for check() {
 		select {
 		case <-ctx.Done():
 			return false

@@ -18,7 +18,7 @@ func startWithStudio(t *testing.T, files map[string]string) (*editor, *studiotes
 	loaded, err := project.Load(e.path("default.project.json"), project.Options{})
 	must(t, err)
 	window := machine.Studio(t, studiotest.Options{Name: "Lobby", Place: loaded.Root})
-	e.awaitTold("rbxls/statusChanged", `"studios":["Lobby"]`)
+	e.awaitNotification("rbxls/statusChanged", `"studios":["Lobby"]`)
 	return e, window
 }
 
@@ -33,15 +33,15 @@ func TestLensesForStudio(t *testing.T) {
 	e.expectShown(serverFails, unplacedWarning)
 
 	window.Close()
-	e.awaitTold("rbxls/statusChanged", `"studios":[]`)
+	e.awaitNotification("rbxls/statusChanged", `"studios":[]`)
 	equal(t, e.titles(mainScript), []string{"1 Playtest"})
 }
 
 func TestAPlaytestStartedByHand(t *testing.T) {
 	e, window := startWithStudio(t, faultyGame())
 	must(t, window.PressPlay(1))
-	e.awaitTold("rbxls/statusChanged", `"playtest":"studio"`)
+	e.awaitNotification("rbxls/statusChanged", `"playtest":"studio"`)
 	e.awaitShown(serverFails, unplacedWarning)
 	e.runLens(mainScript, 1)
-	e.awaitTold(`"kind":"playtest"`, `"suite_end"`, `"fail"`)
+	e.awaitNotification(`"kind":"playtest"`, `"suite_end"`, `"fail"`)
 }

@@ -51,7 +51,7 @@ func nestedSymbols(nodes []testNode) protocol.DocumentSymbolSlice {
 	return symbols
 }
 
-// Symbols finds the tests and blocks whose full names hold the query's letters in order.
+// Symbols finds the tests and blocks whose full names contain the query's letters in order.
 func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	handleAsync(ctx)
 	symbols := protocol.SymbolInformationSlice{}
@@ -66,7 +66,7 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 func appendSymbols(symbols protocol.SymbolInformationSlice, nodes []testNode, container, query string) protocol.SymbolInformationSlice {
 	for _, node := range nodes {
 		fullName := strings.TrimSpace(container + " " + node.Label)
-		if holdsInOrder(fullName, query) {
+		if containsInOrder(fullName, query) {
 			symbols = append(symbols, protocol.SymbolInformation{
 				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: node.Label, Kind: symbolKind(node), ContainerName: &container},
 				Location:              protocol.Location{URI: node.URI, Range: node.Range},
@@ -77,7 +77,7 @@ func appendSymbols(symbols protocol.SymbolInformationSlice, nodes []testNode, co
 	return symbols
 }
 
-func holdsInOrder(text, query string) bool {
+func containsInOrder(text, query string) bool {
 	rest := []rune(strings.ToLower(text))
 	for _, letter := range strings.ToLower(query) {
 		at := slices.Index(rest, letter)

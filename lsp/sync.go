@@ -22,7 +22,7 @@ const commandSync = "rbxls.sync"
 // A project that never was paired costs a look at one folder, and no port or watcher.
 const pairingCheckInterval = 2 * time.Second
 
-// syncs is the editor's part in the sync of each project, by project file.
+// syncs holds the sync of each project, by project file.
 type syncs struct {
 	mu         sync.Mutex
 	running    map[string]*projectSync
@@ -32,7 +32,7 @@ type syncs struct {
 	differences differences
 }
 
-// startSyncing syncs the projects that are paired, or come to be.
+// startSyncing syncs the projects that are paired, now or later.
 func (s *server) startSyncing(ctx context.Context) {
 	go func() {
 		for s.syncPaired(ctx) {
@@ -41,7 +41,7 @@ func (s *server) startSyncing(ctx context.Context) {
 	}()
 }
 
-// syncPaired reports whether the session goes on.
+// syncPaired reports whether the server is still running.
 func (s *server) syncPaired(ctx context.Context) bool {
 	projects, _ := s.projects.synced("")
 	if !s.projects.setup.Load().Sync {
@@ -71,7 +71,7 @@ func (s *syncs) isNewError(project *workspace.Workspace, err error) bool {
 
 var errSyncEnded = errors.New("the server is shutting down")
 
-// syncOf returns the editor's part in a project's sync, and starts it if need be.
+// syncOf returns a project's sync, and starts it if needed.
 func (s *server) syncOf(ctx context.Context, project *workspace.Workspace) (*projectSync, error) {
 	s.syncs.mu.Lock()
 	defer s.syncs.mu.Unlock()

@@ -29,7 +29,7 @@ type projectSync struct {
 	places   []live.Place       // as last updated
 	prompts  map[string]*prompt // by question
 	compared []string           // the questions and differences whose diff view was opened
-	said     map[string]bool    // what holds, and has been said
+	reported map[string]bool    // the messages that are still true, and were already shown
 }
 
 // syncSettings are those that a sync reads only when it starts.
@@ -77,7 +77,7 @@ func (p *projectSync) close() {
 	p.update(live.Update{Status: &live.Status{}})
 }
 
-// now syncs at the user's request, and asks again whatever was dismissed or not worth interrupting for.
+// now syncs at the user's request, and asks again the questions that were dismissed or were too minor to show.
 func (p *projectSync) now(ctx context.Context) (live.Result, error) {
 	p.mu.Lock()
 	maps.DeleteFunc(p.prompts, func(_ string, open *prompt) bool { return open.dismissed })
@@ -105,34 +105,35 @@ func (p *projectSync) update(update live.Update) {
 	p.places = update.Status.Places
 	p.server.publish(p.ctx, p.server.syncs.differences.replace(p, p.places))
 	p.server.status.update(p.ctx, func(b *statusBoard) { b.syncs[p.project.ProjectFile()] = syncStatusOf(update.Status) })
-	said, open := map[string]bool{}, map[string]bool{}
-	say := func(tell func(context.Context, protocol.MessageType, string), kind protocol.MessageType, text string) {
-		said[text] = true
-		if !p.said[text] {
-			tell(p.ctx, kind, text)
+	reported := map[string]bool{}
+	open := map[string]bool{}
+	report := func(send func(context.Context, protocol.MessageType, string), kind protocol.MessageType, text string) {
+		reported[text] = true
+		if !p.reported[text] {
+			send(p.ctx, kind, text)
 		}
 	}
 	for _, place := range update.Status.Places {
 		switch text := fmt.Sprintf("sync: %s: %s", place.Name, reword(place.Reason)); {
 		case place.State == live.Synced:
-			say(p.server.client.log, protocol.MessageTypeInfo, "sync: syncing with "+place.Name)
+			report(p.server.client.log, protocol.MessageTypeInfo, "sync: syncing with "+place.Name)
 		case place.State == live.Unpaired || place.State == live.Starting || update.Status.Broken != nil || len(place.Questions) > 0 && place.State != live.Failed:
-			say(p.server.client.log, protocol.MessageTypeInfo, text)
+			report(p.server.client.log, protocol.MessageTypeInfo, text)
 		default:
-			say(p.server.client.show, protocol.MessageTypeWarning, text)
+			report(p.server.client.show, protocol.MessageTypeWarning, text)
 		}
 		for _, warning := range place.Warnings {
-			say(p.server.client.show, protocol.MessageTypeWarning, fmt.Sprintf("sync: %s: %s", place.Name, reword(warning)))
+			report(p.server.client.show, protocol.MessageTypeWarning, fmt.Sprintf("sync: %s: %s", place.Name, reword(warning)))
 		}
 		for _, question := range place.Questions {
-			say(p.server.client.log, protocol.MessageTypeWarning, "sync: "+strings.Join(append([]string{question.Title}, question.Lines...), "\n"))
+			report(p.server.client.log, protocol.MessageTypeWarning, "sync: "+strings.Join(append([]string{question.Title}, question.Lines...), "\n"))
 			open[question.ID] = true
 			if !question.Quiet {
 				p.ask(question)
 			}
 		}
 	}
-	p.said = said
+	p.reported = reported
 	maps.DeleteFunc(p.prompts, func(id string, _ *prompt) bool { return !open[id] })
 	p.closeComparisons()
 }

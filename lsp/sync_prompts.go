@@ -35,7 +35,7 @@ func (p *projectSync) ask(question live.Question) {
 // LSP cannot take a prompt away, so a late click must be told that it did nothing.
 func (p *projectSync) prompt(question live.Question) {
 	s := p.server
-	sides, _ := p.running.Compare(p.ctx, question.ID) // without them, the question's own lines must do
+	sides, _ := p.running.Compare(p.ctx, question.ID) // without them, the question's own lines are shown
 	lines := question.Lines
 	if s.client.can.showRuns && len(sides) > 0 && p.openDiffView(p.ctx, question.ID, question.Title, sides) == nil && isDiff(lines) {
 		lines = nil

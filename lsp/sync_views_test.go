@@ -70,12 +70,12 @@ func TestAConflictOpensADiffViewBeforeItsPrompt(t *testing.T) {
 	if question := e.next(questions); !strings.HasPrefix(question, "Conflict") || strings.Contains(question, "@@") {
 		t.Errorf("the prompt is %q", question)
 	}
-	e.awaitTold(methodCompare, `{"name":"src/a.luau","files":"return 'file'","studio":"return 'Studio'"}`)
+	e.awaitNotification(methodCompare, `{"name":"src/a.luau","files":"return 'file'","studio":"return 'Studio'"}`)
 	e.awaitSync(outOfSync)
 
 	// It is settled elsewhere, and then the old prompt is clicked.
 	e.execute(commandKeepFile, object{"uri": e.uri("src/a.luau")})
-	e.awaitTold(methodSettled)
+	e.awaitNotification(methodSettled)
 	e.awaitSync(inSync)
 	answers <- "Keep Studio's"
 	e.awaitMessage("already settled")
@@ -91,9 +91,9 @@ func TestAFirstSyncOpensADiffView(t *testing.T) {
 	e.awaitSync("")
 	e.syncNow()
 	contains(t, e.next(questions), "first sync")
-	e.awaitTold(methodCompare, `"files":"return 'file'","studio":"return 'Studio'"`)
+	e.awaitNotification(methodCompare, `"files":"return 'file'","studio":"return 'Studio'"`)
 	answers <- "Sync"
-	e.awaitTold(methodSettled)
+	e.awaitNotification(methodSettled)
 	e.awaitSync(inSync)
 }
 

@@ -20,7 +20,7 @@ import (
 // testNode is a file, block, test or scenario in the test tree.
 type testNode struct {
 	ID       string         `json:"id"`
-	Key      string         `json:"key"` // as ID, but it stays the same when lines move
+	Key      string         `json:"key"` // like ID, but it stays the same when lines move
 	Kind     string         `json:"kind"`
 	Label    string         `json:"label"`
 	URI      uri.URI        `json:"uri"`
@@ -33,7 +33,7 @@ type testNode struct {
 type projectTests struct {
 	URI   uri.URI    `json:"uri"`
 	Name  string     `json:"name"`
-	Fault string     `json:"fault,omitempty"`
+	Error string     `json:"fault,omitempty"`
 	Files []testNode `json:"files"`
 }
 
@@ -51,7 +51,7 @@ func (s *server) testTree(params testsParams) []projectTests {
 		tests := projectTests{URI: uri.File(project.ProjectFile()), Name: filepath.Base(project.Dir()), Files: []testNode{}}
 		files, err := s.listings.files(project, params.URI)
 		if err := cmp.Or(s.projects.settingsError(project.Dir()), err); err != nil {
-			tests.Fault = explain(err)
+			tests.Error = explain(err)
 		}
 		for _, file := range files {
 			if node, ok := s.fileNode(project, file); ok {
@@ -63,7 +63,7 @@ func (s *server) testTree(params testsParams) []projectTests {
 	if len(tree) == 0 && params.URI == "" {
 		causes := s.projects.settingsErrors()
 		for _, dir := range slices.Sorted(maps.Keys(causes)) {
-			tree = append(tree, projectTests{URI: uri.File(causes[dir].File), Name: filepath.Base(dir), Fault: explain(causes[dir]), Files: []testNode{}})
+			tree = append(tree, projectTests{URI: uri.File(causes[dir].File), Name: filepath.Base(dir), Error: explain(causes[dir]), Files: []testNode{}})
 		}
 	}
 	return tree

@@ -17,7 +17,7 @@ func TestARunThatFailsWithNoFailedTest(t *testing.T) {
 	t.Setenv("CI", "1")
 	e := startWithTestView(t, map[string]string{"src/Other.spec.luau": passingSpec, spec: specOf(`itFOCUS("focused", function() end)`)})
 	contains(t, e.execute(commandRunAll), "The run failed, though no test did")
-	e.awaitTold(`"suite_end"`, `"failure":`)
+	e.awaitNotification(`"suite_end"`, `"failure":`)
 	equal(t, e.titles(spec), []string{"1 Run file · the run failed", "2 Run test · passed in T"})
 	e.expectShown("Math.spec.luau:2: ocus", "default.project.json:1: The run failed")
 	contains(t, e.status().RunFailure, "The run failed")

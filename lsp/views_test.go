@@ -127,24 +127,24 @@ func startWithTestView(t *testing.T, files map[string]string) *editor {
 
 func TestTestView(t *testing.T) {
 	e := startWithTestView(t, map[string]string{spec: mixedSpec, module: mathModule})
-	e.awaitTold("rbxls/testsChanged {}")
+	e.awaitNotification("rbxls/testsChanged {}")
 	var tree []projectTests
 	must(t, e.call(methodTests, nil, &tree))
 	looped := tree[0].Files[0].Children[0].Children[2]
 	equal(t, []string{tree[0].Name, tree[0].Files[0].Label, looped.ID, looped.Kind}, []string{"é @game", "Math.spec.luau", spec + "::#L6", "test"})
 
 	equal(t, e.execute(commandRunTest, object{"ids": []string{looped.ID, spec + "::é🛒::passes"}, "token": "mine", "coverage": true}), "")
-	e.awaitTold(`"suite_start"`, `"token":"mine"`, `"nodes":["src/Math.spec.luau::#L6",`)
-	e.awaitTold(`"name":"é🛒 is 2"`, `"node":"src/Math.spec.luau::#L6"`, `"status":"fail"`)
-	e.awaitTold("rbxls/coverage", `"token":"mine"`, `{"file":"src/Math.luau","lines":[{"line":1,"count":0}`)
-	e.awaitTold(`"suite_end"`, `"passed":2`)
+	e.awaitNotification(`"suite_start"`, `"token":"mine"`, `"nodes":["src/Math.spec.luau::#L6",`)
+	e.awaitNotification(`"name":"é🛒 is 2"`, `"node":"src/Math.spec.luau::#L6"`, `"status":"fail"`)
+	e.awaitNotification("rbxls/coverage", `"token":"mine"`, `{"file":"src/Math.luau","lines":[{"line":1,"count":0}`)
+	e.awaitNotification(`"suite_end"`, `"passed":2`)
 
 	e.write("src/New.spec.luau", mixedSpec)
-	e.awaitTold("rbxls/testsChanged", "New.spec.luau")
+	e.awaitNotification("rbxls/testsChanged", "New.spec.luau")
 	e.write("default.project.json", "{")
-	e.awaitTold("rbxls/testsChanged {}")
+	e.awaitNotification("rbxls/testsChanged {}")
 	must(t, e.call(methodTests, object{}, &tree))
-	if !strings.Contains(tree[0].Fault, "invalid JSON") {
-		t.Errorf("the fault is %q", tree[0].Fault)
+	if !strings.Contains(tree[0].Error, "invalid JSON") {
+		t.Errorf("the fault is %q", tree[0].Error)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
@@ -50,53 +49,33 @@ func runSpecs(ctx context.Context, c *call, in specsArguments) (specsReply, erro
 	if err != nil {
 		return specsReply{}, err
 	}
-	results := &specResults{progress: c.progress}
-	source := simulator
-	if c.studio != "" || c.Settings.On == "studio" {
-		state, err := c.desk.Peek(ctx, c.studio)
-		if err != nil {
-			return specsReply{}, err
-		}
-		source = state.Source
+	source, err := c.desk.Resolve(ctx, ws.StudioForTests(c.studio, c.Settings))
+	if err != nil {
+		return specsReply{}, err
 	}
-	results.from = fromSource(source)
-	results.inStudio = source.Target != simulator.Target
 	request := workspace.TestRequest{Paths: in.Paths, Name: in.Name, Settings: c.Settings}
 	request.On, request.StudioID = source.Target, source.ID
-	end, err := ws.Test(ctx, request, results.hear)
-
-	ids := results.skippedScenarios
-	if len(ids) == 0 {
-		return results.reply(err)
-	}
-	if end.Passed+end.Failed+end.Unsupported == 0 && end.Skipped == len(ids) && end.Status != event.Crash && end.Status != event.Timeout {
-		// Studio had nothing to run, so the whole answer is the simulator's.
-		results = &specResults{progress: c.progress, specsReply: specsReply{from: fromSource(simulator)}}
-	} else if err == nil {
-		results.Skipped -= len(ids)
-		results.inStudio = false
+	results := &specResults{progress: c.progress}
+	fallback, err := ws.TestWithFallback(ctx, request, results.add)
+	results.from = fromSource(source)
+	switch fallback {
+	case workspace.AllInSimulator:
+		results.from = fromSource(simulator)
+	case workspace.ScenariosInSimulator:
 		results.Note = "The scenarios ran in the simulator."
-		request = workspace.TestRequest{IDs: ids, Settings: c.Settings}
-	} else {
-		return results.reply(err)
 	}
-	request.On = simulator.Target
-	_, err = ws.Test(ctx, request, results.hear)
 	return results.reply(err)
 }
 
 var simulator = playtest.Source{Target: "sim", ID: playtest.SimID}
 
-// specResults adds up the events of one run or more.
+// specResults turns a run's events into a reply.
 type specResults struct {
 	specsReply
 	progress    *progress
 	done, total int
 	// pending is what the running test has printed, and passedLog what the scenarios that passed did.
 	pending, passedLog []logEvent
-	// inStudio tells that the present run cannot play scenarios, so that its skipped ones are still to run.
-	inStudio         bool
-	skippedScenarios []string
 }
 
 const (
@@ -106,58 +85,43 @@ const (
 	maxArtifacts = 8
 )
 
-func (r *specResults) hear(e event.Event) {
+func (r *specResults) add(e event.Event) {
 	switch e := e.(type) {
 	case event.SuiteStart:
-		r.total = max(r.total, e.Tests)
+		r.total = e.Tests
 	case event.Log:
 		if e.From == event.FromRbxls && e.Level == event.LevelWarn {
-			r.warn(e)
+			r.Warnings = r.appendLines(r.Warnings, briefLog(e))
 		} else if e.Case != "" {
-			r.pending = r.hold(r.pending, briefLog(e))
+			r.pending = r.appendLines(r.pending, briefLog(e))
 		} else if e.Level == event.LevelWarn || e.Level == event.LevelError {
-			r.Log = r.hold(r.Log, briefLog(e))
+			r.Log = r.appendLines(r.Log, briefLog(e))
 		}
 	case event.Case:
-		r.hearCase(e)
+		r.addCase(e)
 	case event.SuiteEnd:
-		if r.Status == "" || r.Status == event.Pass {
-			r.Status = e.Status
-		}
-		r.Reason = strings.TrimSpace(r.Reason + "\n" + e.Reason)
-		r.Passed, r.Failed, r.Skipped, r.Unsupported = r.Passed+e.Passed, r.Failed+e.Failed, r.Skipped+e.Skipped, r.Unsupported+e.Unsupported
-		r.NotSimulated, r.Artifacts = append(r.NotSimulated, e.NotSimulated...), append(r.Artifacts, e.Artifacts...)
+		r.Status = e.Status
+		r.Reason = clip(e.Reason, maxMessage)
+		r.Passed, r.Failed, r.Skipped, r.Unsupported = e.Passed, e.Failed, e.Skipped, e.Unsupported
+		r.NotSimulated = e.NotSimulated
+		r.Artifacts = e.Artifacts[:min(len(e.Artifacts), maxArtifacts)]
 	}
 }
 
-// warn keeps a warning once, though each run gives it.
-func (r *specResults) warn(line event.Log) {
-	warning := briefLog(line)
-	if !slices.ContainsFunc(r.Warnings, func(old logEvent) bool {
-		return old.Message == warning.Message && old.File == warning.File && old.Line == warning.Line
-	}) {
-		r.Warnings = r.hold(r.Warnings, warning)
-	}
-}
-
-// hold keeps the newest lines, which are nearest to a failure.
-func (r *specResults) hold(lines []logEvent, more ...logEvent) []logEvent {
+// appendLines keeps the newest lines, which are nearest to a failure.
+func (r *specResults) appendLines(lines []logEvent, more ...logEvent) []logEvent {
 	lines = append(lines, more...)
 	over := max(0, len(lines)-maxHeldLines)
 	r.Omitted += over
 	return lines[over:]
 }
 
-func (r *specResults) hearCase(result event.Case) {
-	_, isScenario := scenario.NameOf(result.File)
-	switch {
-	case result.Error != nil:
-		r.Failures, r.Log = append(r.Failures, briefCase(result)), r.hold(r.Log, r.pending...)
-	case isScenario && result.Status == event.Skip && r.inStudio:
-		r.skippedScenarios = append(r.skippedScenarios, result.ID)
-		return
-	case isScenario:
-		r.passedLog = r.hold(r.passedLog, r.pending...)
+func (r *specResults) addCase(result event.Case) {
+	if result.Error != nil {
+		r.Failures = append(r.Failures, briefCase(result))
+		r.Log = r.appendLines(r.Log, r.pending...)
+	} else if _, isScenario := scenario.NameOf(result.File); isScenario {
+		r.passedLog = r.appendLines(r.passedLog, r.pending...)
 	}
 	r.pending = nil
 	r.done++
@@ -173,8 +137,6 @@ func (r *specResults) reply(err error) (specsReply, error) {
 		}
 		return specsReply{}, err
 	}
-	r.Reason = clip(r.Reason, maxMessage)
-	r.Artifacts = r.Artifacts[:min(len(r.Artifacts), maxArtifacts)]
 	r.Failures = keep(r.Failures, maxListBytes, &r.Omitted)
 	r.Log = keep(slices.Concat(r.Log, r.passedLog), maxListBytes/2, &r.Omitted)
 	return r.specsReply, nil

@@ -20,7 +20,7 @@ func (w *Workspace) Place() (*tree.Instance, []*diag.Diagnostic, error) {
 	return project.AsPlace(loaded).Root, loaded.Warnings, nil
 }
 
-// Changes tells how one Place differs from an earlier one, which may be nil, in sync's terms.
+// Changes lists how one Place differs from an earlier one, which may be nil, in sync's terms.
 func Changes(before, after *tree.Instance) []live.Change {
 	if before == nil {
 		before = &tree.Instance{}
@@ -29,10 +29,13 @@ func Changes(before, after *tree.Instance) []live.Change {
 }
 
 func changesUnder(names []string, before, after *tree.Instance) (changes []live.Change) {
-	note := func(action live.Action, instance *tree.Instance) {
+	add := func(action live.Action, instance *tree.Instance) {
 		count := 1
 		if action != live.Changed {
-			instance.Walk(func([]*tree.Instance) bool { count++; return true })
+			instance.Walk(func([]*tree.Instance) bool {
+				count++
+				return true
+			})
 		}
 		name := strings.Join(slices.Concat(names, []string{instance.Name}), ".")
 		changes = append(changes, live.Change{Side: live.InStudio, Action: action, Instance: name, File: instance.Origin.File, Count: count})
@@ -41,19 +44,19 @@ func changesUnder(names []string, before, after *tree.Instance) (changes []live.
 	for at, was := range diff.Match(siblings(before.Children), siblings(after.Children)) {
 		child := after.Children[at]
 		if was == diff.None {
-			note(live.Created, child)
+			add(live.Created, child)
 			continue
 		}
 		old := before.Children[was]
 		kept[was] = true
 		if traits(old) != traits(child) {
-			note(live.Changed, child)
+			add(live.Changed, child)
 		}
 		changes = append(changes, changesUnder(slices.Concat(names, []string{child.Name}), old, child)...)
 	}
 	for at, old := range before.Children {
 		if !kept[at] {
-			note(live.Deleted, old)
+			add(live.Deleted, old)
 		}
 	}
 	return changes

@@ -23,32 +23,32 @@ const maxBrokenFiles = 20
 
 var emptyFiles = map[string]string{".meta": "{}", ".model": `{"className": "Folder"}`}
 
-// Check returns what is wrong with rbxls.toml and the project's files, scripts' code aside.
-// Reading stops at a fault, so a faulty meta or model file is emptied and the rest is read again.
-func (w *Workspace) Check() (faults, warnings []*diag.Diagnostic) {
+// Check returns what is wrong with rbxls.toml and the project's files, except in scripts' code.
+// Reading stops at the first error, so a broken meta or model file is emptied and the rest is read again.
+func (w *Workspace) Check() (problems, warnings []*diag.Diagnostic) {
 	_, err := config.Load(w.dir)
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		faults = append(faults, fault)
+	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		problems = append(problems, problem)
 	}
 	overlay := map[string]string{}
 	maps.Copy(overlay, w.overlays.freeze())
 	for range maxBrokenFiles {
 		shape, err := project.Load(w.projectFile, project.Options{Overlay: overlay, TolerateAbsentPaths: true, OmitSources: true})
 		if err == nil {
-			return faults, shape.Warnings
+			return problems, shape.Warnings
 		}
-		fault, ok := errors.AsType[*diag.Diagnostic](err)
+		problem, ok := errors.AsType[*diag.Diagnostic](err)
 		if !ok {
 			break
 		}
-		faults = append(faults, fault)
-		empty := emptyFileLike(fault.File)
-		if empty == "" || overlay[w.Abs(fault.File)] == empty {
+		problems = append(problems, problem)
+		empty := emptyFileLike(problem.File)
+		if empty == "" || overlay[w.Abs(problem.File)] == empty {
 			break
 		}
-		overlay[w.Abs(fault.File)] = empty
+		overlay[w.Abs(problem.File)] = empty
 	}
-	return faults, nil
+	return problems, nil
 }
 
 // IsChecked reports whether Check finds all that can be wrong with a file.
@@ -101,7 +101,7 @@ func (w *Workspace) TestFiles() ([]string, error) {
 }
 
 // SavedClassOf returns the class of the instance that a meta file applies to, or that a
-// project file's node with these names makes. It is "" when the saved files do not tell.
+// project file's node with these names makes. It is "" when the saved files do not say.
 func (w *Workspace) SavedClassOf(file string, names []string) (class string) {
 	shape, err := project.Load(w.projectFile, project.Options{TolerateAbsentPaths: true, OmitSources: true})
 	if err != nil {
@@ -110,7 +110,7 @@ func (w *Workspace) SavedClassOf(file string, names []string) (class string) {
 	if node := shape.Root.Find(names...); file == w.projectFile && node != nil {
 		return node.Class
 	}
-	// The meta file may be new, so this goes by the name of what lies beside it.
+	// The meta file may be new, so this uses the name of the file or folder beside it.
 	stem, _, _ := strings.Cut(w.Rel(file), ".meta.json")
 	shape.Root.Rewrite(func(instance *tree.Instance) *tree.Instance {
 		origin := instance.Origin

@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// A rerun has to give what a fresh run would. What the specs used last time tells
+// A rerun has to give what a fresh run would. What the specs used last time shows
 // which of them a save can affect, but the new code may share state with others.
 // So a rerun of specs is shown only once its own record proves that it left out
 // none that it needed. Until then it is tried again, with those added.
@@ -27,12 +27,12 @@ type Rerun struct {
 	state watch.State
 	// edited is Saved, and the files of cancelled runs before this one.
 	edited []string
-	// held has the events of a run of Files that was made ahead.
-	held     []event.Event
-	answered bool
+	// buffered has the events of runAhead, for Test to send.
+	buffered []event.Event
+	finished bool
 }
 
-// continuous is one loop of TestContinuously. Its runs take turns with its own work.
+// continuous is one loop of TestContinuously. Only one of its runs, or its planning, is active at a time.
 type continuous struct {
 	workspace *Workspace
 	request   TestRequest
@@ -44,9 +44,9 @@ type continuous struct {
 }
 
 // TestContinuously runs the requested tests, and after each save those that it
-// could affect, until ctx ends. It gives each run to carryOut, one at a time.
+// could affect, until ctx ends. It gives each run to handle, one at a time.
 // A save cancels the run in progress, whose tests join the next.
-func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, carryOut func(context.Context, *Rerun)) {
+func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, handle func(context.Context, *Rerun)) {
 	c := &continuous{workspace: w.workspace.WithoutBuffers(), request: request, graph: affected.NewGraph()}
 	var extra []string
 	for _, file := range []string{request.Runner, request.Place} {
@@ -68,10 +68,13 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, carry
 		go func(rerun *Rerun) {
 			defer close(ended)
 			if rerun.runAhead(running) {
-				carryOut(running, rerun)
+				handle(running, rerun)
 			}
 		}(last)
-		stop = func() { cancel(); <-ended }
+		stop = func() {
+			cancel()
+			<-ended
+		}
 	}
 	stop()
 }
@@ -84,11 +87,12 @@ func (c *continuous) plan(save Save, last *Rerun) *Rerun {
 		return next
 	}
 	tests := c.graph.Users(save.Edited)
-	if last != nil && !last.answered {
+	if last != nil && !last.finished {
 		if last.Files == nil {
 			return next
 		}
-		tests, next.edited = append(tests, last.Files...), slices.Concat(last.edited, save.Edited)
+		tests = append(tests, last.Files...)
+		next.edited = slices.Concat(last.edited, save.Edited)
 	}
 	if len(tests) == 0 {
 		return nil
@@ -119,7 +123,7 @@ func (r *Rerun) hasSpecs() bool {
 	return slices.ContainsFunc(r.Files, func(file string) bool { return !isScenarioFile(file) })
 }
 
-// runAhead settles Files, and holds their results. It reports false if it was cancelled.
+// runAhead runs Files, adds to them until none is missing, and buffers the events. It reports false if it was cancelled.
 func (r *Rerun) runAhead(ctx context.Context) bool {
 	c := r.loop
 	for r.hasSpecs() {
@@ -128,20 +132,20 @@ func (r *Rerun) runAhead(ctx context.Context) bool {
 		if outcome == nil {
 			return false
 		}
-		// A runner script may judge the results of all specs together.
+		// A runner script may check the results of all specs together.
 		if c.results == nil || c.graph.HasRunner() && outcome.PassesChanged {
 			r.Files = nil
 			break
 		}
 		tests := r.Files
 		if outcome.Fixed {
-			// What tests leave running is judged only when none of them has failed.
+			// What tests leave running is checked only when none of them has failed.
 			tests = slices.Concat(tests, c.graph.Users([]string{string(engine.Engine)}))
 		}
 		ran := r.Files
 		r.choose(tests)
 		if slices.Equal(ran, r.Files) {
-			r.held = events
+			r.buffered = events
 			break
 		}
 	}
@@ -151,7 +155,7 @@ func (r *Rerun) runAhead(ctx context.Context) bool {
 // Test is Workspace.Test on the files as they were saved. It is called at most once.
 // The failures and warnings of files that are not rerun are reported again.
 func (r *Rerun) Test(ctx context.Context, sink event.Sink) (end event.SuiteEnd, err error) {
-	defer func() { r.answered = ctx.Err() == nil }()
+	defer func() { r.finished = ctx.Err() == nil }()
 	if r.Files == nil {
 		_, end, err = r.run(ctx, sink)
 		return end, err
@@ -167,31 +171,35 @@ func (r *Rerun) Test(ctx context.Context, sink event.Sink) (end event.SuiteEnd, 
 		}
 		sink(e)
 	})
-	if r.held == nil {
+	if r.buffered == nil {
 		_, _, err = r.run(ctx, complete)
 	}
-	for _, e := range r.held {
+	for _, e := range r.buffered {
 		complete(e)
 	}
 	return end, err
 }
 
-// run runs Files, and takes in what they used and how they ended. The outcome is nil if it was cancelled.
+// run runs Files, and records what they used and how they ended. The outcome is nil if it was cancelled.
 func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, event.SuiteEnd, error) {
 	c := r.loop
-	w, request, probe := *c.workspace, c.request, &engine.Probe{KindOf: affected.KindOf}
+	w := *c.workspace
+	probe := &engine.Probe{KindOf: affected.KindOf}
+	request := c.request
 	request.Rerun = r.Files
 	needed := c.graph.Select(r.Files).Needs
 	adjusted := make(chan *snapshot, 1)
-	w.loaded, w.adjust = &r.state, func(s *snapshot) error {
-		probe.WarningsFail, s.options.Engine.Probe = s.options.Policy.FailOnWarnings, probe
+	w.loaded = &r.state
+	w.adjust = func(s *snapshot) error {
+		probe.WarningsFail = s.options.Policy.FailOnWarnings
+		s.options.Engine.Probe = probe
 		c.fold(s, request.Rerun, needed)
 		adjusted <- s
 		return nil
 	}
-	var heard affected.Report
+	var report affected.Report
 	end, err := w.Test(ctx, request, func(e event.Event) {
-		heard.Add(e)
+		report.Add(e)
 		sink(e)
 	})
 	if ctx.Err() != nil {
@@ -199,7 +207,8 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, ev
 	}
 
 	if r.Files == nil {
-		c.graph, c.results = affected.NewGraph(), affected.NewResults()
+		c.graph = affected.NewGraph()
+		c.results = affected.NewResults()
 	}
 	if err != nil || r.Files == nil && len(probe.Worlds()) == 0 {
 		c.results = nil
@@ -208,15 +217,15 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, ev
 	options := (<-adjusted).options
 	c.jobs = options.Jobs
 	c.graph.Forget(slices.Concat(r.edited, r.Files))
-	c.graph.Record(affected.Run{Reported: heard.Files(), Worlds: probe.Worlds(), Dependencies: options.Dependencies})
-	outcome := c.results.Record(r.Files, &heard)
+	c.graph.Record(affected.Run{Reported: report.Files(), Worlds: probe.Worlds(), Dependencies: options.Dependencies})
+	outcome := c.results.Record(r.Files, &report)
 	if outcome.NeedsWholeRun {
 		c.results = nil
 	}
 	return &outcome, end, nil
 }
 
-// fold cuts the place down for a rerun of specs.
+// fold removes from the place what a rerun of specs does not need.
 func (c *continuous) fold(s *snapshot, files, needed []string) {
 	if files == nil || slices.ContainsFunc(files, isScenarioFile) || c.request.Runner != "" || s.config.Runner != "" {
 		return

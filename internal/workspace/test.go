@@ -99,7 +99,7 @@ func (w *Workspace) Test(ctx context.Context, request TestRequest, sink event.Si
 	})
 }
 
-// inCI goes by the variable that every CI service sets.
+// inCI reads the variable that every CI service sets.
 func inCI() bool {
 	return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
 }

@@ -18,7 +18,7 @@ import (
 const maxSearchedFolders = 20_000
 
 // findTestFiles starts a search of the project's folder, and returns a function that waits for it.
-// It finds the files that are named like tests, but for those of packages and of other projects.
+// It finds the files that are named like tests, except those of packages and of other projects.
 // Only the folders that can hold a selected path are searched.
 func (w *Workspace) findTestFiles(selection run.Selection, dependencies []string) func() []string {
 	var files []string

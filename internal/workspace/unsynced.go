@@ -45,7 +45,8 @@ func (w *Workspace) UnsyncedScripts(ctx context.Context, settings Settings) ([]U
 
 func unsyncedUnder(files, place *tree.Instance) (scripts []UnsyncedScript) {
 	for at, match := range diff.Match(siblings(place.Children), siblings(files.Children)) {
-		child, inStudio := files.Children[at], &tree.Instance{}
+		child := files.Children[at]
+		inStudio := &tree.Instance{}
 		if match != diff.None {
 			inStudio = place.Children[match]
 		}

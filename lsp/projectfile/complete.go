@@ -22,7 +22,7 @@ const (
 	Model   Format = ".model"
 )
 
-// FormatOf goes by a file's name. It returns "" for any other file.
+// FormatOf uses a file's name. It returns "" for any other file.
 func FormatOf(file string) Format {
 	extension := filepath.Ext(file)
 	format := Format(filepath.Ext(strings.TrimSuffix(file, extension)))
@@ -49,7 +49,7 @@ const (
 	Value
 )
 
-// Item is one offer. Text replaces the bytes from Start to End.
+// Item is one completion. Text replaces the bytes from Start to End.
 type Item struct {
 	Label, Detail, Text string
 	Kind                Kind

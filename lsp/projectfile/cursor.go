@@ -26,7 +26,7 @@ type cursor struct {
 var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"((?:[^"\\\r\n]|\\.)*)"?|[{}\[\]:,]|[\w$.+-]+`)
 
 // findCursor reads on past the offset, since the class may be named further down.
-// It forgives missing commas and brackets. in is nil where nothing can be completed.
+// It tolerates missing commas and brackets. in is nil where nothing can be completed.
 func findCursor(text string, offset int) (at cursor) {
 	var open *container
 	key, found := "", false

@@ -57,7 +57,7 @@ export class DiffViews implements vscode.Disposable, vscode.TextDocumentContentP
   }
 }
 
-/** The type of a tab with several diffs is not in the stable API, so both kinds are told by their fields. */
+/** The type of a tab with several diffs is not in the stable API, so both kinds are recognized by their fields. */
 function firstSide(tab: vscode.Tab): vscode.Uri | undefined {
   const input = tab.input as { original?: vscode.Uri; textDiffs?: { original: vscode.Uri }[] } | undefined;
   return input?.original ?? input?.textDiffs?.[0]?.original;

@@ -20,7 +20,7 @@ export class GameConsole implements vscode.Disposable, vscode.DocumentLinkProvid
     switch (event.event) {
       case "suite_start":
         this.targets.clear();
-        this.channel.replace(`Playtest in ${event.target === "studio" ? "Studio" : "the simulator"}${event.place ? `: ${event.place}` : ""}\n`);
+        this.channel.replace(`Playtest in ${event.target === "studio" ? "Studio" : "the simulator"}${event.place ? `: ${event.place.name}` : ""}\n`);
         break;
       case "log":
         this.showLine(project, event);
@@ -37,16 +37,16 @@ export class GameConsole implements vscode.Disposable, vscode.DocumentLinkProvid
   private showLine(project: string, log: LogEvent): void {
     const level = log.level === "warn" || log.level === "error" ? `${log.level}: ` : "";
     const times = log.count ? ` (${log.count} times)` : "";
-    const lines = [`${log.time.toFixed(2).padStart(6)} [${log.player ?? log.side}] ${level}${log.message}${times}${this.place(project, log)}`];
+    const lines = [`${log.time.toFixed(2).padStart(6)} [${log.player ?? log.side}] ${level}${log.message}${times}${this.link(project, log)}`];
     const stack = log.stack ?? [];
-    const repeatsThePlace = stack.length === 1 && stack[0]?.file === log.file && stack[0]?.line === log.line;
-    for (const frame of repeatsThePlace ? [] : stack) {
-      lines.push(`         in ${frame.function || (frame.script ?? "an unnamed function")}${this.place(project, frame)}`);
+    const repeatsTheLocation = stack.length === 1 && stack[0]?.file === log.file && stack[0]?.line === log.line;
+    for (const frame of repeatsTheLocation ? [] : stack) {
+      lines.push(`         in ${frame.function || (frame.script ?? "an unnamed function")}${this.link(project, frame)}`);
     }
     this.channel.appendLine(lines.join("\n"));
   }
 
-  private place(project: string, { file, line }: { file?: string; line?: number }): string {
+  private link(project: string, { file, line }: { file?: string; line?: number }): string {
     if (!file || !line) {
       return "";
     }

@@ -15,7 +15,7 @@ import { StatusItem } from "./status";
 import { TestTree } from "./tree";
 import { UnsavedDocuments } from "./unsaved";
 
-/** All that the extension shows. It outlives each server, so that a continuous run goes on after a restart. */
+/** All that the extension shows. It outlives each server, so that a continuous run continues after a restart. */
 class Views implements vscode.Disposable {
   readonly status = new StatusItem();
   private readonly connection = new Connection((error) => {
@@ -101,14 +101,14 @@ export function activate(context: vscode.ExtensionContext): void {
   async function start(): Promise<void> {
     await deactivate();
     const program = serverProgram(context);
-    let fault = await whyNotRunnable(program);
-    if (fault === undefined) {
+    let problem = await whyNotRunnable(program);
+    if (problem === undefined) {
       client = views.newClient(program);
-      fault = await client.start().then(() => undefined, String);
+      problem = await client.start().then(() => undefined, String);
     }
-    if (fault !== undefined) {
+    if (problem !== undefined) {
       views.status.show("stopped");
-      void explain(fault, log);
+      void showStartError(problem, log);
     }
   }
   let turn = Promise.resolve();
@@ -138,9 +138,9 @@ export async function deactivate(): Promise<void> {
   await ending?.dispose().catch(() => undefined); // one that never started cannot stop
 }
 
-async function explain(fault: string, log: vscode.LogOutputChannel): Promise<void> {
+async function showStartError(problem: string, log: vscode.LogOutputChannel): Promise<void> {
   const mend = "Set rbxls.path to an rbxls program, or leave it empty and install the extension that is built for this platform.";
-  const message = `rbxls cannot start: ${fault}. ${mend}`;
+  const message = `rbxls cannot start: ${problem}. ${mend}`;
   log.error(message);
   const choice = await vscode.window.showErrorMessage(message, "Open the setting", "Show the log");
   if (choice === "Open the setting") {

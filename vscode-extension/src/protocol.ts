@@ -4,7 +4,7 @@ import { NotificationType, RequestType, type Range } from "vscode-languageclient
 
 export interface TestNode {
   id: string;
-  /** As id, but it stays the same when lines move. */
+  /** Like id, but it stays the same when lines move. */
   key: string;
   kind: "file" | "block" | "test" | "scenario";
   label: string;
@@ -55,6 +55,12 @@ export interface LogEvent {
   from?: "scenario" | "note" | "rbxls";
 }
 
+/** A place in Studio or on Open Cloud, where it has no name. */
+export interface Place {
+  name: string;
+  placeId: number;
+}
+
 export interface EndEvent extends Record<"passed" | "failed" | "skipped" | "unsupported" | "duration_ms", number> {
   event: "suite_end";
   status: string;
@@ -63,7 +69,7 @@ export interface EndEvent extends Record<"passed" | "failed" | "skipped" | "unsu
   artifacts: string[];
 }
 
-export type RunEvent = { run: string } & ({ event: "suite_start"; target: string; place?: string } | CaseEvent | LogEvent | EndEvent);
+export type RunEvent = { run: string } & ({ event: "suite_start"; target: string; place?: Place } | CaseEvent | LogEvent | EndEvent);
 
 export interface EventParams {
   project: string;
@@ -71,7 +77,7 @@ export interface EventParams {
   token?: string;
   /** With a case: the key of the innermost node of the test tree that holds it. */
   key?: string;
-  /** With suite_end: why the run failed, if no case tells. */
+  /** With suite_end: why the run failed, if no failed test explains it. */
   failure?: string;
   /** With suite_start: the nodes that will run, unless all will. */
   nodes?: string[];
@@ -115,7 +121,7 @@ export const eventSent = new NotificationType<EventParams>("rbxls/event");
 export const coverageSent = new NotificationType<CoverageParams>("rbxls/coverage");
 export const statusChanged = new NotificationType<Status>("rbxls/statusChanged");
 
-/** Events name files from the project file's folder, but for those on another drive. */
+/** Events name files from the project file's folder, except those on another drive. */
 export function fileUri(project: string, file: string): Uri {
   return /^([A-Za-z]:)?\//.test(file) ? Uri.file(file) : Uri.joinPath(Uri.parse(project), "..", file);
 }

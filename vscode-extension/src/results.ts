@@ -9,7 +9,7 @@ export class Results {
   /** By test id. A line waits for its test's result, since a test may have no item before that. */
   private readonly output = new Map<string, LogEvent[]>();
 
-  /** What the run is of, or its part in the project that is running now. */
+  /** The items being run, in the project that is running now. */
   selected: vscode.TestItem[] = [];
 
   constructor(
@@ -33,7 +33,7 @@ export class Results {
         }
         break;
       case "case":
-        this.conclude(project, event, await this.tree.itemFor(project, event, key));
+        this.showCase(project, event, await this.tree.itemFor(project, event, key));
         break;
       case "suite_end":
         for (const log of [...this.output.values()].flat()) {
@@ -55,7 +55,7 @@ export class Results {
     }
   }
 
-  private conclude(project: string, result: CaseEvent, item: vscode.TestItem): void {
+  private showCase(project: string, result: CaseEvent, item: vscode.TestItem): void {
     this.run.appendOutput(transcript.heading(result));
     for (const log of this.output.get(result.id) ?? []) {
       this.write(project, log, item);

@@ -10,7 +10,7 @@ import type { TestTree } from "./tree";
 
 interface Request {
   tests: vscode.TestRunRequest;
-  how: CommandArgument;
+  options: CommandArgument;
   stop: vscode.CancellationToken;
 }
 
@@ -18,18 +18,18 @@ interface Request {
 export class TestRuns implements vscode.Disposable {
   private readonly simulator: vscode.TestRunProfile;
   /** Runs that the Testing view asked for, by the token that their events carry. */
-  private readonly asked = new Map<string, Results>();
+  private readonly requested = new Map<string, Results>();
   private readonly watches = new Map<string, Request>();
   /** Runs that a lens or a save started, by their id. */
-  private readonly unasked = new Map<string, Results>();
+  private readonly serverStarted = new Map<string, Results>();
   private readonly coveredLines = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
 
   constructor(
     private readonly connection: Connection,
     private readonly tree: TestTree,
   ) {
-    const profile = (label: string, kind: vscode.TestRunProfileKind, isDefault: boolean, how: CommandArgument): vscode.TestRunProfile =>
-      tree.controller.createRunProfile(label, kind, (request, cancel) => this.start(request, cancel, how), isDefault);
+    const profile = (label: string, kind: vscode.TestRunProfileKind, isDefault: boolean, options: CommandArgument): vscode.TestRunProfile =>
+      tree.controller.createRunProfile(label, kind, (request, cancel) => this.start(request, cancel, options), isDefault);
     this.simulator = profile("Simulator", vscode.TestRunProfileKind.Run, true, { on: "sim" });
     this.simulator.supportsContinuousRun = true;
     profile("Studio", vscode.TestRunProfileKind.Run, false, { on: "studio" });
@@ -37,27 +37,27 @@ export class TestRuns implements vscode.Disposable {
       Promise.resolve(this.coveredLines.get(file) ?? []);
   }
 
-  private async start(tests: vscode.TestRunRequest, cancel: vscode.CancellationToken, how: CommandArgument): Promise<void> {
+  private async start(tests: vscode.TestRunRequest, cancel: vscode.CancellationToken, options: CommandArgument): Promise<void> {
     const token = randomUUID();
     if (tests.continuous) {
-      const request = { tests, how, stop: cancel };
+      const request = { tests, options, stop: cancel };
       this.watches.set(token, request);
       cancel.onCancellationRequested(() => this.watches.delete(token));
       await this.watch(token, request);
       return;
     }
     const run = this.createRun(tests);
-    this.asked.set(token, new Results(run, this.tree));
-    if (!(await this.send(token, { tests, how, stop: run.token })) && !this.connection.client) {
+    this.requested.set(token, new Results(run, this.tree));
+    if (!(await this.send(token, { tests, options, stop: run.token })) && !this.connection.client) {
       showFailure("the server is not running");
     }
     await this.connection.inOrder(() => {
-      this.asked.delete(token);
+      this.requested.delete(token);
       run.end();
     });
   }
 
-  /** If the server goes away, resumeWatches asks the next one. If it refuses, the view must not go on showing a continuous run. */
+  /** If the server goes away, resumeWatches asks the next one. If it refuses, the view must stop showing a continuous run. */
   private async watch(token: string, request: Request): Promise<void> {
     if ((await this.send(token, request)) && !request.stop.isCancellationRequested) {
       await vscode.commands.executeCommand("testing.stopContinuousRun");
@@ -71,24 +71,24 @@ export class TestRuns implements vscode.Disposable {
   }
 
   /** Reports whether the server answered. */
-  private async send(token: string, { tests, how, stop }: Request): Promise<boolean> {
+  private async send(token: string, { tests, options, stop }: Request): Promise<boolean> {
     const { client } = this.connection;
     if (!client) {
       return false;
     }
     const answers = [...this.selection(tests)].map(([uri, ids]) => {
       const command = tests.continuous ? "rbxls.watch" : ids ? "rbxls.runTest" : "rbxls.runAll";
-      return client.execute(command, [{ ...how, uri, ids, token }], stop);
+      return client.execute(command, [{ ...options, uri, ids, token }], stop);
     });
     return (await Promise.all(answers)).every(({ answered }) => answered);
   }
 
   /** The ids to run in each project. A whole project has none. */
   private selection({ include, exclude = [] }: vscode.TestRunRequest): Map<string, string[] | undefined> {
-    const aboveExcluded = new Set(exclude.flatMap((item) => lineage(item).slice(0, -1)));
+    const aboveExcluded = new Set(exclude.flatMap((item) => withAncestors(item).slice(0, -1)));
     const chosen = new Map<string, string[] | undefined>();
     const choose = (item: vscode.TestItem): void => {
-      const project = lineage(item)[0] ?? item;
+      const project = withAncestors(item)[0] ?? item;
       if (aboveExcluded.has(item)) {
         item.children.forEach(choose);
       } else if (!exclude.includes(item)) {
@@ -105,7 +105,7 @@ export class TestRuns implements vscode.Disposable {
     const { project, token = "", nodes, event } = params;
     if (event.event === "suite_start") {
       const items = await this.itemsOf(project, nodes);
-      const results = this.asked.get(token) ?? this.follow(event.run, items, this.watches.get(token)?.tests);
+      const results = this.requested.get(token) ?? this.trackServerRun(event.run, items, this.watches.get(token)?.tests);
       results.selected = items;
       this.tree.forgetRunners(project);
       for (const item of items) {
@@ -113,10 +113,10 @@ export class TestRuns implements vscode.Disposable {
         enqueue(results.run, item);
       }
     }
-    await (this.asked.get(token) ?? this.unasked.get(event.run))?.show(params);
+    await (this.requested.get(token) ?? this.serverStarted.get(event.run))?.show(params);
     if (event.event === "suite_end") {
-      this.unasked.get(event.run)?.run.end();
-      this.unasked.delete(event.run);
+      this.serverStarted.get(event.run)?.run.end();
+      this.serverStarted.delete(event.run);
     }
   }
 
@@ -133,11 +133,11 @@ export class TestRuns implements vscode.Disposable {
     return this.tree.controller.createTestRun(request, undefined, false);
   }
 
-  private follow(id: string, items: vscode.TestItem[], watch: vscode.TestRunRequest | undefined): Results {
+  private trackServerRun(id: string, items: vscode.TestItem[], watch: vscode.TestRunRequest | undefined): Results {
     const request = new vscode.TestRunRequest(items, undefined, watch?.profile ?? this.simulator, watch !== undefined, true);
     const results = new Results(this.createRun(request), this.tree);
     results.run.token.onCancellationRequested(() => vscode.commands.executeCommand("rbxls.stop", { testsOnly: true }));
-    this.unasked.set(id, results);
+    this.serverStarted.set(id, results);
     return results;
   }
 
@@ -146,16 +146,16 @@ export class TestRuns implements vscode.Disposable {
       const details = lines.map(({ line, count }) => new vscode.StatementCoverage(count, new vscode.Position(line - 1, 0)));
       const coverage = vscode.FileCoverage.fromDetails(fileUri(project, file), details);
       this.coveredLines.set(coverage, details);
-      this.asked.get(token)?.run.addCoverage(coverage);
+      this.requested.get(token)?.run.addCoverage(coverage);
     }
   }
 
   /** Ends the runs whose server has gone. */
   endAll(): void {
-    for (const { run } of this.unasked.values()) {
+    for (const { run } of this.serverStarted.values()) {
       run.end();
     }
-    this.unasked.clear();
+    this.serverStarted.clear();
   }
 
   dispose(): void {
@@ -164,8 +164,8 @@ export class TestRuns implements vscode.Disposable {
 }
 
 /** An item, after its ancestors. */
-function lineage(item: vscode.TestItem): vscode.TestItem[] {
-  return item.parent ? [...lineage(item.parent), item] : [item];
+function withAncestors(item: vscode.TestItem): vscode.TestItem[] {
+  return item.parent ? [...withAncestors(item.parent), item] : [item];
 }
 
 function enqueue(run: vscode.TestRun, item: vscode.TestItem): void {

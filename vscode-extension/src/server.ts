@@ -27,7 +27,7 @@ export function serverProgram(context: vscode.ExtensionContext): string {
   return isBareName ? chosen : path.resolve(vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "", chosen);
 }
 
-/** Says why a program is no working rbxls, if it is not. */
+/** Says why a program is not a working rbxls, if it is not. */
 export async function whyNotRunnable(program: string): Promise<string | undefined> {
   try {
     const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: versionPatienceMs });
@@ -45,7 +45,7 @@ export async function whyNotRunnable(program: string): Promise<string | undefine
   }
 }
 
-/** A playtest shows its console, and from the palette it is of the game that is being edited. */
+/** A playtest shows its console, and from the palette it plays the game that is being edited. */
 async function playArgument(given: object | undefined): Promise<object> {
   const edited = vscode.window.activeTextEditor?.document;
   const uri = edited && isServed(edited) ? edited.uri.toString() : undefined;

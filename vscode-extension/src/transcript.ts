@@ -1,5 +1,5 @@
 // The text of a test run in the Test Results panel, which is a terminal.
-import type { CaseEvent, EndEvent, LogEvent } from "./protocol";
+import type { CaseEvent, EndEvent, LogEvent, Place } from "./protocol";
 
 const colours = { faint: 2, red: 31, green: 32, yellow: 33 };
 type Colour = keyof typeof colours;
@@ -13,8 +13,8 @@ const marks: Record<CaseEvent["status"], [string, Colour]> = {
 };
 const levelColours: Partial<Record<LogEvent["level"], Colour>> = { warn: "yellow", error: "red" };
 
-export function place(name: string): string {
-  return lines(`In Studio: ${name}`, "", "faint");
+export function place({ name, placeId }: Place): string {
+  return lines(name ? `In Studio: ${name}` : `In place ${placeId}`, "", "faint");
 }
 
 export function heading({ status, name, reason }: CaseEvent): string {
@@ -23,8 +23,8 @@ export function heading({ status, name, reason }: CaseEvent): string {
 }
 
 export function logLine({ level, side, player, message, from }: LogEvent): string {
-  const writer = side === "edit" || from === "scenario" ? "" : `[${player ?? side}] `;
-  return lines(writer + message, "    ", levelColours[level]);
+  const prefix = side === "edit" || from === "scenario" ? "" : `[${player ?? side}] `;
+  return lines(prefix + message, "    ", levelColours[level]);
 }
 
 export function failure({ message, file, line }: NonNullable<CaseEvent["error"]>): string {
@@ -40,7 +40,7 @@ export function summary(end: EndEvent): string {
   return lines(`\n${counts}`, "", end.status === "pass" ? "green" : "red") + notes.map((note) => (note ? lines(note, "") : "")).join("");
 }
 
-/** Replaces control characters, so that a game's text cannot command the terminal. */
+/** Replaces control characters, so that a game's text cannot control the terminal. */
 function lines(text: string, indent: string, colour?: Colour): string {
   const safe = text.replace(/(?![\t\n])\p{Cc}/gu, (control) => (control === "\r" ? "" : "\uFFFD"));
   const indented = indent + safe.replaceAll("\n", `\r\n${indent}`);

@@ -25,7 +25,7 @@ export class TestTree implements vscode.Disposable {
     for (const project of projects) {
       const item = this.project(project);
       if (file === undefined) {
-        this.adopt(item, project.files);
+        this.setChildren(item, project.files);
         await this.dropDeleted(item);
       } else if (project.files[0]) {
         this.update(item, project.files[0]);
@@ -45,7 +45,7 @@ export class TestTree implements vscode.Disposable {
     return item;
   }
 
-  private adopt(parent: vscode.TestItem, nodes: TestNode[]): void {
+  private setChildren(parent: vscode.TestItem, nodes: TestNode[]): void {
     const keys = new Set(nodes.map((node) => this.update(parent, node).id));
     prune(parent.children, (item) => keys.has(item.id) || this.foundByRunning.has(item));
   }
@@ -72,7 +72,7 @@ export class TestTree implements vscode.Disposable {
       item.sortText = `${node.kind} ${node.id}`;
       item.description = node.id.slice(0, Math.max(fileOf(node.id).lastIndexOf("/"), 0));
     }
-    this.adopt(item, node.children ?? []);
+    this.setChildren(item, node.children ?? []);
     return item;
   }
 
@@ -111,7 +111,7 @@ export class TestTree implements vscode.Disposable {
   async itemFor(project: string, result: CaseEvent, key: string | undefined): Promise<vscode.TestItem> {
     const file = fileUri(project, result.file);
     if (key !== undefined && !this.find(project, key) && !this.find(project, result.id)) {
-      await this.refresh(file.toString()); // a run can be quicker than the news of a new test
+      await this.refresh(file.toString()); // a result can arrive before the notification about its new test
     }
     const known = this.find(project, result.id);
     if (known) {
@@ -123,7 +123,7 @@ export class TestTree implements vscode.Disposable {
     return item;
   }
 
-  /** An item that stands for a run of its parent which failed though no test did. */
+  /** An item that shows that a run of its parent failed, though no test did. */
   runFailureUnder(parent: vscode.TestItem): vscode.TestItem {
     const item = this.add(parent.children, runFailureKey, "The run failed");
     item.sortText = "";
@@ -131,7 +131,7 @@ export class TestTree implements vscode.Disposable {
     return item;
   }
 
-  /** For when the server no longer holds any run as failed. */
+  /** Called when the server no longer has a failed run. */
   dropRunFailures(items = this.controller.items): void {
     items.delete(runFailureKey);
     items.forEach((item) => {

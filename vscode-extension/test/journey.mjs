@@ -149,6 +149,7 @@ const steps = {
   async "the console links to the line"() {
     await editor.openFile("Cart.luau");
     await editor.command("rbxls: Show the Game's Console");
+    await editor.sees(".output-view .view-line", /Playtest\sin\sStudio:\s\w/);
     await editor.find(".output-view .detected-link", "Bonus.server.luau:7").click({ modifiers: ["ControlOrMeta"] });
     await editor.sees(".tab.active", "Bonus.server.luau");
     await editor.sees(".statusbar-item", "Ln 7,");
@@ -191,7 +192,7 @@ const steps = {
     await editor.misses(problem, "attempt to index");
   },
 
-  async "an open tab does not stand in for a deleted file"() {
+  async "an open tab is not used for a deleted file"() {
     await editor.openFile("Receipt.spec.luau");
     await editor.openFile("Cart.luau");
     rmSync(join(game, "src", "shared", "Receipt.spec.luau"));
