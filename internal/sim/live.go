@@ -71,6 +71,9 @@ func (c Code) run(side *engine.Side, goOn func() error) (reply string, err error
 
 // Eval runs code on the server, or on a player's client if one is named.
 func (p *Playtest) Eval(ctx context.Context, code Code, player string) (reply string, err error) {
+	if p.outOfMemory {
+		return "", errors.New("the playtest has ended, since its scripts ran out of memory")
+	}
 	side := p.Game.Server
 	if player != "" {
 		client := p.Game.ClientNamed(player)

@@ -35,6 +35,8 @@ type Playtest struct {
 	console  *Console
 	test     *players.StudioTest
 	joined   int
+	// outOfMemory tells that the game has ended as a server does that crashes. The console has the error.
+	outOfMemory bool
 }
 
 // ErrStalled is why a playtest was given up.
@@ -71,6 +73,9 @@ func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
 // watched runs game code under the limit on real time.
 func (p *Playtest) watched(ctx context.Context, run func()) error {
 	w := p.Game.World
+	if p.outOfMemory {
+		return nil
+	}
 	if w.Halted() {
 		return ErrStalled
 	}
@@ -87,6 +92,10 @@ func (p *Playtest) watched(ctx context.Context, run func()) error {
 func (p *Playtest) endFrame() {
 	p.watchdog.feed()
 	p.console.EndFrame()
+	if w := p.Game.World; !w.Halted() && p.console.Errors > 0 && w.VM.IsOverLimit() {
+		p.outOfMemory = true
+		w.Halt()
+	}
 }
 
 // Ended reports whether the game can go no further, with the JSON of what it gave to EndTest.

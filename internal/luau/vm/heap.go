@@ -94,3 +94,6 @@ func (u *Unrooted) Add(v *VM, value Value) Value {
 
 // MemoryInUse returns the bytes that were alive at the last collection, plus those allocated since.
 func (v *VM) MemoryInUse() int { return v.heap.live + v.heap.granted - v.heap.budget }
+
+// IsOverLimit reports whether more than the limit is still alive after an abort for memory. Otherwise it costs nothing.
+func (v *VM) IsOverLimit() bool { return v.heap.live > v.heap.limit && !v.collectWithinLimit() }

@@ -33,6 +33,7 @@ func (b *builder) instance(node *tree.Instance) *Instance {
 	i := b.side.allocate(b.side.World.class(node.Class))
 	i.name, i.stored, i.tags = node.Name, node.Properties, node.Tags
 	i.origin = node
+	i.fromPlace = b.side.Game == nil
 	if len(node.Attributes) > 0 {
 		for _, name := range slices.Sorted(maps.Keys(node.Attributes)) {
 			i.attributes = append(i.attributes, Attribute{name, node.Attributes[name]})
@@ -87,6 +88,7 @@ func (i *Instance) Copy() *Instance {
 	twin := i.side.allocate(i.class)
 	twin.name, twin.stored, twin.tags = i.name, i.stored, i.tags
 	twin.origin = i.origin
+	twin.charge(overhead)
 	twin.attributes = slices.Clone(i.attributes)
 	for name, v := range i.own {
 		if _, isCallback := v.(*Callback); !isCallback {

@@ -28,3 +28,19 @@ func (i *Instance) GivenProperties() []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// maxCapturedInstances is where a copy or a picture of a side would take gigabytes, as after a loop that makes parts for ever.
+const maxCapturedInstances = 500_000
+
+// CanCapture reports whether the side is open, built, and small enough to be copied or drawn for a report.
+func (s *Side) CanCapture() bool {
+	return !s.closed && s.Game != nil && s.Game.countBuilt() <= maxCapturedInstances
+}
+
+func (i *Instance) countBuilt() int {
+	count := 1
+	for _, child := range i.children {
+		count += child.countBuilt()
+	}
+	return count
+}

@@ -17,9 +17,10 @@ type Image struct {
 	Attributes []Attribute
 	Tags       []string
 
-	class  *class
-	stored map[string]any
-	origin *tree.Instance
+	class     *class
+	stored    map[string]any
+	origin    *tree.Instance
+	fromPlace bool
 }
 
 // Property is a property's name and value.
@@ -51,6 +52,7 @@ func (i *Instance) Shares(name string, v any) bool {
 func (i *Instance) Image() *Image {
 	i.catchUp()
 	image := &Image{Name: i.name, Attributes: slices.Clone(i.attributes), Tags: i.tags, class: i.class, stored: i.stored, origin: i.origin}
+	image.fromPlace = i.fromPlace
 	for name, v := range i.own {
 		if i.Shares(name, v) {
 			image.Properties = append(image.Properties, Property{name, v})
@@ -65,6 +67,7 @@ func (s *Side) NewFrom(image *Image) *Instance {
 	i := s.allocate(image.class)
 	i.name, i.stored, i.tags, i.attributes = image.Name, image.stored, image.Tags, slices.Clone(image.Attributes)
 	i.origin = image.origin
+	i.fromPlace = image.fromPlace
 	for _, property := range image.Properties {
 		if _, isReference := property.Value.(*Instance); !isReference {
 			i.put(property.Name, property.Value)

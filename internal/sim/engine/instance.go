@@ -38,18 +38,24 @@ type Instance struct {
 	parentLocked, reparenting, destroyed bool
 	// folded is set while children lacks those of origin.Folded: see Children.
 	folded bool
-	// stateBytes is what states counts towards the memory limit.
-	stateBytes int32
+	// fromPlace is set for an instance that the place began with, and for its replicas.
+	fromPlace bool
+	// extraBytes is the sum of what charge was given.
+	extraBytes int32
 }
 
 const (
 	instanceSize = int(unsafe.Sizeof(Instance{}))
-	entrySize    = 64 // of a property, an attribute or a tag, beside its text
+	// overhead is charged for each instance that is made or cloned, beside its own size. It covers the lists
+	// and indexes that hold it, and the room that Go's collector needs while a runaway loop makes more.
+	overhead  = 512
+	entrySize = 64 // of a property, an attribute or a tag, beside its text
 )
 
 // New returns an instance of a class, with no parent.
 func (s *Side) New(class string) *Instance {
 	i := s.allocate(s.World.class(class))
+	i.charge(overhead)
 	i.name = class
 	if m := i.class.member("Name"); m != nil { // an Object that is no Instance has none
 		i.name, _ = m.initial.(string)
@@ -110,9 +116,14 @@ func (i *Instance) FullName() string {
 	return strings.Join(names, ".")
 }
 
+// CopyBytes is the memory that a copy of the instance takes, without its texts and its children.
+func (i *Instance) CopyBytes() int {
+	return instanceSize + entrySize*(len(i.own)+len(i.attributes)+len(i.tags))
+}
+
 // Trace keeps alive all that a script could reach from the instance.
 func (i *Instance) Trace(m *vm.Marker) {
-	m.Count(instanceSize + int(i.stateBytes) + entrySize*(len(i.own)+len(i.attributes)+len(i.tags)))
+	m.Count(i.CopyBytes() + int(i.extraBytes))
 	m.Mark(i.parent.Value())
 	for _, child := range i.children {
 		m.Mark(child.Value())

@@ -150,7 +150,7 @@ func (s *Side) Close() {
 	// A frame may be going through the old list.
 	w.sides = slices.DeleteFunc(slices.Clone(w.sides), (*Side).Closed)
 	w.scheduler.forget(s)
-	w.dropLapsedTimers()
+	w.dropTimers(s)
 	w.dropEndedWaits()
 }
 

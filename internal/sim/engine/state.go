@@ -14,11 +14,19 @@ func StateOf[T any](i *Instance) *T {
 	state := FindState[T](i)
 	if state == nil {
 		state = addState[T](&i.states)
-		size := int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0]))
-		i.stateBytes += int32(size)
-		i.World().VM.Charge(size)
+		i.charge(int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0])))
 	}
 	return state
+}
+
+// charge counts bytes towards the memory limit while the instance lives.
+// It leaves out the place's own instances: the limit is there to stop
+// a script that runs away, and not a large map with many players.
+func (i *Instance) charge(bytes int) {
+	if !i.fromPlace {
+		i.extraBytes += int32(bytes)
+		i.World().VM.Charge(bytes)
+	}
 }
 
 // FindState is StateOf, but returns nil instead of making one.

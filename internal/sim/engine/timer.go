@@ -50,6 +50,7 @@ func (q *timerQueue) Pop() any {
 }
 
 // After calls run when a delay has passed, and keeps holds alive until then.
+// If it holds an instance whose side closes, it is cancelled.
 func (w *World) After(delay Ticks, run func(), holds ...vm.Value) *Timer {
 	return w.schedule(&w.timers, delay, &Timer{run: run, holds: holds})
 }
@@ -81,10 +82,13 @@ func (w *World) willRun(timer *Timer) bool {
 	return timer.run != nil && (timer.waiter.thread == nil || timer.outlives || w.Awaits(timer.waiter))
 }
 
-// dropLapsedTimers frees what those timers hold, which may not be due for hours.
-func (w *World) dropLapsedTimers() {
+// dropTimers removes those of a side that has closed, which may not be due for hours.
+func (w *World) dropTimers(side *Side) {
+	isOnSide := func(v vm.Value) bool { return InstanceOf(v) != nil && InstanceOf(v).side == side }
 	for _, queue := range []*timerQueue{&w.timers, &w.legacyTimers} {
-		*queue = slices.DeleteFunc(*queue, func(timer *Timer) bool { return !w.willRun(timer) })
+		*queue = slices.DeleteFunc(*queue, func(timer *Timer) bool {
+			return !w.willRun(timer) || !timer.outlives && slices.ContainsFunc(timer.holds, isOnSide)
+		})
 		heap.Init(queue)
 	}
 }

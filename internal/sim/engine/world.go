@@ -14,6 +14,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau"
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/internal/sim/datatype"
 )
@@ -82,7 +83,7 @@ type World struct {
 	scheduler
 	shortfalls
 	output      outputMeter
-	loadFailure *Trace
+	loadFailure *callstack.Error
 	usage       Usage // nil without a probe
 }
 

@@ -16,6 +16,8 @@ type message struct {
 	// run is given the client that gets the message, or that sent it.
 	run   func(*Client)
 	holds []vm.Value
+	// bytes is the memory that it takes for each client, with that of the instances that it will make there.
+	bytes int
 }
 
 // delivery is a message on its way to or from one client.
@@ -34,8 +36,8 @@ func (d delivery) arrive() {
 type queue []delivery
 
 func (q queue) trace(m *vm.Marker) {
-	m.Count(len(q) * messageSize)
 	for _, each := range q {
+		m.Count(each.bytes)
 		for _, v := range each.holds {
 			m.Mark(v)
 		}
@@ -59,18 +61,19 @@ func (q *queue) deliverDue(w *engine.World) {
 
 func (s *Server) newMessage(run func(*Client), holds []vm.Value) *message {
 	w := s.Side.World
-	w.VM.Charge(messageSize)
-	return &message{frame: w.Frames(), cause: w.Cause(), run: run, holds: slices.Clone(holds)}
+	return &message{frame: w.Frames(), cause: w.Cause(), run: run, holds: slices.Clone(holds), bytes: messageSize}
 }
 
 func (s *Server) sendTo(c *Client, m *message) {
 	w := s.Side.World
+	w.VM.Charge(m.bytes)
 	c.inbox = append(c.inbox, delivery{m, c, w.Now() + w.Decider.MessageDelay(s.Side, c.Side)})
 }
 
 // send keeps the server's inbox sorted by time, so that a slow client holds up no other.
 func (c *Client) send(m *message) {
 	w, s := c.Side.World, c.Server
+	w.VM.Charge(m.bytes)
 	c.lastDue = max(c.lastDue, w.Now()+w.Decider.MessageDelay(c.Side, s.Side))
 	at := sort.Search(len(s.inbox), func(n int) bool { return s.inbox[n].due > c.lastDue })
 	s.inbox = slices.Insert(s.inbox, at, delivery{m, c, c.lastDue})

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"unsafe"
+
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
@@ -13,6 +15,8 @@ type node struct {
 	// parented and then named reaches clients with its name.
 	image *engine.Image
 }
+
+const nodeSize = int(unsafe.Sizeof(node{}) + unsafe.Sizeof(engine.Image{}))
 
 // appendSubtree lists what an audience sees of an instance and its descendants, parents first.
 func appendSubtree(nodes []*node, i *engine.Instance, viewers audience) []*node {
@@ -36,12 +40,15 @@ func (s *Server) seal() {
 }
 
 // broadcast queues one of the server's changes. A client that has yet to load will find it made.
-func (s *Server) broadcast(to func(*Client) bool, run func(*Client), holds ...vm.Value) {
+func (s *Server) broadcast(changed *engine.Instance, arriving []*node, to func(*Client) bool, run func(*Client)) {
 	var shared *message
 	for _, c := range s.clients {
 		if c.loaded && to(c) {
 			if shared == nil {
-				shared = s.newMessage(run, holds)
+				shared = s.newMessage(run, []vm.Value{changed.Value()})
+				for _, each := range arriving {
+					shared.bytes += nodeSize + each.original.CopyBytes()
+				}
 			}
 			s.sendTo(c, shared)
 		}
@@ -62,7 +69,7 @@ func (s *Server) replicate(change engine.Change) {
 		return
 	}
 	kind, name, v := change.Kind, change.Name, change.New
-	s.broadcast(audienceOf(i).includes, func(c *Client) {
+	s.broadcast(i, nil, audienceOf(i).includes, func(c *Client) {
 		switch twin := c.presentTwin(i); {
 		case twin == nil:
 		case kind == engine.AttributeChange:
@@ -72,7 +79,7 @@ func (s *Server) replicate(change engine.Change) {
 		default:
 			c.setProperty(twin, name, v)
 		}
-	}, i.Value())
+	})
 }
 
 func (s *Server) replicateMove(i, oldParent *engine.Instance) {
@@ -81,18 +88,18 @@ func (s *Server) replicateMove(i, oldParent *engine.Instance) {
 		asked := s.asked
 		s.asked = askedMove{}
 		hears := func(c *Client) bool { return after.includes(c) && asked != askedMove{c, i} }
-		s.broadcast(hears, func(c *Client) { c.move(i, parent) }, i.Value())
+		s.broadcast(i, nil, hears, func(c *Client) { c.move(i, parent) })
 		return
 	}
 	if leaving, destroyed := appendSubtree(nil, i, before), i.Destroyed(); len(leaving) > 0 {
 		loses := func(c *Client) bool { return before.includes(c) && !after.includes(c) }
-		s.broadcast(loses, func(c *Client) { c.withdraw(leaving, destroyed) }, i.Value())
+		s.broadcast(i, nil, loses, func(c *Client) { c.withdraw(leaving, destroyed) })
 	}
 	if arriving := appendSubtree(nil, i, after); len(arriving) > 0 {
 		for _, each := range arriving {
 			engine.StateOf[replicas](each.original).unsealed = true
 		}
 		s.unsealed = append(s.unsealed, arriving...)
-		s.broadcast(after.includes, func(c *Client) { c.admit(arriving) }, i.Value())
+		s.broadcast(i, arriving, after.includes, func(c *Client) { c.admit(arriving) })
 	}
 }

@@ -127,6 +127,7 @@ func answerCalls(remote *engine.Instance) {
 			return
 		}
 		next := (*waiting)[0]
+		(*waiting)[0] = remoteCall{} // or the array would keep its client
 		*waiting = (*waiting)[1:]
 		next.answer(remote.Side(), callback)
 	}

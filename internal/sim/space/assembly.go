@@ -23,7 +23,7 @@ func (a *Assembly) dissolve() {
 	if a == nil {
 		return
 	}
-	a.catchUp()
+	a.stopLagging()
 	for _, p := range a.Parts {
 		p.assembly = nil
 	}

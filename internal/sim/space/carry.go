@@ -71,6 +71,15 @@ func (a *Assembly) catchUp() {
 	}
 }
 
+// stopLagging is for an assembly that breaks up or leaves its space, which must not keep it in memory.
+func (a *Assembly) stopLagging() {
+	a.catchUp()
+	if s := a.Root.space; s != nil && a.lag != nil && a.lag.listed {
+		a.lag.listed = false
+		s.lagging = without(s.lagging, a)
+	}
+}
+
 // catchUpWith brings up to date the assemblies that pass a test.
 func (s *Space) catchUpWith(needed func(*Assembly) bool) {
 	s.lagging = slices.DeleteFunc(s.lagging, func(a *Assembly) bool {

@@ -89,7 +89,7 @@ type Part struct {
 	Driver Driver
 
 	space                      *Space
-	serial                     int
+	serial, staleIndex         int
 	index                      *geometry.Index[*Part]
 	entry, sensorEntry         *geometry.Entry[*Part]
 	bounds                     geometry.Bounds
@@ -210,7 +210,10 @@ func (s *Space) add(p *Part) {
 
 func (s *Space) remove(p *Part) {
 	if p.assembly != nil {
-		p.assembly.catchUp()
+		p.assembly.stopLagging()
+	}
+	if p.stale {
+		s.stale[p.staleIndex] = nil
 	}
 	s.unlist(p)
 	for _, other := range p.touching {
@@ -237,7 +240,7 @@ func (s *Space) unlist(p *Part) {
 	p.index, p.entry, p.sensorEntry = nil, nil, nil
 }
 
-// maxStale bounds the list of marked parts, which would keep removed ones for ever if nobody asked.
+// maxStale bounds the list of marked parts, where each removed one leaves a nil until the next query.
 const maxStale = 1 << 16
 
 func (s *Space) mark(p *Part) {
@@ -248,14 +251,16 @@ func (s *Space) mark(p *Part) {
 		if len(s.stale) >= maxStale {
 			s.refresh()
 		}
-		p.stale, s.stale = true, append(s.stale, p)
+		p.stale = true
+		p.staleIndex = len(s.stale)
+		s.stale = append(s.stale, p)
 	}
 	s.stir(p)
 }
 
 func (s *Space) refresh() {
 	for _, p := range s.stale {
-		if p.space == s && p.stale {
+		if p != nil {
 			p.stale = false
 			s.update(p)
 		}

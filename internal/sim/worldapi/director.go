@@ -65,7 +65,6 @@ type Outcome struct {
 type Expectation struct {
 	Of     Expected
 	Text   string
-	Stack  string
 	Frames callstack.Stack
 }
 

@@ -65,7 +65,7 @@ func expect(of Expected) func(call) vm.Result {
 		text := c.text(c.Arg(1), what)
 		c.need(strings.TrimSpace(text) != "", what+" that is not empty", c.Arg(1))
 		if !slices.ContainsFunc(c.Expected, func(e Expectation) bool { return e.Of == of && e.Text == text }) {
-			c.Expected = append(c.Expected, Expectation{of, text, vm.FormatTraceback(c.Stack()), engine.Frames(c.Stack())})
+			c.Expected = append(c.Expected, Expectation{of, text, engine.Frames(c.Stack())})
 		}
 	})
 }
