@@ -22,12 +22,12 @@ func defineGUILayout(c *engine.Catalog) {
 	}
 	c.Define("GuiBase2d", engine.Model{Members: laidOut(measures{
 		"AbsolutePosition": func(i *engine.Instance) any { return layout.Of(i).Rect.Min },
-		"AbsoluteSize":     func(i *engine.Instance) any { return layout.Of(i).Size },
+		"AbsoluteSize":     func(i *engine.Instance) any { return layout.SizesOf(i).Size },
 		"AbsoluteRotation": func(i *engine.Instance) any { return layout.Of(i).Rotation },
 	})})
 	c.Define("ScrollingFrame", engine.Model{Members: laidOut(measures{
-		"AbsoluteCanvasSize": func(i *engine.Instance) any { return layout.Of(i).Canvas },
-		"AbsoluteWindowSize": func(i *engine.Instance) any { return layout.Of(i).Window },
+		"AbsoluteCanvasSize": func(i *engine.Instance) any { return layout.SizesOf(i).Canvas },
+		"AbsoluteWindowSize": func(i *engine.Instance) any { return layout.SizesOf(i).Window },
 	}).With(member.Answer(value.Vector2{}), "GetScrollVelocity").With(member.Action(func(engine.Call) {}), "ResetScrollVelocity")})
 	c.Define("UIGridStyleLayout", engine.Model{Members: laidOut(measures{
 		"AbsoluteContentSize": func(i *engine.Instance) any { return layout.ArrangementOf(i).Content },

@@ -11,7 +11,7 @@ import (
 func defineGUIPages(c *engine.Catalog) {
 	turn := func(target func(c engine.Call, pages []*engine.Instance, current int) int) engine.Behaviour {
 		return member.Limited(member.Action(func(c engine.Call) {
-			pages := layout.ArrangementOf(c.Self).Items
+			pages := layout.Items(c.Self)
 			if index := target(c, pages, layout.PageIndex(c.Self, pages)); len(pages) > 0 {
 				showPage(c.Self, pages[(index%len(pages)+len(pages))%len(pages)])
 			}
@@ -41,7 +41,7 @@ func defineGUIPages(c *engine.Catalog) {
 }
 
 func shownPage(pager *engine.Instance) *engine.Instance {
-	if pages := layout.ArrangementOf(pager).Items; len(pages) > 0 {
+	if pages := layout.Items(pager); len(pages) > 0 {
 		return pages[layout.PageIndex(pager, pages)]
 	}
 	return nil

@@ -14,6 +14,8 @@ type group struct {
 	Arrangement
 	layout        *engine.Instance
 	members       []*node
+	fold          *fold              // holds further members, or is nil
+	items         []*engine.Instance // the visible members, in the layout's order
 	content, cell vec
 }
 
@@ -27,22 +29,26 @@ func (g *group) arrange(area vec) (extent vec) {
 		}
 		member.placeFreely(area)
 		if member.visible {
-			extent = extent.atLeast(member.position.add(member.outer())).atLeast(member.outer())
+			extent = extent.atLeast(member.extent())
 		}
 	}
+	var folded totals
+	if g.fold != nil {
+		folded = g.fold.totalsIn(area)
+	}
 	if g.layout == nil {
-		return extent
+		return extent.atLeast(folded.extent)
 	}
 	sortItems(items, g.layout)
-	g.Items = nil
+	g.items = nil
 	for _, each := range items {
-		g.Items = append(g.Items, each.Instance)
+		g.items = append(g.items, each.Instance)
 	}
 	switch g.layout.ClassName() {
 	case "UIListLayout":
-		g.content = list{g.layout, area, g.direction()}.arrange(items)
+		g.content = list{g.layout, area, g.direction()}.arrange(items, folded)
 	case "UIGridLayout":
-		g.arrangeGrid(items, area)
+		g.arrangeGrid(items, len(items)+folded.visible, area)
 	case "UITableLayout":
 		g.arrangeTable(items, area)
 	case "UIPageLayout":
@@ -72,17 +78,17 @@ func alignment(layout *engine.Instance) vec {
 	return vec{share(item(layout, "HorizontalAlignment")), share(item(layout, "VerticalAlignment"))}
 }
 
-func (g *group) arrangeGrid(items []*node, area vec) {
+func (g *group) arrangeGrid(items []*node, cells int, area vec) {
 	main, gap := g.direction(), resolve(engine.Get[value.UDim2](g.layout, "CellPadding"), area)
 	g.cell = resolve(engine.Get[value.UDim2](g.layout, "CellSize"), area)
 	if aspect := g.layout.Find(false, func(i *engine.Instance) bool { return i.IsA("UIAspectRatioConstraint") }); aspect != nil {
 		g.cell = (&node{aspect: aspect}).constrain(g.cell, area)
 	}
 	g.content, g.CellCount = (vec{}), (value.Vector2{})
-	if len(items) == 0 {
+	if cells == 0 {
 		return
 	}
-	stride, perLine := g.cell.add(gap), len(items)
+	stride, perLine := g.cell.add(gap), cells
 	if fitting := math.Floor((area[main]+gap[main])/stride[main] + slack); fitting < float64(perLine) {
 		perLine = int(max(fitting, 1))
 	}
@@ -90,7 +96,7 @@ func (g *group) arrangeGrid(items []*node, area vec) {
 		perLine = min(perLine, most)
 	}
 	var count vec
-	count[main], count[1-main] = float64(perLine), float64((len(items)+perLine-1)/perLine)
+	count[main], count[1-main] = float64(perLine), float64((cells+perLine-1)/perLine)
 	g.content, g.CellCount = count.mul(stride).sub(gap), count.vector2()
 	start, corner := area.sub(g.content).mul(alignment(g.layout)), item(g.layout, "StartCorner")
 	for n, each := range items {
@@ -160,7 +166,7 @@ func PageIndex(layout *engine.Instance, items []*engine.Instance) int {
 }
 
 func (g *group) arrangePages(pages []*node, area vec) {
-	main, current := g.direction(), PageIndex(g.layout, g.Items)
+	main, current := g.direction(), PageIndex(g.layout, g.items)
 	gap, next, scrolled := length(engine.Get[value.UDim](g.layout, "Padding"), area[main]), 0.0, 0.0
 	g.content = vec{}
 	for n, page := range pages {

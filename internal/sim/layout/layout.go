@@ -29,13 +29,18 @@ type Box struct {
 	Instance *engine.Instance
 	// Rect is before rotation, which is about its centre.
 	Rect value.Rect
-	// Size is the rectangle's, without the rounding that subtracting its corners would bring.
-	Size     value.Vector2
+	Sizes
 	Rotation float32 // in degrees
 	// Clip is the area that its ancestors let show.
 	Clip value.Rect
 	// Scale is the product of the UIScales on it and above it.
 	Scale float32
+}
+
+// Sizes is how large a GuiBase2d is.
+type Sizes struct {
+	// Size is the rectangle's, without the rounding that subtracting its corners would bring.
+	Size value.Vector2
 	// Canvas and Window are the sizes of a ScrollingFrame's.
 	Canvas, Window value.Vector2
 }
@@ -43,32 +48,45 @@ type Box struct {
 // Arrangement is what a UIGridStyleLayout has done.
 type Arrangement struct {
 	Content, CellSize, CellCount value.Vector2
-	// Items is the visible objects, in the layout's order.
-	Items []*engine.Instance
 }
 
-// tree is the state of an instance at the top of a GUI.
+// layouts is the state of an instance at the top of a GUI. A tree is nil until it is needed.
+type layouts struct {
+	area  value.Rect
+	moves int
+	// sizes leaves out folded children, so its positions are wrong.
+	whole, sizes *tree
+}
+
+// tree is a GUI that has been laid out.
 type tree struct {
 	root         *node
-	area         value.Rect
-	moves        int
+	folds        bool
 	boxes        map[*engine.Instance]*node
-	arrangements map[*engine.Instance]*Arrangement
+	arrangements map[*engine.Instance]*group
+}
+
+func newTree(folds bool) *tree {
+	return &tree{folds: folds, boxes: map[*engine.Instance]*node{}, arrangements: map[*engine.Instance]*group{}}
 }
 
 // moveCount is the state of a world. It goes up when any part of any GUI gets a new parent.
 type moveCount struct{ count int }
 
 // Moved must be told when a GuiBase2d or a UIBase, or an ancestor, has a new parent.
-func Moved(i *engine.Instance) { engine.WorldState[moveCount](i.World()).count++ }
+func Moved(i *engine.Instance) {
+	engine.WorldState[moveCount](i.World()).count++
+	unfold(i)
+}
 
 // Changed must be told when a property of a GuiBase2d or a UIBase has a new value.
 func Changed(i *engine.Instance) {
+	unfold(i)
 	if parent := i.Parent(); parent != nil && parent.IsA("UIGridLayout") && i.IsA("UIBase") {
 		i = parent // a constraint on its cells
 	}
-	if t := engine.FindState[tree](rootOf(i)); t != nil {
-		t.root = nil
+	if state := engine.FindState[layouts](rootOf(i)); state != nil {
+		*state = layouts{}
 	}
 }
 
@@ -85,13 +103,47 @@ func rootOf(i *engine.Instance) *engine.Instance {
 	return root
 }
 
+// layoutsOf drops the trees that are out of date.
+func layoutsOf(root *engine.Instance) *layouts {
+	state := engine.StateOf[layouts](root)
+	area, moves := areaOf(root), engine.WorldState[moveCount](root.World()).count
+	if state.area != area || state.moves != moves {
+		*state = layouts{area: area, moves: moves}
+	}
+	return state
+}
+
 func treeOf(i *engine.Instance) *tree {
 	root := rootOf(i)
-	t, area, moves := engine.StateOf[tree](root), areaOf(root), engine.WorldState[moveCount](i.World()).count
-	if t.root != nil && t.area == area && t.moves == moves {
-		return t
+	state := layoutsOf(root)
+	if state.whole == nil {
+		state.whole = layOut(root, state.area, false)
 	}
-	*t = tree{area: area, moves: moves, boxes: map[*engine.Instance]*node{}, arrangements: map[*engine.Instance]*Arrangement{}}
+	return state.whole
+}
+
+// sizesOf is treeOf for a caller that reads only the sizes of one instance.
+func sizesOf(i *engine.Instance) *tree {
+	root := rootOf(i)
+	state := layoutsOf(root)
+	if state.whole != nil {
+		return state.whole
+	}
+	if state.sizes == nil {
+		state.sizes = layOut(root, state.area, true)
+		if !state.sizes.foldsAreExact() {
+			return treeOf(i)
+		}
+	}
+	if state.sizes.boxes[i] == nil && state.sizes.arrangements[i] == nil {
+		unfold(i) // since it may well be read after the next change too
+		return treeOf(i)
+	}
+	return state.sizes
+}
+
+func layOut(root *engine.Instance, area value.Rect, folds bool) *tree {
+	t := newTree(folds)
 	t.root = t.newNode(root)
 	t.root.size, t.root.position = vecOf(area.Size()), vecOf(area.Min)
 	if root.IsA("GuiObject") {
@@ -105,12 +157,23 @@ func treeOf(i *engine.Instance) *tree {
 // Of returns where a GuiBase2d is, whether or not it shows.
 func Of(i *engine.Instance) Box { return treeOf(i).boxes[i].Box }
 
+// SizesOf is Of for the sizes alone, which cost far less in a long list that keeps growing.
+func SizesOf(i *engine.Instance) Sizes { return sizesOf(i).boxes[i].Sizes }
+
 // ArrangementOf returns what a layout has done. One that controls nothing has done nothing.
 func ArrangementOf(layout *engine.Instance) Arrangement {
-	if found := treeOf(layout).arrangements[layout]; found != nil {
-		return *found
+	if found := sizesOf(layout).arrangements[layout]; found != nil {
+		return found.Arrangement
 	}
 	return Arrangement{}
+}
+
+// Items returns the visible objects that a layout controls, in its order.
+func Items(layout *engine.Instance) []*engine.Instance {
+	if found := treeOf(layout).arrangements[layout]; found != nil {
+		return found.items
+	}
+	return nil
 }
 
 // InsetArea returns the part of the screen that an item of Enum.ScreenInsets leaves.

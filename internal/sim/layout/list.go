@@ -28,7 +28,12 @@ func (l list) flex(axis int) string {
 }
 
 // arrange returns the size of the contents.
-func (l list) arrange(items []*node) (content vec) {
+func (l list) arrange(items []*node, folded totals) (content vec) {
+	if folded.visible > 0 {
+		block := &node{zoom: 1, size: folded.largest}
+		block.size[l.main] = folded.sum[l.main] + float64(l.gap(l.main)*float64(folded.visible-1))
+		items = append(items, block)
+	}
 	if len(items) == 0 {
 		return content
 	}

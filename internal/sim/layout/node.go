@@ -33,7 +33,11 @@ func (t *tree) newNode(i *engine.Instance) *node {
 func (t *tree) gather(n *node, holder *engine.Instance) {
 	g := &group{}
 	n.groups = append(n.groups, g)
-	for _, child := range holder.Children() {
+	children := holder.Children()
+	if t.folds {
+		g.fold, children = foldChildren(holder)
+	}
+	for _, child := range children {
 		switch {
 		case child.IsA("GuiObject"):
 			member := t.newNode(child)
@@ -41,7 +45,7 @@ func (t *tree) gather(n *node, holder *engine.Instance) {
 		case child.IsA("Folder"):
 			t.gather(n, child)
 		case child.IsA("UIGridStyleLayout") && g.layout == nil:
-			g.layout, t.arrangements[child] = child, &g.Arrangement
+			g.layout, t.arrangements[child] = child, g
 		case holder == n.Instance:
 			n.modify(child)
 		}
@@ -66,9 +70,15 @@ func (n *node) modify(by *engine.Instance) {
 // outer is the room that the node takes in its parent.
 func (n *node) outer() vec { return n.size.times(n.zoom) }
 
+// extent is the size of a parent that would hold the node.
+func (n *node) extent() vec { return n.position.add(n.outer()).atLeast(n.outer()) }
+
 // measure gives the node the size that it wants in an area.
 func (n *node) measure(area vec) {
 	i, basis := n.Instance, area
+	if i == nil {
+		return // it takes the place of folded rows, and has their size
+	}
 	switch item(i, "SizeConstraint") {
 	case "RelativeXX":
 		basis[vertical] = area[horizontal]

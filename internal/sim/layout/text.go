@@ -93,7 +93,7 @@ func MeasureText(content string, size, width float64) value.Vector2 {
 
 // TextBounds estimates the size of an object's text on the screen, and whether it fits.
 func TextBounds(i *engine.Instance) (bounds value.Vector2, fits bool) {
-	n := treeOf(i).boxes[i]
+	n := sizesOf(i).boxes[i]
 	t, room := n.fittedText()
 	return t.measure(room).times(float64(n.Scale)).vector2(), !t.overflows(room)
 }
