@@ -19,6 +19,7 @@ linters:
     - errorlint
     - forbidigo
     - gocritic
+    - importas
     - misspell
     - nolintlint
     - unconvert
@@ -32,6 +33,12 @@ linters:
         - { pattern: '^rapid\.(Check|MakeCheck)$', msg: 'use testenv.Check, which is seeded' }
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch, captLocal]
+    # A package goes by its own name. These two share theirs with a package that their importers also use.
+    importas:
+      no-extra-aliases: true
+      alias:
+        - { pkg: github.com/modelcontextprotocol/go-sdk/mcp, alias: sdk }
+        - { pkg: github.com/google/go-cmp/cmp, alias: gocmp }
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -77,6 +84,62 @@ linters:
             - { pkg: syscall, desc: game code reaches no system call }
             - { pkg: golang.org/x/sys, desc: game code reaches no system call }
             - { pkg: github.com/coder/websocket, desc: game code reaches no network }
+        # The packages of Roblox classes, from the top down. internal/sim/catalog has the map.
+        only-higher-packages-import-characters:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,input,gui,parts,web,players,playback,core,member}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/characters, desc: it is above this package or beside it; add a hook }
+        only-higher-packages-import-input:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,gui,parts,web,players,playback,core,member}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/input, desc: it is above this package or beside it; add a hook }
+        only-higher-packages-import-gui:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,players,playback,core,member}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/gui, desc: it is above this package or beside it; add a hook }
+        only-higher-packages-import-parts-or-web:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,players,playback,core,member}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/parts, desc: it is above this package or beside it; add a hook }
+            - { pkg: github.com/rbxls/rbxls/internal/sim/web, desc: it is above this package or beside it; add a hook }
+        only-higher-packages-import-players-or-playback:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,players,playback,core,member}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/players, desc: it is above this package or beside it; add a hook }
+            - { pkg: github.com/rbxls/rbxls/internal/sim/playback, desc: it is above this package or beside it; add a hook }
+        only-higher-packages-import-core:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,member}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/core, desc: it is above this package or beside it; add a hook }
+        only-higher-packages-import-member:
+          list-mode: lax
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim/member, desc: it is above this package or beside it; add a hook }
+        geometry-knows-no-instances:
+          list-mode: lax
+          files: ["**/internal/sim/{geometry,canvas,datatype}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim, desc: this package is values and arithmetic alone }
+        target-is-types-only:
+          list-mode: lax
+          files: ["**/internal/target/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim, desc: each target has a driver under internal/target }
+            - { pkg: github.com/rbxls/rbxls/internal/studio, desc: each target has a driver under internal/target }
+            - { pkg: github.com/rbxls/rbxls/internal/cloud, desc: each target has a driver under internal/target }
+        settings-and-state-know-no-sync-or-tests:
+          list-mode: lax
+          files: ["**/internal/{home,config,state}/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/sync, desc: move the helper to a package that both may import }
+            - { pkg: github.com/rbxls/rbxls/testing, desc: move the helper to a package that both may import }
         only-lsp-knows-lsp:
           list-mode: lax
           files: ["$all", "!**/lsp/**"]

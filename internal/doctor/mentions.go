@@ -13,9 +13,9 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/sim/catalog"
 	"github.com/rbxls/rbxls/internal/sim/datatype"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/service"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
@@ -56,7 +56,7 @@ var signalMethods = []string{"Connect", "ConnectParallel", "Once", "Wait", "conn
 
 func newSearch(stubs *run.Script) *search {
 	s := &search{
-		catalog: service.NewCatalog(), uses: map[reference][]Use{},
+		catalog: catalog.New(), uses: map[reference][]Use{},
 		ownNames: map[string]bool{"Disconnect": true}, stubbed: map[string]bool{}, ofTypes: map[string]bool{},
 	}
 	for _, name := range signalMethods {
