@@ -77,7 +77,9 @@ func (c *Cache) entry(source string) compileOnce {
 		entry = sync.OnceValues(func() (*bytecode.Chunk, error) { return Compile(source) })
 	}
 	if c.recent == nil || c.recentBytes > cacheGeneration {
-		c.old, c.recent, c.recentBytes = c.recent, map[string]compileOnce{}, 0
+		c.old = c.recent
+		c.recent = map[string]compileOnce{}
+		c.recentBytes = 0
 	}
 	c.recent[source] = entry
 	c.recentBytes += len(source)

@@ -1,7 +1,7 @@
 package luau_test
 
 // Generated scripts must print what the reference interpreter prints. Its answers are
-// stored as a short digest of each line, so the tests need no other Luau. docs/luau.md
+// stored as a short digest of each line, so the tests need no other Luau. docs/contributing/development.md
 // says how to make them again.
 
 import (
@@ -115,7 +115,7 @@ func compareWithStored(t *testing.T, file, source string, got []string) {
 	}
 	stored := strings.Fields(string(text))
 	if len(stored) != 1+len(got) || stored[0] != digest(source) {
-		t.Fatalf("%s answers another script: make it again, as docs/luau.md says", file)
+		t.Fatalf("%s answers another script: make it again, as docs/contributing/development.md says", file)
 	}
 	for i, line := range got {
 		if digest(line) != stored[1+i] {

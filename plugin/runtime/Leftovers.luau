@@ -1,5 +1,5 @@
 --!strict
--- Gives what the last test left on its way a short time to arrive, since no later test would hear it fail.
+-- Waits briefly for work that the last test started, since no later test would report its errors.
 
 local Job = require(script.Parent.Job)
 local Session = require(script.Parent.Session)

@@ -45,7 +45,8 @@ end
 local function waitForThreads(): ({ Failure }, Failure?)
 	local _, failures = Step.run(function()
 		Host.flush()
-		local waited, quiet = 0, 0
+		local waited = 0
+		local quiet = 0
 		while not isOver(waited, quiet) do
 			local isQuiet = Threads.firstDue() == nil
 			local seconds = task.wait()
@@ -55,9 +56,14 @@ local function waitForThreads(): ({ Failure }, Failure?)
 		end
 	end)
 
-	local last, waiting = failures[#failures], nil
+	local last = failures[#failures]
+	local waiting = nil
 	local stack = Threads.waitingAt()
-	if last and last.status == "timeout" and debug.info(1, "s") == string.match(Failure.traceback(last), "^(.-):%d") then
+	if
+		last
+		and last.status == "timeout"
+		and debug.info(1, "s") == string.match(Failure.traceback(last), "^(.-):%d")
+	then
 		-- The time ran out in the loop above, which is not where the user's code waits.
 		local due = Threads.firstDue()
 		waiting = table.remove(failures) :: Failure
@@ -80,7 +86,8 @@ return function(withTask: (any) -> () -> ...any)
 
 	local completed, failures = Step.run(withTask(Threads.task))
 	if Session.runs == 0 then
-		beforeTests, failures = failures, {}
+		beforeTests = failures
+		failures = {}
 	end
 	Session.waitUntilIdle()
 

@@ -14,7 +14,8 @@ for _, pick in Job.picks or {} do
 end
 
 local function sharesFirst(count: number, pick: Job.Pick, site: Site): boolean
-	local path, ordinals = pick.path or {}, pick.ordinals or {}
+	local path = pick.path or {}
+	local ordinals = pick.ordinals or {}
 	for index = 1, count do
 		if path[index] ~= site.path[index] or ordinals[index] ~= site.ordinals[index] then
 			return false
@@ -83,9 +84,10 @@ function Selection.mayBeIn(site: Site): boolean
 	return anyPick(site, overlaps)
 end
 
--- Tells rbxls which files a framework has found, selected or not, so that it can name those that none finds.
-function Selection.tellFound(modules: { Instance })
-	local files, ours = {}, {}
+-- Reports to rbxls which files a framework has found, selected or not, so that it can name those that none finds.
+function Selection.reportFound(modules: { Instance })
+	local files = {}
+	local ours = {}
 	for _, module in modules do
 		local site = Site.ofModule(module)
 		table.insert(if Selection.isOurs(site) then ours else files, site.file)
@@ -94,7 +96,7 @@ function Selection.tellFound(modules: { Instance })
 end
 
 -- For a framework of the project's own, whose tests rbxls does not see.
-function Selection.tellLoaded(module: Instance)
+function Selection.reportLoaded(module: Instance)
 	Channel.send({ kind = "found", files = { Site.ofModule(module).file } })
 end
 

@@ -10,7 +10,7 @@ local runningOn: thread? = nil
 local waiting: { thread } = {}
 
 -- Whether the caller is itself part of a run. TestEZ used from inside a test
--- is that test's own business: nothing in it is selected or reported.
+-- is left alone: nothing in it is selected or reported.
 function Session.isInside(): boolean
 	return runningOn == coroutine.running()
 end

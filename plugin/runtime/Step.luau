@@ -115,7 +115,8 @@ function Step.runWithin(seconds: number, body: (...any) -> ...any, ...: any): (b
 	Host.arm(seconds, step.thread)
 
 	local completed, result = Host.guard(body, Failure.capture, ...)
-	local kind: Host.AbortKind?, stack: Host.Stack? = nil, nil
+	local kind: Host.AbortKind? = nil
+	local stack: Host.Stack? = nil
 	if active[#active] == step then
 		kind, stack = Host.disarm()
 		noteUnsupported()

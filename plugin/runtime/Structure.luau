@@ -1,5 +1,5 @@
 --!strict
--- Turns any Luau value into JSON of a bounded size. docs/studio.md gives the forms.
+-- Turns any Luau value into JSON of a bounded size. docs/agents.md gives the forms.
 
 local HttpService = game:GetService("HttpService")
 
@@ -7,7 +7,8 @@ local Text = require(script.Parent.Text)
 
 local MAX_DEPTH = 32
 -- For all the values of one call together.
-local MAX_ENTRIES, MAX_BYTES = 20000, 1024 * 1024
+local MAX_ENTRIES = 20000
+local MAX_BYTES = 1024 * 1024
 local MAX_KEY = 256
 
 type Table = { [any]: any }
@@ -39,7 +40,8 @@ local function text(encoder: Encoder, value: string, limit: number): string
 end
 
 local function isList(value: Table): boolean
-	local length, count = rawlen(value), 0
+	local length = rawlen(value)
+	local count = 0
 	for key in next, value do
 		if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > length then
 			return false
@@ -59,7 +61,8 @@ local function plainTable(encoder: Encoder, value: Table, depth: number): any
 		return "(too deep)"
 	end
 	encoder.open[value] = true
-	local copy: Table, list = {}, isList(value)
+	local copy: Table = {}
+	local list = isList(value)
 	for key, item in next, value do
 		if encoder.entries == 0 or encoder.bytes == 0 then
 			encoder.cut = true
@@ -101,7 +104,8 @@ local Structure = {}
 -- Returns each value's JSON, and whether anything was left out.
 function Structure.encode(...: any): ({ string }, boolean)
 	local encoder: Encoder = { entries = MAX_ENTRIES, bytes = MAX_BYTES, cut = false, open = {} }
-	local values, texts = table.pack(...), {}
+	local values = table.pack(...)
+	local texts = {}
 	for index = 1, values.n do
 		-- Wrapped, because the documentation speaks only of encoding tables.
 		texts[index] = if values[index] == nil

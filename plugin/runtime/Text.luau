@@ -11,7 +11,8 @@ end
 
 -- JSONEncode refuses invalid UTF-8, so stray bytes are written as \xNN.
 function Text.valid(text: string): string
-	local pieces, from = {}, 1
+	local pieces = {}
+	local from = 1
 	while true do
 		local length, stray = utf8.len(text, from)
 		if length then

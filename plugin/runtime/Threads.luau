@@ -16,7 +16,8 @@ local function dropEnded()
 			table.insert(alive, entry)
 		end
 	end
-	started, pruneAt = alive, 2 * #alive + 64
+	started = alive
+	pruneAt = 2 * #alive + 64
 end
 
 local function keeping(start: (...any) -> thread): (...any) -> thread
@@ -39,7 +40,7 @@ for _, name in { "spawn", "defer", "delay" } do
 	library[name] = keeping(library[name])
 end
 
--- The threads that wait for time in a module, on a target that cannot tell.
+-- The threads that wait for time in a module, on a target without Host.pending.
 local waitingForTime: { [thread]: true } = {}
 
 local counting: any = table.clone(task)

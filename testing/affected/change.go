@@ -86,7 +86,8 @@ func isSpecMissingFrom(instance *tree.Instance, siblings []*tree.Instance) bool 
 
 func withoutCodeOrChildren(instance *tree.Instance) tree.Instance {
 	rest := *instance
-	rest.Children, rest.Properties = nil, maps.Clone(rest.Properties)
+	rest.Children = nil
+	rest.Properties = maps.Clone(rest.Properties)
 	delete(rest.Properties, "Source")
 	return rest
 }

@@ -7,7 +7,7 @@ import (
 
 // A node is a script's file, an engine.Resource, or setUp.
 //
-// setUp stands for what runs for every spec: a runner script, the stubs, and
+// setUp is the node for what runs for every spec: a runner script, the stubs, and
 // what was loaded for a caller that is not known, as all that Jest loads is.
 const setUp = "(set-up)"
 
@@ -71,7 +71,7 @@ type Selection struct {
 	Tests []string // sorted
 	// Needs has the files that they used when they last ran.
 	Needs []string
-	// SharesState tells that a result may depend on which specs are in the same world.
+	// SharesState is set when a result may depend on which specs are in the same world.
 	SharesState bool
 }
 

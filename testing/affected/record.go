@@ -52,7 +52,7 @@ func (g *Graph) Record(r Run) {
 	}
 }
 
-// ranSpecs tells a world of specs from a scenario's, whose game may load a spec as it does any module.
+// ranSpecs reports whether a world ran specs. A scenario's game may load a spec as it does any module.
 func ranSpecs(world engine.Usage) bool {
 	for _, used := range world {
 		if used.FullName == run.MainScript {
@@ -105,7 +105,8 @@ func (g *Graph) recordRequires(world engine.Usage, script *tree.Instance, used *
 }
 
 func (g *Graph) recordState(script *tree.Instance, used *engine.ScriptUsage) {
-	node, source := nodeOf(script), script.Source()
+	node := nodeOf(script)
+	source := script.Source()
 	// A runner script runs again with any spec, so what it uses itself does not tie two specs together.
 	isRunner := script.Class != "ModuleScript"
 	for resource, changed := range used.Resources {

@@ -80,13 +80,13 @@ func NewResults() *Results {
 
 // Outcome is how a run changed the results.
 type Outcome struct {
-	// Fixed tells that a file no longer fails, and PassesChanged that one which does not fail has other totals.
+	// Fixed is set when a file no longer fails, and PassesChanged when one which does not fail has other totals.
 	Fixed, PassesChanged bool
-	// NeedsWholeRun tells that the verdict cannot be put together from those of single files.
+	// NeedsWholeRun is set when the verdict cannot be put together from those of single files.
 	NeedsWholeRun bool
 }
 
-// Record takes in a run of some files, or with nil of all.
+// Record adds a run of some files, or of all if files is nil.
 func (r *Results) Record(files []string, report *Report) Outcome {
 	outcome := Outcome{NeedsWholeRun: report.isAboutAll}
 	for _, file := range files {
@@ -129,7 +129,7 @@ func hasWarning(warnings []event.Log, w event.Log) bool {
 }
 
 // WithStanding returns a sink for a rerun of some files, which are sorted. Before
-// suite_end it adds the failures and warnings that still stand in the other files.
+// suite_end it adds the failures and warnings that the other files still have.
 func (r *Results) WithStanding(files []string, sink event.Sink) event.Sink {
 	var warned []event.Log
 	return func(e event.Event) {

@@ -30,7 +30,7 @@ const (
 // format is the version of ManifestFile and of the folder's layout.
 const format = 1
 
-// About is what the events do not say of a run.
+// About holds the facts of a run that its events lack.
 type About struct {
 	Began   time.Time
 	Version string // of rbxls
@@ -79,8 +79,8 @@ type attached struct {
 }
 
 // Keep writes a run that has ended to a new folder in dir, and adds the files to
-// the record's suite_end. spell names a file as events do.
-func Keep(dir string, r *report.Record, about About, files report.Files, spell func(path string) string) error {
+// the record's suite_end. eventPath names a file as events do.
+func Keep(dir string, r *report.Record, about About, files report.Files, eventPath func(path string) string) error {
 	folder := filepath.Join(dir, about.Began.UTC().Format(folderTime)+"-"+r.Start.Run)
 	names := []string{PageFile, ManifestFile, EventsFile, LogFile}
 	contents := map[string][]byte{".gitignore": []byte("*\n")}
@@ -88,12 +88,13 @@ func Keep(dir string, r *report.Record, about About, files report.Files, spell f
 	for i := range r.Attachments {
 		a := &r.Attachments[i]
 		a.Name = fileName(i+1, a.Name)
-		names, contents[a.Name] = append(names, a.Name), a.Data
+		names = append(names, a.Name)
+		contents[a.Name] = a.Data
 		m.Attachments = append(m.Attachments, attached{a.Name, a.Title, a.Case})
 	}
 	before := r.End.Artifacts
 	for _, name := range names {
-		r.End.Artifacts = append(r.End.Artifacts, spell(filepath.Join(folder, name)))
+		r.End.Artifacts = append(r.End.Artifacts, eventPath(filepath.Join(folder, name)))
 	}
 
 	var events, described bytes.Buffer
@@ -105,7 +106,8 @@ func Keep(dir string, r *report.Record, about About, files report.Files, spell f
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(m)
-	contents[ManifestFile], contents[EventsFile] = described.Bytes(), events.Bytes()
+	contents[ManifestFile] = described.Bytes()
+	contents[EventsFile] = events.Bytes()
 	contents[LogFile] = []byte(strings.Join(append(r.Log(), ""), "\n"))
 	contents[PageFile] = report.Page(r, pageOptions(m, about, files))
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// PathArgument spells a file, and a line unless it is 0, so that it cannot pass for a flag.
+// PathArgument writes a file, and a line unless it is 0, so that it cannot be read as a flag.
 func PathArgument(file string, line int) string {
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file

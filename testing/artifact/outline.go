@@ -55,7 +55,8 @@ func (o *outline) children(before, after *tree.Instance, depth int) {
 	if before.Folded != nil {
 		before = &tree.Instance{Children: before.Folded}
 	}
-	shown, remains := 0, map[int]bool{}
+	shown := 0
+	remains := map[int]bool{}
 	// show keeps the lines that write adds, until there are too many siblings.
 	show := func(write func()) {
 		from := len(o.lines)
@@ -93,7 +94,7 @@ func label(instance *tree.Instance) string {
 }
 
 func (o *outline) made(instance *tree.Instance, depth int) {
-	// A service is made by asking for it, which tells nothing.
+	// A service is made by asking for it, so an empty one is no change.
 	if depth == 0 && len(instance.Children)+len(instance.Attributes) == 0 {
 		return
 	}

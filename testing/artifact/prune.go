@@ -21,7 +21,7 @@ var folderName = regexp.MustCompile(`^\d{8}-\d{6}-[a-z0-9]{12}$`)
 func Prune(dir string) {
 	type run struct {
 		name    string
-		written time.Time // names tell only the second
+		written time.Time // names are exact only to the second
 	}
 	var runs []run
 	entries, _ := os.ReadDir(dir)

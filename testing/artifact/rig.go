@@ -8,7 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
-// Every character brings some 70 instances that tell nothing of the game, and a
+// Every character brings some 70 instances that say nothing about the game, and a
 // few players' would fill an outline. Its root part says where it stands.
 var (
 	limbName     = regexp.MustCompile(`^(Head|(Upper|Lower)?Torso|(Left|Right) ?((Upper|Lower)?(Arm|Leg)|Hand|Foot))$`)

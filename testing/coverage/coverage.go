@@ -58,7 +58,8 @@ func NewMeter(place *tree.Instance, dependencies []string) *Meter {
 }
 
 func isSubject(script *tree.Instance, dependencies []string) bool {
-	file, source := script.Origin.File, script.Source()
+	file := script.Origin.File
+	source := script.Source()
 	if !run.IsLuauFile(file) || locate.IsDependency(file, dependencies) || script.Name == "jest.config" ||
 		run.IsSpecFile(file) || discover.UsesJest(source) {
 		return false

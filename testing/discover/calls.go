@@ -43,7 +43,7 @@ func isWait(file *syntax.File, call *syntax.CallExpr) bool {
 	return slices.Contains([]string{"wait", "yield", "Wait"}, member) || variableName(call.Func) == "wait"
 }
 
-// longestUsefulWait, in seconds, tells a wait for late results from one that is meant never to end.
+// longestUsefulWait, in seconds, separates a wait for late results from one that is meant never to end.
 const longestUsefulWait = 60
 
 func isShort(wait *syntax.CallExpr) bool {

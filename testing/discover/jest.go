@@ -45,7 +45,8 @@ func (f *testFinder) declarer(callee syntax.Expr) (declared declaration, isEach,
 		if name != "each" {
 			return declared, false, false
 		}
-		callee, isEach = object, true
+		callee = object
+		isEach = true
 	}
 	modifier := None
 	for range jestVariants {
@@ -54,7 +55,8 @@ func (f *testFinder) declarer(callee syntax.Expr) (declared declaration, isEach,
 		if !isVariant {
 			break
 		}
-		callee, modifier = object, max(modifier, variant)
+		callee = object
+		modifier = max(modifier, variant)
 	}
 	declared, ok = declarations[f.calleeName(callee)]
 	declared.modifier = max(declared.modifier, modifier)

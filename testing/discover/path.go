@@ -60,7 +60,7 @@ var startingPoints = map[string]Path{
 
 var childLookups = []string{"GetService", "FindService", "WaitForChild", "FindFirstChild", "getService", "findFirstChild", "service"}
 
-// instances lists the instances that an expression may stand for.
+// instances lists the instances that an expression may refer to.
 func (v *values) instances(expr syntax.Expr) (paths []Path) {
 	for _, value := range v.possible(expr) {
 		if global, ok := value.(*syntax.GlobalExpr); ok {

@@ -36,11 +36,13 @@ func (v *values) bootstrapOwners(expr syntax.Expr) (testEZ []Path, isBootstrap b
 	isBootstrap = variableName(expr) == bootstrap
 	for _, value := range v.possible(expr) {
 		if module, name := v.member(value); name == bootstrap {
-			testEZ, isBootstrap = append(testEZ, v.required(module)...), true
+			testEZ = append(testEZ, v.required(module)...)
+			isBootstrap = true
 		}
 		for _, path := range v.required(value) {
 			if len(path.Names) > 0 && path.Names[len(path.Names)-1] == bootstrap {
-				testEZ, isBootstrap = append(testEZ, path.parent()), true
+				testEZ = append(testEZ, path.parent())
+				isBootstrap = true
 			}
 		}
 	}

@@ -2,7 +2,7 @@ package discover
 
 import "github.com/rbxls/rbxls/internal/luau/syntax"
 
-// Kind tells a block of tests from a test.
+// Kind is a block of tests, or a test.
 type Kind uint8
 
 // The kinds of node.
@@ -11,7 +11,7 @@ const (
 	It
 )
 
-// Modifier is how a node is singled out.
+// Modifier is whether a node is focused or skipped.
 type Modifier uint8
 
 // The modifiers. FIXME counts as Skip.
@@ -28,7 +28,7 @@ type Node struct {
 	// Phrase is empty when it is not constant.
 	Phrase string
 	// Dynamic is set when only a run can tell the node's full name: its phrase
-	// is not constant, or it stands in a helper function that any block may
+	// is not constant, or it is in a helper function that any block may
 	// call, or it lies within such a node.
 	Dynamic     bool
 	Range       syntax.Range // the whole call
@@ -58,7 +58,7 @@ var declarations = map[string]declaration{
 	"xtest":         {It, Skip},
 }
 
-// markers are the calls that modify the block they stand in.
+// markers are the calls that modify the block they are in.
 var markers = map[string]Modifier{"SKIP": Skip, "FIXME": Skip, "FOCUS": Focus}
 
 // Tests returns the outermost blocks and tests of a spec, in source order.

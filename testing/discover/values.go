@@ -1,5 +1,5 @@
 // Package discover reads from syntax alone which tests a spec declares, and
-// whether a script starts a test run. It runs no code, so it answers for broken
+// whether a script starts a test run. It runs no code, so it works on broken
 // and unsaved files too; what only a run can tell is marked as such.
 package discover
 
@@ -88,7 +88,7 @@ func variableName(expr syntax.Expr) string {
 	return ""
 }
 
-// ask begins a new question, with a fresh allowance of steps.
+// ask begins a new question, with a fresh budget of steps.
 func (v *values) ask() *values {
 	v.steps = maxSteps
 	return v
@@ -117,14 +117,15 @@ func (v *values) certain(expr syntax.Expr) syntax.Expr {
 	return expr
 }
 
-// possible lists what an expression may stand for, down every branch.
+// possible lists what an expression may refer to, down every branch.
 func (v *values) possible(expr syntax.Expr) []syntax.Expr {
 	var branches []syntax.Expr
 	switch e := v.certain(expr).(type) {
 	case nil:
 		return nil
 	case *syntax.LocalExpr:
-		branches, expr = v.ofLocal[e.Local.Index], e
+		branches = v.ofLocal[e.Local.Index]
+		expr = e
 	case *syntax.IfExpr:
 		branches = []syntax.Expr{e.Then, e.Else}
 	case *syntax.BinaryExpr:

@@ -1,7 +1,7 @@
 package event
 
 // Attachment is a file for a run's artifacts, such as a picture or the game's
-// state at a failure. Only the keeper of artifacts hears of it.
+// state at a failure. Only the artifact writer receives it.
 type Attachment struct {
 	// Case is the ID of the test that it belongs to, or empty for the whole run.
 	Case string

@@ -103,14 +103,14 @@ type Error struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	// Alternatives are other files that File could as well be, because their
-	// scripts share its full name.
+	// scripts share its full name. The simulator knows which one ran.
 	Alternatives []string `json:"alternatives,omitempty"`
 	Stack        []Frame  `json:"stack"` // innermost first
 	// Expected and Actual are the values of a failed comparison, pretty-printed
 	// with one table entry a line.
 	Expected string `json:"expected,omitempty"`
 	Actual   string `json:"actual,omitempty"`
-	// Side and Player tell whose game code made a scenario fail.
+	// Side and Player say whose game code made a scenario fail.
 	Side   Side   `json:"side,omitempty"`
 	Player string `json:"player,omitempty"`
 }
@@ -173,7 +173,7 @@ type SuiteEnd struct {
 	// Place is as in SuiteStart, which may have gone before the place was chosen.
 	Place *Place `json:"place,omitempty"`
 
-	// Problems counts what went wrong outside any case, and HasFocus tells that a focus skipped tests.
+	// Problems counts what went wrong outside any case, and HasFocus is set when a focus skipped tests.
 	// With either, no part of the run can be rerun by itself.
 	Problems int  `json:"-"`
 	HasFocus bool `json:"-"`

@@ -46,7 +46,7 @@ func (c *Causes) Caught(e callstack.Error) event.Error {
 		return c.locator.Error(e)
 	}
 	if e.Cause != nil {
-		e.Message = RequireFailed // the cause says it all
+		e.Message = RequireFailed // only the cause is shown
 	}
 	return c.withCause(e)
 }

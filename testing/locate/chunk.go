@@ -16,7 +16,7 @@ const (
 	stringChunkClose = `"]`
 )
 
-// resolve returns every script that a chunk name may stand for.
+// resolve returns every script that a chunk name may mean.
 func (x *index) resolve(chunk string) []*script {
 	if x.whole != nil && x.byFullName[chunk] == nil {
 		x = x.whole()

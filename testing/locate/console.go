@@ -60,7 +60,8 @@ func (c *Console) Flush() {
 		locate = c.causes.Error
 	}
 	located := locate(callstack.Error{Message: entry.Message, Stack: c.stack})
-	entry.Message, entry.Stack = located.Message, located.Stack
+	entry.Message = located.Message
+	entry.Stack = located.Stack
 	if located.File != "" {
 		entry.File, entry.Line = located.File, located.Line
 	}

@@ -133,7 +133,9 @@ func blame(located *event.Error, frames []event.Frame) {
 		at = slices.IndexFunc(frames, func(f event.Frame) bool { return f.File != "" })
 	}
 	if at >= 0 {
-		located.File, located.Line, located.Alternatives = frames[at].File, frames[at].Line, frames[at].Alternatives
+		located.File = frames[at].File
+		located.Line = frames[at].Line
+		located.Alternatives = frames[at].Alternatives
 	}
 }
 

@@ -56,20 +56,25 @@ func (l *Locator) splitEntries(text string) []event.Log {
 		entry := event.Log{Level: event.LevelPrint, Side: event.Edit, Message: line}
 		if match := logFileLine().FindStringSubmatch(line); match != nil {
 			entry.Time, _ = strconv.ParseFloat(match[1], 64)
-			entry.Message, entry.Level = line[len(match[0]):], scriptLevels[match[2]]
+			entry.Message = line[len(match[0]):]
+			entry.Level = scriptLevels[match[2]]
 			if entry.Level != "" && match[3] != "" {
 				entry.Level = labelLevels[match[3]]
 			}
 			stamped = true
 		} else if stamp := outputTime().FindString(line); stamp != "" {
-			entry.Message, stamped = line[len(stamp):], true
+			entry.Message = line[len(stamp):]
+			stamped = true
 		} else if stamped {
 			lines[len(lines)-1] = append(lines[len(lines)-1], line)
 			continue
-		} else if entry.Message = strings.TrimSpace(line); entry.Message == "" {
+		} else if strings.TrimSpace(line) == "" {
 			continue
+		} else {
+			entry.Message = strings.TrimSpace(line)
 		}
-		entries, lines = append(entries, entry), append(lines, []string{entry.Message})
+		entries = append(entries, entry)
+		lines = append(lines, []string{entry.Message})
 	}
 	for i := range entries {
 		entries[i].Message = strings.Join(lines[i], "\n")

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	sourceContext = 2   // lines on each side of the one at fault
+	sourceContext = 2   // lines on each side of the failing one
 	sourceWidth   = 200 // characters of a source line: minified code has no end
 	diffContext   = 3   // equal lines on each side of a difference
 	diffLimit     = 100 // lines at each end of a diff
@@ -48,9 +48,18 @@ func (s Screen) sourceLines(file string, line int) []string {
 	if s.Source == nil || file == "" {
 		return nil
 	}
-	text, err := s.Source(file)
-	source := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	if err != nil || line < 1 || line > len(source)+1 {
+	source, known := s.sources[file]
+	if !known {
+		text, err := s.Source(file)
+		if err != nil {
+			return nil
+		}
+		source = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+		if s.sources != nil {
+			s.sources[file] = source
+		}
+	}
+	if line < 1 || line > len(source)+1 {
 		return nil
 	}
 	if line > len(source) {

@@ -22,7 +22,7 @@ func InActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 // Actions obeys a line that starts with "::", and "##[" anywhere in one.
 var commandStart = regexp.MustCompile(`(?m)^([\s\p{Z}]*)::`)
 
-// withoutCommands spells the start of each workflow command as a Luau escape.
+// withoutCommands writes the start of each workflow command as a Luau escape.
 func withoutCommands(text string) string {
 	return strings.ReplaceAll(commandStart.ReplaceAllString(text, `$1\x3A:`), "##[", `##\x5B`)
 }
@@ -33,9 +33,10 @@ var (
 )
 
 // Annotate writes the workflow commands that put a run's failures on their lines.
-// files must spell paths from the top of the repository.
+// files must give paths from the top of the repository.
 func Annotate(out io.Writer, r *Record, files Files) {
-	s, written := files.screen(), 0
+	s := files.screen()
+	written := 0
 	annotate := func(title string, err event.Error) {
 		written++
 		if written > maxAnnotations {
@@ -48,7 +49,7 @@ func Annotate(out io.Writer, r *Record, files Files) {
 		message := strings.Join(paragraphs(lines(err.Message), s.diffLines(err.Expected, err.Actual)), "\n")
 		fmt.Fprintf(out, "::error %s::%s\n", properties, annotationMessage.Replace(withoutCommands(clip(message, maxAnnotationLength))))
 	}
-	for _, fault := range r.Faults() {
+	for _, fault := range r.RunErrors() {
 		annotate("rbxls: "+string(r.End.Status), fault)
 	}
 	for _, c := range r.Cases {

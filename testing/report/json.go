@@ -27,7 +27,7 @@ func JSON(out io.Writer) event.Sink {
 		if bytes.ContainsAny(text, "#\x7f") || bytes.IndexByte(text, 0xC2) >= 0 {
 			text = unsafeInJSON.ReplaceAllFunc(text, escapeLast)
 		}
-		_, _ = out.Write(text) // a reader that has gone away cannot be told
+		_, _ = out.Write(text) // nobody is left to read an error
 	}
 }
 

@@ -62,14 +62,17 @@ func (s seconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f",
 // JUnit returns a run as JUnit XML, with a suite for each file. A playtest, or a
 // run that failed for a reason of its own, has one more case: "the whole run".
 func JUnit(r *Record, files Files) []byte {
-	s, all, byFile := files.screen(), junitRun{Name: "rbxls"}, map[string]*junitSuite{}
+	s := files.screen()
+	all := junitRun{Name: "rbxls"}
+	byFile := map[string]*junitSuite{}
 	add := func(c junitCase) {
 		suite := byFile[c.Class]
 		if suite == nil {
 			suite = &junitSuite{Name: c.Class, Properties: []junitProperty{
 				{"run", r.Start.Run}, {"target", r.Start.Target}, {"seed", fmt.Sprint(r.Start.Seed)},
 			}}
-			byFile[c.Class], all.Suites = suite, append(all.Suites, suite)
+			byFile[c.Class] = suite
+			all.Suites = append(all.Suites, suite)
 		}
 		suite.Cases = append(suite.Cases, c)
 		suite.count(c)
@@ -93,7 +96,7 @@ func JUnit(r *Record, files Files) []byte {
 		}
 		add(result)
 	}
-	if faults := r.Faults(); len(faults) > 0 || len(r.Cases) == 0 && r.End.GameSeconds > 0 {
+	if faults := r.RunErrors(); len(faults) > 0 || len(r.Cases) == 0 && r.End.GameSeconds > 0 {
 		whole := junitCase{Name: "the whole run", Class: all.Name, Time: seconds(r.End.DurationMS / 1000), Output: strings.Join(outputs[len(r.Cases)], "\n")}
 		if len(faults) > 0 {
 			whole.Error = s.junitFault(r.End.Status, faults...)
@@ -107,7 +110,8 @@ func JUnit(r *Record, files Files) []byte {
 }
 
 func (t *junitTotals) count(c junitCase) {
-	t.Tests, t.Time = t.Tests+1, t.Time+c.Time
+	t.Tests = t.Tests + 1
+	t.Time = t.Time + c.Time
 	switch {
 	case c.Failure != nil:
 		t.Failures++

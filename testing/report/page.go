@@ -99,9 +99,10 @@ func Page(r *Record, options PageOptions) []byte {
 		return attached[id]
 	}
 
-	for _, fault := range r.Faults() {
+	for _, fault := range r.RunErrors() {
 		failure := s.pageFailure(len(p.Failures)+1, r.End.Status, fault)
-		failure.Name, failure.Attachments = "The run", take("")
+		failure.Name = "The run"
+		failure.Attachments = take("")
 		if fault.Side != "" {
 			failure.Name = "An error on " + sideName(fault.Side, fault.Player)
 		}
@@ -118,7 +119,10 @@ func Page(r *Record, options PageOptions) []byte {
 		default:
 			listed.Anchor = len(p.Failures) + 1
 			failure := s.pageFailure(listed.Anchor, c.Status, *c.Error)
-			failure.Name, failure.Declared, failure.Output, failure.Attachments = listed.Name, s.place(c.File, c.Line), marked(outputs[i], nil), take(c.ID)
+			failure.Name = listed.Name
+			failure.Declared = s.place(c.File, c.Line)
+			failure.Output = marked(outputs[i], nil)
+			failure.Attachments = take(c.ID)
 			if options.CommandFor != nil {
 				failure.Command = oneLine(options.CommandFor(c))
 			}
@@ -150,7 +154,8 @@ func (p *page) list(file string, c pageCase) {
 	last := p.Files[len(p.Files)-1]
 	last.Cases = append(last.Cases, c)
 	last.totals.Count(c.Status)
-	last.Counts, last.Failed = Screen{}.counts(last.totals), last.totals.Failed+last.totals.Unsupported > 0
+	last.Counts = Screen{}.counts(last.totals)
+	last.Failed = last.totals.Failed+last.totals.Unsupported > 0
 }
 
 func (s Screen) pageFailure(anchor int, status event.Status, err event.Error) pageFailure {
@@ -186,7 +191,8 @@ func marked(lines []string, classes map[string]string) []pageLine {
 		longest := 0
 		for prefix, class := range classes {
 			if len(prefix) > longest && strings.HasPrefix(line, prefix) {
-				shown[i].Class, longest = class, len(prefix)
+				shown[i].Class = class
+				longest = len(prefix)
 			}
 		}
 	}

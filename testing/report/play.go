@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -35,7 +36,7 @@ func Playtest(screen, errors Screen) event.Sink {
 				look = red
 			}
 			played := strconv.FormatFloat(e.GameSeconds, 'f', 1, 64)
-			totals := screen.paint(look, plural(counts[event.LevelError], "error")) + ", " + plural(counts[event.LevelWarn], "warning")
+			totals := screen.paint(look, diag.Count(counts[event.LevelError], "error")) + ", " + diag.Count(counts[event.LevelWarn], "warning")
 			if e.Unsupported > 0 {
 				totals += ", " + screen.paint(red, fmt.Sprintf("%d unsupported", e.Unsupported))
 			}
@@ -47,7 +48,8 @@ func Playtest(screen, errors Screen) event.Sink {
 
 // consoleLines indents all but the first, so that no message passes for another side's.
 func (s Screen) consoleLines(entry event.Log) []string {
-	all, side := s.logLines(entry), string(entry.Side)
+	all := s.logLines(entry)
+	side := string(entry.Side)
 	if entry.Player != "" {
 		side += ":" + entry.Player
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -33,7 +34,8 @@ type logSize struct{ lines, bytes int }
 func (s logSize) isFull() bool { return s.lines >= maxRecordedLogs || s.bytes >= maxRecordedBytes }
 
 func (s *logSize) add(log event.Log, sign int) {
-	s.lines, s.bytes = s.lines+sign, s.bytes+sign*len(log.Message)
+	s.lines = s.lines + sign
+	s.bytes = s.bytes + sign*len(log.Message)
 }
 
 // Add is an event.Sink.
@@ -62,7 +64,8 @@ func (r *Record) makeRoom(log event.Log) {
 	}
 	for r.tail.isFull() {
 		r.tail.add(r.events[r.tailAt[0]].(event.Log), -1)
-		r.events[r.tailAt[0]], r.tailAt = nil, r.tailAt[1:]
+		r.events[r.tailAt[0]] = nil
+		r.tailAt = r.tailAt[1:]
 		r.dropped++
 		if r.dropped%maxRecordedLogs == 0 {
 			r.compact()
@@ -90,7 +93,7 @@ func (r *Record) Events(yield func(event.Event) bool) {
 	for _, e := range r.events {
 		if e == nil && !warned {
 			warned = true
-			e = event.Log{Run: r.Start.Run, Level: event.LevelWarn, Side: event.Edit, Message: plural(r.dropped, "line") + " of output left out here."}
+			e = event.Log{Run: r.Start.Run, Level: event.LevelWarn, Side: event.Edit, Message: diag.Count(r.dropped, "line") + " of output left out here."}
 		}
 		if e != nil && !yield(e) {
 			return
@@ -110,7 +113,8 @@ func (r *Record) logs(yield func(event.Log) bool) {
 // outputs returns what each case printed, by index, and last what belongs to none.
 func (r *Record) outputs(s Screen) [][]string {
 	var all [][]string
-	running, loose := map[string]*excerpt{}, &excerpt{limit: outputLimit}
+	running := map[string]*excerpt{}
+	loose := &excerpt{limit: outputLimit}
 	for e := range r.Events {
 		switch e := e.(type) {
 		case event.Log:
@@ -133,8 +137,8 @@ func (r *Record) outputs(s Screen) [][]string {
 // maxGameErrors is how many of a playtest's errors a report treats as failures of their own.
 const maxGameErrors = 20
 
-// Faults returns why the run did not pass where no case says so: its reason, or the game's errors.
-func (r *Record) Faults() (faults []event.Error) {
+// RunErrors returns why the run did not pass where no case says so: its reason, or the game's errors.
+func (r *Record) RunErrors() (faults []event.Error) {
 	if r.End.Status == event.Pass {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 // then a summary. It shows no real time, so equal runs give equal bytes. The
 // scenarios are in the order in which they are played.
 func Scenarios(screen, errors Screen, scenarios []scenario.Scenario) event.Sink {
-	r := &scenarioReport{Screen: screen, errors: errors, scenarios: scenarios}
+	r := &scenarioReport{Screen: screen.forOneRun(), errors: errors, scenarios: scenarios}
 	return r.handle
 }
 
@@ -62,7 +62,8 @@ func (r *scenarioReport) log(entry event.Log) {
 	}
 	r.head()
 	r.lines++
-	all, look := lines(entry.Message), faint
+	all := lines(entry.Message)
+	look := faint
 	switch entry.Level {
 	case event.LevelError:
 		r.errorsNow++
@@ -111,7 +112,9 @@ func (r *scenarioReport) endScenario(c event.Case) {
 	r.write("", "")
 	r.summary = append(r.summary, fmt.Sprintf("%-*s   %s  (%d lines, %d errors, %.1fs virtual)",
 		widest(r.scenarios), oneLine(c.Name), verdict, r.lines, r.errorsNow, c.VirtualSeconds))
-	r.headed, r.lines, r.errorsNow = false, 0, 0
+	r.headed = false
+	r.lines = 0
+	r.errorsNow = 0
 }
 
 func widest(scenarios []scenario.Scenario) (width int) {

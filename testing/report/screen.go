@@ -8,6 +8,8 @@ import (
 
 	"github.com/mattn/go-isatty"
 	"github.com/muesli/termenv"
+
+	"github.com/rbxls/rbxls/internal/diag"
 )
 
 // Screen is where a report for people goes, and how it finds their files.
@@ -15,21 +17,29 @@ type Screen struct {
 	Out      io.Writer
 	Terminal bool // Out shows escape sequences, so a line can be redrawn
 	Color    bool
-	// InActions tells that GitHub Actions reads Out, and would obey a command in it.
+	// InActions is set when GitHub Actions reads Out, and would obey a command in it.
 	InActions bool
 	Files
+	// sources has the lines of each file quoted so far. If it is nil, each quote reads its file.
+	sources map[string][]string
 }
 
 // Files is how a report finds the files that events name.
 type Files struct {
 	// Source returns a file's text. It may be nil.
 	Source func(file string) (string, error)
-	// Path spells a file for the reader. It may be nil.
+	// Path returns how to show a file's path. It may be nil.
 	Path func(file string) string
 }
 
-// screen lays text out plainly, for a report that is no terminal.
-func (f Files) screen() Screen { return Screen{Files: f} }
+// screen returns a Screen with no styles, for a report that is no terminal.
+func (f Files) screen() Screen { return Screen{Files: f}.forOneRun() }
+
+// forOneRun returns a screen that reads each source file once, however many errors quote it.
+func (s Screen) forOneRun() Screen {
+	s.sources = map[string][]string{}
+	return s
+}
 
 // NewScreen learns what out can show from its kind and from the environment
 // (NO_COLOR, CLICOLOR_FORCE, TERM). It never queries the terminal, which can stall.
@@ -70,7 +80,7 @@ func (s Screen) path(file string) string {
 	return oneLine(file)
 }
 
-// place spells `file:line`, and offers the alternatives.
+// place writes `file:line`, with the alternatives.
 func (s Screen) place(file string, line int, alternatives ...string) string {
 	var places []string
 	for _, file := range append([]string{file}, alternatives...) {
@@ -99,14 +109,14 @@ func (s Screen) write(indent string, lines ...string) {
 	_, _ = io.WriteString(s.Out, shown)
 }
 
-// Kept says where a run's page is.
+// Kept prints where a run's page is.
 func (s Screen) Kept(page string) { s.write("", s.paint(faint, "Report: ")+s.path(page)) }
 
 // excerptLines joins an excerpt's two ends with a note of what is missing.
 func (s Screen) excerptLines(e *excerpt, noun string) []string {
 	all := e.head
 	if e.dropped > 0 {
-		all = append(all, s.paint(faint, fmt.Sprintf("... %s left out", plural(e.dropped, noun))))
+		all = append(all, s.paint(faint, fmt.Sprintf("... %s left out", diag.Count(e.dropped, noun))))
 	}
 	return append(all, e.tail...)
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -25,7 +26,7 @@ const (
 // then each failure in full, then a summary. The reason why a run could not
 // start or finish goes to errors.
 func Terminal(screen, errors Screen) event.Sink {
-	t := &terminal{Screen: screen, errors: errors, output: map[string]*excerpt{}}
+	t := &terminal{Screen: screen.forOneRun(), errors: errors, output: map[string]*excerpt{}}
 	return t.handle
 }
 
@@ -44,9 +45,9 @@ type terminal struct {
 	file       string
 	fileTotals event.SuiteEnd
 	output     map[string]*excerpt // by case, until it ends
-	// sole is the error that is all that the running test has logged, or nil.
-	sole     *event.Log
-	failures [][]string
+	// onlyError is the error that is all that the running test has logged, or nil.
+	onlyError *event.Log
+	failures  [][]string
 }
 
 func (t *terminal) handle(e event.Event) {
@@ -54,7 +55,8 @@ func (t *terminal) handle(e event.Event) {
 	defer t.mutex.Unlock()
 	switch e := e.(type) {
 	case event.SuiteStart:
-		t.start, t.started = e, time.Now()
+		t.start = e
+		t.started = time.Now()
 		if t.Terminal {
 			t.redraw = time.AfterFunc(redrawEvery, t.drawLiveLine)
 		}
@@ -70,7 +72,7 @@ func (t *terminal) handle(e event.Event) {
 	}
 }
 
-// show prints lines in the place of the live line.
+// show prints lines where the live line was.
 func (t *terminal) show(lines ...string) {
 	t.eraseLiveLine()
 	t.write("", lines...)
@@ -89,9 +91,9 @@ func (t *terminal) drawLiveLine() {
 	if t.redraw == nil {
 		return
 	}
-	progress := plural(count(t.totals), "test")
+	progress := diag.Count(count(t.totals), "test")
 	if t.start.Tests >= max(count(t.totals), 1) {
-		progress = fmt.Sprintf("%d of %s", count(t.totals), plural(t.start.Tests, "test"))
+		progress = fmt.Sprintf("%d of %s", count(t.totals), diag.Count(t.start.Tests, "test"))
 	}
 	if t.totals.Failed > 0 {
 		progress += ", " + t.paint(red, fmt.Sprintf("%d failed", t.totals.Failed))
@@ -109,10 +111,10 @@ func (t *terminal) log(entry event.Log) {
 	}
 	if t.output[entry.Case] == nil {
 		t.output[entry.Case] = &excerpt{limit: outputLimit}
-		t.sole = &entry
+		t.onlyError = &entry
 	}
-	if t.sole != nil && !entry.Repeats(t.sole.Message, t.sole.File, t.sole.Line) {
-		t.sole = nil
+	if t.onlyError != nil && !entry.Repeats(t.onlyError.Message, t.onlyError.File, t.onlyError.Line) {
+		t.onlyError = nil
 	}
 	for _, line := range t.logLines(entry) {
 		t.output[entry.Case].add(line)
@@ -159,7 +161,7 @@ func (t *terminal) endCase(c event.Case) {
 	var details []string
 	if c.Error != nil {
 		details = t.errorLines(c.Error)
-		if t.sole != nil && t.sole.Repeats(c.Error.Message, c.Error.File, c.Error.Line) {
+		if t.onlyError != nil && t.onlyError.Repeats(c.Error.Message, c.Error.File, c.Error.Line) {
 			delete(t.output, c.ID)
 		}
 	}
@@ -205,7 +207,7 @@ func (t *terminal) endSuite(end event.SuiteEnd) {
 	}
 	switch {
 	case t.listed > 0:
-		t.show(plural(t.listed, "test"))
+		t.show(diag.Count(t.listed, "test"))
 	case count(end) > 0:
 		t.nameSignals(t.start.Signals)
 		t.show(t.counts(end) + t.paint(faint, fmt.Sprintf(" in %s (%s, seed %d)", elapsed(end.DurationMS), oneLine(t.start.Target), t.start.Seed)))
@@ -237,7 +239,7 @@ func elapsed(milliseconds float64) string {
 	return fmt.Sprintf("%.1f s", milliseconds/1000)
 }
 
-// NamePlace tells in which of Roblox's places a run took place, if in any.
+// NamePlace prints in which of Roblox's places a run took place, if in any.
 func (s Screen) NamePlace(place *event.Place) {
 	if place == nil {
 		return
@@ -253,7 +255,7 @@ func (s Screen) NamePlace(place *event.Place) {
 	}
 }
 
-// nameSignals tells when event handlers ran, since a game may behave otherwise in the other mode.
+// nameSignals prints when event handlers ran, since a game may behave otherwise in the other mode.
 func (s Screen) nameSignals(mode string) {
 	if mode != "" {
 		s.write("", s.paint(faint, "Signals: "+oneLine(mode)))

@@ -8,7 +8,7 @@ import (
 )
 
 // Printable makes a user's text safe for a terminal. Control characters, marks
-// that reorder text and bytes that are not UTF-8 are spelled as Luau escapes.
+// that reorder text and bytes that are not UTF-8 are written as Luau escapes.
 // Line breaks and tabs stay.
 func Printable(text string) string {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
@@ -47,13 +47,6 @@ func clip(text string, limit int) string {
 		return short + "..."
 	}
 	return text
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 // excerpt keeps the first and last lines of a text that may have no end.

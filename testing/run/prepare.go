@@ -64,7 +64,7 @@ func tellingWhenLoaded(place *tree.Instance) *tree.Instance {
 	return editEach(place, func(instance *tree.Instance) bool {
 		return instance.Attributes[fileAttribute] != nil && instance.Name != jestConfigName && !discover.UsesJest(instance.Source())
 	}, func(spec *tree.Instance) {
-		spec.Properties = with(spec.Properties, "Source", "pcall(function() require("+runtimeInLuau+".Selection).tellLoaded(script) end); "+spec.Source())
+		spec.Properties = with(spec.Properties, "Source", "pcall(function() require("+runtimeInLuau+".Selection).reportLoaded(script) end); "+spec.Source())
 	})
 }
 

@@ -89,7 +89,7 @@ var shorthands = map[string]struct {
 	"aim":            {"Aim", [][]string{{"position", "name", "objectName"}}},
 }
 
-// Command adds a command that the bot carried out. Arrived tells that it was a move that reached its goal.
+// Command adds a command that the bot carried out. Arrived is set when it was a move that reached its goal.
 func (d *Draft) Command(step Step, family, command string, args map[string]any, arrived bool) {
 	_, client, ok := d.begin(step)
 	if !ok {

@@ -9,7 +9,7 @@ type Chunk struct {
 	// UsesSetfenv is set when the text mentions setfenv, in which case closures
 	// are never shared, since each may be given an environment of its own.
 	UsesSetfenv bool
-	// Counted has the line of each statement that a Count stands before.
+	// Counted has the line of each statement that has a Count before it.
 	Counted []int32
 }
 
@@ -74,6 +74,6 @@ type Instruction struct {
 	Line    int32
 }
 
-// Many, as a count of values, stands for all of them up to the top of the
+// Many, as a count of values, means all of them up to the top of the
 // stack, where the instruction before left it.
 const Many = 255

@@ -111,7 +111,8 @@ func (c *compiler) assign(s *syntax.AssignStat) {
 // but a call or an error among the values shows it. As in the reference, one of the function's
 // own locals is stored as soon as its value is known, unless the statement still names it.
 func (c *compiler) assignedValues(s *syntax.AssignStat) (sources []operand, stored []bool) {
-	sources, stored = make([]operand, len(s.Targets)), make([]bool, len(s.Targets))
+	sources = make([]operand, len(s.Targets))
+	stored = make([]bool, len(s.Targets))
 	for i, value := range s.Values {
 		rest := len(s.Targets) - i
 		switch {

@@ -24,24 +24,24 @@ type builder struct {
 // fewConstants are quicker to look through than to hash, and most functions have no more.
 const fewConstants = 16
 
-// drafts are functions whose slices have grown already. Compiling is much of a
+// functionPool has functions whose slices have grown already. Compiling is much of a
 // short run, and growing slices would be much of compiling.
-var drafts = sync.Pool{New: func() any { return new(bytecode.Function) }}
+var functionPool = sync.Pool{New: func() any { return new(bytecode.Function) }}
 
 func newBuilder(literal *syntax.FunctionExpr) *builder {
-	draft := drafts.Get().(*bytecode.Function)
-	*draft = bytecode.Function{
+	pooled := functionPool.Get().(*bytecode.Function)
+	*pooled = bytecode.Function{
 		Name: literal.Name, Line: literal.Start.Line, Params: len(literal.Params), Vararg: literal.Vararg,
-		Registers: 1, Code: draft.Code[:0], Constants: draft.Constants[:0],
+		Registers: 1, Code: pooled.Code[:0], Constants: pooled.Constants[:0],
 	}
-	return &builder{out: draft, line: literal.Start.Line}
+	return &builder{out: pooled, line: literal.Start.Line}
 }
 
 // finish returns the function, and ends the builder's use.
 func (b *builder) finish() *bytecode.Function {
 	done := *b.out
 	done.Code, done.Constants = slices.Clone(done.Code), append([]bytecode.Constant(nil), done.Constants...)
-	drafts.Put(b.out)
+	functionPool.Put(b.out)
 	return &done
 }
 
@@ -63,7 +63,8 @@ func (b *builder) emit(instruction bytecode.Instruction) int {
 }
 
 func (b *builder) constantIndex(constant bytecode.Constant) int32 {
-	key, known := keyOf(constant), b.out.Constants
+	key := keyOf(constant)
+	known := b.out.Constants
 	for index := range min(len(known), fewConstants) {
 		if keyOf(known[index]) == key {
 			return int32(index)
@@ -111,13 +112,13 @@ type scope struct{ top, locals int }
 func (b *builder) openScope() scope   { return scope{b.top, b.locals} }
 func (b *builder) closeScope(s scope) { b.top, b.locals = s.top, s.locals }
 
-// jump is one way out of a jump instruction, whose destination is not set yet.
+// jump is one branch of a jump instruction, whose destination is not set yet.
 type jump struct {
 	from      int
 	whenHolds bool
 }
 
-// emitJump emits an instruction and returns its way out for when the condition is as given.
+// emitJump emits an instruction and returns the branch for when the condition is as given.
 func (b *builder) emitJump(instruction bytecode.Instruction, whenHolds bool) jump {
 	return jump{b.emit(instruction), whenHolds}
 }
@@ -136,8 +137,8 @@ func (b *builder) aim(j jump, destination int) {
 	}
 }
 
-// land aims jumps at the next instruction.
-func (b *builder) land(jumps ...jump) {
+// patchToHere points jumps at the next instruction.
+func (b *builder) patchToHere(jumps ...jump) {
 	for _, j := range jumps {
 		b.aim(j, b.here())
 	}

@@ -29,7 +29,8 @@ func File(file *syntax.File, counting bool) (chunk *bytecode.Chunk, failure *syn
 		switch raised := recover().(type) {
 		case nil:
 		case *syntax.Error:
-			chunk, failure = nil, raised
+			chunk = nil
+			failure = raised
 		default:
 			panic(raised)
 		}

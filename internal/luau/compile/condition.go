@@ -49,7 +49,7 @@ func (c *compiler) logicalJumps(e *syntax.BinaryExpr, truth bool, test func(side
 	}
 	ruledOut := c.jumpsWhen(e.Left, !truth)
 	jumps := test(e.Right)
-	c.land(ruledOut...)
+	c.patchToHere(ruledOut...)
 	return jumps
 }
 

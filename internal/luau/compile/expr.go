@@ -57,9 +57,9 @@ func (c *compiler) expr(e syntax.Expr, target uint8, scratch bool) {
 		otherwise := c.jumpsWhen(e.Condition, false)
 		c.expr(e.Then, target, scratch)
 		end := c.emitAlways(bytecode.Jump, 0)
-		c.land(otherwise...)
+		c.patchToHere(otherwise...)
 		c.expr(e.Else, target, scratch)
-		c.land(end)
+		c.patchToHere(end)
 	}
 	c.top = top
 }
@@ -106,7 +106,7 @@ func (c *compiler) binary(e *syntax.BinaryExpr, target uint8, scratch bool) {
 	case syntax.And, syntax.Or:
 		decided := c.valueJumpsWhen(e.Left, e.Op == syntax.Or, target)
 		c.fresh(e.Right, target)
-		c.land(decided...)
+		c.patchToHere(decided...)
 	case syntax.Concat:
 		first := c.reserve(e, 1)
 		c.fresh(e.Left, first)
@@ -117,9 +117,9 @@ func (c *compiler) binary(e *syntax.BinaryExpr, target uint8, scratch bool) {
 		holds := c.comparison(e, true)
 		c.load(target, boolConstant(false))
 		end := c.emitAlways(bytecode.Jump, 0)
-		c.land(holds)
+		c.patchToHere(holds)
 		c.load(target, boolConstant(true))
-		c.land(end)
+		c.patchToHere(end)
 	}
 }
 

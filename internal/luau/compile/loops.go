@@ -14,14 +14,14 @@ type loop struct {
 func (c *compiler) openLoop() { c.loop = &loop{outer: c.loop} }
 
 func (c *compiler) closeLoop() {
-	c.land(c.loop.breaks...)
+	c.patchToHere(c.loop.breaks...)
 	c.loop = c.loop.outer
 }
 
-// loopBody compiles a body and lands its continues, for instructions on the given line.
+// loopBody compiles a body and patches its continues, for instructions on the given line.
 func (c *compiler) loopBody(body *syntax.Block, line int32) {
 	c.block(body)
-	c.land(c.loop.continues...)
+	c.patchToHere(c.loop.continues...)
 	c.line = line
 }
 
@@ -47,7 +47,7 @@ func (c *compiler) repeatStat(s *syntax.RepeatStat) {
 	if len(skippable) > 0 {
 		refuseSkippedLocals(s.Condition, skippable[0].Span().Start, c.out.Code[c.loop.continues[0].from].Line)
 	}
-	c.land(c.loop.continues...)
+	c.patchToHere(c.loop.continues...)
 	c.line = s.Condition.Span().Start.Line
 	c.loop.breaks = append(c.loop.breaks, c.jumpsWhen(s.Condition, true)...)
 	c.aim(c.emitAlways(bytecode.Loop, 0), start)
@@ -101,11 +101,11 @@ func (c *compiler) forInStat(s *syntax.ForInStat) {
 		c.declare(local, first+uint8(i))
 	}
 	c.loopBody(s.Body, s.Start.Line)
-	c.land(enter)
+	c.patchToHere(enter)
 	next := c.emitJump(bytecode.Instruction{Op: bytecode.IterateNext, A: iterator, C: count}, true)
 	c.aim(next, start)
 	c.emit(bytecode.Instruction{Op: bytecode.Call, A: first, B: 2, C: count})
 	c.aim(c.emitAlways(bytecode.IterateTest, iterator), start)
-	c.land(jump{from: next.from, whenHolds: false})
+	c.patchToHere(jump{from: next.from, whenHolds: false})
 	c.closeLoop()
 }

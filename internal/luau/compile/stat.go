@@ -126,13 +126,13 @@ func (c *compiler) ifStat(s *syntax.IfStat) {
 	otherwise := c.jumpsWhen(s.Condition, false)
 	c.block(s.Then)
 	if s.Else == nil {
-		c.land(otherwise...)
+		c.patchToHere(otherwise...)
 		return
 	}
 	end := c.emitAlways(bytecode.Jump, 0)
-	c.land(otherwise...)
+	c.patchToHere(otherwise...)
 	c.stat(s.Else)
-	c.land(end)
+	c.patchToHere(end)
 }
 
 func (c *compiler) returnStat(s *syntax.ReturnStat) {

@@ -32,7 +32,8 @@ func (c *compiler) table(e *syntax.TableExpr, target uint8) {
 	}
 	at := c.emit(bytecode.Instruction{Op: bytecode.NewTable, A: target, D: int32(items), E: int32(fields)})
 	if e == c.predicting.table {
-		c.predicting.shape.function, c.predicting.shape.instruction = c.out, at
+		c.predicting.shape.function = c.out
+		c.predicting.shape.instruction = at
 	}
 	c.fillTable(e, target)
 }
@@ -52,7 +53,8 @@ func (c *compiler) keysCountUp(e *syntax.TableExpr) bool {
 }
 
 func (c *compiler) fillTable(e *syntax.TableExpr, table uint8) {
-	first, stored := c.top, int32(0)
+	first := c.top
+	stored := int32(0)
 	flush := func(count int) {
 		if count > 0 {
 			c.emit(bytecode.Instruction{Op: bytecode.SetList, A: table, B: uint8(first), C: uint8(count), D: stored})

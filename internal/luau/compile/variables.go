@@ -29,7 +29,8 @@ func (c *compiler) declare(local *syntax.Local, register uint8) {
 		fail(local, "Out of local registers when trying to allocate %s: exceeded limit %d", local.Name, maxLocals)
 	}
 	variable := c.variable(local)
-	variable.owner, variable.register = c.builder, register
+	variable.owner = c.builder
+	variable.register = register
 	if isBoxed(local) {
 		c.emit(bytecode.Instruction{Op: bytecode.NewBox, A: register, B: register})
 	}
@@ -103,7 +104,7 @@ func (c *compiler) operand(e syntax.Expr) operand {
 	return c.operandIn(e, c.reserve(e, 1))
 }
 
-// operandIn is operand with a scratch register at hand.
+// operandIn is operand for a caller that has a scratch register.
 func (c *compiler) operandIn(e syntax.Expr, scratch uint8) operand {
 	local := c.ownLocal(e)
 	switch {

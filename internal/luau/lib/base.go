@@ -9,7 +9,9 @@ import (
 )
 
 func openBase(v *vm.VM, builtins *vm.Table, output func(*vm.Thread)) {
-	next, pairsStep, arrayStep := v.NewNext("next"), v.NewNext(""), v.NewArrayStep()
+	next := v.NewNext("next")
+	pairsStep := v.NewNext("")
+	arrayStep := v.NewArrayStep()
 	var kindNames [vm.KindBuffer + 1]vm.Value
 	for kind := range kindNames {
 		kindNames[kind] = v.Intern(vm.Kind(kind).String())
@@ -48,7 +50,8 @@ func openBase(v *vm.VM, builtins *vm.Table, output func(*vm.Thread)) {
 
 // Line joins a native function's arguments as tostring gives them, within the VM's limits.
 func Line(t *vm.Thread, separator string) string {
-	texts, size := make([]string, t.ArgCount()), 0
+	texts := make([]string, t.ArgCount())
+	size := 0
 	for i := range texts {
 		texts[i] = t.ToString(t.Arg(i + 1))
 		size += len(texts[i])
@@ -65,7 +68,8 @@ func assert(t *vm.Thread) vm.Result {
 }
 
 func raiseError(t *vm.Thread) vm.Result {
-	value, level := t.Arg(1), t.OptInt(2, 1)
+	value := t.Arg(1)
+	level := t.OptInt(2, 1)
 	if text, ok := value.ToText(); ok && level > 0 {
 		value = t.VM().NewString(t.Where(level) + text)
 	}
@@ -84,7 +88,8 @@ func getmetatable(t *vm.Thread) vm.Result {
 }
 
 func setmetatable(t *vm.Thread) vm.Result {
-	table, meta := t.CheckTable(1), t.Arg(2).AsTable()
+	table := t.CheckTable(1)
+	meta := t.Arg(2).AsTable()
 	if meta == nil && (t.ArgCount() < 2 || !t.Arg(2).IsNil()) {
 		t.RaiseArgType(2, "nil or table")
 	}
@@ -118,7 +123,9 @@ func rawlen(t *vm.Thread) vm.Result {
 }
 
 func rawset(t *vm.Thread) vm.Result {
-	table, key, value := t.CheckTable(1), t.CheckAny(2), t.CheckAny(3)
+	table := t.CheckTable(1)
+	key := t.CheckAny(2)
+	value := t.CheckAny(3)
 	t.CheckWritable(table)
 	table.Set(key, value)
 	return t.Give(table.Value())

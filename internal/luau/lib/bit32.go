@@ -34,7 +34,8 @@ var bitFunctions = functions{
 	{"lrotate", shifting(bits.RotateLeft32)},
 	{"lshift", shifting(shiftLeft)},
 	{"replace", func(t *vm.Thread) vm.Result {
-		x, replacement := checkBits(t, 1), checkBits(t, 2)
+		x := checkBits(t, 1)
+		replacement := checkBits(t, 2)
 		mask, shift := checkBitField(t, 3)
 		return giveBits(t, x&^mask|replacement<<shift&mask)
 	}},
@@ -69,7 +70,8 @@ func shiftLeft(x uint32, by int) uint32 {
 }
 
 func checkBitField(t *vm.Thread, n int) (mask uint32, shift int) {
-	shift, width := t.CheckInt(n), t.OptInt(n+1, 1)
+	shift = t.CheckInt(n)
+	width := t.OptInt(n+1, 1)
 	checkArg(t, shift >= 0, n, "field cannot be negative")
 	checkArg(t, width > 0, n+1, "width must be positive")
 	if shift+width > 32 {

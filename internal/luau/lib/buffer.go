@@ -61,7 +61,9 @@ func reading(size int, read func([]byte) float64) vm.NativeFunc {
 
 func writing(size int, write func([]byte, float64)) vm.NativeFunc {
 	return func(t *vm.Thread) vm.Result {
-		bytes, offset, n := checkBuffer(t, 1), t.CheckInt(2), t.CheckNumber(3)
+		bytes := checkBuffer(t, 1)
+		offset := t.CheckInt(2)
+		n := t.CheckNumber(3)
 		write(within(t, bytes, offset, size), n)
 		return t.Return()
 	}
@@ -89,13 +91,17 @@ func bufferFromString(t *vm.Thread) vm.Result {
 }
 
 func bufferReadString(t *vm.Thread) vm.Result {
-	bytes, offset, size := checkBuffer(t, 1), t.CheckInt(2), t.CheckInt(3)
+	bytes := checkBuffer(t, 1)
+	offset := t.CheckInt(2)
+	size := t.CheckInt(3)
 	checkArg(t, size >= 0, 3, "size")
 	return giveCopy(t, within(t, bytes, offset, size))
 }
 
 func bufferWriteString(t *vm.Thread) vm.Result {
-	bytes, offset, text := checkBuffer(t, 1), t.CheckInt(2), t.CheckString(3)
+	bytes := checkBuffer(t, 1)
+	offset := t.CheckInt(2)
+	text := t.CheckString(3)
 	count := t.OptInt(4, len(text))
 	checkArg(t, count >= 0, 4, "count")
 	if count > len(text) {
@@ -106,14 +112,19 @@ func bufferWriteString(t *vm.Thread) vm.Result {
 }
 
 func bufferCopy(t *vm.Thread) vm.Result {
-	target, to, source, from := checkBuffer(t, 1), t.CheckInt(2), checkBuffer(t, 3), t.OptInt(4, 0)
+	target := checkBuffer(t, 1)
+	to := t.CheckInt(2)
+	source := checkBuffer(t, 3)
+	from := t.OptInt(4, 0)
 	size := t.OptInt(5, len(source)-from)
 	copy(within(t, target, to, size), within(t, source, from, size))
 	return t.Return()
 }
 
 func bufferFill(t *vm.Thread) vm.Result {
-	bytes, offset, filling := checkBuffer(t, 1), t.CheckInt(2), byte(checkBits(t, 3))
+	bytes := checkBuffer(t, 1)
+	offset := t.CheckInt(2)
+	filling := byte(checkBits(t, 3))
 	part := within(t, bytes, offset, t.OptInt(4, len(bytes)-offset))
 	for i := range part {
 		part[i] = filling
@@ -130,7 +141,9 @@ type bitRun struct {
 }
 
 func checkBitRun(t *vm.Thread) bitRun {
-	bytes, offset, count := checkBuffer(t, 1), toInt64(t.CheckNumber(2)), t.CheckInt(3)
+	bytes := checkBuffer(t, 1)
+	offset := toInt64(t.CheckNumber(2))
+	count := t.CheckInt(3)
 	if offset >= 0 && (count < 0 || count > 32) {
 		t.Raisef("bit count is out of range of [0; 32]")
 	}

@@ -60,13 +60,15 @@ func parseConversion(t *vm.Thread, format string) (c conversion, rest string) {
 	if flags > len(formatFlags) {
 		t.Raisef("invalid format (repeated flags)")
 	}
-	c.flags, c.precision = format[:flags], noPrecision
+	c.flags = format[:flags]
+	c.precision = noPrecision
 	c.width, rest = takeTwoDigits(t, format[flags:])
 	if strings.HasPrefix(rest, ".") {
 		c.precision, rest = takeTwoDigits(t, rest[1:])
 	}
 	if rest != "" {
-		c.verb, rest = rest[0], rest[1:]
+		c.verb = rest[0]
+		rest = rest[1:]
 	}
 	return c, rest
 }
@@ -76,7 +78,8 @@ func takeTwoDigits(t *vm.Thread, text string) (n int, rest string) {
 		if taken == 2 {
 			t.Raisef("invalid format (width or precision too long)")
 		}
-		n, text = n*10+int(text[0]-'0'), text[1:]
+		n = n*10 + int(text[0]-'0')
+		text = text[1:]
 	}
 	return n, text
 }
@@ -207,7 +210,8 @@ func (c conversion) appendFloat(to []byte, n float64) []byte {
 	case math.IsInf(n, 0):
 		return append(to, "inf"...)
 	}
-	style, precision := c.verb|('a'-'A'), c.precision
+	style := c.verb | ('a' - 'A')
+	precision := c.precision
 	if precision == noPrecision {
 		precision = 6
 	}

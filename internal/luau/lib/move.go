@@ -7,7 +7,10 @@ import (
 )
 
 func tableMove(t *vm.Thread) vm.Result {
-	source, first, last, to := t.CheckTable(1), t.CheckInt(2), t.CheckInt(3), t.CheckInt(4)
+	source := t.CheckTable(1)
+	first := t.CheckInt(2)
+	last := t.CheckInt(3)
+	to := t.CheckInt(4)
 	target := source
 	if !t.Arg(5).IsNil() {
 		target = t.CheckTable(5)

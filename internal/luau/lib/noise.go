@@ -40,7 +40,8 @@ func mathNoise(t *vm.Thread) vm.Result {
 		// The noise repeats, so wrapping first keeps the digits that matter.
 		wrapped := float32(math.Mod(coordinate, float64(len(permutation))))
 		corner := math.Floor(float64(wrapped))
-		cell[axis], inside[axis] = byte(toInt64(corner)), wrapped-float32(corner)
+		cell[axis] = byte(toInt64(corner))
+		inside[axis] = wrapped - float32(corner)
 	}
 	// Bit n of an index tells which side of the cell a corner is on, along axis n.
 	var corners [8]float32
@@ -49,7 +50,8 @@ func mathNoise(t *vm.Thread) vm.Result {
 		var offset vector
 		for axis := range cell {
 			side := byte(i >> axis & 1)
-			hash, offset[axis] = permutation[hash+cell[axis]+side], inside[axis]-float32(side)
+			hash = permutation[hash+cell[axis]+side]
+			offset[axis] = inside[axis] - float32(side)
 		}
 		corners[i] = gradients[hash%16].dot(offset)
 	}

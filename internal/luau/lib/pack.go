@@ -31,7 +31,8 @@ func stringPack(t *vm.Thread) vm.Result {
 
 func (l *layout) packNumber(out *builder, f field, arg int) {
 	n := l.thread.CheckNumber(arg)
-	whole, bits := toInt64(n), 8*f.size
+	whole := toInt64(n)
+	bits := 8 * f.size
 	switch {
 	case f.kind == signedField:
 		checkArg(l.thread, bits >= 64 || whole>>(bits-1) == whole>>63, arg, "integer overflow")
@@ -47,7 +48,8 @@ func (l *layout) packNumber(out *builder, f field, arg int) {
 }
 
 func (l *layout) packText(out *builder, f field, arg int) {
-	text, zeros := l.thread.CheckString(arg), 0
+	text := l.thread.CheckString(arg)
+	zeros := 0
 	switch f.kind {
 	case fixedTextField:
 		zeros = f.size - len(text)
@@ -81,11 +83,13 @@ func (l *layout) readWord(data string, signed bool) uint64 {
 	if l.bigEndian {
 		slices.Reverse(wide[:len(data)])
 	}
-	word, extension := binary.LittleEndian.Uint64(wide[:]), byte(0)
+	word := binary.LittleEndian.Uint64(wide[:])
+	extension := byte(0)
 	if signed {
 		unused := max(64-8*len(data), 0)
 		extended := int64(word) << unused >> unused
-		word, extension = uint64(extended), byte(extended>>63)
+		word = uint64(extended)
+		extension = byte(extended >> 63)
 	}
 	for i := 8; i < len(data); i++ {
 		if wide[i] != extension {
@@ -107,7 +111,8 @@ func stringPackSize(t *vm.Thread) vm.Result {
 }
 
 func stringUnpack(t *vm.Thread) vm.Result {
-	l, data := newLayout(t), t.CheckString(2)
+	l := newLayout(t)
+	data := t.CheckString(2)
 	offset := max(fromStart(t.OptInt(3, 1), len(data))-1, 0)
 	checkArg(t, offset <= len(data), 3, "initial position out of string")
 	take := func(size uint64) string {

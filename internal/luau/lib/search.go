@@ -24,7 +24,8 @@ func (s *searcher) compile(t *vm.Thread, source string) *pattern.Pattern {
 	compiled := s.compiled[source]
 	if compiled == nil {
 		if s.compiled == nil || s.bytes > maxRememberedPatterns {
-			s.compiled, s.bytes = map[string]*pattern.Pattern{}, 0
+			s.compiled = map[string]*pattern.Pattern{}
+			s.bytes = 0
 		}
 		t.VM().Reserve(len(source) * compiledBytesPerByte)
 		compiled = pattern.Compile(source)
@@ -108,7 +109,8 @@ func (s *searcher) gmatch(t *vm.Thread) vm.Result {
 	found.Text, found.Pattern = t.CheckString(1), s.compile(t, t.CheckString(2))
 	offset := 0
 	return t.Give(t.VM().NewFunction("", func(t *vm.Thread) vm.Result {
-		found.thread, found.Host = t, t
+		found.thread = t
+		found.Host = t
 		if !found.Find(offset) {
 			return t.Return()
 		}
@@ -118,7 +120,9 @@ func (s *searcher) gmatch(t *vm.Thread) vm.Result {
 }
 
 func (s *searcher) gsub(t *vm.Thread) vm.Result {
-	text, source, replacement := t.CheckString(1), t.CheckString(2), t.Arg(3)
+	text := t.CheckString(1)
+	source := t.CheckString(2)
+	replacement := t.Arg(3)
 	most := t.OptInt(4, len(text)+1)
 	template, isText := replacement.ToText()
 	if !isText && !replacement.IsFunction() && replacement.AsTable() == nil {
@@ -130,7 +134,8 @@ func (s *searcher) gsub(t *vm.Thread) vm.Result {
 		most = min(most, 1)
 	}
 	result := newBuilder(t)
-	count, copied := 0, 0
+	count := 0
+	copied := 0
 	for offset := 0; count < most && found.from(offset); offset = max(found.End, found.Start+1) {
 		count++
 		if count == 1 {
@@ -151,7 +156,7 @@ func (s *searcher) gsub(t *vm.Thread) vm.Result {
 	return t.Return(result.value(), vm.Int(count))
 }
 
-// expand adds a replacement text, in which %1 and the like stand for captures.
+// expand adds a replacement text, in which %1 and the like mean captures.
 func (s *search) expand(result *builder, template string) {
 	for {
 		plain, rest, hasEscape := strings.Cut(template, "%")

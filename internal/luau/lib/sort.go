@@ -51,10 +51,10 @@ func (s *sorter) putInOrder(i, j int) bool {
 	return reversed
 }
 
-// quicksort sorts from low to high, both included. Each split spends a quarter of its patience.
-func (s *sorter) quicksort(low, high, patience int) {
+// quicksort sorts from low to high, both included. Each split takes a quarter off depthLimit.
+func (s *sorter) quicksort(low, high, depthLimit int) {
 	for low < high {
-		if patience == 0 {
+		if depthLimit == 0 {
 			s.heapsort(low, high-low+1)
 			return
 		}
@@ -67,12 +67,12 @@ func (s *sorter) quicksort(low, high, patience int) {
 			return
 		}
 		split := s.partition(low, middle, high)
-		patience = patience/2 + patience/4
+		depthLimit = depthLimit/2 + depthLimit/4
 		if split-low < high-split {
-			s.quicksort(low, split-1, patience)
+			s.quicksort(low, split-1, depthLimit)
 			low = split + 1
 		} else {
-			s.quicksort(split+1, high, patience)
+			s.quicksort(split+1, high, depthLimit)
 			high = split - 1
 		}
 	}

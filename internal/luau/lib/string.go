@@ -107,7 +107,8 @@ func stringReverse(t *vm.Thread) vm.Result {
 }
 
 func stringRep(t *vm.Thread) vm.Result {
-	text, count := t.CheckString(1), max(t.CheckInt(2), 0)
+	text := t.CheckString(1)
+	count := max(t.CheckInt(2), 0)
 	if len(text)*count > vm.MaxStringSize {
 		t.Raisef("resulting string too large")
 	}
@@ -116,7 +117,8 @@ func stringRep(t *vm.Thread) vm.Result {
 }
 
 func stringSplit(t *vm.Thread) vm.Result {
-	text, separator := t.CheckString(1), t.OptString(2, ",")
+	text := t.CheckString(1)
+	separator := t.OptString(2, ",")
 	parts := t.VM().NewTable(0, 0)
 	start := 0
 	for start < len(text) {

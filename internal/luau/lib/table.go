@@ -50,7 +50,8 @@ func tableFreeze(t *vm.Thread) vm.Result {
 }
 
 func tableConcat(t *vm.Thread) vm.Result {
-	separator, table := t.OptString(2, ""), t.CheckTable(1)
+	separator := t.OptString(2, "")
+	table := t.CheckTable(1)
 	first, last := t.OptInt(3, 1), optLast(t, 4, table)
 	text := newBuilder(t)
 	for i := first; i <= last; i++ {
@@ -78,7 +79,9 @@ func tableCreate(t *vm.Thread) vm.Result {
 }
 
 func tableFind(t *vm.Thread) vm.Result {
-	table, wanted, first := t.CheckTable(1), t.CheckAny(2), t.OptInt(3, 1)
+	table := t.CheckTable(1)
+	wanted := t.CheckAny(2)
+	first := t.OptInt(3, 1)
 	checkArg(t, first >= 1, 3, "index out of range")
 	for i := first; ; i++ {
 		t.Poll()
@@ -91,7 +94,8 @@ func tableFind(t *vm.Thread) vm.Result {
 }
 
 func tableForEach(t *vm.Thread) vm.Result {
-	table, visit := t.CheckTable(1), t.CheckKind(2, vm.KindFunction)
+	table := t.CheckTable(1)
+	visit := t.CheckKind(2, vm.KindFunction)
 	for key, value := range table.All {
 		if result := t.Call(visit, key, value); !result.IsNil() {
 			return t.Give(result)
@@ -101,7 +105,8 @@ func tableForEach(t *vm.Thread) vm.Result {
 }
 
 func tableForEachItem(t *vm.Thread) vm.Result {
-	table, visit := t.CheckTable(1), t.CheckKind(2, vm.KindFunction)
+	table := t.CheckTable(1)
+	visit := t.CheckKind(2, vm.KindFunction)
 	for i := range table.Len() {
 		if result := t.Call(visit, vm.Int(i+1), table.GetInt(i+1)); !result.IsNil() {
 			return t.Give(result)

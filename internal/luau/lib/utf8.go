@@ -74,7 +74,8 @@ func utf8CodePoint(t *vm.Thread) vm.Result {
 
 func utf8Len(t *vm.Thread) vm.Result {
 	text := t.CheckString(1)
-	offset, last := fromStart(t.OptInt(2, 1), len(text))-1, fromStart(t.OptInt(3, -1), len(text))
+	offset := fromStart(t.OptInt(2, 1), len(text)) - 1
+	last := fromStart(t.OptInt(3, -1), len(text))
 	checkArg(t, offset >= 0 && offset <= len(text), 2, "initial position out of string")
 	checkArg(t, last <= len(text), 3, "final position out of string")
 	count := 0
@@ -106,7 +107,8 @@ func nextCodePoint(t *vm.Thread) vm.Result {
 }
 
 func utf8Offset(t *vm.Thread) vm.Result {
-	text, count := t.CheckString(1), t.CheckInt(2)
+	text := t.CheckString(1)
+	count := t.CheckInt(2)
 	position := 1
 	if count < 0 {
 		position = len(text) + 1
@@ -127,7 +129,8 @@ func utf8Offset(t *vm.Thread) vm.Result {
 		if count == 0 {
 			return t.Give(vm.Int(offset + 1))
 		}
-		offset, count = offset+direction, count-direction
+		offset = offset + direction
+		count = count - direction
 		if offset < 0 || offset > len(text) {
 			return t.Give(vm.Nil)
 		}

@@ -21,7 +21,9 @@ var vectorFunctions = functions{
 	{"dot", func(t *vm.Thread) vm.Result { return giveNumber(t, float64(checkVector(t, 1).dot(checkVector(t, 2)))) }},
 	{"floor", eachAxis(math.Floor)},
 	{"lerp", func(t *vm.Thread) vm.Result {
-		from, to, alpha := checkVector(t, 1), checkVector(t, 2), float32(t.CheckNumber(3))
+		from := checkVector(t, 1)
+		to := checkVector(t, 2)
+		alpha := float32(t.CheckNumber(3))
 		return from.with(to, func(x, y float32) float32 { return lerp(x, y, alpha) }).give(t)
 	}},
 	{"magnitude", func(t *vm.Thread) vm.Result { return giveNumber(t, float64(checkVector(t, 1).magnitude())) }},

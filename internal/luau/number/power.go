@@ -35,7 +35,8 @@ func Power(x, y float64) float64 {
 }
 
 func wholePower(x float64, n int) float64 {
-	result, square := wide{high: 1}, wide{high: x}
+	result := wide{high: 1}
+	square := wide{high: x}
 	for rest := max(n, -n); ; square = square.times(square) {
 		if rest&1 == 1 {
 			result = result.times(square)
@@ -73,7 +74,8 @@ func splitExp(x wide) (fraction wide, doublings int) {
 func wideLog(x float64) wide {
 	fraction, doublings := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
-		fraction, doublings = 2*fraction, doublings-1
+		fraction = 2 * fraction
+		doublings = doublings - 1
 	}
 	ratio := wide{high: fraction - 1}.over(exactSum(fraction, 1))
 	half := ratio.times(atanhSeries.at(ratio.times(ratio)))

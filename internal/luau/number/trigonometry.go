@@ -15,11 +15,13 @@ func isReducible(angle float64) bool { return angle != 0 && math.Abs(angle) < 1<
 
 // wideSine returns the sine of an angle and this many quarter turns.
 func wideSine(angle float64, extraQuarters int64) wide {
-	quarters, rest := math.RoundToEven(angle/quarterTurn[0]), wide{high: angle}
+	quarters := math.RoundToEven(angle / quarterTurn[0])
+	rest := wide{high: angle}
 	for _, part := range quarterTurn {
 		rest = rest.plus(exactProduct(-quarters, part))
 	}
-	quadrant, minusSquare := int64(quarters)+extraQuarters, rest.times(rest).negated()
+	quadrant := int64(quarters) + extraQuarters
+	minusSquare := rest.times(rest).negated()
 	var sine wide
 	if quadrant&1 == 0 {
 		sine = rest.times(sineSeries.at(minusSquare))

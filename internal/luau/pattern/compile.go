@@ -2,7 +2,7 @@
 //
 // A pattern is compiled to a straight line of steps, each with its class of
 // bytes as a bit set. Patterns have no alternation, so which captures are open
-// at a step is known beforehand, and backtracking has nothing to undo. A fault
+// at a step is known beforehand, and backtracking has nothing to undo. A mistake
 // in a pattern becomes a step too, since Luau reports it only if a match gets there.
 package pattern
 

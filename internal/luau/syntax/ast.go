@@ -6,7 +6,7 @@ type Position struct {
 	Column int32 // bytes from the start of the line, counting from 0
 }
 
-// Before tells whether p comes earlier in the text than q.
+// Before reports whether p comes earlier in the text than q.
 func (p Position) Before(q Position) bool {
 	return p.Line < q.Line || p.Line == q.Line && p.Column < q.Column
 }
@@ -44,7 +44,7 @@ type File struct {
 	Locals int     // how many locals the file declares
 }
 
-// Error is a syntax error, worded as the reference parser words it.
+// Error is a syntax error, with the reference parser's message.
 type Error struct {
 	Range
 	Message string
@@ -165,7 +165,7 @@ type (
 		Range
 		Condition, Then, Else Expr
 	}
-	// BadExpr stands where an expression could not be read.
+	// BadExpr replaces an expression that could not be read.
 	BadExpr struct {
 		Range
 		Parts []Expr // what was read of it
@@ -305,7 +305,7 @@ type (
 		Range
 		Name string
 	}
-	// BadStat stands where a statement could not be read.
+	// BadStat replaces a statement that could not be read.
 	BadStat struct {
 		Range
 		Parts []Expr // what was read of it

@@ -48,7 +48,9 @@ func (p *parser) expressions() []Expr {
 
 // expressionAbove reads an expression whose operators all bind tighter than floor.
 func (p *parser) expressionAbove(floor precedence) Expr {
-	start, depth, height := p.tok.Start, p.depth, p.height
+	start := p.tok.Start
+	depth := p.depth
+	height := p.height
 	p.height = depth
 	p.descend("expression")
 	left := p.operand()
@@ -65,7 +67,8 @@ func (p *parser) expressionAbove(floor precedence) Expr {
 		left = p.binaries.new(BinaryExpr{p.since(start), operator.op, left, right})
 		p.lengthenChain()
 	}
-	p.depth, p.height = depth, max(height, p.height)
+	p.depth = depth
+	p.height = max(height, p.height)
 	return left
 }
 
@@ -99,7 +102,7 @@ func (p *parser) infixAbove(floor precedence) infix {
 	return operator
 }
 
-// operand reads what stands between infix operators.
+// operand reads what is between infix operators.
 func (p *parser) operand() Expr {
 	start := p.tok.Start
 	var op UnaryOp
@@ -302,7 +305,8 @@ func (p *parser) arguments() (args []Expr) {
 }
 
 func (p *parser) table() Expr {
-	open, list := p.open(), p.itemLists.begin()
+	open := p.open()
+	list := p.itemLists.begin()
 	for p.tok.kind != '}' {
 		p.itemLists.add(p.tableItem())
 		if p.accept(',') || p.accept(';') {

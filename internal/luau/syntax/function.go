@@ -2,7 +2,8 @@ package syntax
 
 // functionStat reads `function a.b:c() end`. Attributes, if any, began at start.
 func (p *parser) functionStat(start Position) Stat {
-	open, depth := p.open(), p.depth
+	open := p.open()
+	depth := p.depth
 	name := p.tok.text
 	target := p.variable("function name")
 	method := false
@@ -13,7 +14,8 @@ func (p *parser) functionStat(start Position) Stat {
 			construct = "method name"
 		}
 		field := p.field(target, construct, method)
-		target, name = field, field.Name
+		target = field
+		name = field.Name
 		if !method {
 			p.descend("function name")
 		}
@@ -43,7 +45,8 @@ func (p *parser) localFunction(start Position, keyword opener, constant bool) St
 // functionBody reads all of a function that follows its name.
 func (p *parser) functionBody(start Position, open opener, method bool) *FunctionExpr {
 	function := &FunctionExpr{}
-	outer, scope := p.function, p.openScope()
+	outer := p.function
+	scope := p.openScope()
 	p.genericParameters(false)
 	p.parameters(function, open, method)
 	p.returnAnnotation()

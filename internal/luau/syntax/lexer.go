@@ -87,7 +87,8 @@ func (l *lexer) scan() {
 }
 
 func (l *lexer) skipSpace() {
-	source, offset := l.source, l.offset
+	source := l.source
+	offset := l.offset
 	for ; offset < len(source) && isSpace(source[offset]); offset++ {
 		if source[offset] == '\n' {
 			l.line++
@@ -179,7 +180,8 @@ func (l *lexer) scanOperator(kind tokenKind) tokenKind {
 
 // scanWord passes letters, digits and underscores, and returns the text since start.
 func (l *lexer) scanWord(start int) string {
-	source, offset := l.source, l.offset
+	source := l.source
+	offset := l.offset
 	for offset < len(source) && isWordByte[source[offset]] {
 		offset++
 	}

@@ -27,7 +27,7 @@ func numberValue(text string) (float64, bool) {
 	}
 	digits := text[2:]
 	value, err := strconv.ParseUint(digits, base, 64)
-	// ParseUint gives up at an overflow without checking the digits after it.
+	// ParseUint stops at an overflow without checking the digits after it.
 	return float64(value), err == nil || errors.Is(err, strconv.ErrRange) && countDigits(digits, base) == len(digits)
 }
 
@@ -66,7 +66,8 @@ func stringValue(tok *token) (string, bool) {
 
 // appendEscape resolves the escape that text begins with, after its backslash.
 func appendEscape(value []byte, text string) (longer []byte, rest string, ok bool) {
-	c, rest := text[0], text[1:]
+	c := text[0]
+	rest = text[1:]
 	switch {
 	case c == '\r':
 		return append(value, '\n'), strings.TrimPrefix(rest, "\n"), true

@@ -186,7 +186,7 @@ func TestRecovery(t *testing.T) {
 	if got := len(Parse(strings.Repeat("?\n", 1000)).Errors); got != maxErrors {
 		t.Errorf("got %d errors, want %d", got, maxErrors)
 	}
-	if got := len(Parse(strings.Repeat("? ", 2*maxEchoes) + "\n?").Errors); got != 1 {
+	if got := len(Parse(strings.Repeat("? ", 2*maxRepeatedErrors) + "\n?").Errors); got != 1 {
 		t.Errorf("the parse went on past a line of endless errors, and found %d", got)
 	}
 }

@@ -12,8 +12,8 @@ import "fmt"
 const (
 	// maxErrors ends the parse of something that is plainly not Luau.
 	maxErrors = 100
-	// maxEchoes does the same when the errors are all on a few lines.
-	maxEchoes = 10_000
+	// maxRepeatedErrors does the same when the errors are all on a few lines.
+	maxRepeatedErrors = 10_000
 	// maxDepth is the reference's limit on nesting, where each link of a chain
 	// such as a.b.c or a+b+c counts as a level until the chain ends.
 	maxDepth = 1000
@@ -35,10 +35,10 @@ type parser struct {
 	previous Range // the last token consumed
 	consumed int
 
-	errors  []Error
-	echoes  int
-	errorAt Position // where the parser stood at the last error
-	stopped bool
+	errors         []Error
+	repeatedErrors int
+	errorAt        Position // where the parser stood at the last error
+	stopped        bool
 
 	depth  int
 	height int // an upper bound on how far down the current expression reaches
@@ -86,7 +86,7 @@ func (p *parser) accept(kind tokenKind) bool {
 	return true
 }
 
-// atWord tells whether the current token is a word that is a keyword only in some places.
+// atWord reports whether the current token is a word that is a keyword only in some places.
 func (p *parser) atWord(word string) bool {
 	return p.tok.kind == tokName && p.tok.text == word
 }
@@ -101,11 +101,11 @@ func (p *parser) since(start Position) Range {
 }
 
 // report records an error, unless it is on the line of the last one or nothing
-// has been read since: such errors are nearly always echoes.
+// has been read since: such errors nearly always follow from the first.
 func (p *parser) report(at Range, format string, args ...any) {
 	if p.stopped || p.tok.Start == p.errorAt || len(p.errors) > 0 && p.errors[len(p.errors)-1].Start.Line == at.Start.Line {
-		p.echoes++
-		if p.echoes == maxEchoes {
+		p.repeatedErrors++
+		if p.repeatedErrors == maxRepeatedErrors {
 			p.stop()
 		}
 		return
@@ -154,7 +154,8 @@ func (p *parser) expect(kind tokenKind, construct string) bool {
 
 // name reads an identifier. A missing one is empty.
 func (p *parser) name(construct string) (string, Range) {
-	text, at := p.tok.text, p.tok.Range
+	text := p.tok.text
+	at := p.tok.Range
 	if p.accept(tokName) {
 		return text, at
 	}
@@ -200,7 +201,8 @@ func (p *parser) closeBracket(open opener, closer tokenKind) {
 		return
 	}
 	p.reportUnclosed(open, closer, "")
-	ahead, nested := p.lexer, 0
+	ahead := p.lexer
+	nested := 0
 	for range reach {
 		switch tok := &ahead.tok; {
 		case tok.kind.endsBlock() || tok.Start.Line != p.previous.End.Line:

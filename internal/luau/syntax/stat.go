@@ -11,7 +11,8 @@ func (p *parser) block(open opener, closer tokenKind) *Block {
 // statements reads a block and leaves its locals in scope. The block's range
 // is all that lies between its opener and its closer.
 func (p *parser) statements(open opener, closer tokenKind) *Block {
-	start, list := p.previous.End, p.statLists.begin()
+	start := p.previous.End
+	list := p.statLists.begin()
 	for p.tok.kind != tokEOF {
 		if p.tok.kind.endsBlock() {
 			if closer != tokEOF {
@@ -41,11 +42,14 @@ func leavesBlock(stat Stat) bool {
 
 // nestedStatement reads a statement one level down, and always consumes something.
 func (p *parser) nestedStatement() Stat {
-	start, depth, height := p.tok.Start, p.depth, p.height
+	start := p.tok.Start
+	depth := p.depth
+	height := p.height
 	p.height = depth
 	p.descend("block")
 	stat := p.statement()
-	p.depth, p.height = depth, max(height, p.height)
+	p.depth = depth
+	p.height = max(height, p.height)
 	if p.tok.Start == start {
 		p.next()
 	}
@@ -97,7 +101,8 @@ func (p *parser) statement() Stat {
 // contextualStat reads a statement that begins with a word which is a keyword
 // only where it cannot be a variable. It returns nil if there is none.
 func (p *parser) contextualStat() Stat {
-	word, start := p.tok.text, p.tok.Start
+	word := p.tok.text
+	start := p.tok.Start
 	if word != "continue" && word != "const" && word != "type" && word != "export" || p.usedAsVariable() {
 		return nil
 	}
@@ -115,7 +120,7 @@ func (p *parser) contextualStat() Stat {
 	return p.typeStat(start)
 }
 
-// usedAsVariable tells whether the name at hand begins a call or an assignment.
+// usedAsVariable reports whether the current name begins a call or an assignment.
 func (p *parser) usedAsVariable() bool {
 	ahead := p.lexer
 	ahead.scan()
@@ -191,7 +196,8 @@ func (p *parser) forStat() Stat {
 }
 
 func (p *parser) repeatStat() Stat {
-	open, scope := p.open(), p.openScope()
+	open := p.open()
+	scope := p.openScope()
 	p.function.loops++
 	body := p.statements(open, tokUntil)
 	p.function.loops--

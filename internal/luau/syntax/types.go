@@ -16,10 +16,13 @@ func (p *parser) typeStat(start Position) Stat {
 	if p.tok.kind == tokFunction {
 		open := p.open()
 		name, _ := p.name("type function name")
-		erased, depth := p.erased, p.typeFunctionDepth
-		p.erased, p.typeFunctionDepth = true, p.function.depth+1
+		erased := p.erased
+		depth := p.typeFunctionDepth
+		p.erased = true
+		p.typeFunctionDepth = p.function.depth + 1
 		p.functionBody(start, open, false)
-		p.erased, p.typeFunctionDepth = erased, depth
+		p.erased = erased
+		p.typeFunctionDepth = depth
 		return &TypeStat{p.since(start), name}
 	}
 	name, _ := p.name("type name")
@@ -31,7 +34,8 @@ func (p *parser) typeStat(start Position) Stat {
 
 // typeAnnotation reads a whole type.
 func (p *parser) typeAnnotation() {
-	start, members := p.tok.Start, 0
+	start := p.tok.Start
+	members := 0
 	if p.tok.kind != '|' && p.tok.kind != '&' {
 		p.simpleType(false)
 		members++
@@ -48,7 +52,8 @@ func (p *parser) typeOperators(start Position, members int) {
 			union = true
 			p.next()
 		case '|', '&':
-			union, intersection = union || kind == '|', intersection || kind == '&'
+			union = union || kind == '|'
+			intersection = intersection || kind == '&'
 			p.next()
 			member := p.tok.Start
 			p.simpleType(false)
@@ -118,7 +123,8 @@ func (p *parser) namedType() {
 	case p.tok.kind == tokEllipsis:
 		p.badToken("Unexpected '...' after type name; type pack is not allowed in this context")
 	case name == "typeof":
-		open, erased := p.here(), p.erased
+		open := p.here()
+		erased := p.erased
 		p.expect('(', "typeof type")
 		p.erased = true
 		p.expression()
@@ -146,7 +152,8 @@ func (p *parser) tableType() {
 			p.typeAnnotation() // an array's element
 			break
 		}
-		start, key := p.tok.Start, propertyKey
+		start := p.tok.Start
+		key := propertyKey
 		if p.tok.kind == '[' {
 			key = p.bracketedKey()
 		} else {
@@ -178,7 +185,8 @@ const (
 
 // bracketedKey reads `["name"]` or `[Type]`.
 func (p *parser) bracketedKey() keyKind {
-	open, key := p.open(), propertyKey
+	open := p.open()
+	key := propertyKey
 	if p.tok.kind.isString() && p.peek().kind == ']' {
 		if name, ok := stringValue(&p.tok); !ok || strings.Contains(name, "\x00") {
 			key = malformedKey
@@ -226,7 +234,8 @@ func (p *parser) parenthesisedTypes() (list typeList) {
 
 func (p *parser) functionTypeOrParentheses(packAllowed bool) typeShape {
 	p.descend(inType)
-	start, generic := p.tok.Start, p.tok.kind == '<'
+	start := p.tok.Start
+	generic := p.tok.kind == '<'
 	p.genericParameters(false)
 	list := p.parenthesisedTypes()
 	list.generic = generic

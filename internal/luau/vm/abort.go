@@ -34,11 +34,11 @@ func (v *VM) TakeInterrupt() *Interruption { return v.interrupt.Swap(nil) }
 // one is pending. A native function that may run for long calls it now and then.
 func (t *Thread) Poll() {
 	if t.vm.attention.Load() {
-		t.attend()
+		t.handleAttention()
 	}
 }
 
-func (t *Thread) attend() {
+func (t *Thread) handleAttention() {
 	v := t.vm
 	v.attention.Store(false)
 	if v.aborting == nil {
@@ -55,7 +55,7 @@ func (t *Thread) attend() {
 }
 
 // endAbort lets a guard's handler run. The code that was stopped may have run out of
-// both time and memory, and the second abort would strike the handler.
+// both time and memory, and the second abort would stop the handler.
 func (v *VM) endAbort() {
 	v.aborting = nil
 	if pending := v.interrupt.Load(); pending != nil && pending.Reason != Cancelled {

@@ -15,13 +15,13 @@ const (
 
 // frame is one call in progress. Its function is in the slot below base.
 type frame struct {
-	pc      *instruction // the instruction that is running; nil in a native frame
-	base    int32        // slot of the first register or argument
-	results int32        // slot where the results go
-	varargs int32        // how many extra arguments lie just below the function
-	want    uint8        // how many results the caller keeps, or bytecode.Many
-	link    link
-	shield  shield
+	pc        *instruction // the instruction that is running; nil in a native frame
+	base      int32        // slot of the first register or argument
+	results   int32        // slot where the results go
+	varargs   int32        // how many extra arguments lie just below the function
+	want      uint8        // how many results the caller keeps, or bytecode.Many
+	link      link
+	catchMode catchMode
 }
 
 const frameSize = int(unsafe.Sizeof(frame{}))
@@ -49,7 +49,7 @@ const (
 const (
 	resultYielded Result = -1 - iota
 	resultFailed
-	resultProtected // call the function among the arguments, under this frame's shield
+	resultProtected // call the function among the arguments, under this frame's catchMode
 )
 
 func (t *Thread) frame() *frame { return &t.frames[t.depth] }
@@ -79,7 +79,9 @@ func (t *Thread) call(slot int, want uint8, link link) step {
 			case result == resultFailed:
 				return stepFail
 			}
-			slot, want, link = t.frame().protectedSlot(), bytecode.Many, toProtected
+			slot = t.frame().protectedSlot()
+			want = bytecode.Many
+			link = toProtected
 		default:
 			t.insertCallHandler(slot)
 		}
@@ -107,7 +109,8 @@ func (t *Thread) enterClosure(fn *function, entered frame) {
 	if fn.vararg {
 		// The function and its named parameters move above the extra arguments.
 		copy(t.stack[t.top:], t.stack[base-1:base+fn.params])
-		entered.base, entered.varargs = int32(t.top+1), int32(t.top-base-fn.params)
+		entered.base = int32(t.top + 1)
+		entered.varargs = int32(t.top - base - fn.params)
 	}
 	entered.pc = fn.entry
 	t.depth++
@@ -120,7 +123,8 @@ func (t *Thread) finish(first, count int) step {
 	for {
 		done := t.frame()
 		t.depth--
-		slot, kept := int(done.results), int(done.want)
+		slot := int(done.results)
+		kept := int(done.want)
 		if kept == bytecode.Many {
 			kept = count
 		}
@@ -203,7 +207,10 @@ func (t *Thread) CallAll(callee Value, args ...Value) []Value {
 // further out sees the whole stack.
 func (t *Thread) tryCall(callee Value, args []Value, want uint8) ([]Value, *Failure) {
 	v := t.vm
-	slot, top, argBase, argCount := t.freeSlot(), t.top, t.argBase, t.argCount
+	slot := t.freeSlot()
+	top := t.top
+	argBase := t.argBase
+	argCount := t.argCount
 	t.top = slot
 	t.unyieldable++
 	v.nesting++
@@ -221,7 +228,9 @@ func (t *Thread) tryCall(callee Value, args []Value, want uint8) ([]Value, *Fail
 		return nil, v.failure
 	}
 	results := t.stack[slot:t.top]
-	t.top, t.argBase, t.argCount = top, argBase, argCount
+	t.top = top
+	t.argBase = argBase
+	t.argCount = argCount
 	t.unyieldable--
 	v.nesting--
 	return results, nil

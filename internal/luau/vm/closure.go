@@ -56,7 +56,9 @@ func (v *VM) newClosure(fn *function, env *Table) *Closure {
 	default:
 		c, _ = withTail[Closure, [256]Value]()
 	}
-	c.object, c.function, c.env = v.newObject(closureSize+count*valueSize), fn, env
+	c.object = v.newObject(closureSize + count*valueSize)
+	c.function = fn
+	c.env = env
 	return c
 }
 

@@ -11,7 +11,7 @@ type Frame struct {
 	Native   bool
 	Name     string // empty when anonymous
 	Chunk    string // "[C]" for a native function
-	Line     int    // where the call stands, or where the function is defined; -1 when native
+	Line     int    // where the call is now, or where the function is defined; -1 when native
 	Params   int
 	Vararg   bool
 	// Script is nil unless the host gave the function's chunk one.

@@ -7,7 +7,7 @@ type Failure struct {
 	Value Value
 	// Abort is empty for an ordinary error, whose stack is that of the dead thread.
 	Abort AbortReason
-	// Stack is where an abort struck, which may be in a thread that this one resumed.
+	// Stack is where an abort happened, which may be in a thread that this one resumed.
 	Stack []Frame
 }
 
@@ -26,7 +26,8 @@ var (
 
 // raise unwinds Go's stack to the nearest Thread.drive.
 func (v *VM) raise(failure *Failure) {
-	v.failure, v.raising = failure, true
+	v.failure = failure
+	v.raising = true
 	panic(failure)
 }
 

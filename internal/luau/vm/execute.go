@@ -10,7 +10,7 @@ import (
 // allocator. The loop calls nothing that is not inlined, so its four variables
 // stay in machine registers. Each case either does the common form of its
 // instruction and continues, or leaves the switch for general, which does every
-// form. A case may decline for any reason, but must not have changed anything.
+// form. A case may leave the switch for any reason, but must not have changed anything.
 
 func register(base unsafe.Pointer, offset uint16) *Value { return (*Value)(unsafe.Add(base, offset)) }
 
@@ -94,7 +94,7 @@ reload:
 			}
 
 		case bytecode.Imported:
-			if runningClosure(base).env.flags&pristineFlag != 0 {
+			if runningClosure(base).env.flags&safeEnvFlag != 0 {
 				*a = pc.k
 				pc = pc.plus(pc.d)
 				continue
@@ -116,19 +116,22 @@ reload:
 			var table *Table
 			if object.bits == tagTable {
 				table = object.table()
-			} else if table = t.vm.stringMethods; !object.isString() || table == nil {
-				break
+			} else {
+				table = t.vm.stringMethods
+				if !object.isString() || table == nil {
+					break
+				}
 			}
 			// The node where the key was last found, in this table or up to a few classes above it.
 			n := table.nodeAt(uint32(pc.e))
 			for hops := 0; !n.is(&pc.k); hops++ {
 				if !pc.k.isShortString() || hops == 4 {
-					goto decline
+					goto slowPath
 				}
 				n = table.candidate(pc.k.bits)
 				if n != nil {
 					if n.key.ptr != pc.k.ptr {
-						goto decline
+						goto slowPath
 					}
 					pc.e = int32(uint(table.nodes.bytesTo(n)) / uint(nodeSize))
 					break
@@ -140,7 +143,7 @@ reload:
 				name := &t.vm.eventNames[eventIndex]
 				n = table.meta.candidate(name.bits)
 				if n == nil || n.key.ptr != name.ptr || n.value.bits != tagTable {
-					goto decline
+					goto slowPath
 				}
 				table = n.value.table()
 				n = table.nodeAt(uint32(pc.e))
@@ -430,7 +433,7 @@ reload:
 					}
 					t.depth++
 					f = f.plus(1)
-					f.base, f.results, f.want, f.link, f.shield = slot+1, slot, uint8(pc.c), toLuau, noShield
+					f.base, f.results, f.want, f.link, f.catchMode = slot+1, slot, uint8(pc.c), toLuau, catchNothing
 					pc, base = fn.entry, unsafe.Pointer(a.plus(1))
 					continue
 				}
@@ -462,7 +465,7 @@ reload:
 			continue
 		}
 
-	decline:
+	slowPath:
 		f.pc = pc
 		if next := t.general(pc, base); next != stepRun {
 			return next

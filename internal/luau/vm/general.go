@@ -8,7 +8,7 @@ import (
 )
 
 // general runs one instruction in full: with metamethods, allocation and
-// errors. The interpreter comes here for whatever its own short paths decline.
+// errors. The interpreter comes here for whatever its own fast paths do not handle.
 // The running frame's pc is at the instruction. Anything that calls may move
 // the stack, so results are stored through set, not through base.
 func (t *Thread) general(pc *instruction, base unsafe.Pointer) step {
@@ -107,7 +107,7 @@ func (t *Thread) general(pc *instruction, base unsafe.Pointer) step {
 		t.branch(pc, true)
 	case bytecode.Loop, bytecode.ForNext, bytecode.IterateNext:
 		t.top = 0
-		t.attend()
+		t.handleAttention()
 		t.repeat(pc)
 
 	case bytecode.Return:
@@ -143,7 +143,7 @@ func (t *Thread) branch(pc *instruction, holds bool) {
 	}
 }
 
-// repeat has the interpreter try the instruction again, now that its short path will do.
+// repeat makes the interpreter try the instruction again, now that its fast path applies.
 func (t *Thread) repeat(pc *instruction) { t.frame().pc = pc.plus(-int32(instructionSize)) }
 
 // constantPower takes the short cuts that the reference VM takes for a

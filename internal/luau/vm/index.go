@@ -125,13 +125,13 @@ func (t *Thread) method(object Value, pc *instruction) Value {
 }
 
 func (t *Thread) setGlobal(env *Table, pc *instruction, value Value) {
-	if env.flags&pristineFlag != 0 && !inherited(env, pc.k).IsNil() {
+	if env.flags&safeEnvFlag != 0 && !inherited(env, pc.k).IsNil() {
 		env.Expose() // a builtin is about to be hidden
 	}
 	t.setIndex(env.Value(), pc.k, value, pc)
 }
 
-// inherited returns what a pristine environment reads through to, if that cannot change.
+// inherited returns what a safe environment (see safeEnvFlag) inherits, if that cannot change.
 func inherited(env *Table, name Value) Value {
 	return frozenField(env.meta.event(eventIndex), name)
 }
@@ -147,7 +147,7 @@ func frozenField(object, name Value) Value {
 // much of its path as leads through frozen tables.
 func resolveImport(env *Table, pc *instruction) {
 	pc.op = bytecode.GetGlobal
-	if env.flags&pristineFlag == 0 || !env.Get(pc.k).IsNil() {
+	if env.flags&safeEnvFlag == 0 || !env.Get(pc.k).IsNil() {
 		return
 	}
 	value := inherited(env, pc.k)
@@ -163,5 +163,7 @@ func resolveImport(env *Table, pc *instruction) {
 		value = field
 		skipped += int32(instructionSize)
 	}
-	pc.op, pc.k, pc.d = bytecode.Imported, value, skipped
+	pc.op = bytecode.Imported
+	pc.k = value
+	pc.d = skipped
 }

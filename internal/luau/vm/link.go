@@ -32,7 +32,7 @@ type loadedChunk struct {
 }
 
 // instruction is a bytecode.Instruction with registers and jumps as distances
-// in bytes, and its constant at hand, so that the interpreter needs nothing
+// in bytes, and its constant inline, so that the interpreter needs nothing
 // but the instruction and the frame's base.
 type instruction struct {
 	op      bytecode.Op
@@ -96,7 +96,9 @@ func linkInstruction(from bytecode.Instruction) instruction {
 	case op >= bytecode.Call: // Call, Return and Vararg have counts
 		to.b, to.c = uint16(from.B), uint16(from.C)
 	case op >= bytecode.Jump || op == bytecode.Import:
-		to.d, to.e, to.c = from.D*int32(instructionSize), from.E*int32(instructionSize), uint16(from.C)
+		to.d = from.D * int32(instructionSize)
+		to.e = from.E * int32(instructionSize)
+		to.c = uint16(from.C)
 	case op == bytecode.SetList:
 		to.c = uint16(from.C)
 	}

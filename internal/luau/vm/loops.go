@@ -54,15 +54,19 @@ func (t *Thread) startIteration(slot int) {
 			}
 		case !meta.event(eventCall).IsNil():
 		case iterator.bits == tagTable:
-			t.stack[slot], t.stack[slot+1], t.stack[slot+2] = Value{bits: tagTableCursor}, iterator, Int(0)
+			t.stack[slot] = Value{bits: tagTableCursor}
+			t.stack[slot+1] = iterator
+			t.stack[slot+2] = Int(0)
 		default:
 			t.raiseOperand("iterate over", iterator)
 		}
 	}
 	if iterator.bits == tagNative && t.stack[slot+1].bits == tagTable {
-		cursor, control := (*native)(iterator.ptr).cursor, t.stack[slot+2]
+		cursor := (*native)(iterator.ptr).cursor
+		control := t.stack[slot+2]
 		if cursor == tagTableCursor && control.IsNil() || cursor == tagArrayCursor && control.float() == 0 {
-			t.stack[slot], t.stack[slot+2] = Value{bits: cursor}, Int(0)
+			t.stack[slot] = Value{bits: cursor}
+			t.stack[slot+2] = Int(0)
 		}
 	}
 }

@@ -4,7 +4,7 @@ import "unsafe"
 
 // object begins everything that has an identity.
 type object struct {
-	serial uint32 // stands in for an address, so that hashes and tostring repeat from run to run
+	serial uint32 // used instead of an address, so that hashes and tostring repeat from run to run
 	mark   uint16 // the last collection that reached it
 	flags  uint8  // here because the space is otherwise padding
 	absent uint8  // tables only: the events that it is known to lack as a metatable

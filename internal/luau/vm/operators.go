@@ -215,7 +215,8 @@ func (t *Thread) join(parts []Value) Value {
 	for _, part := range parts {
 		if part.isNumber() {
 			end := 1 + int(numbers[0])
-			text, numbers = append(text, numbers[1:end]...), numbers[end:]
+			text = append(text, numbers[1:end]...)
+			numbers = numbers[end:]
 		} else {
 			text = append(text, part.text()...)
 		}

@@ -2,20 +2,20 @@ package vm
 
 // A protected call is a frame of the thread, not of Go, which is what lets a
 // yield cross it. An error leaves the frames as they are; drive then looks down
-// them for a shield, and cuts the stack back to it.
+// them for one that catches, and cuts the stack back to it.
 
-// shield tells which errors a native frame catches.
-type shield uint8
+// catchMode is which errors a native frame catches.
+type catchMode uint8
 
 const (
-	noShield      shield = iota
-	plainShield          // pcall
-	handlerShield        // xpcall; the handler is in the frame's first slot
-	guardShield          // the same, and aborts too
+	catchNothing     catchMode = iota
+	catchErrors                // pcall
+	catchWithHandler           // xpcall; the handler is in the frame's first slot
+	catchAborts                // the same, and aborts too
 )
 
 func (f *frame) protectedSlot() int {
-	if f.shield == plainShield {
+	if f.catchMode == catchErrors {
 		return int(f.base)
 	}
 	return int(f.base) + 1
@@ -23,44 +23,46 @@ func (f *frame) protectedSlot() int {
 
 func (f *frame) catches(failure *Failure) bool {
 	if failure.Abort == "" {
-		return f.shield != noShield
+		return f.catchMode != catchNothing
 	}
-	return f.shield == guardShield && failure.Abort != Cancelled
+	return f.catchMode == catchAborts && failure.Abort != Cancelled
 }
 
 // PCall is Luau's pcall.
 func PCall(t *Thread) Result {
 	t.CheckAny(1)
-	t.frame().shield = plainShield
+	t.frame().catchMode = catchErrors
 	return resultProtected
 }
 
 // XPCall is Luau's xpcall.
-func XPCall(t *Thread) Result { return t.shieldWithHandler(handlerShield) }
+func XPCall(t *Thread) Result { return t.protectWithHandler(catchWithHandler) }
 
 // Guard is an xpcall that also catches the aborts for time and memory, and
 // reports them to VM.OnGuarded. Game code must never get hold of it.
-func Guard(t *Thread) Result { return t.shieldWithHandler(guardShield) }
+func Guard(t *Thread) Result { return t.protectWithHandler(catchAborts) }
 
-func (t *Thread) shieldWithHandler(kind shield) Result {
+func (t *Thread) protectWithHandler(kind catchMode) Result {
 	t.CheckKind(2, KindFunction)
 	args := t.ArgsFrom(1)
 	args[0], args[1] = args[1], args[0]
-	t.frame().shield = kind
+	t.frame().catchMode = kind
 	return resultProtected
 }
 
 // drive runs the thread from a first step until it yields, a frame returns to
-// the host, or an error finds no shield above the frame at floor.
+// the host, or an error finds no catching frame above the frame at floor.
 func (t *Thread) drive(floor int, first func() step) step {
 	v := t.vm
-	nesting, unyieldable := v.nesting, t.unyieldable
+	nesting := v.nesting
+	unyieldable := t.unyieldable
 	outcome := t.attempt(first)
 	for outcome == stepFail {
 		if v.OnError != nil {
 			v.OnError(t)
 		}
-		failure, catcher := v.failure, t.depth
+		failure := v.failure
+		catcher := t.depth
 		for catcher > floor && !t.frames[catcher].catches(failure) {
 			catcher--
 		}
@@ -68,7 +70,9 @@ func (t *Thread) drive(floor int, first func() step) step {
 			break
 		}
 		failure = t.handle(catcher, failure)
-		t.depth, v.nesting, t.unyieldable = catcher, nesting, unyieldable
+		t.depth = catcher
+		v.nesting = nesting
+		t.unyieldable = unyieldable
 		outcome = t.attempt(func() step { return t.deliver(failure) })
 	}
 	return outcome
@@ -93,7 +97,7 @@ func (t *Thread) attempt(first func() step) (outcome step) {
 // handle runs the catching frame's handler, if it has one, on top of the
 // stack that failed, and returns the failure as the handler leaves it.
 func (t *Thread) handle(catcher int, failure *Failure) *Failure {
-	if t.frames[catcher].shield == plainShield {
+	if t.frames[catcher].catchMode == catchErrors {
 		return failure
 	}
 	if failure.Abort != "" {
@@ -120,9 +124,9 @@ func (t *Thread) handle(catcher int, failure *Failure) *Failure {
 // deliver makes the running protected call return false and the error.
 func (t *Thread) deliver(failure *Failure) step {
 	catcher := t.frame()
-	catcher.shield = noShield
+	catcher.catchMode = catchNothing
 	t.top = int(catcher.base)
-	if failure.Abort != "" { // it struck while the handler ran
+	if failure.Abort != "" { // it came while the handler ran
 		t.vm.failure = failure
 		return stepFail
 	}

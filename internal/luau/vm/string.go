@@ -120,14 +120,14 @@ func hashString(s string) uint32 {
 }
 
 func hashBlocks(hash uint32, s string) (uint32, string) {
-	stir := func(into, from uint32, turn int) uint32 { return into ^ from - bits.RotateLeft32(from, -turn) }
+	mix := func(into, from uint32, turn int) uint32 { return into ^ from - bits.RotateLeft32(from, -turn) }
 	var a, b uint32
 	for ; len(s) >= 32; s = s[12:] {
 		block := []byte(s[:12])
 		hash += binary.LittleEndian.Uint32(block[8:])
-		a = stir(a+binary.LittleEndian.Uint32(block), hash, 14)
-		b = stir(b+binary.LittleEndian.Uint32(block[4:]), a, 11)
-		hash = stir(hash, b, 25)
+		a = mix(a+binary.LittleEndian.Uint32(block), hash, 14)
+		b = mix(b+binary.LittleEndian.Uint32(block[4:]), a, 11)
+		hash = mix(hash, b, 25)
 	}
 	return hash, s
 }

@@ -43,9 +43,9 @@ const (
 
 // Flags of an object.
 const (
-	frozenFlag   = 1 << iota
-	pristineFlag // an environment through which builtins still resolve as they first did
-	watchedFlag  // see VM.Watch
+	frozenFlag  = 1 << iota
+	safeEnvFlag // an environment through which builtins still resolve as they first did
+	watchedFlag // see VM.Watch
 )
 
 // Value returns the table as a value.

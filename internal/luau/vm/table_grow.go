@@ -29,7 +29,7 @@ func (t *Table) place(key Value) *Value {
 }
 
 // claimNode gives the key a node, or returns nil when none is free. A chain
-// always starts in its keys' home node: a stranger found there moves out.
+// always starts in its keys' home node: a key of another chain found there moves out.
 func (t *Table) claimNode(key Value) *node {
 	home := t.nodeAt(hashValue(key))
 	if !home.value.IsNil() {
@@ -42,7 +42,8 @@ func (t *Table) claimNode(key Value) *node {
 		}
 		before := t.nodeAt(hashValue(home.key))
 		if before == home {
-			home.next, spare.key = home.bytesTo(spare), key
+			home.next = home.bytesTo(spare)
+			spare.key = key
 			return spare
 		}
 		for before.plus(before.next) != home {
@@ -50,7 +51,8 @@ func (t *Table) claimNode(key Value) *node {
 		}
 		before.next = before.bytesTo(spare)
 		spare.key, spare.value = home.key, home.value
-		home.value, home.next = Value{}, 0
+		home.value = Value{}
+		home.next = 0
 	}
 	home.key = key
 	return home
@@ -66,32 +68,33 @@ func (t *Table) spareNode() *node {
 	return nil
 }
 
-// census counts a table's keys, and the array indices among them by bit length.
-type census struct {
+// keyCounts counts a table's keys, and the array indices among them by bit length.
+type keyCounts struct {
 	keys, indices int
 	byLength      [27]int32
 }
 
-func (c *census) add(key Value) {
+func (c *keyCounts) add(key Value) {
 	c.keys++
 	if index := arrayIndex(key); index < maxPartSize {
 		c.addIndex(int(index))
 	}
 }
 
-func (c *census) addIndex(index int) {
+func (c *keyCounts) addIndex(index int) {
 	c.indices++
 	c.byLength[bits.Len(uint(index))]++
 }
 
 // densePrefix returns the largest power of two that, as the size of the array
 // part, would be more than half full, and how many keys it would hold.
-func (c *census) densePrefix() (size, held int) {
+func (c *keyCounts) densePrefix() (size, held int) {
 	below := 0
 	for length := 0; (1<<length)/2 < c.indices; length++ {
 		below += int(c.byLength[length])
 		if c.byLength[length] > 0 && below > (1<<length)/2 {
-			size, held = 1<<length, below
+			size = 1 << length
+			held = below
 		}
 	}
 	return size, held
@@ -99,7 +102,7 @@ func (c *census) densePrefix() (size, held int) {
 
 // sizesWith chooses how many items and other keys the table has room for once it holds one more key.
 func (t *Table) sizesWith(key Value) (items, fields int) {
-	var count census
+	var count keyCounts
 	for index, item := range t.Array() {
 		if !item.IsNil() {
 			count.keys++
@@ -144,7 +147,8 @@ func (t *Table) GrowArray(items int) {
 
 func (t *Table) resize(items, fields int) {
 	oldItems, oldNodes := t.Array(), t.nodeList()
-	nodes, room := nodeCountFor(fields), 0
+	nodes := nodeCountFor(fields)
+	room := 0
 	if items > int(t.arrayRoom) || items < len(oldItems) {
 		room = max(items, minArrayRoom)
 	}
@@ -156,9 +160,13 @@ func (t *Table) resize(items, fields int) {
 		t.array, t.arrayRoom = unsafe.SliceData(array), uint32(room)
 	}
 	t.arraySize = uint32(items)
-	t.nodes, t.nodeMask, t.cursor = &noNodes, 0, 0
+	t.nodes = &noNodes
+	t.nodeMask = 0
+	t.cursor = 0
 	if nodes > 0 {
-		t.nodes, t.nodeMask, t.cursor = &make([]node, nodes)[0], uint32(nodes-1), int32(nodes)
+		t.nodes = &make([]node, nodes)[0]
+		t.nodeMask = uint32(nodes - 1)
+		t.cursor = int32(nodes)
 	}
 
 	for index := items; index < len(oldItems); index++ {

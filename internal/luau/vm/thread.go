@@ -12,7 +12,7 @@ type Thread struct {
 	vm *VM
 
 	stack  []Value
-	frames []frame // frames[0] stands for the host
+	frames []frame // frames[0] is the host's
 	depth  int     // index of the running frame
 	top    int     // in a native frame, the first free slot; after a call that kept Many results, their end
 
@@ -23,7 +23,7 @@ type Thread struct {
 
 	status  Status
 	resumer *Thread
-	failure *Failure // what it died of
+	failure *Failure // the error that ended it
 
 	// Globals is what getfenv(0) gives, and what loadstring's chunks run in.
 	Globals *Table
@@ -34,7 +34,7 @@ type Thread struct {
 	IsMain bool
 }
 
-// Status is what coroutine.status tells.
+// Status is what coroutine.status returns.
 type Status uint8
 
 // The states of a thread.
@@ -57,10 +57,13 @@ const (
 func (v *VM) NewThread(body Value) *Thread {
 	t, tail := withTail[Thread, [initialFrames]frame]()
 	t.object = v.newObject(int(unsafe.Sizeof(*t)) + initialFrames*frameSize + initialStack*valueSize)
-	t.vm, t.frames, t.stack = v, (*[initialFrames]frame)(tail)[:], make([]Value, initialStack)
+	t.vm = v
+	t.frames = (*[initialFrames]frame)(tail)[:]
+	t.stack = make([]Value, initialStack)
 	t.Push(body)
 	if creator := v.running; creator != nil {
-		t.Globals, t.Host = creator.Globals, creator.Host
+		t.Globals = creator.Globals
+		t.Host = creator.Host
 	}
 	return t
 }
@@ -125,7 +128,7 @@ func (t *Thread) ResumeWithError(value Value) ([]Value, *Failure) {
 	})
 }
 
-// ResumeWithAbort is Resume, but the thread aborts where it stands.
+// ResumeWithAbort is Resume, but the thread aborts where it yielded.
 func (t *Thread) ResumeWithAbort(reason AbortReason, message string) ([]Value, *Failure) {
 	if refusal := t.refusal(); refusal != nil {
 		return nil, refusal
@@ -150,17 +153,21 @@ func (t *Thread) refusal() *Failure {
 // proceed makes t the running thread for as long as it runs from its first step.
 func (t *Thread) proceed(first func() step) ([]Value, *Failure) {
 	v := t.vm
-	resumer, nesting := v.running, v.nesting
+	resumer := v.running
+	nesting := v.nesting
 	if resumer != nil {
 		resumer.status = Normal
 	}
-	t.status, t.resumer = Running, resumer
+	t.status = Running
+	t.resumer = resumer
 	v.running = t
 	v.nesting++
 
 	outcome := t.drive(0, first)
 
-	v.running, v.nesting, t.resumer = resumer, nesting, nil
+	v.running = resumer
+	v.nesting = nesting
+	t.resumer = nil
 	if resumer != nil {
 		resumer.status = Running
 	} else {
@@ -172,25 +179,31 @@ func (t *Thread) proceed(first func() step) ([]Value, *Failure) {
 		t.top -= t.yielded
 		return t.stack[t.top : t.top+t.yielded], nil
 	case stepFail:
-		t.status, t.failure = Dead, v.failure
+		t.status = Dead
+		t.failure = v.failure
 		return nil, t.failure
 	}
 	results := t.stack[:t.top]
-	t.status, t.stack, t.top = Dead, nil, 0
+	t.status = Dead
+	t.stack = nil
+	t.top = 0
 	return results, nil
 }
 
 // Close makes a suspended or dead thread dead and drops its stack. It returns
-// what the thread died of, once.
+// the error that ended the thread, once.
 func (t *Thread) Close() *Failure {
 	failure := t.failure
-	t.status, t.failure = Dead, nil
-	t.stack, t.depth, t.top = nil, 0, 0
+	t.status = Dead
+	t.failure = nil
+	t.stack = nil
+	t.depth = 0
+	t.top = 0
 	return failure
 }
 
 // Protect runs Go code that may raise or call Luau, on a thread of its own
-// that cannot yield. It is for a host that has no thread at hand, or that must
+// that cannot yield. It is for a host that has no thread to use, or that must
 // catch the error.
 func (v *VM) Protect(run func(t *Thread)) *Failure {
 	thread := v.NewThread(v.NewFunction("", func(t *Thread) Result {

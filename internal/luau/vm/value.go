@@ -52,7 +52,7 @@ var (
 	True  = Value{bits: tagTrue}
 )
 
-// Kind is what Luau's type function tells.
+// Kind is what Luau's type function returns.
 type Kind uint8
 
 // The kinds of value.

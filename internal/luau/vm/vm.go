@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 )
 
-// DefaultMemoryLimit is how many bytes a VM may keep alive unless told otherwise.
-const DefaultMemoryLimit = 1 << 30
+// DefaultMemoryLimit is how many bytes a VM may keep alive by default. The program may lower it as it starts.
+var DefaultMemoryLimit = 1 << 30
 
 // VM is one Luau heap and the threads that run in it.
 type VM struct {
@@ -16,7 +16,7 @@ type VM struct {
 	interrupt atomic.Pointer[Interruption]
 	aborting  *Failure // an abort on its way out to a guard or the host
 
-	// OnError, if set, is called with each error while its stack still stands. It must run no Luau.
+	// OnError, if set, is called with each error before its stack unwinds. It must run no Luau.
 	OnError func(*Thread)
 	// OnRaise, if set, is called with each value that Go code raises with Thread.Raise. It must run no Luau.
 	OnRaise func(*Thread, Value)
@@ -83,10 +83,10 @@ func (v *VM) NewEnvironment(builtins *Table) *Table {
 	meta.Freeze()
 	env := v.NewTable(0, 0)
 	env.meta = meta
-	env.flags |= pristineFlag
+	env.flags |= safeEnvFlag
 	return env
 }
 
-// Expose tells that a script can reach this environment as a table, as through
+// Expose records that a script can reach this environment as a table, as through
 // getfenv, so that code running in it must no longer cache builtins.
-func (t *Table) Expose() { t.flags &^= pristineFlag }
+func (t *Table) Expose() { t.flags &^= safeEnvFlag }

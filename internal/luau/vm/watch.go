@@ -1,15 +1,15 @@
 package vm
 
-// A host can ask to hear of writes to all that a value leads to. The interpreter's
-// short paths decline a watched object as they do a frozen table, so a write to
+// A host can watch for writes to everything reachable from a value. The interpreter's
+// fast paths skip a watched object as they do a frozen table, so a write to
 // any other object costs no more than before.
 
-// Watcher hears of changes to the objects that it watches.
+// Watcher is notified of changes to the objects that it watches.
 type Watcher interface {
 	// Written comes before a script changes a table, an upvalue or a function's
 	// globals. It reports whether to go on watching that object.
 	Written() bool
-	// Opaque is given each value that can change unheard: a userdata, a thread,
+	// Opaque is given each value that can change unseen: a userdata, a thread,
 	// a buffer, or a native function with state.
 	Opaque(value Value)
 }
@@ -55,7 +55,7 @@ func (v *VM) WatchTable(table *Table, watcher Watcher) {
 	table.flags |= watchedFlag
 }
 
-// addReferences passes on what an object refers to, and reports whether every change to it is heard.
+// addReferences passes on what an object refers to, and reports whether every change to it can be seen.
 func (v Value) addReferences(add func(...Value)) bool {
 	switch v.bits {
 	case tagTable:
@@ -90,12 +90,12 @@ func (v *VM) noteWrite(written *object) {
 	}
 }
 
-// BeforeCall has hear called before each call of a native function.
-func BeforeCall(function Value, hear func()) {
+// BeforeCall calls hook before each call of a native function.
+func BeforeCall(function Value, hook func()) {
 	n := (*native)(function.ptr)
 	call := n.call
 	n.call = func(t *Thread) Result {
-		hear()
+		hook()
 		return call(t)
 	}
 }

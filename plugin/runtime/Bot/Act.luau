@@ -9,7 +9,8 @@ local Things = require(script.Parent.Things)
 -- A prompt needs a little more than its HoldDuration.
 local HOLD_MARGIN = 0.15
 -- Where the camera is put, behind and above the head, to look at something.
-local CAMERA_BACK, CAMERA_UP = 4, 2
+local CAMERA_BACK = 4
+local CAMERA_UP = 2
 local SCREEN_MARGIN = 0.15
 
 local Act = {}
@@ -63,7 +64,8 @@ end
 
 -- Turns the camera to a point, unless the game controls it, and returns where the point shows.
 local function lookAt(body: Body.Body, point: Vector3): Vector2?
-	local camera, head = workspace.CurrentCamera, body.root.Position + Vector3.yAxis * CAMERA_UP
+	local camera = workspace.CurrentCamera
+	local head = body.root.Position + Vector3.yAxis * CAMERA_UP
 	if camera.CameraType ~= Enum.CameraType.Scriptable and (point - head).Magnitude > 0.01 then
 		camera.CFrame = CFrame.lookAt(head - (point - head).Unit * CAMERA_BACK, point)
 		task.wait()
@@ -74,7 +76,8 @@ end
 local function pointAt(body: Body.Body, point: Vector3): (Vector2, Instance?)
 	local at = lookAt(body, point) or error("That is off the screen, and the game controls the camera.", 0)
 	Input.point(at)
-	local ray, params = workspace.CurrentCamera:ViewportPointToRay(at.X, at.Y), RaycastParams.new()
+	local ray = workspace.CurrentCamera:ViewportPointToRay(at.X, at.Y)
+	local params = RaycastParams.new()
 	params.FilterDescendantsInstances = { body.model }
 	local hit = workspace:Raycast(ray.Origin, ray.Direction * ((point - ray.Origin).Magnitude + 1), params)
 	return at, if hit then hit.Instance else nil
@@ -109,7 +112,7 @@ local function controlOf(body: Body.Body, instance: Instance): Control?
 	return { control = instance, position = position, distance = (nearest - body.root.Position).Magnitude }
 end
 
-local function answersTo(control: any, name: string): boolean
+local function hasName(control: any, name: string): boolean
 	local lower = string.lower(name)
 	if
 		control:IsA("ProximityPrompt") and table.find({ control.ObjectText:lower(), control.ActionText:lower() }, lower)
@@ -132,10 +135,11 @@ end
 
 -- Returns the nearest prompt or click detector of a name, and an enabled one if there is any.
 local function nearestControl(body: Body.Body, name: string?): Control
-	local best: Control?, holders = nil, {}
+	local best: Control? = nil
+	local holders = {}
 	for _, instance in workspace:GetDescendants() do
 		local found = controlOf(body, instance)
-		if found and (name == nil or answersTo(instance, name)) then
+		if found and (name == nil or hasName(instance, name)) then
 			local isBetter = best == nil
 				or if isEnabled(found) == isEnabled(best) then found.distance < best.distance else isEnabled(found)
 			best = if isBetter then found else best
@@ -151,7 +155,8 @@ end
 function Act.interact(wanted: any)
 	local body = Body.living()
 	local found = nearestControl(body, if typeof(wanted) == "Instance" then wanted:GetFullName() else wanted)
-	local control, name = found.control, found.control:GetFullName()
+	local control = found.control
+	local name = found.control:GetFullName()
 	if not isEnabled(found) then
 		error(`{name} is not enabled, so no player can use it now.`, 0)
 	elseif found.distance > control.MaxActivationDistance then
@@ -183,7 +188,7 @@ function Act.fireRemote(path: string, given: any): { [string]: any }
 	local args = if type(given) == "table" and (given[1] ~= nil or next(given) == nil) then given else { given }
 	local remotes = {}
 	for _, instance: any in game:GetDescendants() do
-		-- Some of Roblox's own services are closed even to a look.
+		-- Some of Roblox's own services are not readable by scripts.
 		local readable, isRemote = pcall(function()
 			return instance:IsA("BaseRemoteEvent") or instance:IsA("RemoteFunction")
 		end)

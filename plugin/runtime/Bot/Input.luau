@@ -5,7 +5,7 @@ local UserInputService = game:GetService("UserInputService")
 
 local TAP_SECONDS = 0.05
 local MAX_HOLD_SECONDS = 60
--- Long enough for the server to hear of an action, and for its answer to arrive.
+-- Long enough for an action to reach the server, and for its answer to arrive.
 local SETTLE_SECONDS = 0.2
 
 local DIGITS = { "Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine" }
@@ -74,7 +74,7 @@ function Input.write(text: string)
 	task.wait()
 end
 
--- Runs an action, and tells whether a signal fired before it had settled.
+-- Runs an action, and returns whether a signal fired before it had settled.
 function Input.causes(signal: RBXScriptSignal, action: () -> ()): boolean
 	local fired = false
 	local connection = signal:Connect(function()

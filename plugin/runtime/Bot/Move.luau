@@ -7,11 +7,13 @@ local Things = require(script.Parent.Things)
 local Walk = require(script.Parent.Walk)
 
 local MIN_SECONDS, MAX_SECONDS = 30, 300
-local NEAR_OBJECT, NEAR_POSITION = 4, 2.5
+local NEAR_OBJECT = 4
+local NEAR_POSITION = 2.5
 -- A position may be given at the feet, the root or the head.
 local NEAR_HEIGHT = 6
 -- Pathfinding keeps 2 studs from obstacles.
-local CLEARANCE, CLOSE = 3, 1
+local CLEARANCE = 3
+local CLOSE = 1
 local MAX_PAD_HEIGHT = 2
 local MAX_CHASES = 5
 local FLAT = Vector3.new(1, 0, 1)
@@ -59,7 +61,7 @@ local function isAt(goal: Vector3): (Vector3) -> boolean
 end
 
 local function toFirstOf(trip: Walk.Trip, spots: { Vector3 }): string?
-	-- A search that fails is slow, so none is made for a spot that adjoins an unreachable one.
+	-- A search that fails is slow, so none is made for a spot next to an unreachable one.
 	local unreachable = {}
 	local function isShutOff(spot: Vector3): boolean
 		for _, other in unreachable do
@@ -120,7 +122,8 @@ end
 -- Returns the places to stand for an object, best first: on it, then by its sides and corners.
 local function spotsFor(body: Body.Body, object: PVInstance): { Vector3 }
 	local frame, size = Things.boxOf(object)
-	local middle, around = frame.Position, {}
+	local middle = frame.Position
+	local around = {}
 	for step = 0, 7 do
 		local outward = (frame.Rotation * CFrame.Angles(0, step * math.pi / 4, 0)).LookVector * FLAT
 		if outward.Magnitude > 0.1 then

@@ -7,8 +7,10 @@ local Body = require(script.Parent.Body)
 local Screen = require(script.Parent.Screen)
 local Things = require(script.Parent.Things)
 
-local RADIUS, RADIUS_IN_STATE = 50, 30
-local MAX_OBJECTS, MAX_OBJECTS_IN_STATE = 50, 20
+local RADIUS = 50
+local RADIUS_IN_STATE = 30
+local MAX_OBJECTS = 50
+local MAX_OBJECTS_IN_STATE = 20
 
 export type Object = {
 	name: string,
@@ -62,7 +64,8 @@ end
 
 -- Returns the tool in hand, if there is one, and those in the backpack.
 function Observe.tools(): { Tool }
-	local player, tools = Players.LocalPlayer, {}
+	local player = Players.LocalPlayer
+	local tools = {}
 	local function addFrom(holder: Instance?)
 		for _, child in if holder then holder:GetChildren() else {} do
 			if child:IsA("Tool") then

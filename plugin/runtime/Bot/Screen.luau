@@ -7,7 +7,8 @@ local Players = game:GetService("Players")
 local Input = require(script.Parent.Input)
 local Things = require(script.Parent.Things)
 
-local MAX_ELEMENTS, MAX_TEXT = 60, 200
+local MAX_ELEMENTS = 60
+local MAX_TEXT = 200
 
 export type Element = { name: string, className: string, path: string, text: string?, visible: boolean? }
 
@@ -19,7 +20,8 @@ end
 
 -- Returns a name, numbered as in "Button[2]" where siblings share it.
 local function numberedName(instance: Instance): string
-	local count, place = 0, 0
+	local count = 0
+	local place = 0
 	for _, sibling in if instance.Parent then instance.Parent:GetChildren() else {} do
 		count += if sibling.Name == instance.Name then 1 else 0
 		place = if sibling == instance then count else place
@@ -28,7 +30,8 @@ local function numberedName(instance: Instance): string
 end
 
 local function pathOf(instance: Instance): string
-	local parent, name = instance.Parent, numberedName(instance)
+	local parent = instance.Parent
+	local name = numberedName(instance)
 	return if parent and parent ~= playerGui() then `{pathOf(parent)}.{name}` else name
 end
 
@@ -39,7 +42,7 @@ local function hidesItself(instance: any): boolean
 end
 
 -- Returns the instance, or the ancestor, that keeps it from showing.
-local function hiderOf(instance: Instance): Instance?
+local function hiddenBy(instance: Instance): Instance?
 	local at: Instance? = instance
 	while at and not hidesItself(at) do
 		at = at.Parent
@@ -66,8 +69,8 @@ function Screen.visible(): { Element }
 		for _, child in parent:GetChildren() do
 			if #found < MAX_ELEMENTS and not hidesItself(child) then
 				local text = textOf(child)
-				local tells = child:IsA("GuiButton") or child:IsA("TextBox") or text and text ~= ""
-				if tells and not hiderOf(child) then
+				local isWorthListing = child:IsA("GuiButton") or child:IsA("TextBox") or text and text ~= ""
+				if isWorthListing and not hiddenBy(child) then
 					local shown = element(child)
 					local cut = text and utf8.len(text) and utf8.offset(text, MAX_TEXT + 1)
 					shown.text = if text and cut then string.sub(text, 1, cut - 1) else text
@@ -91,7 +94,8 @@ end
 
 -- Whether a path names an instance and some of its ancestors, in order.
 local function fitsLoosely(instance: Instance, names: { string }): boolean
-	local left, at = #names, instance :: Instance?
+	local left = #names
+	local at = instance :: Instance?
 	while at and left > 0 do
 		local name = names[left]
 		if at.Name == name or string.sub(name, 1, #at.Name + 1) == `{at.Name}[` and numberedName(at) == name then
@@ -107,7 +111,11 @@ end
 -- A path is any tail of a full name, and may skip frames; failing that it is a text.
 -- Of several, the one that shows is taken.
 local function find(path: string): any
-	local whole, tails, loose, worded, names = {}, {}, {}, {}, string.split(path, ".")
+	local whole = {}
+	local tails = {}
+	local loose = {}
+	local byText = {}
+	local names = string.split(path, ".")
 	for _, instance in playerGui():GetDescendants() do
 		if string.find(path, instance.Name, 1, true) and pathOf(instance) == path then
 			table.insert(whole, instance)
@@ -116,13 +124,14 @@ local function find(path: string): any
 		elseif fitsLoosely(instance, names) then
 			table.insert(loose, instance)
 		elseif textOf(instance) == path then
-			table.insert(worded, instance)
+			table.insert(byText, instance)
 		end
 	end
-	local matches = if whole[1] then whole elseif tails[1] then tails elseif loose[1] then loose else worded
-	local showing, paths = {}, {}
+	local matches = if whole[1] then whole elseif tails[1] then tails elseif loose[1] then loose else byText
+	local showing = {}
+	local paths = {}
 	for _, match in matches do
-		if not hiderOf(match) then
+		if not hiddenBy(match) then
 			table.insert(showing, match)
 			table.insert(paths, pathOf(match))
 		end
@@ -136,7 +145,7 @@ end
 function Screen.describe(path: string): { [string]: any }
 	local instance = find(path)
 	local found: { [string]: any } = element(instance) :: any
-	found.visible = hiderOf(instance) == nil
+	found.visible = hiddenBy(instance) == nil
 	if instance:IsA("GuiBase2d") then
 		found.position = { x = instance.AbsolutePosition.X, y = instance.AbsolutePosition.Y }
 		found.size = { x = instance.AbsoluteSize.X, y = instance.AbsoluteSize.Y }
@@ -150,7 +159,7 @@ function Screen.read(path: string): Element
 		error(`{pathOf(instance)} is a {instance.ClassName}, which has no text. {whatShows()}`, 0)
 	end
 	local found = element(instance)
-	found.visible = hiderOf(instance) == nil
+	found.visible = hiddenBy(instance) == nil
 	return found
 end
 
@@ -174,11 +183,12 @@ end
 -- Returns an object that a click would reach, and the point of the viewport at which.
 local function reach(path: string, class: string): (any, Vector2)
 	local object = find(path)
-	local name, hider = pathOf(object), hiderOf(object)
+	local name = pathOf(object)
+	local hiddenAt = hiddenBy(object)
 	if not object:IsA(class) then
 		error(`{name} is a {object.ClassName}, not a {class}. {whatShows()}`, 0)
-	elseif hider then
-		local cause = if hider == object then "" else `, since {hider.Name} does not show`
+	elseif hiddenAt then
+		local cause = if hiddenAt == object then "" else `, since {hiddenAt.Name} does not show`
 		error(`{name} is hidden{cause}. Open it as a player would. {whatShows()}`, 0)
 	elseif not object:FindFirstAncestorWhichIsA("ScreenGui") then
 		error(`{name} is in the 3D world. Aim at it, and click the mouse.`, 0)

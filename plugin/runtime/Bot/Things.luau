@@ -47,7 +47,8 @@ end
 
 -- Returns the things that pass a test, nearest first. Characters and tools are opened only if `deep`.
 function Things.select(body: Body.Body, deep: boolean, passes: (Instance) -> boolean): { Thing }
-	local found: { Thing }, order = {}, {}
+	local found: { Thing } = {}
+	local order = {}
 	local function visit(parent: Instance)
 		for _, child in parent:GetChildren() do
 			if child == body.model then
@@ -71,7 +72,7 @@ function Things.select(body: Body.Body, deep: boolean, passes: (Instance) -> boo
 	return found
 end
 
--- Whether a name, or a dotted tail of a full name, stands for an instance.
+-- Whether a name, or a dotted tail of a full name, matches an instance.
 function Things.isCalled(instance: Instance, name: string): boolean
 	return string.sub(name, -#instance.Name) == instance.Name
 		and string.sub(`.game.{instance:GetFullName()}`, -#name - 1) == `.{name}`

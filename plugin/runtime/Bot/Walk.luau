@@ -1,5 +1,5 @@
 --!strict
--- Walks the character along paths. Nothing that the engine reports is believed:
+-- Walks the character along paths. It does not trust the engine's reports:
 -- a step counts only once the character is seen to be there.
 
 local PathfindingService = game:GetService("PathfindingService")
@@ -8,7 +8,8 @@ local Body = require(script.Parent.Body)
 
 -- A humanoid stops within about a stud of where it is sent.
 local ARRIVED = 1.25
-local STALL_SECONDS, STALL_STUDS = 0.75, 0.25
+local STALL_SECONDS = 0.75
+local STALL_STUDS = 0.25
 local MAX_STALLS = 3
 local MAX_FALL_SECONDS = 2
 -- The world changes, so a long path is worked out again on the way.
@@ -77,9 +78,11 @@ end
 -- Walks in a straight line. It returns nil on arrival, and else "stuck", "died" or "timeout".
 function Walk.straight(trip: Trip, to: Vector3): string?
 	local body = trip.body
-	local best, stalled, sinceOrder = math.huge, 0, math.huge
+	local best = math.huge
+	local stalled = 0
+	local sinceOrder = math.huge
 	while Walk.apart(body.root.Position, to) > ARRIVED do
-		if sinceOrder > 4 then -- an order lapses after 8 s
+		if sinceOrder > 4 then -- MoveTo expires after 8 s
 			body.humanoid:MoveTo(to)
 			sinceOrder = 0
 		end
@@ -89,10 +92,12 @@ function Walk.straight(trip: Trip, to: Vector3): string?
 			return "died"
 		end
 		trip.walked += math.min((body.root.Position - before).Magnitude, 2 * body.humanoid.WalkSpeed * passed)
-		sinceOrder, stalled = sinceOrder + passed, stalled + passed
+		sinceOrder = sinceOrder + passed
+		stalled = stalled + passed
 		local left = Walk.apart(body.root.Position, to)
 		if left < best - STALL_STUDS then
-			best, stalled = left, 0
+			best = left
+			stalled = 0
 		end
 		if os.clock() > trip.deadline then
 			return "timeout"
@@ -129,7 +134,8 @@ local function follow(trip: Trip, path: Path): string?
 	local watch = path.Blocked:Connect(function(index: number)
 		blockedAt = math.max(blockedAt, index)
 	end)
-	local waypoints, problem = path:GetWaypoints(), nil
+	local waypoints = path:GetWaypoints()
+	local problem = nil
 	for index, waypoint in waypoints do
 		if blockedAt >= index or index > WAYPOINTS_PER_PLAN then
 			problem = "replan"
@@ -151,7 +157,9 @@ end
 
 -- Walks to a goal by a plan that was made for it. It returns as straight does, or "seated" or "blocked".
 function Walk.along(trip: Trip, goal: Vector3, first: Path, whole: boolean): string?
-	local path: Path?, stalls, stalledAt = first, 0, trip.body.root.Position
+	local path: Path? = first
+	local stalls = 0
+	local stalledAt = trip.body.root.Position
 	while path do
 		local problem = follow(trip, path)
 		if problem == "stuck" then

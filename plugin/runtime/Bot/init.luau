@@ -1,6 +1,6 @@
 --!strict
 -- The bot, which plays as a client's own player through public APIs, on any target.
--- It does nothing that the player could not, except fireRemote. A failure raises its cause and its mend.
+-- It does nothing that the player could not, except fireRemote. A failure raises its cause and how to fix it.
 
 local Act = require(script.Act)
 local Input = require(script.Input)

@@ -1,5 +1,5 @@
 --!strict
--- Gathers all that goes wrong in one stretch of a Jest run: a test with its
+-- Gathers all that goes wrong in one part of a Jest run: a test with its
 -- hooks, or the rest of a file. Jest calls the user's code on threads of its
 -- own and under a pcall, which keeps no stack and cannot stop a loop.
 
@@ -36,8 +36,11 @@ end
 
 -- Calls the user's code, and returns or raises what it does.
 function Attempt.call(attempt: Attempt, body: (...any) -> ...any, ...: any): any
-	local ok, result, stack = false, nil, nil
-	attempt.inCall, attempt.caught = coroutine.running(), nil
+	local ok = false
+	local result = nil
+	local stack = nil
+	attempt.inCall = coroutine.running()
+	attempt.caught = nil
 	local completed, failures = Step.run(function(...)
 		attempt.worker = coroutine.running()
 		ok, result = xpcall(body, function(raised: any)
@@ -60,14 +63,16 @@ function Attempt.call(attempt: Attempt, body: (...any) -> ...any, ...: any): any
 	error(if type(result) == "table" then result else failure.message, 0)
 end
 
--- Takes an error that Jest has filed, unless it is known.
+-- Takes an error that Jest has recorded, unless it is known.
 function Attempt.note(attempt: Attempt, thrown: any, label: string?)
 	if thrown == nil or attempt.known[thrown] then
 		return
 	end
 	attempt.known[thrown] = true
-	local caught, waiting = attempt.caught, attempt.inCall
-	attempt.caught, attempt.inCall = nil, nil
+	local caught = attempt.caught
+	local waiting = attempt.inCall
+	attempt.caught = nil
+	attempt.inCall = nil
 	if caught == true then
 		return
 	end

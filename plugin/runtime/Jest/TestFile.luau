@@ -1,5 +1,5 @@
 --!strict
--- Turns what Jest's test runner says of one file into messages for rbxls.
+-- Turns the events of Jest's test runner for one file into messages for rbxls.
 
 local runtime = script.Parent.Parent
 local Channel = require(runtime.Channel)
@@ -69,9 +69,11 @@ end
 
 -- Drops what the user did not select. Returns whether a focused test is left.
 local function prune(file: TestFile, block: any): boolean
-	local kept, hasFocus = {}, false
+	local kept = {}
+	local hasFocus = false
 	for _, child in block.children do
-		local site, isFocused = file.sites[child], false
+		local site = file.sites[child]
+		local isFocused = false
 		if child.type ~= "test" then
 			isFocused = prune(file, child)
 			table.insert(kept, child)
@@ -83,7 +85,7 @@ local function prune(file: TestFile, block: any): boolean
 				table.insert(kept, child)
 			end
 		end
-		-- Jest hands a block's focus down to all that is in it.
+		-- Jest passes a block's focus down to all that is in it.
 		if isFocused and child.mode == "only" and block.mode ~= "only" then
 			Channel.send({ kind = "focus", site = site })
 		end
@@ -215,7 +217,8 @@ function handlers.test_done(file: TestFile, event: any)
 			Attempt.note(file.attempt, thrown)
 		end
 	end
-	local test, expected = event.test, file.attempt.expected
+	local test = event.test
+	local expected = file.attempt.expected
 	local result: Result = { kind = "case", site = file.sites[test], failures = endAttempt(file), expected = expected }
 	local earlier = file.retrying[test]
 	file.retrying[test] = nil
@@ -297,15 +300,15 @@ function TestFile.listen(file: TestFile, config: any, environment: any, jestRunt
 	end
 end
 
--- `fault` is Jest's reason why the file as a whole failed, if it did.
-function TestFile.finish(file: TestFile, fault: any)
+-- `fileError` is Jest's reason why the file as a whole failed, if it did.
+function TestFile.finish(file: TestFile, fileError: any)
 	if file.attempt ~= file.own then
 		Attempt.add(file.own, endAttempt(file))
 		file.ran = false
 	end
-	-- After a run it only repeats errors that were heard, or finds that no test was selected.
+	-- After a run it only repeats errors that were reported, or finds that no test was selected.
 	if not file.ran then
-		Attempt.note(file.own, fault)
+		Attempt.note(file.own, fileError)
 	end
 	local failures = Attempt.finish(file.own)
 	if #failures > 0 then

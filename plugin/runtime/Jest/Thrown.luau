@@ -37,7 +37,7 @@ function Thrown.failure(value: any, stack: Host.Stack?): Failure.Failure
 	return failure
 end
 
--- Jest files an error either by itself, or in a pair with where its test or hook is declared.
+-- Jest records an error either by itself, or in a pair with where its test or hook is declared.
 function Thrown.unpair(entry: any): any
 	local isPair = type(entry) == "table" and getmetatable(entry) == nil and type(entry[2]) == "table"
 	return if isPair then entry[1] else entry

@@ -3,7 +3,7 @@
 --
 -- Jest-Lua 3.10 takes no custom reporter and gives no locations. So two of its
 -- exports are wrapped before anything has read them: the scheduler, to choose
--- files and hear their results, and the test runner, to hear each test.
+-- files and get their results, and the test runner, to follow each test.
 
 local Address = require(script.Parent.Address)
 local Channel = require(script.Parent.Channel)
@@ -39,7 +39,9 @@ end
 
 -- In the order of their names, since Jest's is that of GetDescendants.
 local function selected(tests: { Test }): { Test }
-	local kept, position, foreign = {}, {}, Job.jest and Job.jest.foreign or {}
+	local kept = {}
+	local position = {}
+	local foreign = Job.jest and Job.jest.foreign or {}
 	local modules = {}
 	for index, test in tests do
 		local isRepeat = Job.kind == "jest" and ranAlready[test.script]
@@ -53,7 +55,7 @@ local function selected(tests: { Test }): { Test }
 			table.insert(kept, test)
 		end
 	end
-	Selection.tellFound(modules)
+	Selection.reportFound(modules)
 	table.sort(kept, function(a: Test, b: Test)
 		local first, second = string.lower(a.script:GetFullName()), string.lower(b.script:GetFullName())
 		return if first == second then position[a] < position[b] else first < second
@@ -80,7 +82,7 @@ local function adoptSchedulers(schedulers: any)
 	local createTestScheduler = schedulers.createTestScheduler
 	function schedulers.createTestScheduler(...: any)
 		local created = createTestScheduler(...)
-		-- A Jest that a test starts is that test's own business.
+		-- A Jest that a test starts is not followed.
 		if current then
 			return created
 		end
@@ -124,7 +126,7 @@ function Jest.adopt(copy: Job.JestCopy): Instance
 	return core
 end
 
--- Runs the files that a jest.config selects, in the place of a runner script.
+-- Runs the files that a jest.config selects, instead of a runner script.
 function Jest.run(core: Instance, config: Instance)
 	local root = config.Parent
 	local _, failures = Step.runWithin(TestFile.JEST_SECONDS, function()

@@ -36,7 +36,8 @@ function meta.__index(self: any, word: string): any
 	if FILLER_WORDS[word] then
 		return self
 	end
-	local value, custom = rawget(self, "value"), self._custom
+	local value = rawget(self, "value")
+	local custom = self._custom
 	if word == "never" then
 		return create(value, not self._wanted, custom)
 	elseif word == "extend" then

@@ -9,16 +9,16 @@ local TestPlan = require(script.Parent.TestPlan)
 
 type Node = TestPlan.Node
 
-local function prune(nodes: { Node }, keepsNode: (Node) -> boolean, keepsFault: (Site.Site) -> boolean): { Node }
+local function prune(nodes: { Node }, keepsNode: (Node) -> boolean, keepsLoadError: (Site.Site) -> boolean): { Node }
 	local kept = {}
 	for _, node in nodes do
-		node.children = prune(node.children, keepsNode, keepsFault)
-		for index = #node.faults, 1, -1 do
-			if not keepsFault(node.faults[index].site) then
-				table.remove(node.faults, index)
+		node.children = prune(node.children, keepsNode, keepsLoadError)
+		for index = #node.loadErrors, 1, -1 do
+			if not keepsLoadError(node.loadErrors[index].site) then
+				table.remove(node.loadErrors, index)
 			end
 		end
-		if #node.children + #node.faults > 0 or keepsNode(node) then
+		if #node.children + #node.loadErrors > 0 or keepsNode(node) then
 			table.insert(kept, node)
 		end
 	end

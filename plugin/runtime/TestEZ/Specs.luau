@@ -22,7 +22,8 @@ function Specs.describe(modules: { Instance }, root: Instance?): { Spec }
 	local specs: { Spec } = {}
 	local position: { [Spec]: number } = {}
 	for index, module in modules do
-		local path, sortKey = {}, ""
+		local path = {}
+		local sortKey = ""
 		local current: Instance? = module
 		while current and current ~= game do
 			local name = string.gsub(current.Name, "%.spec$", "")
@@ -47,7 +48,8 @@ function Specs.under(roots: { Instance }): { Spec }
 	local specs: { Spec } = {}
 	local seen: { [Instance]: boolean } = {}
 	for _, root in ipairs(roots) do
-		local candidates, modules = root:GetDescendants(), {}
+		local candidates = root:GetDescendants()
+		local modules = {}
 		table.insert(candidates, 1, root)
 		for _, candidate in candidates do
 			if string.match(candidate.Name, "%.spec$") and candidate:IsA("ModuleScript") and not seen[candidate] then
@@ -71,12 +73,12 @@ function Specs.nodePath(spec: Spec): { string }
 	return phrases
 end
 
-function Specs.tellFound(specs: { Spec })
+function Specs.reportFound(specs: { Spec })
 	local modules = {}
 	for _, spec in specs do
 		table.insert(modules, spec.instance)
 	end
-	Selection.tellFound(modules)
+	Selection.reportFound(modules)
 end
 
 -- The specs with selected tests, those whose hooks cover them, and those whose focus would skip them.

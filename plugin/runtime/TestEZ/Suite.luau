@@ -19,7 +19,7 @@ return function(specs: { Specs.Spec }, options: Options): TestResults.Results
 		return run(specs, options, false)
 	end
 	return Session.run(function()
-		Specs.tellFound(specs)
+		Specs.reportFound(specs)
 		return run(Specs.needed(specs), options, true)
 	end)
 end

@@ -8,7 +8,7 @@ local Site = require(runtime.Site)
 export type Hook = { kind: string, callback: (any) -> (), site: Site.Site }
 
 -- Something that went wrong while a spec file or a block was read.
-export type Fault = { site: Site.Site, failures: { Failure.Failure } }
+export type LoadError = { site: Site.Site, failures: { Failure.Failure } }
 
 export type Node = {
 	phrase: string,
@@ -17,8 +17,8 @@ export type Node = {
 	parent: Node?,
 	children: { Node },
 	hooks: { Hook },
-	faults: { Fault },
-	site: Site.Site?, -- nil for the nodes that stand for folders and modules
+	loadErrors: { LoadError },
+	site: Site.Site?, -- nil for the nodes of folders and modules
 	isOver: boolean?, -- its tests have run
 	focus: Site.Site?, -- where the spec itself asks for a focus
 	callback: ((any) -> ())?,
@@ -59,7 +59,7 @@ function TestPlan.newNode(plan: Plan, parent: Node?, phrase: string, nodeType: s
 		parent = parent,
 		children = {},
 		hooks = {},
-		faults = {},
+		loadErrors = {},
 	}
 	local node: Node = setmetatable(fields, Node) :: any
 	if plan.testNamePattern and modifier == "None" then

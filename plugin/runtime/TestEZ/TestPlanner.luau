@@ -25,9 +25,11 @@ local function truncate(list: { any }, length: number)
 	end
 end
 
--- Runs `body` to fill `node`. A body that fails leaves a fault in place of all that it declared.
+-- Runs `body` to fill `node`. A body that fails leaves a load error instead of all that it declared.
 local function fill(node: Node, site: Site, body: () -> (boolean, { Failure.Failure }))
-	local children, hooks, modifier = #node.children, #node.hooks, node.modifier
+	local children = #node.children
+	local hooks = #node.hooks
+	local modifier = node.modifier
 	local completed, failures = body()
 	if not completed then
 		truncate(node.children, children)
@@ -38,7 +40,7 @@ local function fill(node: Node, site: Site, body: () -> (boolean, { Failure.Fail
 		failure.label = "Error during planning: "
 	end
 	if #failures > 0 then
-		table.insert(node.faults, { site = site, failures = failures })
+		table.insert(node.loadErrors, { site = site, failures = failures })
 	end
 end
 
@@ -153,9 +155,10 @@ function TestPlanner.createPlan(specs: { Specs.Spec }, testNamePattern: string?,
 	local known: { [string]: Node } = {}
 	plan.specs = specs
 	for _, spec in specs do
-		local node, site = nodeAt(plan, Specs.nodePath(spec), known), Site.ofModule(spec.instance)
+		local node = nodeAt(plan, Specs.nodePath(spec), known)
+		local site = Site.ofModule(spec.instance)
 		if spec.failures and #spec.failures > 0 then
-			table.insert(node.faults, { site = site, failures = spec.failures })
+			table.insert(node.loadErrors, { site = site, failures = spec.failures })
 		end
 		if spec.method then
 			fill(node, site, function()

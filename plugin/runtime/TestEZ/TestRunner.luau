@@ -14,7 +14,7 @@ function TestRunner.runPlan(plan: TestPlan.Plan): TestResults.Results
 		return Walk.run(plan, false)
 	end
 	return Session.run(function()
-		Specs.tellFound(plan.specs)
+		Specs.reportFound(plan.specs)
 		return Walk.run(plan, true)
 	end)
 end

@@ -60,7 +60,8 @@ function TestSession.send(self: Session, message: { [string]: any })
 end
 
 function TestSession.pushNode(self: Session, planNode: TestPlan.Node)
-	local node, parent = TestResults.createNode(planNode), self.open[#self.open]
+	local node = TestResults.createNode(planNode)
+	local parent = self.open[#self.open]
 	table.insert(if parent then parent.children else self.results.children, node)
 	table.insert(self.open, node)
 end

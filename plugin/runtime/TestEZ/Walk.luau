@@ -35,7 +35,8 @@ local function call(callback: (any) -> (), scope: Scope.Scope, failures: { Failu
 		for name, value in Walk.environment do
 			globals[name] = value
 		end
-		globals.fail, globals.expect = fail, Scope.expect
+		globals.fail = fail
+		globals.expect = Scope.expect
 		for name, declare in Scope.globals do
 			globals[name] = globals[name] or declare
 		end
@@ -122,12 +123,12 @@ local function runBlockHooks(session: Session, block: Node, scope: Scope.Scope, 
 end
 
 local function reportFaults(session: Session, node: Node)
-	for _, fault in node.faults do
-		session:send({ kind = "case", site = fault.site, failures = fault.failures })
+	for _, loadError in node.loadErrors do
+		session:send({ kind = "case", site = loadError.site, failures = loadError.failures })
 	end
 end
 
--- Tells rbxls of tests that will not run, which TestEZ's results leave out.
+-- Reports the tests that will not run, which TestEZ's results leave out.
 local function mention(session: Session, tree: Parent, kind: "skip" | "listed")
 	TestPlan.visitAllNodes(tree, function(node: Node)
 		reportFaults(session, node)
@@ -141,8 +142,8 @@ end
 local runPlanNode: (Session, Parent, Scope.Scope?) -> ()
 
 local function runBlock(session: Session, block: Node, scope: Scope.Scope)
-	for _, fault in block.faults do
-		session:record(fault.site, fault.failures)
+	for _, loadError in block.loadErrors do
+		session:record(loadError.site, loadError.failures)
 	end
 	if runBlockHooks(session, block, scope, "beforeAll") then
 		runPlanNode(session, block, scope)

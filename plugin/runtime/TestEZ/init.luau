@@ -1,5 +1,5 @@
 --!strict
--- A runner for TestEZ specs, with TestEZ's exports. It stands in for the
+-- A runner for TestEZ specs, with TestEZ's exports. It replaces the
 -- project's own TestEZ, present or not.
 
 local Suite = require(script.Suite)
