@@ -29,7 +29,8 @@ func (s *server) play(ctx context.Context, argument commandArgument) (any, error
 		return nil, err
 	}
 	settings := s.projects.setup.Load()
-	request := workspace.PlayRequest{Duration: cmp.Or(argument.Duration, settings.Duration), Settings: s.runSettings(argument.On)}
+	request := workspace.PlayRequest{Settings: s.runSettings(argument.On)}
+	request.Duration = cmp.Or(argument.Duration, settings.Duration)
 	request.Players = cmp.Or(argument.Players, settings.Players)
 	ends := []event.SuiteEnd{}
 	s.plays.stop()

@@ -42,9 +42,9 @@ func (s *server) followStudio(ctx context.Context, tested *workspace.Workspace) 
 	if err != nil {
 		project = tested
 	}
-	desk := project.WithoutBuffers().Playtests(s.runSettings(""))
-	defer desk.Close()
-	if err := desk.Problem(); err != nil {
+	playtests := project.WithoutBuffers().Playtests(s.runSettings(""))
+	defer playtests.Close()
+	if err := playtests.Problem(); err != nil {
 		s.client.log(ctx, protocol.MessageTypeWarning, "Studio cannot connect: "+explain(err))
 		return
 	}
@@ -53,42 +53,40 @@ func (s *server) followStudio(ctx context.Context, tested *workspace.Workspace) 
 	go func() {
 		defer close(polled)
 		poll(ctx, func() bool {
-			s.status.update(ctx, func(b *statusBoard) { b.studios[tested.ProjectFile()] = desk.Places() })
+			s.status.update(ctx, func(b *statusBoard) { b.studios[tested.ProjectFile()] = playtests.Places() })
 			return true
 		})
 		s.status.update(ctx, func(b *statusBoard) { delete(b.studios, tested.ProjectFile()) })
 	}()
-	s.showPlaytests(ctx, project, desk)
+	s.showPlaytests(ctx, project, playtests)
 	<-polled
 }
 
-func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace, desk *playtest.Desk) {
+func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace, playtests *playtest.Manager) {
 	views := map[*playtest.Playtest]*playView{}
-	for e := range desk.Subscribe(ctx) {
+	for e := range playtests.Subscribe(ctx) {
 		switch view := views[e.Playtest]; {
 		case e.Kind == playtest.Began && s.studioRuns.Load() == 0:
-			unsynced, err := s.warnIfUnsynced(ctx, project, onStudio)
+			source := e.Playtest.Source
+			unsynced, err := s.warnIfUnsynced(ctx, project, source.Target)
 			if err != nil {
 				s.client.log(ctx, protocol.MessageTypeWarning, "Studio's scripts may differ from the files: "+explain(err))
 			}
-			view = &playView{project: project, target: onStudio, results: s.results.StartPlaytest(project, e.Playtest.Place, unsynced)}
+			view = &playView{project: project, target: source.Target, results: s.results.StartPlaytest(project, e.Playtest.Place(), unsynced)}
 			view.stop = func(ctx context.Context) error {
-				_, err := desk.Stop(ctx, "")
+				_, err := playtests.Stop(ctx, "")
 				return err
 			}
 			s.openPlayView(ctx, view)
-			view.send(event.SuiteStart{Run: e.Playtest.ID, Target: onStudio})
+			view.send(event.SuiteStart{Run: e.Playtest.ID, Target: source.Target, Place: &event.Place{Name: source.PlaceName, PlaceID: source.PlaceID, GameID: source.GameID}})
 			views[e.Playtest] = view
 		case view == nil:
 		case e.Kind == playtest.Printed:
 			view.send(e.Line.Log)
 		case e.Kind == playtest.Ended:
-			end := event.SuiteEnd{Run: e.Playtest.ID, Status: event.Pass}
+			view.results.Finish(*e.Verdict, nil)
 			s.closePlayView(ctx, view)
-			if errors, _ := view.results.Counts(); errors > 0 {
-				end.Status = event.Fail
-			}
-			view.send(end)
+			view.send(*e.Verdict)
 			delete(views, e.Playtest)
 		}
 	}

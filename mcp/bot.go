@@ -6,15 +6,9 @@ import (
 	"encoding/json"
 	"maps"
 	"strings"
-	"time"
 
 	"github.com/rbxls/rbxls/internal/playtest"
-	"github.com/rbxls/rbxls/testing/event"
-	"github.com/rbxls/rbxls/testing/scenario"
 )
-
-// botPatience is more than the bot's own limits, so that it is the bot that says what ran out.
-const botPatience = 6 * time.Minute
 
 func (s *server) addBotTools() {
 	add(s, tool{"bot_observe", "Look around", reads, "What the playtest's player sees. state: position, health, tools, nearby objects and the visible UI. " +
@@ -86,47 +80,17 @@ type order struct {
 	Args    map[string]any `json:"args,omitempty"`
 }
 
-func botEval(player string, o order) playtest.Eval {
-	return playtest.Eval{Side: event.Client, Player: player, Module: "Bot", Args: o, Timeout: botPatience}
-}
-
-// notStreamedIn is in the bot's error for an object that only the server may have.
-const notStreamedIn = "Streaming is on"
-
-// approach walks towards where the server has an order's object, so that it streams in. It reports whether the server has it.
-func (c *call) approach(ctx context.Context, player string, o order) bool {
-	name, _ := o.Args["name"].(string)
-	other, _ := o.Args["objectName"].(string)
-	found, err := c.desk.Eval(ctx, c.studio, playtest.Eval{Side: event.Server, Player: player, Module: "Bot.Locate", Args: cmp.Or(name, other)})
-	var at point
-	if err != nil || decode(found, &at) != nil {
-		return false
-	}
-	_, err = c.desk.Eval(ctx, c.studio, botEval(player, order{"move", "moveTo", map[string]any{"position": at, "timeout": o.Args["timeout"]}}))
-	return err == nil
-}
-
-// obey has the bot carry out an order, records it unless it only looks, and decodes the result.
-func (c *call) obey(ctx context.Context, player string, o order, into any) (from, error) {
-	result, record, err := c.step(ctx, botEval(player, o))
-	if err == nil && o.Command == "moveToObject" && result.Error != nil && strings.Contains(result.Error.Message, notStreamedIn) && c.approach(ctx, player, o) {
-		result, record, err = c.step(ctx, botEval(player, o))
-	}
+// bot gives the bot an order, and decodes the result.
+func (c *call) bot(ctx context.Context, player string, o order, into any) (from, error) {
+	result, err := c.playtests.Bot(ctx, c.studio, player, playtest.BotCommand{Type: string(o.Type), Command: o.Command, Args: o.Args})
 	if err == nil {
-		err = decode(result, into)
-	}
-	if err == nil && o.Type != "observe" && o.Command != "getVisibleUI" && o.Command != "readText" {
-		var trip struct{ Reached bool }
-		_ = decode(result, &trip) // it has just been read
-		record(func(d *scenario.Draft, step scenario.Step) {
-			d.Command(step, string(o.Type), o.Command, o.Args, trip.Reached)
-		})
+		err = result.Decode(into)
 	}
 	return fromSource(result.Source), err
 }
 
 func (c *call) see(ctx context.Context, player string, o order) (seen sight, err error) {
-	seen.from, err = c.obey(ctx, player, o, &seen)
+	seen.from, err = c.bot(ctx, player, o, &seen)
 	if seen.Position != nil && seen.Equipped == nil {
 		seen.Equipped = json.RawMessage("null")
 	}
@@ -177,7 +141,7 @@ func move(ctx context.Context, c *call, in moveArguments) (reply trip, err error
 	if in.ObjectName != "" {
 		o.Command = "moveToObject"
 	}
-	reply.from, err = c.obey(ctx, in.Player, o, &reply)
+	reply.from, err = c.bot(ctx, in.Player, o, &reply)
 	return reply, err
 }
 
@@ -203,7 +167,7 @@ type commandArguments struct {
 }
 
 func command(ctx context.Context, c *call, in commandArguments) (reply map[string]any, err error) {
-	source, err := c.obey(ctx, in.Player, in.order, &reply)
+	source, err := c.bot(ctx, in.Player, in.order, &reply)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/testing/event"
-	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 const (
@@ -67,20 +66,12 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 	if err != nil {
 		return codeReply{}, err
 	}
-	side, err := c.sideOr(ctx, in.Context)
-	if err != nil {
-		return codeReply{}, err
-	}
-	if in.Context == "" && side == event.Edit && c.desk.LastSeenPlaying() {
-		return codeReply{}, mistake(`Start another playtest, or pass context "edit" to change the place itself.`, "the playtest has ended, so the code was not run")
-	}
-	eval := playtest.Eval{Code: in.Code, Side: side, Player: in.Player, Timeout: duration(timeout)}
-	result, record, err := c.step(ctx, eval)
+	result, err := c.playtests.RunCode(ctx, c.studio, playtest.Eval{Code: in.Code, Side: in.Context, Player: in.Player, Timeout: duration(timeout)})
 	if err != nil {
 		return codeReply{}, err
 	}
 
-	reply, omitted := codeReply{from: fromSource(result.Source), Context: side}, 0
+	reply, omitted := codeReply{from: fromSource(result.Source), Context: result.Side}, 0
 	for _, line := range result.Output {
 		if line.Level == event.LevelWarn {
 			line.Message = "warning: " + line.Message
@@ -91,7 +82,6 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 	if result.Error != nil {
 		return reply, codeError(*result.Error, reply.Output)
 	}
-	record(func(d *scenario.Draft, step scenario.Step) { d.Code(step, bodyOf(in.Code)) })
 
 	var cut bool
 	if len(result.Values) > 0 {
@@ -105,18 +95,6 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 	}
 	reply.Truncated = result.Truncated || cut || omitted > 0
 	return reply, nil
-}
-
-// sideOr returns the side that was asked for, or else the one where the action is.
-func (c *call) sideOr(ctx context.Context, side event.Side) (event.Side, error) {
-	if side != "" {
-		return side, nil
-	}
-	state, err := c.desk.Peek(ctx, c.studio)
-	if state.Mode == playtest.Edit {
-		return event.Edit, err
-	}
-	return event.Server, err
 }
 
 func codeError(fault event.Error, output []string) error {
@@ -133,12 +111,4 @@ func briefValue(encoded json.RawMessage) (value any, cut bool) {
 	}
 	_ = json.Unmarshal(encoded, &value) // none at all is nil
 	return value, false
-}
-
-// decode reads what a module of the runtime returned. Its errors are meant for the agent, and have no use for a place.
-func decode(result playtest.Result, into any) error {
-	if result.Error != nil {
-		return errors.New(result.Error.Message)
-	}
-	return json.Unmarshal(result.Values[0], into)
 }

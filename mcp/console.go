@@ -42,7 +42,7 @@ func readConsole(ctx context.Context, c *call, in consoleArguments) (reply conso
 		return reply, mistake(`It is a regular expression, so put \ before punctuation that should match itself.`, "the pattern cannot be read: %v", err)
 	}
 	for id := c.studio; ; {
-		page, err := c.desk.Console(ctx, id, query)
+		page, err := c.playtests.Console(ctx, id, query)
 		if err != nil {
 			return reply, err
 		}

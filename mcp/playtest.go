@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -39,63 +40,43 @@ type playtestArguments struct {
 
 type playtestReply struct {
 	from
-	Mode         playtest.Mode `json:"mode" jsonschema:"edit, play, run or multiplayer"`
-	Changed      bool          `json:"changed"`
-	Players      int           `json:"players"`
-	PlayerNames  []string      `json:"playerNames"`
-	StudioID     string        `json:"studioId,omitempty" jsonschema:"that of the test's server, once it has connected"`
-	LastResult   any           `json:"lastResult" jsonschema:"what the last playtest gave StudioTestService:EndTest"`
-	NotSimulated []string      `json:"notSimulated,omitempty"`
-	Note         string        `json:"note,omitempty"`
-	Status       event.Status  `json:"status,omitempty" jsonschema:"after a stop: pass or fail, by the rule of rbxls play"`
-	Reason       string        `json:"reason,omitempty"`
+	Mode         target.Mode  `json:"mode" jsonschema:"edit, play, run or multiplayer"`
+	Changed      bool         `json:"changed"`
+	Players      int          `json:"players"`
+	PlayerNames  []string     `json:"playerNames"`
+	StudioID     string       `json:"studioId,omitempty" jsonschema:"that of the test's server, once it has connected"`
+	LastResult   any          `json:"lastResult" jsonschema:"what the last playtest gave StudioTestService:EndTest"`
+	NotSimulated []string     `json:"notSimulated,omitempty"`
+	Note         string       `json:"note,omitempty"`
+	Status       event.Status `json:"status,omitempty" jsonschema:"after a stop: pass or fail, by the rule of rbxls play"`
+	Reason       string       `json:"reason,omitempty"`
 }
 
 func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playtestReply, error) {
-	players, err := within("players", in.Players, 0, 1, playtest.MaxPlayers)
-	if err != nil {
-		return playtestReply{}, err
+	players := 0
+	if in.Players != nil && *in.Players < 1 {
+		return playtestReply{}, mistake("Give a number from 1 up.", "players cannot be %d", *in.Players)
+	} else if in.Players != nil && in.Op != "play" && in.Op != "run" {
+		players = *in.Players
 	}
-	var state playtest.State
-	var verdict event.SuiteEnd
+	var (
+		outcome playtest.Outcome
+		err     error
+	)
 	switch in.Op {
 	case "addPlayers":
-		state, err = c.desk.AddPlayers(ctx, c.studio, players)
+		outcome.State, err = c.playtests.AddPlayers(ctx, c.studio, players)
 	case "stop":
-		state, verdict, err = stopAndJudge(ctx, c)
+		outcome, err = c.playtests.Finish(ctx, c.studio)
 	case "state":
-		state, err = c.desk.State(ctx, c.studio)
+		outcome.State, err = c.playtests.State(ctx, c.studio)
 	default:
 		args, _ := json.Marshal(in.Args) // it came as JSON
-		state, err = c.desk.Start(ctx, c.studio, playtest.Start{Mode: playtest.Mode(in.Op), Players: players, Args: args})
+		outcome.State, err = c.playtests.Start(ctx, c.studio, playtest.Start{Mode: target.Mode(in.Op), Players: players, Args: args})
 	}
-	result, _ := briefValue(state.LastResult)
+	result, _ := briefValue(outcome.LastResult)
 	return playtestReply{
-		fromSource(state.Source), state.Mode, state.Changed, len(state.Players), listed(state.Players),
-		state.ServerID, result, state.NotSimulated, state.Note, verdict.Status, verdict.Reason,
+		fromSource(outcome.Source), outcome.Mode, outcome.Changed, len(outcome.Players), listed(outcome.Players),
+		outcome.ServerID, result, outcome.NotSimulated, outcome.Note, outcome.Verdict.Status, clip(outcome.Verdict.Reason, maxMessage),
 	}, err
-}
-
-// stopAndJudge gives no verdict unless it saw the playtest end.
-func stopAndJudge(ctx context.Context, c *call) (state playtest.State, verdict event.SuiteEnd, err error) {
-	state, err = c.desk.Peek(ctx, c.studio)
-	if err != nil {
-		return state, verdict, err
-	}
-	var found []event.Log
-	if state.ServerID != "" {
-		found = c.desk.Inspect(ctx, state.ID)
-	}
-	state, err = c.desk.Stop(ctx, state.ID)
-	if err != nil || !state.Changed {
-		return state, verdict, err
-	}
-	verdict = c.desk.Verdict(ctx, state.ID)
-	if verdict.Status != event.Pass && verdict.Reason == "" {
-		verdict.Reason = "The game raised an error: read the console."
-		if len(found) > 0 { // the console does not have these
-			verdict.Reason = errorText(event.Error{Message: found[0].Message, File: found[0].File, Line: found[0].Line})
-		}
-	}
-	return state, verdict, nil
 }

@@ -1,21 +1,16 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-const (
-	maxPlaySeconds = 3600
-	// stopPatience is how long a cancelled run_test tries to stop its playtest.
-	stopPatience = 30 * time.Second
-)
+const maxPlaySeconds = 3600
 
 type testMode string
 
@@ -43,97 +38,43 @@ type testReply struct {
 	Note         string       `json:"note,omitempty"`
 }
 
-func runTest(ctx context.Context, c *call, in testArguments) (testReply, error) {
-	seconds, err := within("duration", in.Duration, 5, 0, maxPlaySeconds)
+func runTest(ctx context.Context, c *call, in testArguments) (reply testReply, err error) {
+	seconds, err := within("duration", in.Duration, playtest.DefaultDuration, 0, maxPlaySeconds)
 	if err != nil {
-		return testReply{}, err
+		return reply, err
 	}
-	state, err := c.desk.Start(ctx, c.studio, playtest.Start{Mode: playtest.Mode(strings.ToLower(string(in.Mode)))})
-	if err != nil {
-		return testReply{}, err
-	}
-	log := testLog{testReply: testReply{from: fromSource(state.Source), Cursor: state.Cursor, Note: state.Note}, id: state.ID, seen: map[fault]int{}}
-	if !in.Background {
-		err = log.follow(ctx, c, state, seconds)
-		if err == nil {
-			for _, line := range c.desk.Inspect(ctx, log.id) {
-				log.add(line)
-			}
-		}
-		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
-		defer cancel()
-		var stopErr error
-		state, stopErr = c.desk.Stop(stopping, log.id)
-		err = cmp.Or(err, stopErr)
-	}
-	if err == nil {
-		err = log.read(ctx, c.desk)
-	}
-	if err == nil && !in.Background {
-		end := c.desk.Verdict(ctx, log.id)
-		log.Status, log.Reason = end.Status, end.Reason
-	}
-	log.Running, log.LogFile, log.NotSimulated, log.Note = state.Mode != playtest.Edit, state.LogFile, state.NotSimulated, cmp.Or(state.Note, log.Note)
-	log.Errors = keep(log.Errors, maxListBytes/2, &log.Omitted)
-	log.Warnings = keep(log.Warnings, maxListBytes/4, &log.Omitted)
-	log.Prints = keep(log.Prints, maxListBytes/2, &log.Omitted)
-	return log.testReply, err
+	outcome, err := c.playtests.Play(ctx, c.studio, playtest.PlayRequest{
+		Start:      playtest.Start{Mode: target.Mode(strings.ToLower(string(in.Mode)))},
+		Seconds:    seconds,
+		Background: in.Background,
+		Log:        reply.add,
+		Progress:   func(played float64) { c.report(played, seconds, fmt.Sprintf("played %v s", played)) },
+	})
+	reply.from = fromSource(outcome.Source)
+	reply.Status = outcome.Verdict.Status
+	reply.Reason = outcome.Verdict.Reason
+	reply.Running = outcome.Mode != target.ModeEdit
+	reply.Cursor = outcome.Cursor
+	reply.LogFile = outcome.LogFile
+	reply.NotSimulated = outcome.NotSimulated
+	reply.Note = outcome.Note
+	reply.Errors = keep(reply.Errors, maxListBytes/2, &reply.Omitted)
+	reply.Warnings = keep(reply.Warnings, maxListBytes/4, &reply.Omitted)
+	reply.Prints = keep(reply.Prints, maxListBytes/2, &reply.Omitted)
+	return reply, err
 }
 
-// testLog sorts one playtest's lines by level.
-type testLog struct {
-	testReply
-	id   string
-	seen map[fault]int // each one's index in its list
-}
-
-type fault struct {
-	level                 event.Level
-	side                  event.Side
-	player, message, file string
-	line                  int
-}
-
-// follow reads the console each second, before a flood can push its first lines out.
-func (l *testLog) follow(ctx context.Context, c *call, state playtest.State, seconds float64) (err error) {
-	for played := 0.0; played < seconds && state.Mode != playtest.Edit && err == nil; played++ {
-		c.report(played, seconds, fmt.Sprintf("played %v s", played))
-		state, err = c.desk.Wait(ctx, l.id, duration(min(1, seconds-played)))
-		if err == nil {
-			err = l.read(ctx, c.desk)
-		}
-	}
-	return err
-}
-
-func (l *testLog) read(ctx context.Context, desk *playtest.Desk) error {
-	page, err := desk.Console(ctx, l.id, playtest.Query{Cursor: l.Cursor, Instant: l.id == playtest.SimID})
-	l.Cursor, l.Omitted = page.Cursor, l.Omitted+page.Dropped
-	for _, line := range page.Lines {
-		if line.Side != event.Edit {
-			l.add(line.Log)
-		}
-	}
-	return err
-}
-
-func (l *testLog) add(line event.Log) {
-	list := &l.Prints
+func (r *testReply) add(line event.Log) {
+	list := &r.Prints
 	switch line.Level {
 	case event.LevelError:
-		list = &l.Errors
+		list = &r.Errors
 	case event.LevelWarn:
-		list = &l.Warnings
+		list = &r.Warnings
 	}
-	key := fault{line.Level, line.Side, line.Player, line.Message, line.File, line.Line}
-	if at, repeats := l.seen[key]; repeats {
-		(*list)[at].Count = max((*list)[at].Count, 1) + max(line.Count, 1)
-	} else if len(*list) == maxHeldLines {
-		l.Omitted++
+	if len(*list) == maxHeldLines {
+		r.Omitted++
 	} else {
-		if list != &l.Prints {
-			l.seen[key] = len(*list)
-		}
 		*list = append(*list, briefLog(line))
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
-	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
 	"github.com/rbxls/rbxls/internal/state"
@@ -29,7 +28,7 @@ const (
 	maxLabelText  = 200
 )
 
-func init() { enum(playtest.Viewport, playtest.Map, playtest.Screen) }
+func init() { enum(target.Viewport, target.Map, target.Screen) }
 
 func (s *server) addScreenshotTool() {
 	add(s, tool{"screenshot", "Look at the game", reads, "In Studio, captures the viewport. The simulator renders nothing, and draws a labelled schematic instead: " +
@@ -40,23 +39,23 @@ func (s *server) addScreenshotTool() {
 type screenshotArguments struct {
 	where
 	who
-	View       playtest.View `json:"view,omitempty" jsonschema:"Studio has only viewport. The simulator has map (the default) and screen."`
-	ObjectName string        `json:"objectName,omitempty" jsonschema:"Centres the map on the part or model with this name or path."`
-	Position   *point        `json:"position,omitempty" jsonschema:"Centres the map here."`
-	Radius     *float64      `json:"radius,omitempty" jsonschema:"Studs from the map's centre to its top edge. Default: as many as show the game, or 40 around a given centre."`
+	View       target.View `json:"view,omitempty" jsonschema:"Studio has only viewport. The simulator has map (the default) and screen."`
+	ObjectName string      `json:"objectName,omitempty" jsonschema:"Centres the map on the part or model with this name or path."`
+	Position   *point      `json:"position,omitempty" jsonschema:"Centres the map here."`
+	Radius     *float64    `json:"radius,omitempty" jsonschema:"Studs from the map's centre to its top edge. Default: as many as show the game, or 40 around a given centre."`
 }
 
 type screenshotReply struct {
 	from
-	View    playtest.View `json:"view"`
-	Context event.Side    `json:"context" jsonschema:"the DataModel that the picture is of"`
-	Width   int           `json:"width"`
-	Height  int           `json:"height"`
-	File    string        `json:"file,omitempty" jsonschema:"a copy of the picture, until the next of its view"`
-	Labels  []label       `json:"labels" jsonschema:"what a schematic names, the most important first"`
-	Omitted int           `json:"omitted,omitempty"`
-	Route   string        `json:"route,omitempty" jsonschema:"the service of Studio's that captured it"`
-	Note    string        `json:"note,omitempty"`
+	View    target.View `json:"view"`
+	Context event.Side  `json:"context" jsonschema:"the DataModel that the picture is of"`
+	Width   int         `json:"width"`
+	Height  int         `json:"height"`
+	File    string      `json:"file,omitempty" jsonschema:"a copy of the picture, until the next of its view"`
+	Labels  []label     `json:"labels" jsonschema:"what a schematic names, the most important first"`
+	Omitted int         `json:"omitted,omitempty"`
+	Route   string      `json:"route,omitempty" jsonschema:"the service of Studio's that captured it"`
+	Note    string      `json:"note,omitempty"`
 }
 
 type label struct {
@@ -81,14 +80,14 @@ func screenshot(ctx context.Context, c *call, in screenshotArguments) (screensho
 	if err != nil {
 		return screenshotReply{}, err
 	}
-	picture, err := c.desk.Picture(ctx, c.studio, playtest.Shot{View: in.View, Look: look})
+	picture, err := c.playtests.Picture(ctx, c.studio, target.Shot{View: in.View, Look: look})
 	if err != nil {
 		return screenshotReply{}, err
 	}
 	shown := shrunk(picture.Image)
 	data, format := encodeImage(shown)
 	reply := screenshotReply{
-		from: fromSource(picture.Source), View: picture.View, Context: picture.Side, Route: picture.Route,
+		from: fromSource(picture.Source), View: picture.View, Context: picture.Side, Route: picture.Route, Note: picture.Note,
 		Width: shown.Rect.Dx(), Height: shown.Rect.Dy(), File: c.keepPicture(string(picture.View)+"."+format, data),
 	}
 	var labels []label
@@ -96,12 +95,6 @@ func screenshot(ctx context.Context, c *call, in screenshotArguments) (screensho
 		labels = append(labels, labelOf(each))
 	}
 	reply.Labels = keep(labels, maxListBytes/2, &reply.Omitted)
-	switch {
-	case picture.Headless:
-		reply.Note = "This Studio is headless, so its viewport shows a schematic."
-	case picture.Target == "sim" && picture.Side == event.Edit:
-		reply.Note = "No playtest is running, so this is the place before any script has run."
-	}
 	text, err := json.Marshal(reply)
 	c.content = []sdk.Content{&sdk.ImageContent{Data: data, MIMEType: "image/" + format}, &sdk.TextContent{Text: string(text)}}
 	return reply, err

@@ -41,9 +41,8 @@ type server struct {
 type project struct {
 	*workspace.Workspace
 	Options
-	desk     *playtest.Desk
-	syncing  syncing
-	recorder recorder
+	playtests *playtest.Manager
+	syncing   syncing
 }
 
 // Serve answers one client until it leaves or ctx ends.
@@ -77,7 +76,7 @@ func (s *server) project() (*project, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.opened = &project{Workspace: ws, Options: s.Options, desk: ws.Playtests(s.Settings)}
+		s.opened = &project{Workspace: ws, Options: s.Options, playtests: ws.Playtests(s.Settings)}
 		s.opened.beginSyncing()
 	}
 	return s.opened, nil
@@ -87,7 +86,7 @@ func (s *server) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.opened != nil {
-		s.opened.desk.Close()
+		s.opened.playtests.Close()
 		s.opened.endSyncing()
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/scenario"
@@ -49,7 +50,7 @@ func runSpecs(ctx context.Context, c *call, in specsArguments) (specsReply, erro
 	if err != nil {
 		return specsReply{}, err
 	}
-	source, err := c.desk.Resolve(ctx, ws.StudioForTests(c.studio, c.Settings))
+	source, err := c.playtests.Resolve(ctx, ws.StudioForTests(c.studio, c.Settings))
 	if err != nil {
 		return specsReply{}, err
 	}
@@ -67,7 +68,7 @@ func runSpecs(ctx context.Context, c *call, in specsArguments) (specsReply, erro
 	return results.reply(err)
 }
 
-var simulator = playtest.Source{Target: "sim", ID: playtest.SimID}
+var simulator = target.Source{Target: "sim", ID: playtest.SimID}
 
 // specResults turns a run's events into a reply.
 type specResults struct {

@@ -3,20 +3,20 @@ package mcp
 import (
 	"context"
 
-	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
 type studioEntry struct {
-	StudioID    string        `json:"studioId"`
-	Target      string        `json:"target"`
-	PlaceName   string        `json:"placeName"`
-	PlaceID     int64         `json:"placeId,omitempty"`
-	Mode        playtest.Mode `json:"mode"`
-	PlayerNames []string      `json:"playerNames,omitempty"`
-	ServerID    string        `json:"serverId,omitempty" jsonschema:"the studioId of its playtest's server"`
-	Headless    bool          `json:"headless"`
-	Problem     string        `json:"problem,omitempty"`
+	StudioID    string      `json:"studioId"`
+	Target      string      `json:"target"`
+	PlaceName   string      `json:"placeName"`
+	PlaceID     int64       `json:"placeId,omitempty"`
+	Mode        target.Mode `json:"mode"`
+	PlayerNames []string    `json:"playerNames,omitempty"`
+	ServerID    string      `json:"serverId,omitempty" jsonschema:"the studioId of its playtest's server"`
+	Headless    bool        `json:"headless"`
+	Problem     string      `json:"problem,omitempty"`
 }
 
 type studiosReply struct {
@@ -28,7 +28,7 @@ type studiosReply struct {
 }
 
 func listStudios(ctx context.Context, c *call, _ where) (studiosReply, error) {
-	studios, err := c.desk.Studios(ctx)
+	studios, err := c.playtests.Studios(ctx)
 	reply := studiosReply{from: from{Target: "studio"}, Studios: []studioEntry{}, Playtests: "on", Project: c.ProjectFile()}
 	for _, s := range studios {
 		entry := studioEntry{s.ID, s.Target, s.PlaceName, s.PlaceID, s.Mode, s.Players, s.ServerID, s.Headless, ""}
@@ -43,9 +43,9 @@ func listStudios(ctx context.Context, c *call, _ where) (studiosReply, error) {
 		reply.Playtests = "off"
 	}
 	// This is the tool that an agent turns to when it cannot find its target, so that is no failure here.
-	source, problem := c.desk.Resolve(ctx, c.studio)
+	source, problem := c.playtests.Resolve(ctx, c.studio)
 	if problem == nil {
-		reply.from, problem = fromSource(source), c.desk.Problem()
+		reply.from, problem = fromSource(source), c.playtests.Problem()
 	}
 	if problem != nil {
 		reply.Note = problem.Error()
@@ -77,7 +77,7 @@ func measure(ctx context.Context, c *call, in measureArguments) (measureReply, e
 	if err != nil {
 		return measureReply{}, err
 	}
-	stats, err := c.desk.Stats(ctx, c.studio, in.Context, in.Player)
+	stats, err := c.playtests.Stats(ctx, c.studio, in.Context, in.Player)
 	reply := measureReply{from: fromSource(stats.Source), Stats: stats.Figures}
 	for _, s := range stats.Scripts[min(skip, len(stats.Scripts)):min(skip+limit, len(stats.Scripts))] {
 		reply.Scripts = append(reply.Scripts, scriptTime{s.Script, s.File, event.Milliseconds(s.Time), s.Resumes})

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/sync/live"
 )
@@ -61,18 +61,18 @@ type synced struct {
 }
 
 func syncToStudio(ctx context.Context, c *call, _ where) (synced, error) {
-	state, err := c.desk.Peek(ctx, c.studio)
+	state, err := c.playtests.Peek(ctx, c.studio)
 	if err != nil {
 		return synced{}, err
 	}
 	reply := synced{from: fromSource(state.Source)}
-	if state.ID == playtest.SimID {
-		err = c.syncSimulator(&reply)
-	} else {
+	if state.Capabilities.OwnPlace {
 		err = c.syncWindow(ctx, state.ID, &reply)
+	} else {
+		err = c.syncSimulator(&reply)
 	}
 	reply.Changed = len(reply.Changes)
-	if reply.Changed > 0 && state.Mode != playtest.Edit {
+	if reply.Changed > 0 && state.Mode != target.ModeEdit {
 		reply.Note = "The running playtest keeps the code that it started with. Stop it and start another."
 	}
 	reply.Changes, reply.Warnings = keep(reply.Changes, maxListBytes/3, &reply.Omitted), keep(reply.Warnings, maxListBytes/3, &reply.Omitted)

@@ -13,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 )
 
 // effect is what a tool may do, for the hints by which a client decides whether to ask the user.
@@ -49,8 +50,8 @@ type from struct {
 	PlaceID   int64  `json:"placeId,omitempty"`
 }
 
-func fromSource(source playtest.Source) from {
-	if source.ID == playtest.SimID {
+func fromSource(source target.Source) from {
+	if !source.Capabilities.OwnPlace {
 		return from{Target: source.Target}
 	}
 	return from{source.Target, source.ID, source.PlaceName, source.PlaceID}
@@ -101,14 +102,15 @@ func add[In arguments, Out any](s *server, t tool, handle func(context.Context, 
 	sdk.AddTool(s.sdk, described, func(ctx context.Context, request *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		c := &call{studio: in.studio(), progress: startProgress(ctx, request)}
 		defer c.progress.stop()
-		if c.studio == "" && s.Settings.On == playtest.SimID {
-			c.studio = playtest.SimID
-		}
 		err = contain.Panic(func() (err error) {
 			c.project, err = s.project()
-			if err == nil {
-				out, err = handle(ctx, c, in)
+			if err != nil {
+				return err
 			}
+			if on := s.Settings.On; c.studio == "" && on != "" && !c.Capabilities(on).OwnPlace {
+				c.studio = playtest.SimID
+			}
+			out, err = handle(ctx, c, in)
 			return err
 		})
 		return &sdk.CallToolResult{Content: c.content}, out, err

@@ -72,13 +72,13 @@ type viewed struct {
 }
 
 func (c *call) look(ctx context.Context, at viewpoint, request view, into any) (viewed, error) {
-	side, err := c.sideOr(ctx, at.Context)
+	side, err := c.playtests.SideOrDefault(ctx, c.studio, at.Context)
 	if err != nil {
 		return viewed{}, err
 	}
-	result, err := c.desk.Eval(ctx, c.studio, playtest.Eval{Side: side, Player: at.Player, Module: "Views", Args: request})
+	result, err := c.playtests.Eval(ctx, c.studio, playtest.Eval{Side: side, Player: at.Player, Module: "Views", Args: request})
 	if err == nil {
-		err = decode(result, into)
+		err = result.Decode(into)
 	}
 	return viewed{fromSource(result.Source), side}, err
 }

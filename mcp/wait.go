@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"time"
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/testing/event"
-	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 type liveSide string
@@ -32,9 +30,6 @@ type waitReply struct {
 	Error   string  `json:"error,omitempty" jsonschema:"what it last raised"`
 }
 
-// conditionPatience is how long past the timeout one try of a condition may yield.
-const conditionPatience = 5 * time.Second
-
 func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, err error) {
 	timeout, err := within("timeout", in.Timeout, 30, 0, maxWaitSeconds)
 	poll, pollErr := within("poll_interval", in.PollInterval, 100, 0, maxWaitSeconds*1000)
@@ -42,10 +37,8 @@ func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, e
 	if err != nil {
 		return reply, err
 	}
-	result, record, err := c.step(ctx, playtest.Eval{
-		Code: in.Condition, Side: event.Side(cmp.Or(in.Context, "server")), Player: in.Player, Timeout: duration(timeout) + conditionPatience,
-		Module: "Bot.Await", Args: map[string]float64{"timeout": timeout, "poll": poll / 1000},
-	})
+	condition := playtest.Eval{Code: in.Condition, Side: event.Side(cmp.Or(in.Context, "server")), Player: in.Player}
+	result, err := c.playtests.WaitFor(ctx, c.studio, condition, timeout, poll/1000)
 	reply.from = fromSource(result.Source)
 	switch {
 	case err != nil:
@@ -56,10 +49,7 @@ func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, e
 	case result.Error != nil:
 		return reply, codeError(*result.Error, nil)
 	}
-	err = decode(result, &reply)
-	if reply.Met {
-		record(func(d *scenario.Draft, step scenario.Step) { d.Wait(step, bodyOf(in.Condition), timeout) })
-	}
+	err = result.Decode(&reply)
 	encoded, _ := json.Marshal(reply.Result) // it came as JSON
 	reply.Result, _ = briefValue(encoded)
 	reply.Error = clip(reply.Error, maxMessage)

@@ -64,7 +64,7 @@ func execInProject(ctx context.Context, projectPath, file string, request worksp
 		}
 	}
 	request.OnPlace = func(name string, placeID, _ int64) {
-		if ws.Target(request.On) == "studio" {
+		if ws.Capabilities(request.On).OwnPlace {
 			tell("In Studio: " + workspace.DescribePlace(name, placeID))
 		}
 	}

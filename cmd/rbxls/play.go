@@ -14,7 +14,6 @@ import (
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/report"
-	"github.com/rbxls/rbxls/testing/run"
 )
 
 // maxDuration is a week, in seconds.
@@ -51,8 +50,8 @@ func playCommand(args []string) *cobra.Command {
 	command.Flags().Var(choice[target.Mode]{&request.Mode, []string{"play", "run"}}, "mode", "play with players, or run the server alone (default: play)")
 	command.Flags().Func("players", "join `N` players (default: 1)", func(text string) (err error) {
 		request.Players, err = strconv.Atoi(text)
-		if err != nil || request.Players < 1 || request.Players > run.MaxPlayers {
-			return fmt.Errorf("it must be a whole number from 1 to %d; for no players, use --mode run", run.MaxPlayers)
+		if err != nil || request.Players < 1 {
+			return errors.New("it must be a whole number, at least 1; for no players, use --mode run")
 		}
 		return nil
 	})

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -60,7 +60,7 @@ func whichStartsFirst(ctx context.Context, q *questioner) (answer string, err er
 	if err != nil || strings.HasPrefix(answer, raised) {
 		return answer, err
 	}
-	err = q.during(ctx, playtest.Run, func() (err error) {
+	err = q.during(ctx, target.ModeRun, func() (err error) {
 		answer, err = probing(event.Server, "first")(ctx, q)
 		return err
 	})

@@ -151,8 +151,8 @@ func (c *comparison) window(ctx context.Context) (*studio.Session, error) {
 }
 
 func (c *comparison) carryOut(ctx context.Context, f *Fidelity, window studio.Info, simulated []event.Case, asked []question) error {
-	q := &questioner{desk: c.shipped.Playtests(c.Settings), window: window, port: c.bridge.Port()}
-	defer q.desk.Close()
+	q := &questioner{playtests: c.shipped.Playtests(c.Settings), window: window, port: c.bridge.Port()}
+	defer q.playtests.Close()
 	var err error
 	f.Studio, err = q.version(ctx)
 	if err != nil {

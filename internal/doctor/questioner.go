@@ -10,6 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/control"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -22,9 +23,9 @@ const (
 
 // questioner puts questions to one window, each in the kind of playtest that it needs.
 type questioner struct {
-	desk   *playtest.Desk
-	window studio.Info
-	port   int
+	playtests *playtest.Manager
+	window    studio.Info
+	port      int
 }
 
 func (q *questioner) version(ctx context.Context) (string, error) {
@@ -64,13 +65,13 @@ func (q *questioner) ask(ctx context.Context, asked question) (Answer, error) {
 }
 
 // during does work in a playtest in which the game's own scripts stay off.
-func (q *questioner) during(ctx context.Context, mode playtest.Mode, work func() error) error {
-	if mode == playtest.Edit {
+func (q *questioner) during(ctx context.Context, mode target.Mode, work func() error) error {
+	if mode == target.ModeEdit {
 		return work()
 	}
-	players := map[playtest.Mode]int{playtest.Play: 1, playtest.Multiplayer: 2}[mode]
-	state, err := q.desk.Start(ctx, q.window.ID, playtest.Start{Mode: mode, Players: players, Args: json.RawMessage(control.JobArgs)})
-	if errors.Is(err, playtest.ErrRunning) { // it is the user's
+	players := map[target.Mode]int{target.ModePlay: 1, target.ModeMultiplayer: 2}[mode]
+	state, err := q.playtests.Start(ctx, q.window.ID, playtest.Start{Mode: mode, Players: players, Args: json.RawMessage(control.JobArgs)})
+	if errors.Is(err, target.ErrRunning) { // it is the user's
 		return err
 	}
 	if err == nil {
@@ -84,19 +85,19 @@ func (q *questioner) during(ctx context.Context, mode playtest.Mode, work func()
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 		defer cancel()
 	}
-	state, stopErr := q.desk.Stop(ctx, q.window.ID)
+	state, stopErr := q.playtests.Stop(ctx, q.window.ID)
 	if stopErr == nil {
-		stopErr = q.await(ctx, state, "stop its playtest", func(s playtest.State) bool { return s.Mode == playtest.Edit })
+		stopErr = q.await(ctx, state, "stop its playtest", func(s playtest.State) bool { return s.Mode == target.ModeEdit })
 	}
 	return cmp.Or(err, stopErr)
 }
 
 func (q *questioner) await(ctx context.Context, state playtest.State, what string, done func(playtest.State) bool) (err error) {
 	for began := time.Now(); err == nil && !done(state); {
-		if state.Mode == playtest.Edit || time.Since(began) > changePatience {
+		if state.Mode == target.ModeEdit || time.Since(began) > changePatience {
 			return &studio.Error{Message: "Studio did not " + what, Fix: "Look for a dialog in Studio, or for an error from rbxls in its Output."}
 		}
-		state, err = q.desk.Wait(ctx, q.window.ID, time.Second)
+		state, err = q.playtests.Wait(ctx, q.window.ID, time.Second)
 	}
 	return err
 }

@@ -4,24 +4,39 @@ import (
 	"context"
 	"iter"
 	"regexp"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
+	"github.com/rbxls/rbxls/testing/scenario"
 )
 
-// Playtest is one playtest, from any side's first line to the last. It never changes.
+// Playtest is one playtest, from any side's first line to the last.
 type Playtest struct {
-	ID       string // its server's studio id, and the Run of its lines
-	StudioID string
-	Began    time.Time
-	// Place is the project as it was then, which its lines' locations refer to. It is nil if the project was broken.
-	Place   *tree.Instance
+	ID      string // its server's studio id, and the Run of its lines
+	Source  target.Source
+	Began   time.Time
 	LogFile string
 
-	cursor  int64
-	locator *run.Locator
+	cursor int64
+	// log holds the whole project, so it is dropped when the session's next playtest begins.
+	log atomic.Pointer[run.GameLog]
+
+	draftLock sync.Mutex
+	draft     scenario.Draft
+}
+
+// Place returns the project as it was at the start, which the lines' locations refer to.
+// It is nil if the project was broken, or once the session has had a newer playtest.
+func (p *Playtest) Place() *tree.Instance {
+	if log := p.log.Load(); log != nil {
+		return log.Place()
+	}
+	return nil
 }
 
 // Line is a line of the console.
@@ -40,12 +55,14 @@ const (
 	Ended
 )
 
-// Event is something that a subscriber hears of.
+// Event is something that a subscriber receives.
 type Event struct {
 	Kind     EventKind
 	StudioID string
 	Playtest *Playtest // nil for a line of the edit side
 	Line     Line      // when Kind is Printed
+	// Verdict is set when Kind is Ended. It follows the rule of `rbxls play`.
+	Verdict *event.SuiteEnd
 	// Dropped counts the lines before this event that were lost to a flood.
 	Dropped int
 
@@ -67,7 +84,7 @@ type Query struct {
 
 // Page is part of a console.
 type Page struct {
-	Source
+	target.Source
 	Lines  []Line // oldest first
 	Cursor int64  // for the lines after these
 	More   bool   // Limit cut it short
@@ -79,49 +96,50 @@ type Page struct {
 
 // Console returns lines from every side, or for a playtest's id only that playtest's. It holds all
 // that was printed before the call, and can still be read once the playtest or its Studio has gone.
-func (d *Desk) Console(ctx context.Context, id string, query Query) (Page, error) {
+func (m *Manager) Console(ctx context.Context, id string, query Query) (Page, error) {
+	test := m.console.playtest(id)
 	studioID := id
-	if test := d.console.playtest(id); test != nil {
-		studioID = test.StudioID
+	if test != nil {
+		studioID = test.Source.ID
 	}
-	source := Source{Target: "studio", ID: studioID}
-	s, err := d.studio(ctx, studioID)
+	var source target.Source
+	session, err := m.find(ctx, studioID)
 	if err == nil {
-		source = s.source()
+		source = session.Source()
 		if !query.Instant {
-			err = s.catchUp(ctx)
+			_, err = poll(ctx, session)
 		}
-	} else if d.console.latest(studioID) != nil && ctx.Err() == nil {
-		err = nil
+	} else if last := m.console.latest(studioID); last != nil && ctx.Err() == nil {
+		source, err = last.Source, nil
 	}
 	if err != nil {
 		return Page{}, err
 	}
 
-	latest := d.console.latest(source.ID)
-	if test := d.console.playtest(id); test != nil {
-		page := d.console.page(source, query, test, func(e Event) bool { return e.Playtest == test })
-		if !d.console.isOpen(test) {
+	latest := m.console.latest(source.ID)
+	if test != nil {
+		page := m.console.page(source, query, test, func(e Event) bool { return e.Playtest == test })
+		if !m.console.isOpen(test) {
 			page.Note = "This playtest has ended."
 		}
 		return page, nil
 	}
-	if query.EditorOnly && id == source.ID && id != SimID {
-		page := d.console.page(source, query, nil, func(e Event) bool { return e.Playtest == nil })
+	if query.EditorOnly && id == source.ID && source.Capabilities.OwnPlace {
+		page := m.console.page(source, query, nil, func(e Event) bool { return e.Playtest == nil })
 		if latest != nil {
 			page.Note = "This is the editor's log. The latest playtest's lines and errors are under the studio id " + latest.ID + "."
 		}
 		return page, nil
 	}
-	return d.console.page(source, query, latest, func(Event) bool { return true }), nil
+	return m.console.page(source, query, latest, func(Event) bool { return true }), nil
 }
 
-// Subscribe yields what happens in any studio, until ctx or the desk ends. It begins
+// Subscribe yields what happens in any studio, until ctx or the manager ends. It begins
 // with what is still kept, so nothing since Open is missed. A slow reader delays nobody.
-func (d *Desk) Subscribe(ctx context.Context) iter.Seq[Event] {
+func (m *Manager) Subscribe(ctx context.Context) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
 		for cursor := int64(firstCursor); ; {
-			events, changed := d.console.after(cursor)
+			events, changed := m.console.after(cursor)
 			for _, e := range events {
 				e.Dropped += int(e.cursor - cursor - 1)
 				cursor = e.cursor

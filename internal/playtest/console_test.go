@@ -10,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -40,7 +41,7 @@ func TestTheConsoleHasEachSidesLinesOnce(t *testing.T) {
 
 func TestLocationsAreThoseOfThePlaytestsStart(t *testing.T) {
 	everywhere(t, nil, func(r *rig) {
-		r.start(playtest.Start{Mode: playtest.Run})
+		r.start(playtest.Start{Mode: target.ModeRun})
 		must(0, os.Rename(r.ws.Abs("shared/Count.luau"), r.ws.Abs("shared/Count.lua")))(r.T)
 		r.on(event.Server, "task.spawn(require(game.ReplicatedStorage.Count).fail)")
 		r.expect(r.awaitLine("no coins").Line.File, "shared/Count.luau")
@@ -69,7 +70,7 @@ func TestWhatAClosingServerPrintsIsKept(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, map[string]string{"server/Main.server.luau": "print('up') game:BindToClose(function() task.wait(0.1)\nerror('not saved') end)"})
 	check := func() {
-		r.start(playtest.Start{Mode: playtest.Run})
+		r.start(playtest.Start{Mode: target.ModeRun})
 		r.stop()
 		r.expect(r.console(), "[server print: up server error: not saved at server/Main.server.luau:2, 1 deep]")
 	}

@@ -3,6 +3,7 @@ package playtest_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"runtime/pprof"
 	"strconv"
@@ -12,8 +13,9 @@ import (
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/sim/simstudio"
-	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
+	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/internal/target/studiotarget"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -24,13 +26,14 @@ func TestAMultiplayerTestTakesALateJoinerAndReportsBack(t *testing.T) {
 		repeat task.wait() until #Players:GetPlayers() == tests:GetTestArgs().full and workspace:GetAttribute("Go")
 		tests:EndTest({ late = Players:GetPlayers()[3].Name })`,
 	}, func(r *rig) {
-		state := r.start(playtest.Start{Mode: playtest.Multiplayer, Args: json.RawMessage(`{"full": 3}`)})
+		state := r.start(playtest.Start{Mode: target.ModeMultiplayer, Args: json.RawMessage(`{"full": 3}`)})
 		r.expect(describe(state), "multiplayer changed=true [Player1 Player2]")
 		r.expect(state.ServerID != "" && state.ServerID != r.id && state.Note == "", "true")
 		r.expect(describe(must(r.AddPlayers(r.ctx, state.ServerID, 0))(r.T)), "multiplayer changed=true [Player1 Player2 Player3]")
 		r.expect(r.run(playtest.Eval{Side: event.Client, Player: "Player3", Code: "#game.Players:GetPlayers()"}), "3")
-		_, err := r.AddPlayers(r.ctx, r.id, 6)
-		r.expectIn(err, "cannot have 9 players")
+		limit := map[bool]int{true: 200, false: 8}[r.studio == nil]
+		_, err := r.AddPlayers(r.ctx, r.id, limit-2)
+		r.expectIn(err, fmt.Sprintf("cannot have %d players", limit+1))
 
 		r.on(event.Server, `workspace:SetAttribute("Go", true)`)
 		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T)), `edit changed=false [] {"late":"Player3"}`)
@@ -41,13 +44,13 @@ func TestStartingAndStopping(t *testing.T) {
 	everywhere(t, nil, func(r *rig) {
 		r.expect(describe(r.stop()), "edit changed=false []")
 		_, err := r.AddPlayers(r.ctx, r.id, 1)
-		r.expect(errors.Is(err, playtest.ErrNoPlaytest), "true")
+		r.expect(errors.Is(err, target.ErrNoPlaytest), "true")
 
-		r.expect(describe(r.start(playtest.Start{Mode: playtest.Run})), "run changed=true []")
+		r.expect(describe(r.start(playtest.Start{Mode: target.ModeRun})), "run changed=true []")
 		r.expectIn(r.on(event.Client, "1"), "no player is in the game")
 		r.expect(r.on(event.Server, `game.RunService:IsRunMode(), Instance.new("Part", workspace).Name`), `true "Part"`)
 		_, err = r.Start(r.ctx, r.id, playtest.Start{})
-		r.expect(errors.Is(err, playtest.ErrRunning), "true")
+		r.expect(errors.Is(err, target.ErrRunning), "true")
 		r.expect(describe(r.stop()), "edit changed=true []")
 
 		r.expect(describe(r.start(playtest.Start{})), "play changed=true [Player1]")
@@ -65,7 +68,7 @@ func TestStartingAndStopping(t *testing.T) {
 
 func TestATestThatEndsAtOnceKeepsItsResultAndItsOutput(t *testing.T) {
 	everywhere(t, map[string]string{"server/Main.server.luau": `print("brief") game:GetService("StudioTestService"):EndTest("over")`}, func(r *rig) {
-		r.expect(r.start(playtest.Start{Mode: playtest.Run}).Changed, "true")
+		r.expect(r.start(playtest.Start{Mode: target.ModeRun}).Changed, "true")
 		r.expect(describe(must(r.Wait(r.ctx, r.id, studiotest.Timeout))(r.T)), `edit changed=false [] "over"`)
 		r.await(func(e playtest.Event) bool { return e.Kind == playtest.Ended })
 		r.expect(r.console(), "[server print: brief]")
@@ -99,7 +102,7 @@ func TestWhereACallWithNoIDGoes(t *testing.T) {
 	r.expectIn(err, "several places open")
 	r.expect(describe(r.start(playtest.Start{})), "play changed=true [Player1]")
 	r.expect(goes(), r.id)
-	var modes []playtest.Mode
+	var modes []target.Mode
 	for _, s := range must(r.Studios(r.ctx))(t) {
 		modes = append(modes, s.Mode)
 	}
@@ -133,8 +136,7 @@ func TestAStopThatStudioIgnoresIsNotReportedAsOne(t *testing.T) {
 	for _, unlinked := range []bool{false, true} {
 		r := newRig(t, nil).openStudio(studiotest.Options{Quirks: simstudio.Quirks{IgnoreEndTest: true, NoPluginConnections: unlinked}})
 		impatient := playtest.Open(playtest.Options{
-			Dir: t.TempDir(), Bridge: r.machine.Options(), Patience: 2 * time.Second,
-			Accepts: func(studio.Info) bool { return true }, Load: noFiles,
+			Dir: t.TempDir(), Load: noFiles, Studio: studiotarget.Target{Bridge: r.machine.Options(), ChangeTimeout: 2 * time.Second},
 		})
 		defer impatient.Close()
 		must(0, r.studio.PressPlay(0))(t)
@@ -175,13 +177,13 @@ func TestManyCyclesLeakNothing(t *testing.T) {
 		},
 	}
 	cycle := func(n int) {
-		mode := playtest.Run
+		mode := target.ModeRun
 		if n%10 == 0 {
-			mode = playtest.Play
+			mode = target.ModePlay
 		}
 		started := r.start(playtest.Start{Mode: mode})
 		r.expect(r.on(event.Server, "1"), "1")
-		if ended := endings[n%len(endings)](); started.ServerID == "" || ended.Mode != playtest.Edit {
+		if ended := endings[n%len(endings)](); started.ServerID == "" || ended.Mode != target.ModeEdit {
 			t.Fatalf("cycle %d started as %+v, and ended as %+v", n, started, ended)
 		}
 	}
@@ -251,7 +253,7 @@ func TestManyProcessesShareOnePlaytest(t *testing.T) {
 	var others []*rig
 	for range 8 {
 		other := *r
-		other.Desk = r.ws.Playtests(workspace.Settings{Home: r.machine.Home})
+		other.Manager = r.ws.Playtests(workspace.Settings{Home: r.machine.Home})
 		defer other.Close()
 		others = append(others, &other)
 	}
@@ -300,10 +302,10 @@ func TestLargeScriptsPlayAndLargeCodeIsRefused(t *testing.T) {
 func TestCodeThatSpinsIsEnded(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil)
-	r.Desk = r.ws.Playtests(workspace.Settings{Home: r.machine.Home, Timeout: 2 * time.Second})
+	r.Manager = r.ws.Playtests(workspace.Settings{Home: r.machine.Home, Timeout: 2 * time.Second})
 	defer r.Close()
 	check := func() {
-		r.start(playtest.Start{Mode: playtest.Run})
+		r.start(playtest.Start{Mode: target.ModeRun})
 		r.expectIn(r.on(event.Server, "\nwhile true do end"), "code:2: The code was ended")
 		r.expect(r.on(event.Server, "1"), "1")
 	}

@@ -4,24 +4,69 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/target"
-	"github.com/rbxls/rbxls/internal/target/simtarget"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-const defaultEvalTimeout = 30 * time.Second
+const (
+	defaultEvalTimeout = 30 * time.Second
+	// inspectTimeout is how long a game gets to answer a question that rbxls asks for itself.
+	inspectTimeout = 10 * time.Second
+)
 
-// evaluation is code on its way to a stage.
-type evaluation struct {
-	simtarget.Code
-	timeout time.Duration
-	locator func() *run.Locator
+// Eval is code to run.
+type Eval struct {
+	// Code is Luau, in which `player` is the player and a bare expression counts as returned.
+	Code string
+	// Side is where it runs. Empty is edit, or the server when the studio id is a playtest's.
+	// On the server and on clients it shares the game's modules, and their state.
+	// In edit each run loads modules again, and in the simulator gets a new copy of the place.
+	Side event.Side
+	// Player names the client, or on the server the value of `player`. Empty is the first.
+	Player string
+	// Timeout is in game time. Zero is 30 seconds.
+	Timeout time.Duration
+
+	// Module, if set, is a module of plugin/runtime, such as "Bot" or "Bot.Move", to run instead
+	// of Code. It returns function(args, player, code), where code is Code as a function
+	// that it may call any number of times. It keeps its state for as long as its side lasts.
+	Module string
+	// Args reaches that function through JSON, or else reaches Code as `...`.
+	Args any
+}
+
+// Result is how code ended.
+type Result struct {
+	target.Source
+	Side event.Side
+	// Values are what it returned, each as JSON. docs/agents.md gives the form of Roblox's types.
+	Values []json.RawMessage
+	// Output is what the code itself printed. The console also has what the modules that it called printed.
+	Output []event.Log
+	// Error is the code's syntax error, its uncaught error or its timeout.
+	Error    *event.Error
+	TimedOut bool
+	// Truncated is true if the values or the output were cut to size.
+	Truncated bool
+	Elapsed   time.Duration // of game time
+}
+
+// Decode reads what a Module returned. Its errors are written for the user, and need no location.
+func (r Result) Decode(into any) error {
+	if r.Error != nil {
+		return errors.New(r.Error.Message)
+	}
+	if len(r.Values) == 0 {
+		return errors.New("the code returned nothing")
+	}
+	return json.Unmarshal(r.Values[0], into)
 }
 
 // liveRequest and liveReply are those of plugin/runtime/Live.luau.
@@ -44,49 +89,72 @@ type liveReply struct {
 // Eval runs code, and returns when it has. Threads that it starts go on. What is wrong
 // with the code is in the result, and a syntax error is found before anything is sent.
 // The error is for code that could not be run, or whose side went away.
-func (d *Desk) Eval(ctx context.Context, id string, eval Eval) (Result, error) {
-	s, err := d.stage(ctx, id)
+func (m *Manager) Eval(ctx context.Context, id string, eval Eval) (Result, error) {
+	session, err := m.session(ctx, id)
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Source: s.source()}
-	if eval.Side == "" {
-		eval.Side = event.Edit
-		if id != "" && id != result.ID {
-			eval.Side = event.Server
+	source := session.Source()
+	if id != "" && id != source.ID {
+		eval.Side = cmp.Or(eval.Side, event.Server)
+	}
+	eval.Side = cmp.Or(eval.Side, event.Edit)
+	if err := checkSide(eval.Side); err != nil {
+		return Result{}, err
+	}
+	log := sync.OnceValue(func() *run.GameLog {
+		if test := m.console.latest(source.ID); test != nil && eval.Side != event.Edit {
+			return m.logOf(test)
+		}
+		return m.loadLog(source)
+	})
+	if eval.Side == event.Edit {
+		m.edited.Store(source.ID, log)
+		if m.options.Agent && source.Capabilities.OwnPlace {
+			m.guard.ranCode.Store(source.ID, true)
 		}
 	}
-	if err := checkSide(eval.Side); err != nil {
-		return result, err
+
+	result, err := evaluate(ctx, session, eval, log)
+	if m.guard.takeStopped(source.ID) {
+		return result, ErrStoppedByLock
 	}
-	body, fault := run.FunctionBody(run.Script{File: CodeFile, Source: eval.Code})
-	result.Error = fault
-	if fault != nil {
+	if err == nil && eval.Side != event.Edit {
+		_, err = settle(ctx, session, target.SessionState{})
+	}
+	return result, err
+}
+
+// evaluate is how all code runs in a session. log is called only if something must be located.
+func evaluate(ctx context.Context, session target.Session, eval Eval, log func() *run.GameLog) (Result, error) {
+	body, syntaxError := run.FunctionBody(run.Script{File: target.CodeChunk, Source: eval.Code})
+	result := Result{Source: session.Source(), Side: eval.Side, Error: syntaxError}
+	if syntaxError != nil {
 		return result, nil
 	}
-	eval.Timeout = cmp.Or(eval.Timeout, defaultEvalTimeout)
-	request, err := json.Marshal(liveRequest{eval.Timeout.Seconds(), eval.Player, eval.Module, eval.Args})
+	timeout := cmp.Or(eval.Timeout, defaultEvalTimeout)
+	request, err := json.Marshal(liveRequest{timeout.Seconds(), eval.Player, eval.Module, eval.Args})
 	if err != nil {
 		return result, fmt.Errorf("the code's arguments cannot be sent: %w", err)
 	}
 
-	// It opens on the code's first line, so that lines keep their numbers.
+	// The wrapper opens on the code's first line, so that lines keep their numbers.
 	source := "return function(print, warn, player) return function(...) " + body + "\nend end"
-	locator := sync.OnceValue(func() *run.Locator { return d.locatorFor(result.Source, eval.Side) })
-	text, err := s.eval(ctx, evaluation{simtarget.Code{Side: eval.Side, Player: eval.Player, Source: source, Request: string(request)}, eval.Timeout, locator})
-	if d.studios.guard.takeNotice(result.ID) != "" {
-		return result, ErrStoppedByLock
-	} else if err != nil {
+	text, err := session.Eval(ctx, target.Code{Side: eval.Side, Player: eval.Player, Source: source, Request: string(request), Timeout: timeout})
+	if err != nil {
 		return result, err
 	}
 	var reply liveReply
 	if err := json.Unmarshal([]byte(text), &reply); err != nil {
 		return result, fmt.Errorf("the code's result cannot be read: %w", err)
-	} else if reply.Refusal != nil {
+	}
+	if reply.Refusal != nil {
 		return result, reply.Refusal
 	}
 
-	result.TimedOut, result.Truncated, result.Elapsed = reply.TimedOut, reply.Truncated, time.Duration(reply.Elapsed*float64(time.Second))
+	result.TimedOut = reply.TimedOut
+	result.Truncated = reply.Truncated
+	result.Elapsed = time.Duration(reply.Elapsed * float64(time.Second))
 	for _, value := range reply.Values {
 		if !json.Valid([]byte(value)) {
 			return result, fmt.Errorf("the code's result cannot be read: %.100q is not JSON", value)
@@ -95,21 +163,23 @@ func (d *Desk) Eval(ctx context.Context, id string, eval Eval) (Result, error) {
 	}
 	for _, line := range reply.Output {
 		line.Side = eval.Side
-		result.Output = append(result.Output, locator().Log(line))
+		result.Output = append(result.Output, log().Locate(line))
 	}
 	if reply.Failure != nil {
-		if w, inStudio := s.(*window); inStudio {
-			_ = w.catchUp(ctx) // only the console has the error behind a failed require
-		}
-		result.Error = new(locator().Error(*reply.Failure))
+		_ = session.Advance(ctx, 0) // only the console has the error behind a failed require
+		result.Error = new(log().Error(*reply.Failure))
 	}
 	return result, nil
 }
 
-func (d *Desk) locatorFor(source Source, side event.Side) *run.Locator {
-	if test := d.console.latest(source.ID); test != nil && side != event.Edit {
-		return test.locator
+// moduleCaller ignores errors, since the game may have ended or a player may have left.
+func moduleCaller(ctx context.Context, session target.Session) run.ModuleCaller {
+	noFiles := func() *run.GameLog { return run.NewGameLog(run.Options{}) }
+	return func(side event.Side, player, module string, args, into any) {
+		ctx, cancel := context.WithTimeout(ctx, inspectTimeout)
+		defer cancel()
+		if result, err := evaluate(ctx, session, Eval{Side: side, Player: player, Module: module, Args: args}, noFiles); err == nil {
+			_ = result.Decode(into)
+		}
 	}
-	files, _ := d.options.Load(source.Target) // with a broken project, the frames keep Roblox's own names
-	return run.NewLocator(files)
 }

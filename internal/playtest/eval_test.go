@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -14,7 +15,7 @@ func TestCodeSeesTheGamesOwnModules(t *testing.T) {
 	everywhere(t, nil, func(r *rig) {
 		const count = "require(game.ReplicatedStorage.Count).n"
 		r.expectIn(r.on(event.Server, count), "no playtest is running")
-		r.start(playtest.Start{Mode: playtest.Multiplayer})
+		r.start(playtest.Start{Mode: target.ModeMultiplayer})
 		r.expect(r.on(event.Server, "game.HttpService.HttpEnabled, (pcall(loadstring, ''))"), "false false")
 		r.expect(r.on(event.Server, count), "7")
 		r.expect(r.on(event.Edit, count), "0")
@@ -86,7 +87,7 @@ func TestCancellingEndsTheCode(t *testing.T) {
 
 func TestCodeEndsWhenItsPlayerLeaves(t *testing.T) {
 	everywhere(t, nil, func(r *rig) {
-		r.start(playtest.Start{Mode: playtest.Multiplayer})
+		r.start(playtest.Start{Mode: target.ModeMultiplayer})
 		r.expectIn(r.on(event.Client, `game:GetService("StudioTestService"):LeaveTest() task.wait(5)`), "Player1 left the game")
 		r.expect(r.state().Players, "[Player2]")
 	})
@@ -94,7 +95,7 @@ func TestCodeEndsWhenItsPlayerLeaves(t *testing.T) {
 
 func TestAWaitThatIsCancelledLeavesTheGameRunning(t *testing.T) {
 	everywhere(t, nil, func(r *rig) {
-		started := r.start(playtest.Start{Mode: playtest.Run})
+		started := r.start(playtest.Start{Mode: target.ModeRun})
 		r.on(event.Server, "task.spawn(function() task.wait(0.5) print('waited') while task.wait() do end end)")
 		ctx, cancel := context.WithCancel(r.ctx)
 		go func() {

@@ -16,6 +16,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -94,7 +95,7 @@ local function garble(value)
 	return value
 end `
 
-func TestGarbledRepliesNeverFaultADesk(t *testing.T) {
+func TestGarbledRepliesNeverCrashAManager(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, map[string]string{"server/Main.server.luau": "while task.wait(0.05) do task.spawn(error, 'again') end"})
 	r.openStudio(studiotest.Options{EditPlugin: func(plugin *tree.Instance) {
@@ -136,7 +137,7 @@ func TestGarbledRepliesNeverFaultADesk(t *testing.T) {
 	r.studio.Run(t, `workspace:SetAttribute("Garble", nil)`)
 	must(0, r.studio.PressStop())(t)
 	r.studio.WaitFor(t, `#game:GetService("PluginConnectionService"):GetPluginConnectionsOfType("Test") == 0`)
-	r.start(playtest.Start{Mode: playtest.Run})
+	r.start(playtest.Start{Mode: target.ModeRun})
 	r.expect(r.on(event.Server, "print('sane') return 1"), "1")
 	r.awaitLine("sane")
 }

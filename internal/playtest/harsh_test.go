@@ -6,6 +6,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -38,7 +39,7 @@ func TestAnEarlyErrorThatTheServersHistoryHasLostIsKept(t *testing.T) {
 	inStudios(t, map[string]string{
 		"server/Main.server.luau": "task.spawn(function()\nerror('first') end) for n = 1, 600 do print(n) end\nerror('last')",
 	}, func(r *rig) {
-		r.start(playtest.Start{Mode: playtest.Run})
+		r.start(playtest.Start{Mode: target.ModeRun})
 		server := r.state().ServerID
 		r.stop()
 		errors := map[string]int{}
@@ -93,7 +94,7 @@ func TestAStudioWithNoLogHistoryIsNamed(t *testing.T) {
 	r := newRig(t, map[string]string{
 		"server/Main.server.luau": `game:GetService("RunService").PreSimulation:Connect(function() game:GetService("LogService"):ClearOutput() end)`,
 	}).openStudio(studiotest.Options{})
-	r.start(playtest.Start{Mode: playtest.Run})
+	r.start(playtest.Start{Mode: target.ModeRun})
 	r.awaitLine("keeps no log history")
 }
 
@@ -105,6 +106,6 @@ func TestAWindowThatTheProjectComesToAcceptGetsItsConsole(t *testing.T) {
 	r := newRig(t, map[string]string{"default.project.json": serving("111")}).openStudio(studiotest.Options{PlaceID: 555})
 	r.expectIn(r.on(event.Edit, "1"), "555")
 	write(t, r.ws.ProjectFile(), serving("111, 555"))
-	r.start(playtest.Start{Mode: playtest.Run})
+	r.start(playtest.Start{Mode: target.ModeRun})
 	r.expect(r.console(), "[server print: server up]")
 }

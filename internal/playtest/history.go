@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
@@ -26,7 +27,7 @@ type console struct {
 	dir string
 
 	mu           sync.Mutex
-	changed      chan struct{} // closed and replaced at each event; nil once the desk has closed
+	changed      chan struct{} // closed and replaced at each event; nil once the manager has closed
 	cursor       int64
 	prints, rest history
 	playtests    []*Playtest // oldest first
@@ -40,7 +41,7 @@ func newConsole(dir string) *console {
 	}
 }
 
-// history is events in order, of which the oldest give way.
+// history is events in order, of which the oldest are dropped.
 type history struct {
 	maxEvents, maxBytes int
 	events              []Event
@@ -48,10 +49,12 @@ type history struct {
 }
 
 func (h *history) add(e Event) {
-	h.events, h.bytes = append(h.events, e), h.bytes+len(e.Line.Message)
+	h.events = append(h.events, e)
+	h.bytes += len(e.Line.Message)
 	for len(h.events) > h.maxEvents || h.bytes > h.maxBytes {
 		h.bytes -= len(h.events[0].Line.Message)
-		h.events[0], h.events = Event{}, h.events[1:]
+		h.events[0] = Event{}
+		h.events = h.events[1:]
 	}
 }
 
@@ -85,7 +88,7 @@ func (c *console) after(cursor int64) ([]Event, <-chan struct{}) {
 }
 
 // page reads the events of a studio that belong to one log. With no cursor it begins at a playtest, or with none at the oldest.
-func (c *console) page(source Source, query Query, start *Playtest, belongs func(Event) bool) Page {
+func (c *console) page(source target.Source, query Query, start *Playtest, belongs func(Event) bool) Page {
 	page := Page{Source: source, Cursor: max(query.Cursor, firstCursor)}
 	if start != nil && query.Cursor <= 0 {
 		page.Cursor = start.cursor
@@ -130,14 +133,14 @@ func (c *console) find(matches func(*Playtest) bool) *Playtest {
 }
 
 func (c *console) latest(studioID string) *Playtest {
-	return c.find(func(test *Playtest) bool { return test.StudioID == studioID })
+	return c.find(func(test *Playtest) bool { return test.Source.ID == studioID })
 }
 
 func (c *console) playtest(id string) *Playtest {
 	return c.find(func(test *Playtest) bool { return test.ID == id })
 }
 
-// isOpen reports whether a playtest's end has yet to be heard.
+// isOpen reports whether a playtest has not ended yet. It accepts nil.
 func (c *console) isOpen(test *Playtest) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -145,14 +148,32 @@ func (c *console) isOpen(test *Playtest) bool {
 	return open
 }
 
-func (c *console) begin(studioID, id string, files run.Options) *Playtest {
-	test := &Playtest{ID: id, StudioID: studioID, Began: time.Now(), Place: files.Place, locator: run.NewLocator(files)}
+// position returns the cursor of the latest event.
+func (c *console) position() int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.cursor
+}
+
+func (c *console) begin(source target.Source, id string, log *run.GameLog) *Playtest {
+	test := &Playtest{ID: id, Source: source, Began: time.Now()}
+	test.log.Store(log)
 	file := createLogFile(c.dir, test)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	test.cursor, c.files[test] = c.cursor, file
-	c.playtests = append(c.playtests[max(0, len(c.playtests)+1-keptPlaytests):], test)
-	c.record(Event{Kind: Began, StudioID: studioID, Playtest: test})
+	test.cursor = c.cursor
+	c.files[test] = file
+	for _, old := range c.playtests {
+		if _, isOpen := c.files[old]; !isOpen && old.Source.ID == source.ID {
+			old.log.Store(nil)
+		}
+	}
+	if len(c.playtests) == keptPlaytests {
+		c.playtests[0].log.Store(nil)
+		c.playtests = c.playtests[1:]
+	}
+	c.playtests = append(c.playtests, test)
+	c.record(Event{Kind: Began, StudioID: source.ID, Playtest: test})
 	return test
 }
 
@@ -171,12 +192,13 @@ func (c *console) add(studioID string, test *Playtest, line Line, dropped int) {
 	c.record(Event{StudioID: studioID, Playtest: test, Line: line, Dropped: dropped})
 }
 
-func (c *console) end(test *Playtest) {
+func (c *console) end(test *Playtest, verdict event.SuiteEnd) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.files[test].close()
 	delete(c.files, test)
-	c.record(Event{Kind: Ended, StudioID: test.StudioID, Playtest: test})
+	verdict.Run = test.ID
+	c.record(Event{Kind: Ended, Verdict: &verdict, StudioID: test.Source.ID, Playtest: test})
 }
 
 func (c *console) close() {

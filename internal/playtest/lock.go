@@ -33,53 +33,43 @@ func Permit(bridge studio.Options) error {
 	return err
 }
 
-func (d *Desk) permit() error {
-	if !d.options.Agent {
+func (m *Manager) permit() error {
+	if !m.options.Agent {
 		return nil
 	}
-	return Permit(d.options.Bridge)
+	return Permit(m.options.Studio.Bridge)
 }
 
 // guard catches the playtests that an agent's code starts. The user's Play button
 // gives a test no args and a script must, which tells the two apart.
 type guard struct {
-	mu       sync.Mutex
-	suspects map[string]bool // the windows in which an agent has run code
-	stopped  map[string]bool // those in which a playtest was stopped, until the agent is told
+	ctx     context.Context
+	cancel  context.CancelFunc
+	checks  sync.WaitGroup
+	ranCode sync.Map // the ids of the windows in which an agent has run code
+	stopped sync.Map // those in which a playtest was stopped, until the agent is told
 }
 
-func (g *guard) suspect(window string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.suspects[window] = true
+func (g *guard) takeStopped(id string) bool {
+	_, stopped := g.stopped.LoadAndDelete(id)
+	return stopped
 }
 
-func (g *guard) takeNotice(window string) string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if !g.stopped[window] {
-		return ""
-	}
-	delete(g.stopped, window)
-	return "Note that " + stoppedByLock + "."
-}
-
-// check looks at a playtest that has just begun.
-func (g *guard) check(ctx context.Context, w *window) {
-	id := w.source().ID
-	g.mu.Lock()
-	suspected := g.suspects[id]
-	g.mu.Unlock()
-	if !suspected || Permit(w.options.Bridge) == nil {
+// checkLock looks, in the background, at a playtest that has just begun.
+func (m *Manager) checkLock(id string) {
+	g := &m.guard
+	if _, ranCode := g.ranCode.Load(id); !ranCode || m.windows == nil {
 		return
 	}
-	if state, err := w.State(ctx); err != nil || !state.Foreign {
-		return
-	}
-	g.mu.Lock()
-	g.stopped[id] = true
-	g.mu.Unlock()
-	// Through Studio's own console, so that the user sees it as well.
-	_ = w.Edit.Notify("console.warn", "rbxls: "+stoppedByLock) // a window that is gone has no playtest
-	_, _ = w.stop(ctx)                                         // the next state tells if it is still running
+	g.checks.Go(func() {
+		window, _ := m.windows.Find(g.ctx, id)
+		if window == nil || m.permit() == nil {
+			return
+		}
+		if state, err := window.State(g.ctx); err == nil && state.StartedByScript {
+			g.stopped.Store(id, true)
+			window.Warn(stoppedByLock)
+			_, _ = window.Stop(g.ctx) // the next state shows if it is still running
+		}
+	})
 }

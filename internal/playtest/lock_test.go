@@ -8,6 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -41,7 +42,7 @@ func TestTheLockBindsAgentsAlone(t *testing.T) {
 		r.expect(r.on(event.Edit, "1"), "1")
 
 		r.allow(true)
-		r.start(playtest.Start{Mode: playtest.Multiplayer, Players: 1})
+		r.start(playtest.Start{Mode: target.ModeMultiplayer, Players: 1})
 		r.allow(false)
 		r.expectLocked(r.AddPlayers(r.ctx, r.id, 1))
 		r.expect(describe(r.state()), "multiplayer changed=false [Player1]")

@@ -26,11 +26,11 @@ func withCaptureQuirks(t *testing.T, quirks simstudio.CaptureQuirks) *rig {
 }
 
 // captures checks the viewport against the simulator's own schematic, which the headless Studio shows in it.
-func (r *rig) captures(player string, view playtest.View, side event.Side, route string) {
+func (r *rig) captures(player string, view target.View, side event.Side, route string) {
 	r.Helper()
 	look := target.Look{Player: player}
-	got := must(r.Picture(r.ctx, r.id, playtest.Shot{Look: look}))(r.T)
-	want := must(r.Picture(r.ctx, playtest.SimID, playtest.Shot{View: view, Look: look}))(r.T)
+	got := must(r.Picture(r.ctx, r.id, target.Shot{Look: look}))(r.T)
+	want := must(r.Picture(r.ctx, playtest.SimID, target.Shot{View: view, Look: look}))(r.T)
 	if got.Target != "studio" || got.Side != side || got.Route != route || !got.Headless {
 		r.Errorf("got the %s of %s by %s", got.Side, got.Target, got.Route)
 	}
@@ -39,7 +39,7 @@ func (r *rig) captures(player string, view playtest.View, side event.Side, route
 	}
 }
 
-func (r *rig) cannotPicture(shot playtest.Shot, parts ...string) {
+func (r *rig) cannotPicture(shot target.Shot, parts ...string) {
 	r.Helper()
 	_, err := r.Picture(r.ctx, r.id, shot)
 	for _, part := range parts {
@@ -60,40 +60,40 @@ func (r *rig) playOnBoth(start playtest.Start) {
 
 func TestTheViewportIsCapturedInEveryMode(t *testing.T) {
 	r := withCaptureQuirks(t, simstudio.CaptureQuirks{})
-	r.captures("", playtest.Map, event.Edit, "StudioCaptureService")
-	r.cannotPicture(playtest.Shot{Look: target.Look{Player: "Player1"}}, "no playtest is running")
-	r.cannotPicture(playtest.Shot{View: playtest.Map}, "only its viewport", "sim")
+	r.captures("", target.Map, event.Edit, "StudioCaptureService")
+	r.cannotPicture(target.Shot{Look: target.Look{Player: "Player1"}}, "no playtest is running")
+	r.cannotPicture(target.Shot{View: target.Map}, "only its viewport", "sim")
 
-	r.start(playtest.Start{Mode: playtest.Run})
-	r.captures("", playtest.Map, event.Server, "StudioCaptureService")
+	r.start(playtest.Start{Mode: target.ModeRun})
+	r.captures("", target.Map, event.Server, "StudioCaptureService")
 	r.stop()
 
-	r.playOnBoth(playtest.Start{Mode: playtest.Multiplayer})
-	r.captures("Player2", playtest.Screen, event.Client, "StudioCaptureService")
-	r.cannotPicture(playtest.Shot{Look: target.Look{Player: "Nobody"}}, `no player named "Nobody"`)
+	r.playOnBoth(playtest.Start{Mode: target.ModeMultiplayer})
+	r.captures("Player2", target.Screen, event.Client, "StudioCaptureService")
+	r.cannotPicture(target.Shot{Look: target.Look{Player: "Nobody"}}, `no player named "Nobody"`)
 }
 
 func TestAClientsCaptureIsReadInEdit(t *testing.T) {
 	r := withCaptureQuirks(t, simstudio.CaptureQuirks{NoStudioCapture: true})
 	r.playOnBoth(playtest.Start{})
-	r.captures("", playtest.Screen, event.Client, "CaptureService")
+	r.captures("", target.Screen, event.Client, "CaptureService")
 }
 
 func TestTheUsersNoIsNotGotAround(t *testing.T) {
 	r := withCaptureQuirks(t, simstudio.CaptureQuirks{DenyScreenshots: true})
-	r.cannotPicture(playtest.Shot{}, "did not give rbxls permission")
+	r.cannotPicture(target.Shot{}, "did not give rbxls permission")
 	r.start(playtest.Start{})
-	r.cannotPicture(playtest.Shot{}, "did not give rbxls permission")
+	r.cannotPicture(target.Shot{}, "did not give rbxls permission")
 }
 
 func TestAViewportThatIsNotDrawnIsNoPicture(t *testing.T) {
 	t.Parallel()
 	t.Run("minimised", func(t *testing.T) {
-		withCaptureQuirks(t, simstudio.CaptureQuirks{Minimised: true}).cannotPicture(playtest.Shot{Patience: 100 * time.Millisecond},
+		withCaptureQuirks(t, simstudio.CaptureQuirks{Minimised: true}).cannotPicture(target.Shot{Timeout: 100 * time.Millisecond},
 			"StudioCaptureService: no picture came in 0.1 s", "  CaptureService: no picture came", "not minimised")
 	})
 	t.Run("black", func(t *testing.T) {
-		withCaptureQuirks(t, simstudio.CaptureQuirks{BlackFrames: true, NoStudioCapture: true}).cannotPicture(playtest.Shot{},
+		withCaptureQuirks(t, simstudio.CaptureQuirks{BlackFrames: true, NoStudioCapture: true}).cannotPicture(target.Shot{},
 			"Feature not supported yet", "CaptureService: the picture is all one colour")
 	})
 }
@@ -102,5 +102,5 @@ func TestAnOlderPluginCannotCapture(t *testing.T) {
 	t.Parallel()
 	newRig(t, nil).openStudio(studiotest.Options{EditPlugin: func(plugin *tree.Instance) {
 		plugin.Children = slices.DeleteFunc(slices.Clone(plugin.Children), func(child *tree.Instance) bool { return child.Name == "Capture" })
-	}}).cannotPicture(playtest.Shot{}, "rbxls plugin install")
+	}}).cannotPicture(target.Shot{}, "rbxls plugin install")
 }

@@ -2,73 +2,179 @@ package target
 
 import (
 	"context"
+	"encoding/json"
+	"image"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/testing/event"
 )
 
-// Playtester is a Target that can play a game with its own scripts running.
-type Playtester interface {
-	// Play returns once the game's scripts have started and its players have joined.
-	// ctx bounds only that: the playtest lasts until Stop.
-	Play(ctx context.Context, options PlayOptions) (Playtest, error)
+// Session is a place that is open on a target, as in one window of Studio. It is either
+// being edited or running one playtest. It is safe for concurrent use. A call whose
+// ctx is done returns early, and leaves the game running if it can.
+type Session interface {
+	Source() Source
+	// State lets no time pass.
+	State(ctx context.Context) (SessionState, error)
+	// Start returns once the game's scripts have started and its players have joined.
+	Start(ctx context.Context, options PlayOptions) (SessionState, error)
+	// Advance lets seconds of game time pass, or fewer if the playtest ends.
+	// When it returns, the Observer has had every line so far.
+	Advance(ctx context.Context, seconds float64) error
+	AddPlayers(ctx context.Context, count int) (SessionState, error)
+	// Eval returns the reply of plugin/runtime/Live.luau.
+	Eval(ctx context.Context, code Code) (string, error)
+	Capture(ctx context.Context, shot Shot) (Picture, error)
+	Stats(ctx context.Context, side event.Side, player string) (Stats, error)
+	// Stop ends any playtest as Studio's Stop button does, BindToClose included.
+	Stop(ctx context.Context) (SessionState, error)
+	// Close frees the session. The Observer gets no more calls.
+	Close()
 }
 
-// Mode is the kind of a playtest, as Studio names them.
+// The errors of a call that came at the wrong time.
+var (
+	ErrNoPlaytest = &diag.Diagnostic{Message: "no playtest is running", Fix: "Start one first."}
+	ErrRunning    = &diag.Diagnostic{Message: "a playtest is already running", Fix: "Stop it first."}
+)
+
+// SessionOptions say how to open a session.
+type SessionOptions struct {
+	Observer
+	// Load returns the project as it is now. A target with no place of its own
+	// calls it for code and pictures outside a playtest.
+	Load func() (PlayOptions, error)
+}
+
+// Observer gets a session's playtests and console. Its functions may be called from
+// any goroutine, and must not call the session.
+type Observer struct {
+	Began func(source Source, playtest string)
+	Line  func(Line)
+	Ended func(playtest string, summary Summary)
+}
+
+// Line is a line of a session's console.
+type Line struct {
+	Log
+	Session  string
+	Playtest string    // empty for a line of the edit side
+	At       time.Time // by the machine's clock
+	Dropped  int       // how many lines came too fast to keep, if Kind is KindDropped
+}
+
+// Source identifies a session.
+type Source struct {
+	Target          string // the target's name
+	ID              string
+	PlaceName       string
+	PlaceID, GameID int64
+	Headless        bool
+	Outdated        bool // its plugin is not the one that this rbxls installs
+	Capabilities    Capabilities
+}
+
+// Mode is what a session is doing.
 type Mode string
 
-// The modes.
+// The modes, as Studio names them.
 const (
+	ModeEdit        Mode = "edit"
 	ModePlay        Mode = "play" // one player
-	ModeRun         Mode = "run"  // none
+	ModeRun         Mode = "run"  // no player
 	ModeMultiplayer Mode = "multiplayer"
 )
 
-// PlayOptions says how to start a playtest.
+// SessionState is a session at one moment.
+type SessionState struct {
+	Mode Mode
+	// Changed is true if the call was seen to take effect, and not only accepted.
+	Changed bool
+	Players []string // names, oldest first
+	// ServerID is the id of the running playtest. It is empty until its server has connected.
+	ServerID string
+	// Seconds is the game time of the latest playtest. A real-time target leaves it 0.
+	Seconds float64
+	// LastResult is the JSON that EndTest was given in the last playtest that rbxls started and that has ended, or nil.
+	LastResult json.RawMessage
+	// StartedByScript is true if a script that is not part of rbxls started the playtest.
+	StartedByScript bool
+	// NotSimulated names the API members that the latest playtest used to no effect.
+	NotSimulated []string
+	// Note says what the fields cannot, such as that Studio has not yet done as asked.
+	Note string
+}
+
+// PlayOptions say how to start a playtest.
 type PlayOptions struct {
 	Place   *tree.Instance // a DataModel. A target that has its own place plays that.
 	Mode    Mode
 	Players int
 	// Args is the JSON of what StudioTestService:GetTestArgs returns. Empty is nil.
-	Args string
-	// Console hears every side's lines in order. It is called only during Play and
-	// the Playtest's methods, on their goroutine, and may cancel their ctx.
-	Console func(Log)
-	// Stubs, unless nil, is a job that installs them. A target that takes stubs
-	// runs it on the server before the game's scripts, and gives its texts to Emit.
-	Stubs *Job
-	Emit  func(text string)
+	Args json.RawMessage
+	// Stubs, unless nil, is a job that installs them. A target that takes stubs runs it on the server
+	// before the game's scripts. It emits only if it fails, and StubsError turns that text into an error.
+	Stubs      *Job
+	StubsError func(text string) error
 	// Timeout is how long, in real time, scripts may run without yielding.
 	Timeout time.Duration
 	Engine
 }
 
-// Playtest is a game that is being played. Its methods are not for concurrent use.
-// One whose ctx is done returns early, and leaves the game running if it can.
-type Playtest interface {
-	State() PlayState
-	// Advance lets seconds of the game's time pass, or fewer if the game ends.
-	Advance(ctx context.Context, seconds float64) error
-	AddPlayers(ctx context.Context, count int) error
-	// Stop closes the game as Studio's Stop does, BindToClose included. It must be called, once.
-	Stop(ctx context.Context) (Summary, error)
+// CodeChunk is the name of the module that holds a Code's source.
+const CodeChunk = "code"
+
+// Code is a module's source and a request, for plugin/runtime/Live.luau.
+type Code struct {
+	Side            event.Side
+	Player          string // empty for the first
+	Source, Request string
+	Timeout         time.Duration // the one in Request
 }
 
-// Host is a Playtest that takes jobs as its guests.
-type Host interface {
-	// Run is Target.Run in the live game. It takes from the job only Main's folder and
-	// Modules. player names the client, if that is the job's side. Output goes to Console.
-	Run(ctx context.Context, job Job, player string, emit func(text string)) error
+// View is a kind of picture.
+type View string
+
+// Studio has only a viewport, and the simulator only a map and screens.
+const (
+	Viewport View = "viewport"
+	Map      View = "map"
+	Screen   View = "screen"
+)
+
+// Shot is a picture to take.
+type Shot struct {
+	View View // empty for the target's usual one
+	Look
+	// Timeout is for each way of capturing a viewport. Zero is 5 seconds.
+	Timeout time.Duration
 }
 
-// PlayState is where a playtest stands.
-type PlayState struct {
-	Seconds float64  // of the game's time
-	Players []string // oldest first
-	// RealTime tells that the game's time is the clock's, and passes between calls too.
-	RealTime bool
-	// Ended tells that the game called StudioTestService:EndTest, or was stopped by other means.
-	Ended bool
-	// Result is the JSON of what EndTest was given, or empty.
-	Result string
+// Picture is what a session shows.
+type Picture struct {
+	View   View
+	Image  *image.RGBA
+	Side   event.Side // the DataModel that it shows
+	Labels []Label    // of a map or a screen
+	Route  string     // the service that captured a viewport
+	Note   string     // why the picture may not be what was expected
+}
+
+// Stats is how a game performs.
+type Stats struct {
+	// Figures are by name: in Studio the members of the Stats service, and in the
+	// simulator InstanceCount, Frames and Seconds.
+	Figures map[string]float64
+	// Scripts has the real time that each script has taken, longest first. It needs Engine.Profile.
+	Scripts []ScriptTime
+}
+
+// ScriptTime is the time spent in the threads that one script started, on all sides.
+type ScriptTime struct {
+	Script  string // its full name
+	File    string // a target leaves it empty
+	Time    time.Duration
+	Resumes int
 }

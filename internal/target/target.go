@@ -26,7 +26,9 @@ type Target interface {
 	// RunScenario returns once the scenario has ended, or with an error when ctx is done.
 	// It needs Capabilities.Scenarios.
 	RunScenario(ctx context.Context, scenario Scenario, callbacks ScenarioCallbacks) (Outcome, error)
-	Playtester
+	// Open returns a session for one run. Its playtest ends with this process at the latest.
+	// It needs a Capabilities.MaxPlayers above 0.
+	Open(ctx context.Context, options SessionOptions) (Session, error)
 }
 
 // Capabilities says what a target can do. Code outside the drivers reads this,
@@ -44,6 +46,8 @@ type Capabilities struct {
 	SignalModes bool
 	// LoadModule means that debug.loadmodule is always there.
 	LoadModule bool
+	// Introspection means that the target itself reports which scripts ran and which still wait.
+	Introspection bool
 	// RealTime means that game time follows the clock, and so also passes between calls.
 	RealTime bool
 	// OwnPlace means that the target has its own copy of the place, which only sync updates.
@@ -139,6 +143,8 @@ const (
 type Summary struct {
 	// NotSimulated names the API members that were used but had no effect.
 	NotSimulated []string
-	// NoScriptRan tells that a playtest is known to have started none of the game's scripts.
+	// NoScriptRan is true if a playtest is known to have started none of the game's scripts.
 	NoScriptRan bool
+	// FailureNote is a possible cause to show if the run fails, or empty.
+	FailureNote string
 }

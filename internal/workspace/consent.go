@@ -110,7 +110,7 @@ func (w *Workspace) checkInputs(s *snapshot, loaded *project.Project, settings S
 			}
 		}
 	}
-	if s.options.Target.Name() == cloudName {
+	if s.options.Target.Capabilities().Uploads {
 		for _, path := range outside {
 			if err := settings.Ask.require(func() error { return trusted.CheckUpload(path) }); err != nil {
 				return err
@@ -123,7 +123,7 @@ func (w *Workspace) checkInputs(s *snapshot, loaded *project.Project, settings S
 // namedFiles returns the files outside the tree that a run reads because the project says so.
 func (w *Workspace) namedFiles(defaults config.Config, settings Settings) []string {
 	files := []string{".", defaults.Runner, defaults.Stubs}
-	if settings.Place == "" && cmp.Or(settings.On, defaults.On) != studioName {
+	if settings.Place == "" && !w.Capabilities(settings.On).OwnPlace {
 		if file := placeOf(defaults); exists(w.Abs(file)) {
 			files = append(files, file)
 		}

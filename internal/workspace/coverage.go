@@ -13,7 +13,7 @@ import (
 func (w *Workspace) Cover(ctx context.Context, request TestRequest, sink event.Sink, take func(coverage.Report) error) (event.SuiteEnd, error) {
 	metered := *w
 	metered.adjust = func(s *snapshot) error {
-		if s.options.Target.Name() != defaultTarget {
+		if !s.options.Target.Capabilities().Coverage {
 			return &diag.Diagnostic{Message: "only the simulator can measure coverage", Fix: "Use --on sim."}
 		}
 		meter := coverage.NewMeter(s.options.Place, s.options.Dependencies)

@@ -32,8 +32,8 @@ func (w *Workspace) layOverPlace(options *run.Options, settings Settings, defaul
 	case settings.Place == NoPlace:
 		return nil
 	case settings.Place != "":
-	case cmp.Or(settings.On, defaults.On, defaultTarget) == studioName:
-		return nil // Studio has the place itself
+	case options.Target.Capabilities().OwnPlace:
+		return nil
 	default:
 		path = w.Abs(placeOf(defaults))
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {

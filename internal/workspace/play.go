@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -11,11 +12,7 @@ import (
 
 // PlayRequest is a playtest from its start to its end.
 type PlayRequest struct {
-	run.Session
-	// Duration is in seconds of the game's time. Zero is run.DefaultDuration.
-	Duration float64
-	// Collect takes the run's results from the TEST lines that the game prints.
-	Collect bool
+	playtest.PlayOptions
 	Settings
 }
 
@@ -45,6 +42,6 @@ func (w *Workspace) Play(ctx context.Context, request PlayRequest, sink event.Si
 		if err := request.Permit(); err != nil {
 			return err
 		}
-		return run.Play(ctx, run.PlayOptions{Options: s.options, Session: request.Session, Duration: request.Duration, Collect: request.Collect}, stream)
+		return playtest.Play(ctx, s.options, request.PlayOptions, stream)
 	})
 }

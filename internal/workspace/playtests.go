@@ -4,16 +4,21 @@ import (
 	"cmp"
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/target/studiotarget"
 	"github.com/rbxls/rbxls/testing/run"
 )
+
+// callTimeout is how long a call waits to see Studio do as asked, before it returns with a note.
+const callTimeout = 20 * time.Second
 
 // Playtests starts, follows and runs code in playtests, in Studio and in the simulator,
 // until its Close. It also sees those that the user starts by hand. Settings.On has no
 // part in it: each call names its studio. Set Settings.Agent when an agent makes the calls.
-func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
+func (w *Workspace) Playtests(settings Settings) *playtest.Manager {
 	settings.KnownCode = true
 	var lastGood atomic.Pointer[places]
 	// The ids may change while a server runs, and the last ones hold while their files are broken.
@@ -26,7 +31,7 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 	}
 	current()
 	return playtest.Open(playtest.Options{
-		Dir: w.dir, Agent: settings.Agent, Bridge: w.Bridge(settings.bridge()),
+		Dir: w.dir, Agent: settings.Agent,
 		Load: func(target string) (run.Options, error) {
 			settings := settings
 			settings.On = target
@@ -36,11 +41,14 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Desk {
 			}
 			return s.options, nil
 		},
-		Accepts: func(info studio.Info) bool { return current().refusal(info) == nil },
-		Refusal: func(info studio.Info) error { return current().refusal(info) },
-		Choose: func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-			return current().choose(ctx, bridge)
+		Studio: studiotarget.Target{
+			Bridge:  w.Bridge(settings.bridge()),
+			Refusal: func(info studio.Info) error { return current().refusal(info) },
+			Choose: func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
+				return current().choose(ctx, bridge)
+			},
+			Sync:          w.catchUp,
+			ChangeTimeout: callTimeout,
 		},
-		CatchUp: w.catchUp,
 	})
 }

@@ -79,7 +79,7 @@ func (w *Workspace) target(name string, settings Settings, places places) (targe
 		}
 		return session, settings.Ask.require(func() error { return w.checkGame(info, settings, places) })
 	}
-	return studiotarget.Target{Bridge: w.Bridge(settings.bridge()), Choose: choose, CatchUp: w.catchUp, Permit: settings.Permit}, nil
+	return studiotarget.Target{Bridge: w.Bridge(settings.bridge()), Choose: choose, Sync: w.catchUp, Permit: settings.Permit}, nil
 }
 
 // confirmTarget keeps a project's own files from sending its code out of the simulator.

@@ -23,7 +23,7 @@ export type Part = { files: { string }, allBut: boolean?, focused: { string }? }
 export type JestCopy = { cores: { Address }, circuses: { Address }, foreign: { string }? }
 
 export type Job = {
-	kind: "specs" | "jest" | "runner" | "eval" | "stubs" | "state",
+	kind: "specs" | "jest" | "runner" | "eval" | "stubs",
 	timeout: number, -- real seconds for each test, hook and spec file
 	grace: number, -- game seconds that leftover threads are given
 	settle: number, -- game seconds that pass after the last test

@@ -55,8 +55,6 @@ local function carryOut(): boolean
 		Leftovers()
 	elseif Job.kind == "eval" then
 		require(script.Parent.Eval)(Job.entry :: Job.Address)
-	elseif Job.kind == "state" then
-		require(script.Parent.Snapshot).take()
 	elseif Job.kind == "runner" then
 		-- The script's wrapper calls RunnerScript, which ends the job.
 		Host.start(Address.find(Job.entry :: Job.Address) :: BaseScript)

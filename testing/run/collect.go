@@ -2,7 +2,6 @@ package run
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,28 +20,20 @@ const (
 
 // collector reads the events that a game's own runner prints.
 type collector struct {
-	playtest *Playtest
-	stream   *Stream
-	console  *tally
-	// enough ends the playtest.
-	enough func()
-	lines  int
-	end    *event.SuiteEnd
+	*PlayReport
+	lines int
+	end   *event.SuiteEnd
 	// announced is how many cases suite_start promised, and cases how many came.
 	announced, cases int
 }
 
-func collect(ctx context.Context, p *Playtest, options PlayOptions, console *tally, stream *Stream) error {
-	reading, enough := context.WithCancel(ctx)
-	defer enough()
-	c := &collector{playtest: p, stream: stream, console: console, enough: enough}
-	options.Args = map[string]string{"run": stream.start.Run}
-	console.stream() // to stay in order with the cases
-	err := p.playThrough(ctx, reading, options, console, c.hear, stream)
-	if noGame := p.judge.report(stream, &p.relay); noGame != nil && err == nil {
-		return noGame
-	}
+// isComplete accepts nil.
+func (c *collector) isComplete() bool {
+	return c != nil && (c.end != nil || c.lines > maxCollectedLines)
+}
 
+// finish returns the run's error, given that of the playtest.
+func (c *collector) finish(endedByItself bool, duration float64, err error) error {
 	const fix = "\nThe runner must print `TEST {\"run\":id,\"event\":\"suite_end\",...}`, where id is StudioTestService:GetTestArgs().run."
 	switch {
 	case c.end != nil:
@@ -51,13 +42,14 @@ func collect(ctx context.Context, p *Playtest, options PlayOptions, console *tal
 		return fmt.Errorf("the game printed %d lines and no suite_end for this run"+fix, maxCollectedLines)
 	case err != nil:
 		return err
-	case p.State().Ended:
+	case endedByItself:
 		return errors.New("the playtest ended with no suite_end for this run" + fix)
 	}
-	return target.TimedOut(fmt.Sprintf("%g s passed with no suite_end for this run"+fix+" If it needs longer, raise --duration.", options.Duration))
+	return target.TimedOut(fmt.Sprintf("%g s passed with no suite_end for this run"+fix+" If it needs longer, raise --duration.", duration))
 }
 
-func (c *collector) hear(line target.Log) {
+// add returns nothing, since only some lines are shown.
+func (c *collector) add(line target.Log) (none event.Log) {
 	text, isEvent := strings.CutPrefix(line.Message, collectPrefix)
 	isFault := line.Level == event.LevelWarn || line.Level == event.LevelError
 	isEvent = isEvent && (strings.HasPrefix(text, "{") || strings.Contains(text, c.stream.start.Run))
@@ -65,26 +57,42 @@ func (c *collector) hear(line target.Log) {
 		c.console.add(line)
 	}
 	if c.end != nil {
-		return
+		if isEvent {
+			c.addLate([]byte(text), line)
+		}
+		return none
 	}
 	c.lines++
 	switch {
 	case c.lines > maxCollectedLines:
-		c.enough()
+		c.pause()
 	case line.Kind == target.KindDropped:
 		c.stream.fail("Studio dropped some of the game's output, which may have held a failed case. Print less.")
 	case isEvent:
-		if err := c.take([]byte(text), line); err != nil {
-			c.takeUnreadable(text, line, err)
+		if err := c.addEvent([]byte(text), line); err != nil {
+			c.addUnreadable(text, line, err)
 		}
+	}
+	return none
+}
+
+// addLate reads a line that follows suite_end. Only a case that did not pass still counts.
+func (c *collector) addLate(text []byte, line target.Log) {
+	var late struct {
+		Run, Event string
+		Status     event.Status
+	}
+	_ = json.Unmarshal(text, &late) // what cannot be read matches nothing
+	if late.Run == c.RunID() && late.Event == (event.Case{}).Kind() && late.Status != event.Pass && late.Status != event.Skip {
+		c.addCase(text, line)
 	}
 }
 
 // studioLineLimit is the length at which Studio's console cuts a line.
 const studioLineLimit = 8 << 10
 
-// takeUnreadable fails the run, since the line may have told of a failure.
-func (c *collector) takeUnreadable(text string, line target.Log, cause error) {
+// addUnreadable fails the run, since the line may have reported a failure.
+func (c *collector) addUnreadable(text string, line target.Log, cause error) {
 	line.Level, line.Kind = event.LevelError, target.KindAdvice
 	line.Message = fmt.Sprintf("This TEST line cannot be read: %v\n%.200s", cause, text)
 	if len(text) >= studioLineLimit-len(collectPrefix) && line.Scene == nil {
@@ -94,7 +102,7 @@ func (c *collector) takeUnreadable(text string, line target.Log, cause error) {
 	c.stream.fail("a TEST line cannot be read, and may have told of a failed case")
 }
 
-func (c *collector) take(text []byte, line target.Log) error {
+func (c *collector) addEvent(text []byte, line target.Log) error {
 	var head struct {
 		Run, Event string
 		Tests      int
@@ -114,7 +122,7 @@ func (c *collector) take(text []byte, line target.Log) error {
 		c.stream.open(c.announced)
 	case event.Case{}.Kind():
 		c.cases++
-		return c.takeCase(text, line)
+		c.addCase(text, line)
 	case event.Log{}.Kind():
 		log := event.Log{Level: event.LevelPrint, Side: line.Side, Player: line.Player, Time: line.Time}
 		if err := json.Unmarshal(text, &log); err != nil {
@@ -128,7 +136,7 @@ func (c *collector) take(text []byte, line target.Log) error {
 			return err
 		}
 		c.end = end
-		c.enough()
+		c.pause()
 	default:
 		return fmt.Errorf("its event is %q, and must be suite_start, case, log or suite_end", head.Event)
 	}
@@ -137,8 +145,8 @@ func (c *collector) take(text []byte, line target.Log) error {
 
 var caseStatuses = []event.Status{event.Pass, event.Fail, event.Skip, event.Timeout, event.Unsupported}
 
-// takeCase counts a case that cannot be read as failed, since leaving it out could pass the run.
-func (c *collector) takeCase(text []byte, line target.Log) error {
+// addCase counts a case that cannot be read as failed, since leaving it out could pass the run.
+func (c *collector) addCase(text []byte, line target.Log) {
 	var result event.Case
 	err := json.Unmarshal(text, &result)
 	if err == nil && !slices.Contains(caseStatuses, result.Status) {
@@ -151,7 +159,7 @@ func (c *collector) takeCase(text []byte, line target.Log) error {
 	result.Name = cmp.Or(result.Name, result.ID)
 	result.ID = cmp.Or(result.ID, result.Name)
 	if result.File == "" {
-		printed := c.playtest.relay.located(line)
+		printed := c.relay.located(line)
 		result.File, result.Line = printed.File, printed.Line
 	}
 	if result.Status == event.Pass || result.Status == event.Skip {
@@ -159,11 +167,10 @@ func (c *collector) takeCase(text []byte, line target.Log) error {
 	} else {
 		result.Error = c.located(cmp.Or(result.Error, &event.Error{Message: "The runner gave no error."}), result)
 		if c.stream.failures() < maxStates {
-			c.playtest.keepState(result.ID, line, c.stream)
+			c.keepState(result.ID, line)
 		}
 	}
 	c.stream.send(result)
-	return nil
 }
 
 // located finds the file of an error that is only Roblox's text.
@@ -171,7 +178,7 @@ func (c *collector) located(given *event.Error, result event.Case) *event.Error 
 	if given.File != "" {
 		return given
 	}
-	found := c.playtest.relay.locateText(given.Message)
+	found := c.relay.locateText(given.Message)
 	found.Expected, found.Actual = given.Expected, given.Actual
 	if found.File == "" {
 		found.File, found.Line = result.File, result.Line

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/rbxls/rbxls/internal/contain"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -17,14 +18,24 @@ type ExecResult struct {
 	NotSimulated []string
 }
 
+// FunctionBody is the one rule for a snippet: a bare expression counts as returned.
+// It returns the code to run, or its syntax error.
+func FunctionBody(code Script) (string, *event.Error) {
+	if expression := "return " + code.Source; syntaxError(Script{code.File, expression}) == nil {
+		return expression, nil
+	}
+	return code.Source, syntaxError(code)
+}
+
 // Exec runs code on one side of a place in which no other script starts. The
 // sink receives its output. An error in the code is part of the result.
 func Exec(ctx context.Context, options Options, code Script, side event.Side, sink event.Sink) (ExecResult, error) {
 	for _, warning := range options.Warnings {
 		sink(warningLog(warning))
 	}
-	if err := syntaxError(code); err != nil {
-		return ExecResult{Status: event.Fail, Error: err}, nil
+	body, fault := FunctionBody(code)
+	if fault != nil {
+		return ExecResult{Status: event.Fail, Error: fault}, nil
 	}
 
 	var result ExecResult
@@ -36,6 +47,7 @@ func Exec(ctx context.Context, options Options, code Script, side event.Side, si
 	}
 	err := contain.Panic(func() (err error) {
 		place, at := mountModule(options.Place, code, side)
+		place = at.edit(place, func(module *tree.Instance) { module.Properties = with(module.Properties, "Source", body) })
 		place = wrap(place, at, "ModuleScript", "return ", "")
 		result.NotSimulated, err = r.run(ctx, newLaunch(place, side, job{Kind: evalJob, Entry: at}, options), options)
 		return err

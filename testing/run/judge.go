@@ -79,10 +79,10 @@ func longWaitIn(line target.Log) (wait longWait, found bool) {
 // maxJudged bounds each of a judge's lists. One entry is enough to fail a run.
 const maxJudged = 200
 
-// judge hears a playtest's whole console, and keeps what its verdict needs.
+// judge gets a playtest's whole console, and keeps what its verdict needs.
 type judge struct {
 	options Options
-	// failed tells that a line was heard with which no run passes.
+	// failed is true once there was a line that fails any run.
 	failed bool
 	// unsupported has the message of each unsupported call.
 	unsupported map[string]bool
@@ -98,8 +98,8 @@ func newJudge(options Options) *judge {
 	return &judge{options: options, unsupported: map[string]bool{}}
 }
 
-// hear takes a line from asGameLine.
-func (j *judge) hear(line target.Log) {
+// add takes a line from asGameLine.
+func (j *judge) add(line target.Log) {
 	if line.Level != event.LevelWarn && line.Level != event.LevelError {
 		return
 	}
@@ -120,26 +120,26 @@ func (j *judge) hear(line target.Log) {
 	}
 }
 
-// report puts what was heard into a run's verdict. Its error means that there was no game to judge.
+// report puts what it has kept into a run's verdict. Its error means that there was no game to judge.
 func (j *judge) report(stream *Stream, r *relay) error {
 	if j.failed {
 		stream.fail("")
 	}
 	reason := ""
 	if j.firstCaught != nil {
-		reason = "the game caught an error that Roblox would not have raised, so it did not run as it would there\n" + placed(r.located(*j.firstCaught))
+		reason = "the game caught an error that Roblox would not have raised, so it did not run as it would there\n" + WithLocation(r.located(*j.firstCaught))
 	}
 	for range j.unsupported {
 		stream.unsupported(reason)
 	}
 	if j.firstWarning != nil {
-		stream.fail("the game logged a warning, and warnings are set to fail\n" + placed(r.located(*j.firstWarning)))
+		stream.fail("the game logged a warning, and warnings are set to fail\n" + WithLocation(r.located(*j.firstWarning)))
 	}
 	return j.nothingRan
 }
 
-// placed returns a line's message, after its file and line if it has them.
-func placed(log event.Log) string {
+// WithLocation returns a line's message, after its file and line if it has them.
+func WithLocation(log event.Log) string {
 	message := strings.TrimSpace(log.Message)
 	if log.File == "" {
 		return message

@@ -41,7 +41,6 @@ const (
 	runnerJob jobKind = "runner"
 	stubsJob  jobKind = "stubs"
 	evalJob   jobKind = "eval"
-	stateJob  jobKind = "state"
 )
 
 // pick selects a spec file, what lies under Path in it, or what is declared at Line.

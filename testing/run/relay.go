@@ -26,6 +26,8 @@ type relay struct {
 	onLine func(target.Log)
 	// fault is why the job could not be carried out.
 	fault error
+	// failureNote is the target's hint for a job that fails.
+	failureNote string
 	// shown gives the attachments for the failure that is about to be reported, or is nil.
 	shown func(id string) []event.Attachment
 	place *tree.Instance
@@ -54,10 +56,11 @@ func (r *relay) run(ctx context.Context, l launch, options Options) ([]string, e
 	if r.fault != nil {
 		err = r.fault
 	}
+	r.failureNote = summary.FailureNote
 	return summary.NotSimulated, err
 }
 
-// Saw implements target.Witness.
+// Saw implements target.StateListener.
 func (r *relay) Saw(state target.State) {
 	r.shown = func(id string) []event.Attachment { return stateAttachments(id, r.place, state) }
 }

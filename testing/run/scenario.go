@@ -212,7 +212,7 @@ func (p *performance) describeWaits(waits []target.Log) string {
 	for _, wait := range waits {
 		wait.Level = event.LevelWarn
 		wait.Message, _, _ = strings.Cut(wait.Message, "\n")
-		text := "\nAlso: " + placed(p.relay.located(wait))
+		text := "\nAlso: " + WithLocation(p.relay.located(wait))
 		if len(named) < maxNamedWaits && !slices.Contains(named, text) {
 			named = append(named, text)
 		}

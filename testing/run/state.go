@@ -1,11 +1,8 @@
 package run
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
@@ -17,9 +14,6 @@ import (
 
 // maxStates is how many failures of one world get the game's state, which costs as much as the place is large.
 const maxStates = 3
-
-// statePatience is how long a playtest in Studio gets to outline its game.
-const statePatience = 10 * time.Second
 
 // stateAttachments shows the game's state at a case's failure, or at the run's when id is empty.
 func stateAttachments(id string, place *tree.Instance, state target.State) []event.Attachment {
@@ -56,7 +50,7 @@ func (s *Stream) attachState(id string, place *tree.Instance, state target.State
 	}
 }
 
-// stateAt captures the game as a line is being heard, on a target that can.
+// stateAt captures the game while a line is being logged, on a target that can.
 func stateAt(line target.Log) target.State {
 	if line.Scene == nil {
 		return target.State{}
@@ -71,50 +65,41 @@ type wantedState struct {
 	player string
 }
 
-// keepState attaches the game's state at a line that is being heard: at once if
-// the target can show it, and otherwise as soon as the playtest can be asked.
-func (p *Playtest) keepState(id string, line target.Log, stream *Stream) {
+// keepState attaches the game's state at the line that is being added: at once
+// if the target can show it, and otherwise at the next AttachStates.
+func (r *PlayReport) keepState(id string, line target.Log) {
 	if line.Scene != nil {
-		stream.attachState(id, p.options.Place, stateAt(line))
+		r.stream.attachState(id, r.options.Place, stateAt(line))
 		return
 	}
-	p.wanted = append(p.wanted, wantedState{id, line.Side, line.Player})
-	if p.pause != nil {
-		p.pause()
-	}
+	r.wanted = append(r.wanted, wantedState{id, line.Side, line.Player})
+	r.pause()
 }
 
-// askForStates outlines the server, and the client that failed. A game that has
-// ended, or that does not answer, gives none.
-func (p *Playtest) askForStates(ctx context.Context, stream *Stream) {
-	ctx, cancel := context.WithTimeout(ctx, statePatience)
-	defer cancel()
-	for ; len(p.wanted) > 0; p.wanted = p.wanted[1:] {
-		wanted := p.wanted[0]
-		text := p.outline(ctx, event.Server, "")
-		if wanted.side == event.Client {
-			text += p.outline(ctx, event.Client, wanted.player)
+// AttachStates outlines the server, and the client that failed, for each failure that has no state yet.
+// A game that has ended, or that does not answer, gives none.
+func (r *PlayReport) AttachStates(call ModuleCaller) {
+	r.mu.Lock()
+	wanted := r.wanted
+	r.wanted = nil
+	r.mu.Unlock()
+	for _, failure := range wanted {
+		text := call.outline(event.Server, "")
+		if failure.side == event.Client {
+			text += call.outline(event.Client, failure.player)
 		}
 		if text != "" {
-			stream.Attach(stateText(wanted.id, "A moment after the failure.\n"+text))
+			r.stream.Attach(stateText(failure.id, "A moment after the failure.\n"+text))
 		}
 	}
 }
 
-func (p *Playtest) outline(ctx context.Context, side event.Side, player string) (text string) {
-	game, takesJobs := p.game.(target.Host)
-	if !takesJobs {
+func (call ModuleCaller) outline(side event.Side, player string) (text string) {
+	call(side, player, "Outline", nil, &text)
+	if text == "" {
 		return ""
 	}
-	options := p.options
-	options.Stubs = nil // the game has them
-	l := newLaunch(options.Place, side, job{Kind: stateJob, Live: true}, options)
-	_ = game.Run(ctx, l.targetJob(options), player, func(emitted string) {
-		if m := (message{}); json.Unmarshal([]byte(emitted), &m) == nil && m.Kind == "state" {
-			text = "\n" + sideHeading(side, player) + "\n" + m.Text
-		}
-	})
-	return text
+	return "\n" + sideHeading(side, player) + "\n" + text
 }
 
 func sideHeading(side event.Side, player string) string {

@@ -21,9 +21,11 @@ const (
 type tally struct {
 	locate func(target.Log) event.Log
 	send   func(event.Log)
+	// anyOrder lets other lines pass the errors and warnings that are held.
+	anyOrder bool
 
 	// byText spares a repeat from being located.
-	byText    map[lineKey]*tallied
+	byText    map[lineKey]seenLine
 	byPlace   map[faultKey]*tallied
 	faults    []*tallied
 	held      []*tallied
@@ -44,6 +46,11 @@ type faultKey struct {
 	line                  int
 }
 
+type seenLine struct {
+	log   event.Log
+	entry *tallied
+}
+
 type tallied struct {
 	log      event.Log
 	unsent   int
@@ -51,45 +58,53 @@ type tallied struct {
 }
 
 func newTally(locate func(target.Log) event.Log, send func(event.Log)) *tally {
-	return &tally{locate: locate, send: send, byText: map[lineKey]*tallied{}, byPlace: map[faultKey]*tallied{}}
+	return &tally{locate: locate, send: send, byText: map[lineKey]seenLine{}, byPlace: map[faultKey]*tallied{}}
 }
 
-func (t *tally) add(line target.Log) {
+// add returns the line located.
+func (t *tally) add(line target.Log) event.Log {
 	if line.Level != event.LevelError && line.Level != event.LevelWarn {
-		t.queue(&tallied{log: t.locate(line), unsent: 1}, len(t.held) > 0)
-		return
+		log := t.locate(line)
+		t.queue(&tallied{log: log, unsent: 1}, len(t.held) > 0 && !t.anyOrder)
+		return log
 	}
 
 	text := lineKey{line.Level, line.Side, line.Kind, line.Player, line.Message, line.Stack.Key()}
-	entry := t.byText[text]
-	if entry == nil {
+	seen, isRepeat := t.byText[text]
+	if !isRepeat {
 		log := t.locate(line)
 		key := faultKey{log.Level, log.Side, log.Player, log.Message, log.File, log.Line}
 		known := t.byPlace[key]
-		entry = known
-		if entry == nil {
-			entry = &tallied{log: log, unsent: 1}
-			t.queue(entry, true)
+		seen = seenLine{log, known}
+		if known == nil {
+			seen.entry = &tallied{log: log, unsent: 1}
+			t.queue(seen.entry, true)
 		}
 		if len(t.byText) < maxTallied {
-			t.byText[text], t.byPlace[key] = entry, entry
+			t.byText[text] = seen
+			t.byPlace[key] = seen.entry
 			if known == nil {
-				t.faults = append(t.faults, entry)
+				t.faults = append(t.faults, seen.entry)
 			}
 		}
 		// A module's error comes again from each script that required it, though it happened once.
 		if known == nil || strings.Contains(line.Message, locate.RequireFailed) {
-			return
+			return log
 		}
 	}
-	entry.unsent++
-	entry.lastTime = line.Time
+	seen.entry.unsent++
+	seen.entry.lastTime = line.Time
+	seen.log.Time = line.Time
+	return seen.log
 }
 
 func (t *tally) queue(entry *tallied, mayWait bool) {
 	if !mayWait || t.streaming {
 		t.pass(entry)
-	} else if t.held = append(t.held, entry); len(t.held) == maxHeldLines {
+		return
+	}
+	t.held = append(t.held, entry)
+	if len(t.held) == maxHeldLines {
 		t.stream()
 	}
 }

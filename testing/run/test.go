@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
@@ -178,6 +179,9 @@ func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err e
 	// What a failed test leaves behind is likely to fail too, and the log has it.
 	if err == nil && !t.options.List && t.stream.failures() == failedBefore {
 		t.reportOutsideTests(t.console.outsideTests(leftovers))
+	}
+	if note := t.relay.failureNote; note != "" && t.stream.failures() > failedBefore {
+		t.stream.log(warningLog(&diag.Diagnostic{Message: note}))
 	}
 	return script, err
 }

@@ -59,8 +59,8 @@ func (*Target) RunScenario(context.Context, target.Scenario, target.ScenarioCall
 	return target.Outcome{}, errors.ErrUnsupported
 }
 
-// Play implements target.Target.
-func (*Target) Play(context.Context, target.PlayOptions) (target.Playtest, error) {
+// Open implements target.Target.
+func (*Target) Open(context.Context, target.SessionOptions) (target.Session, error) {
 	return nil, errors.ErrUnsupported
 }
 

@@ -1,15 +1,17 @@
 package simtarget
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/testing/event"
 )
 
 func drawingOf(sketch schematic.Sketch) *target.Drawing {
@@ -46,34 +48,70 @@ func (s *scene) drawings(player string) (drawings []target.Drawing) {
 	return drawings
 }
 
-func (p simPlaytest) Sketch(look target.Look, screen bool) (*target.Drawing, error) {
-	if client := p.Game.ClientNamed(look.Player); client != nil {
-		return draw(look, screen, client.Side)
+// Capture draws the game, or outside a playtest the project before any script has run.
+func (s *session) Capture(ctx context.Context, shot target.Shot) (target.Picture, error) {
+	picture := target.Picture{View: cmp.Or(shot.View, target.Map)}
+	shot.View = picture.View
+	switch {
+	case shot.View != target.Map && shot.View != target.Screen:
+		return picture, &diag.Diagnostic{Message: "the simulator renders nothing, so it has no viewport", Fix: "Ask for the map or the screen, or connect Studio."}
+	case shot.View == target.Screen && shot.Look != (target.Look{Player: shot.Player}):
+		return picture, &diag.Diagnostic{Message: "a screen has no middle and no radius", Fix: "Leave those out, or ask for the map."}
 	}
-	return draw(look, screen, p.Game.Server)
+	var drawing *target.Drawing
+	_, err := s.do(ctx, func() (err error) {
+		var side *engine.Side
+		picture.Side = event.Server
+		if s.game == nil {
+			picture.Side = event.Edit
+			picture.Note = "No playtest is running, so this is the place before any script has run."
+			side, err = s.openProject(shot)
+		} else {
+			if shot.View == target.Screen || len(s.state.Players) > 0 {
+				picture.Side = event.Client
+			}
+			side, err = s.side(picture.Side, shot.Player)
+		}
+		if err == nil {
+			drawing, err = draw(side, shot)
+		}
+		return err
+	})
+	if err == nil {
+		picture.Image = drawing.Draw()
+		picture.Labels = drawing.Labels()
+	}
+	return picture, err
 }
 
-// SketchPlace is Live.Sketch for a place in which no script has run. Its screen is what StarterGui gives a player.
-func SketchPlace(place *tree.Instance, look target.Look, screen bool) (*target.Drawing, error) {
+// openProject returns a side in which no script has run. Its screen is what StarterGui gives a player.
+func (s *session) openProject(shot target.Shot) (*engine.Side, error) {
+	if shot.Player != "" {
+		return nil, target.ErrNoPlaytest
+	}
+	project, err := s.options.Load()
+	if err != nil {
+		return nil, err
+	}
 	role := engine.Edit
-	if screen {
+	if shot.View == target.Screen {
 		role = engine.Client
 	}
-	return draw(look, screen, sim.OpenSide(sim.NewWorld(engine.Options{}), role, place))
+	return sim.OpenSide(sim.NewWorld(engine.Options{}), role, project.Place), nil
 }
 
-func draw(l target.Look, screen bool, side *engine.Side) (*target.Drawing, error) {
-	if screen {
+func draw(side *engine.Side, shot target.Shot) (*target.Drawing, error) {
+	if shot.View == target.Screen {
 		return drawingOf(schematic.Screen(side)), nil
 	}
-	options := schematic.MapOptions{Radius: l.Radius}
-	if l.At != nil {
-		options.Around = new(geometry.VecOf(*l.At))
+	options := schematic.MapOptions{Radius: shot.Radius}
+	if shot.At != nil {
+		options.Around = new(geometry.VecOf(*shot.At))
 	}
-	if l.Around != "" {
-		middle, found := schematic.Locate(side, l.Around)
+	if shot.Around != "" {
+		middle, found := schematic.Locate(side, shot.Around)
 		if !found {
-			return nil, &diag.Diagnostic{Message: fmt.Sprintf("Workspace has no part or model named %q", l.Around), Fix: "Use a name or a path from the whole map's labels."}
+			return nil, &diag.Diagnostic{Message: fmt.Sprintf("Workspace has no part or model named %q", shot.Around), Fix: "Use a name or a path from the whole map's labels."}
 		}
 		options.Around = &middle
 	}

@@ -13,7 +13,7 @@ const maxCapturedClients = 3
 
 // AtStart returns what a side of a place holds before any script has run.
 func AtStart(place *tree.Instance, side event.Side) *tree.Instance {
-	return sim.NewWorld(engine.Options{}).AddSide(engine.Role(side), "", place).Capture()
+	return sim.NewWorld(engine.Options{}).NewSide(engine.Role(side), place).Capture()
 }
 
 type scene struct{ world *engine.World }

@@ -1,39 +1,237 @@
 package simtarget
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
 
+	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
+	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/plugin"
+	"github.com/rbxls/rbxls/testing/event"
 )
 
-type simPlaytest struct{ *sim.Playtest }
+// SessionID is the id of a session in the simulator.
+const SessionID = "sim"
 
-func (Target) Play(ctx context.Context, options target.PlayOptions) (target.Playtest, error) {
-	play := sim.PlayOptions{
-		Place: options.Place, RunMode: options.Mode == target.ModeRun, Players: options.Players, Args: options.Args,
-		Timeout: options.Timeout, Options: engineOptions(options.Engine, &scene{}, options.Console),
-	}
-	if options.Stubs != nil {
-		play.SetUp = &sim.Job{Place: options.Stubs.Place, Main: options.Stubs.Main, Emit: options.Emit}
-	}
-	started, err := sim.Play(ctx, play)
-	if err != nil {
-		return nil, err
-	}
-	return simPlaytest{started}, nil
+// closeTimeout is how long, in real time, a game gets to shut down when its session is closed.
+const closeTimeout = 2 * time.Second
+
+// session runs one call at a time. Its game's time passes only during calls.
+type session struct {
+	options target.SessionOptions
+
+	lock  chan struct{} // a mutex that a cancelled call can stop waiting for
+	game  *sim.Playtest // nil in edit
+	state target.SessionState
 }
 
-func (p simPlaytest) State() target.PlayState {
-	state := target.PlayState{Seconds: p.Game.World.Now().Seconds()}
-	state.Result, state.Ended = p.Ended()
-	for _, client := range p.Game.Clients() {
-		state.Players = append(state.Players, client.Side.Player)
-	}
-	return state
+// NewSession is Target.Open, which cannot fail.
+func NewSession(options target.SessionOptions) target.Session {
+	return &session{options: options, lock: make(chan struct{}, 1), state: target.SessionState{Mode: target.ModeEdit}}
 }
 
-func (p simPlaytest) Stop(ctx context.Context) (target.Summary, error) {
-	err := p.Playtest.Stop(ctx)
-	return target.Summary{NotSimulated: p.Game.World.NotSimulated(), NoScriptRan: !p.Game.ScriptRan()}, err
+// Open implements target.Target.
+func (Target) Open(_ context.Context, options target.SessionOptions) (target.Session, error) {
+	return NewSession(options), nil
+}
+
+func (s *session) Source() target.Source {
+	return target.Source{Target: Target{}.Name(), ID: SessionID, PlaceName: "Simulator", Headless: true, Capabilities: Target{}.Capabilities()}
+}
+
+// do runs a call under the lock. It first shuts down a game that has ended by itself.
+func (s *session) do(ctx context.Context, call func() error) (target.SessionState, error) {
+	select {
+	case s.lock <- struct{}{}:
+		defer func() { <-s.lock }()
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return target.SessionState{}, err
+	}
+	s.state.Changed = false
+	if s.game != nil {
+		if _, ended := s.game.Ended(); ended {
+			if err := s.shutDown(ctx); err != nil {
+				return s.state, err
+			}
+		}
+	}
+	err := call()
+	s.readState()
+	return s.state, err
+}
+
+// inGame is do for a call that needs a playtest.
+func (s *session) inGame(ctx context.Context, call func() error) (target.SessionState, error) {
+	return s.do(ctx, func() error {
+		if s.game == nil {
+			return target.ErrNoPlaytest
+		}
+		return call()
+	})
+}
+
+func (s *session) readState() {
+	if s.game == nil {
+		return
+	}
+	s.state.Seconds = s.game.Game.World.Now().Seconds()
+	s.state.NotSimulated = s.game.Game.World.NotSimulated()
+	s.state.Players = nil
+	for _, client := range s.game.Game.Clients() {
+		s.state.Players = append(s.state.Players, client.Side.Player)
+	}
+}
+
+func (s *session) shutDown(ctx context.Context) error {
+	result, _ := s.game.Ended()
+	err := s.game.Stop(ctx)
+	summary := target.Summary{NotSimulated: s.game.Game.World.NotSimulated(), NoScriptRan: !s.game.Game.ScriptRan()}
+	s.options.Ended(s.state.ServerID, summary)
+	s.game = nil
+	s.state = target.SessionState{Mode: target.ModeEdit, Seconds: s.state.Seconds, NotSimulated: summary.NotSimulated}
+	if result != "" {
+		s.state.LastResult = json.RawMessage(result)
+	}
+	return err
+}
+
+// playOptions sends the world's lines to the observer, as those of a playtest or of edit.
+func (s *session) playOptions(options target.PlayOptions, playtest string) sim.PlayOptions {
+	console := func(line target.Log) {
+		s.options.Line(target.Line{Log: line, Session: SessionID, Playtest: playtest, At: time.Now()})
+	}
+	return sim.PlayOptions{
+		Place: options.Place, RunMode: options.Mode == target.ModeRun, Players: options.Players, Args: string(options.Args),
+		Timeout: options.Timeout, Options: engineOptions(options.Engine, &scene{}, console),
+	}
+}
+
+func (s *session) State(ctx context.Context) (target.SessionState, error) {
+	return s.do(ctx, func() error { return nil })
+}
+
+func (s *session) Start(ctx context.Context, options target.PlayOptions) (target.SessionState, error) {
+	return s.do(ctx, func() error {
+		if s.game != nil {
+			return target.ErrRunning
+		}
+		id := SessionID + "-" + strings.ToLower(rand.Text()[:8])
+		play := s.playOptions(options, id)
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		if stubs := options.Stubs; stubs != nil {
+			play.SetUp = &sim.Job{Place: stubs.Place, Main: stubs.Main, Emit: func(text string) { cancel(options.StubsError(text)) }}
+		}
+		s.options.Began(s.Source(), id)
+		game, err := sim.Play(ctx, play)
+		if err != nil {
+			s.options.Ended(id, target.Summary{})
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		s.game = game
+		s.state = target.SessionState{Mode: options.Mode, Changed: true, ServerID: id, LastResult: s.state.LastResult}
+		return nil
+	})
+}
+
+func (s *session) Advance(ctx context.Context, seconds float64) error {
+	_, err := s.do(ctx, func() error {
+		if s.game == nil {
+			return nil
+		}
+		return s.game.Advance(ctx, seconds)
+	})
+	return err
+}
+
+func (s *session) AddPlayers(ctx context.Context, count int) (target.SessionState, error) {
+	return s.inGame(ctx, func() error {
+		if s.state.Mode != target.ModeMultiplayer {
+			return &diag.Diagnostic{Message: "only a multiplayer test takes more players", Fix: "Stop this playtest, and start a multiplayer one."}
+		}
+		s.state.Changed = true
+		return s.game.AddPlayers(ctx, count)
+	})
+}
+
+func (s *session) Eval(ctx context.Context, code target.Code) (reply string, err error) {
+	call := sim.Code{
+		Runtime: plugin.LiveRuntime(), Main: []string{"rbxls", "Live"}, Request: code.Request,
+		Payload: &tree.Instance{Name: target.CodeChunk, Class: "ModuleScript", Properties: map[string]any{"Source": code.Source}},
+	}
+	if code.Side == event.Edit {
+		project, err := s.options.Load()
+		if err != nil {
+			return "", err
+		}
+		return sim.EvalInEdit(ctx, call, s.playOptions(project, ""))
+	}
+	_, err = s.inGame(ctx, func() error {
+		side, err := s.side(code.Side, code.Player)
+		if err == nil {
+			reply, err = s.game.Eval(ctx, call, side.Player)
+		}
+		return err
+	})
+	return reply, err
+}
+
+// side checks a player's name, and returns the server or that player's client. An empty name is the first player.
+func (s *session) side(side event.Side, player string) (*engine.Side, error) {
+	players := s.state.Players
+	switch {
+	case len(players) == 0 && (player != "" || side == event.Client):
+		return nil, &diag.Diagnostic{Message: "no player is in the game", Fix: "Add one, or run the code on the server."}
+	case player != "" && !slices.Contains(players, player):
+		return nil, &diag.Diagnostic{Message: fmt.Sprintf("no player named %q is in the game", player), Fix: "Use one of " + strings.Join(players, ", ") + "."}
+	case side == event.Client:
+		return s.game.Game.ClientNamed(cmp.Or(player, players[0])).Side, nil
+	}
+	return s.game.Game.Server, nil
+}
+
+func (s *session) Stats(ctx context.Context, _ event.Side, _ string) (stats target.Stats, err error) {
+	_, err = s.inGame(ctx, func() error {
+		world := s.game.Game.World
+		stats.Figures = map[string]float64{
+			"InstanceCount": float64(len(s.game.Game.Server.Game.Descendants())),
+			"Frames":        float64(world.Frames()),
+			"Seconds":       s.state.Seconds,
+		}
+		if profile := world.Options.Profile; profile != nil {
+			for _, script := range profile.Scripts() {
+				stats.Scripts = append(stats.Scripts, target.ScriptTime{Script: script.Name, Time: script.Time, Resumes: script.Resumes})
+			}
+		}
+		return nil
+	})
+	return stats, err
+}
+
+func (s *session) Stop(ctx context.Context) (target.SessionState, error) {
+	return s.do(ctx, func() error {
+		if s.game == nil {
+			return nil
+		}
+		err := s.shutDown(ctx)
+		s.state.Changed = true
+		return err
+	})
+}
+
+func (s *session) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	_, _ = s.Stop(ctx) // nobody is left to read the error
 }

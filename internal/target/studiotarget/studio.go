@@ -27,14 +27,18 @@ type Target struct {
 	Bridge studio.Options
 	// Choose picks the window in which to run.
 	Choose func(context.Context, *studio.Bridge) (*studio.Session, error)
-	// CatchUp brings Studio up to date with the disk.
-	CatchUp func(context.Context, *studio.Bridge) error
-	// Permit is asked before a playtest is started.
+	// Refusal, unless nil, returns why a place is not the project's, or nil if it may be.
+	Refusal func(studio.Info) error
+	// Sync brings Studio up to date with the disk.
+	Sync func(context.Context, *studio.Bridge) error
+	// Permit is asked before a job starts a playtest.
 	Permit func() error
+	// ChangeTimeout is how long Studio gets to start or stop a playtest, or to add players.
+	// Zero is 2 minutes, since a large place has been seen to take one.
+	ChangeTimeout time.Duration
 }
 
-// startTimeout is how long Studio gets to start or stop a playtest. A large place has been seen to take a minute.
-const startTimeout = 2 * time.Minute
+func (t Target) changeTimeout() time.Duration { return cmp.Or(t.ChangeTimeout, 2*time.Minute) }
 
 // studioJob is read by plugin/studio/Jobs.
 type studioJob struct {
@@ -47,7 +51,7 @@ type studioJob struct {
 
 type studioEvent struct {
 	Kind, Text, Stack string
-	Bytes             []byte // in the place of a Text that is not UTF-8
+	Bytes             []byte // instead of a Text that is not UTF-8
 	Time              float64
 }
 
@@ -64,103 +68,86 @@ func (Target) RunScenario(context.Context, target.Scenario, target.ScenarioCallb
 	return target.Outcome{}, errors.ErrUnsupported
 }
 
-// open returns a window whose Bridge the caller must close.
-func (s Target) open(ctx context.Context) (w control.Window, err error) {
-	w.Bridge, err = studio.Open(s.Bridge)
+// Open implements target.Target.
+func (t Target) Open(ctx context.Context, options target.SessionOptions) (target.Session, error) {
+	s, err := t.open(ctx)
 	if err != nil {
-		return w, err
+		return nil, err
 	}
-	w.Edit, err = s.Choose(ctx, w.Bridge)
-	if err == nil {
-		err = s.CatchUp(ctx, w.Bridge)
-	}
-	if err != nil {
-		w.Bridge.Close()
-	}
-	return w, err
+	s.follow(options.Observer, s.Source().ID)
+	return s, nil
 }
 
-// start begins a playtest that ends with this process at the latest, and that the caller must stop.
-func (s Target) start(ctx context.Context, w control.Window, start control.Start) (control.State, error) {
-	if err := s.Permit(); err != nil {
-		return control.State{}, err
-	}
-	state, err := w.State(ctx)
+// open returns a tied session, whose console is not followed.
+func (t Target) open(ctx context.Context) (*Session, error) {
+	bridge, err := studio.Open(t.Bridge)
 	if err != nil {
-		return state, err
-	} else if state.Mode != control.Edit {
-		return state, &studio.Error{Message: "a playtest is already running in Studio", Fix: "Press Stop there, then try again."}
+		return nil, err
 	}
-	start.Tied = true
-	state, err = w.Start(ctx, start, startTimeout)
-	if err == nil && state.Mode != control.Edit && (state.Server == nil || len(state.Players) < start.Players) {
-		err = &studio.Error{
-			Message: "Studio accepted the playtest, but its server or its players never connected",
-			Fix:     "Look for a dialog in Studio, or for an error from rbxls in its Output.",
-		}
-	} else if ctx.Err() == nil {
-		return state, err
+	windows := &Windows{Bridge: bridge, target: t}
+	edit, err := t.Choose(ctx, bridge)
+	if err != nil {
+		windows.Close()
+		return nil, err
 	}
-	_ = stopPlaytest(ctx, w) // the first error is the one to tell
-	return state, cmp.Or(err, ctx.Err())
-}
-
-// stopPlaytest goes on for a moment once ctx has ended, so that an interrupted run still stops its playtest.
-func stopPlaytest(ctx context.Context, w control.Window) error {
-	if ctx.Err() != nil {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-	}
-	state, err := w.Stop(ctx, startTimeout)
-	if err == nil && state.Mode != control.Edit {
-		err = &studio.Error{Message: "Studio was told to stop the playtest, and it is still running", Fix: "Press Stop in Studio."}
-	}
-	return err
+	s := windows.session(edit)
+	s.tied = true
+	return s, nil
 }
 
 // Run implements target.Target.
-func (s Target) Run(ctx context.Context, job target.Job, listener target.Listener) (target.Summary, error) {
-	w, err := s.open(ctx)
+func (t Target) Run(ctx context.Context, job target.Job, listener target.Listener) (target.Summary, error) {
+	s, err := t.open(ctx)
 	if err != nil {
 		return target.Summary{}, err
 	}
-	defer w.Bridge.Close()
+	defer s.Close()
+	note, err := s.run(ctx, job, listener)
+	return target.Summary{FailureNote: note}, err
+}
+
+func (s *Session) run(ctx context.Context, job target.Job, listener target.Listener) (failureNote string, err error) {
+	if err := s.target.Sync(ctx, s.Bridge); err != nil {
+		return "", err
+	}
+	w := s.window
 	state, err := w.State(ctx)
 	if job.Side == event.Edit || job.MayJoin && state.Mode != control.Edit {
-		return target.Summary{}, runInStudio(ctx, w, asGuest(job), job.Side, "", listener)
-	} else if err != nil {
-		return target.Summary{}, err
+		return "", runJob(ctx, w, asGuest(job), job.Side, listener)
+	}
+	if err := cmp.Or(err, s.target.Permit()); err != nil {
+		return "", err
 	}
 
 	start := control.Start{Mode: control.Run, Args: json.RawMessage(control.JobArgs)}
 	if job.Side == event.Client {
-		start.Mode, start.Players = control.Play, 1
+		start.Mode = control.Play
+		start.Players = 1
 	}
 	var listed json.RawMessage
 	if err := w.Edit.Call(ctx, "job.listPlace", nil, &listed); err != nil {
-		return target.Summary{}, err
+		return "", err
 	}
-	state, err = s.start(ctx, w, start)
-	if err != nil {
-		return target.Summary{}, err
+	if _, err := s.start(ctx, start); err != nil {
+		return "", err
 	}
-	err = resetPlace(ctx, w, listed, listener)
+	failureNote, err = resetPlace(ctx, w, listed, listener)
 	if err == nil {
-		err = runInStudio(ctx, w, asOverlay(job), job.Side, "", listener)
+		err = runJob(ctx, w, asOverlay(job), job.Side, listener)
 	}
-	return target.Summary{}, cmp.Or(err, stopPlaytest(ctx, w))
+	_, stopErr := s.stop(ctx)
+	return failureNote, cmp.Or(err, stopErr)
 }
 
-// resetPlace takes back what the game's scripts did to a playtest before the plugin could stop them.
-func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, listener target.Listener) error {
+// resetPlace undoes what the game's scripts did to a playtest before the plugin could stop them.
+func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, listener target.Listener) (failureNote string, err error) {
 	server, err := w.Side(ctx, event.Server, "")
 	if err != nil {
-		return err
+		return "", err
 	}
 	var lost []string
 	if err := server(ctx, "job.resetPlace", listed, &lost); err != nil {
-		return err
+		return "", err
 	}
 	if len(lost) > 0 {
 		const shown = 5
@@ -168,7 +155,7 @@ func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, l
 			"The game's scripts started before the rbxls plugin, and removed or renamed %s in this playtest: %s",
 			diag.Count(len(lost), "instance"), strings.Join(lost[:min(len(lost), shown)], ", "))})
 	}
-	return nil
+	return control.EarlyScriptsNote(ctx, server), nil
 }
 
 // asGuest takes from a job only the runtime, which keeps its ancestors' names since stacks show them.
@@ -200,8 +187,8 @@ func asOverlay(job target.Job) studioJob {
 	return studioJob{Runtime: control.Node{Name: job.Main[0]}, Main: job.Main[1:], Place: place.Children}
 }
 
-func runInStudio(ctx context.Context, w control.Window, job studioJob, side event.Side, player string, listener target.Listener) error {
-	call, err := w.Side(ctx, side, player)
+func runJob(ctx context.Context, w control.Window, job studioJob, side event.Side, listener target.Listener) error {
+	call, err := w.Side(ctx, side, "")
 	if err != nil {
 		return err
 	}
@@ -215,7 +202,8 @@ func runInStudio(ctx context.Context, w control.Window, job studioJob, side even
 	if err := call(ctx, "job.start", job, nil); err != nil {
 		return err
 	}
-	if side == event.Client && player == "" {
+	player := ""
+	if side == event.Client {
 		if state, _ := w.State(ctx); len(state.Players) > 0 { // the next call has any error
 			player = state.Players[0]
 		}

@@ -35,9 +35,9 @@ var game = map[string]string{
 	"client/Hud.client.luau":  "require(game.ReplicatedStorage.Count).n = 3 print('client up')",
 }
 
-// rig is a project, an agent's desk, and perhaps a Studio with the project's place open.
+// rig is a project, an agent's manager, and perhaps a Studio with the project's place open.
 type rig struct {
-	*playtest.Desk
+	*playtest.Manager
 	*testing.T
 	ctx     context.Context
 	machine *studiotest.Machine
@@ -55,7 +55,7 @@ func newRig(t *testing.T, files map[string]string) *rig {
 		}
 	}
 	r.ws = must(workspace.Open(workspace.Options{Dir: dir}))(t)
-	r.Desk = r.ws.Playtests(workspace.Settings{Home: r.machine.Home, Agent: true, Timeout: studiotest.Timeout})
+	r.Manager = r.ws.Playtests(workspace.Settings{Home: r.machine.Home, Agent: true, Timeout: studiotest.Timeout})
 	t.Cleanup(r.Close)
 	return r
 }
@@ -167,7 +167,7 @@ func describeLine(line playtest.Line) string {
 	return text
 }
 
-// await returns the first event since the desk opened that matches.
+// await returns the first event since the manager opened that matches.
 func (r *rig) await(matches func(playtest.Event) bool) playtest.Event {
 	r.Helper()
 	for e := range r.Subscribe(studiotest.Context(r.T)) {

@@ -1,5 +1,5 @@
 --!strict
--- Answers what the console of a playtest in Studio cannot. The Go side is inspect.go.
+-- Answers what the console of a playtest in Studio cannot. The Go side is testing/run/inspect.go.
 
 type Wait = { Parent: string, Child: string }
 type Request = { Waits: { Wait }? }
@@ -9,7 +9,7 @@ local DEFAULT_SCRIPTS = { "Animate", "Health", "PlayerScriptsLoader", "RbxCharac
 local RUNS_SCRIPTS =
 	{ "ServerScriptService", "Workspace", "ReplicatedFirst", "StarterGui", "StarterPack", "StarterPlayer" }
 
--- Names may hold dots, and siblings may share one, so a full name can stand for several instances.
+-- Names may hold dots, and siblings may share one, so a full name can match several instances.
 local function findAll(under: Instance, fullName: string, found: { Instance }): { Instance }
 	for _, child in under:GetChildren() do
 		-- Some services are closed to scripts.
@@ -55,9 +55,7 @@ local function hasScripts(): boolean
 	return false
 end
 
-return function(requestText: string): string
-	local HttpService = game:GetService("HttpService")
-	local request: Request = HttpService:JSONDecode(requestText)
+return function(request: Request): { string }
 	local answers = {}
 	if request.Waits then
 		for index, wait in request.Waits do
@@ -66,5 +64,5 @@ return function(requestText: string): string
 	else
 		answers[1] = if hasScripts() then "there" else "missing"
 	end
-	return HttpService:JSONEncode(answers)
+	return answers
 end
