@@ -34,7 +34,7 @@ func (s *scene) drawings(player string) (drawings []target.Drawing) {
 	}
 	screens := 0
 	for _, side := range s.world.Sides() {
-		if side.Closed() || side.Game == nil {
+		if !side.CanCapture() {
 			continue
 		}
 		if side.Player == player {

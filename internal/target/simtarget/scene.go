@@ -28,7 +28,7 @@ func (s *scene) State(player string) target.State {
 func (s *scene) instances(player string) target.State {
 	state, clients := target.State{Seconds: s.world.Now().Seconds()}, 0
 	for _, side := range s.world.Sides() {
-		if side.Closed() || side.Game == nil {
+		if !side.CanCapture() {
 			continue
 		}
 		if side.Role == engine.Client {
