@@ -35,17 +35,17 @@ type Playtest struct {
 	console  *Console
 	test     *players.StudioTest
 	joined   int
-	// outOfMemory tells that the game has ended as a server does that crashes. The console has the error.
+	// outOfMemory is set when the game has ended like a server that crashes. The console has the error.
 	outOfMemory bool
 }
 
-// ErrStalled is why a playtest was given up.
+// ErrStalled is the error of a playtest whose scripts never yield.
 var ErrStalled error = stalled{}
 
 type stalled struct{}
 
 func (stalled) Error() string {
-	return "the playtest was given up, since its scripts kept running without yielding\nAdd a task.wait() to the loop, or raise the limit with --timeout."
+	return "the playtest was stopped, since its scripts kept running without yielding\nAdd a task.wait() to the loop, or raise the limit with --timeout."
 }
 
 func (stalled) Unwrap() error { return context.DeadlineExceeded }
@@ -143,7 +143,8 @@ func (p *Playtest) setUp(ctx context.Context, job Job) error {
 	var failure error
 	err := p.watched(ctx, func() {
 		folder := *job.Place.Find(job.Main[0])
-		folder.Class, folder.Properties = "Folder", nil
+		folder.Class = "Folder"
+		folder.Properties = nil
 		failure = h.start(side, side.Build(&folder), job.Main[1:])
 		for ; failure == nil && !h.finished && !w.Halted() && ctx.Err() == nil; p.endFrame() {
 			if !h.advance() {
@@ -154,7 +155,7 @@ func (p *Playtest) setUp(ctx context.Context, job Job) error {
 	return errors.Join(err, failure)
 }
 
-// Stop lets what is on its way arrive, tells of what scripts still wait for, and shuts the server down.
+// Stop lets what is on its way arrive, reports what scripts still wait for, and shuts the server down.
 func (p *Playtest) Stop(ctx context.Context) error {
 	w, grace := p.Game.World, engine.TicksOf(GraceSeconds)
 	if w.Halted() {

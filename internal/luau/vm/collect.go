@@ -26,8 +26,8 @@ func (v *VM) Collect() { v.mark(true) }
 // MayHaveWeakTables reports false while no table can be weak.
 func (v *VM) MayHaveWeakTables() bool { return v.heap.modeNamed }
 
-// noteKey hears of a key that is new to a table, or of a constant, which the
-// interpreter may store unheard. A string with the same hash does no harm.
+// noteKey is called with a key that is new to a table, or of a constant, which the
+// interpreter may store without calling it. A string with the same hash does no harm.
 func (v *VM) noteKey(key Value) {
 	if key.bits == v.eventNames[eventMode].bits {
 		v.heap.modeNamed = true
@@ -232,7 +232,8 @@ func (m *Marker) sweep(table *Table) {
 	for i := range nodes {
 		n := &nodes[i]
 		if m.isDead(n.key) {
-			n.key, n.value = Value{bits: tagDeadKey}, Value{}
+			n.key = Value{bits: tagDeadKey}
+			n.value = Value{}
 		} else if m.isDead(n.value) {
 			n.value = Value{}
 		}

@@ -9,7 +9,7 @@ type heap struct {
 	epoch   uint16
 	// refusals counts the allocations that were too large, which pcall can catch.
 	refusals int
-	// modeNamed tells that "__mode" has been a table's key or a function's constant.
+	// modeNamed is set once "__mode" has been a table's key or a function's constant.
 	modeNamed bool
 }
 

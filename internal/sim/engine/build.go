@@ -12,9 +12,6 @@ import (
 // through to it, so the cost does not depend on how many those are.
 func (s *Side) Build(place *tree.Instance) *Instance {
 	b := builder{side: s, byID: map[string]*Instance{}}
-	if place.Class == "DataModel" && s.Role != Client {
-		WorldState[scriptNames](s.World).addPlace(place)
-	}
 	root := b.instance(place)
 	if len(b.byID) > 0 {
 		for _, i := range root.appendDescendants([]*Instance{root}) {
@@ -31,7 +28,9 @@ type builder struct {
 
 func (b *builder) instance(node *tree.Instance) *Instance {
 	i := b.side.allocate(b.side.World.class(node.Class))
-	i.name, i.stored, i.tags = node.Name, node.Properties, node.Tags
+	i.name = node.Name
+	i.stored = node.Properties
+	i.tags = node.Tags
 	i.origin = node
 	i.fromPlace = b.side.Game == nil
 	if len(node.Attributes) > 0 {
@@ -42,7 +41,7 @@ func (b *builder) instance(node *tree.Instance) *Instance {
 	if node.ID != "" {
 		b.byID[node.ID] = i
 	}
-	i.announce()
+	i.runCreatedHooks()
 	for _, name := range i.class.derived {
 		if v, given := i.stored[name]; given && fits(i.class.member(name).Type, v) {
 			i.Assign(name, v)
@@ -85,28 +84,30 @@ func (b *builder) resolveReferences(i *Instance) {
 // Copy returns an instance with the same properties, attributes and tags, and no children.
 func (i *Instance) Copy() *Instance {
 	i.catchUp()
-	twin := i.side.allocate(i.class)
-	twin.name, twin.stored, twin.tags = i.name, i.stored, i.tags
-	twin.origin = i.origin
-	twin.charge(overhead)
-	twin.attributes = slices.Clone(i.attributes)
+	copied := i.side.allocate(i.class)
+	copied.name = i.name
+	copied.stored = i.stored
+	copied.tags = i.tags
+	copied.origin = i.origin
+	copied.charge(overhead)
+	copied.attributes = slices.Clone(i.attributes)
 	for name, v := range i.own {
 		if _, isCallback := v.(*Callback); !isCallback {
-			twin.put(name, v)
+			copied.put(name, v)
 		}
 	}
-	twin.announce()
-	return twin
+	copied.runCreatedHooks()
+	return copied
 }
 
 // Clone is Instance:Clone. It returns nil for an instance that is not Archivable.
 func (i *Instance) Clone() *Instance {
 	copies := map[*Instance]*Instance{}
 	root := i.cloneInto(copies)
-	for _, twin := range copies {
-		for name, v := range twin.own {
+	for _, copied := range copies {
+		for name, v := range copied.own {
 			if target, ok := v.(*Instance); ok && copies[target] != nil {
-				twin.own[name] = copies[target]
+				copied.own[name] = copies[target]
 			}
 		}
 	}
@@ -117,12 +118,12 @@ func (i *Instance) cloneInto(copies map[*Instance]*Instance) *Instance {
 	if !Get[bool](i, "Archivable") {
 		return nil
 	}
-	twin := i.Copy()
-	copies[i] = twin
+	copied := i.Copy()
+	copies[i] = copied
 	for _, child := range i.Children() {
 		if cloned := child.cloneInto(copies); cloned != nil {
-			twin.attach(cloned)
+			copied.attach(cloned)
 		}
 	}
-	return twin
+	return copied
 }

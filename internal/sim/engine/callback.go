@@ -58,7 +58,7 @@ func (s *Signal) Connect(callback *Callback) vm.Value {
 // Listeners counts the handlers and the waiting threads.
 func (s *Signal) Listeners() (count int) {
 	for c := s.first; c != nil; c = c.next {
-		if !c.lapsed() {
+		if !c.isStale() {
 			count++
 		}
 	}

@@ -142,7 +142,7 @@ type Behaviour struct {
 	Call func(Call) vm.Result
 	// Get computes a property. It returns what Instance.Set takes.
 	Get func(*Instance) any
-	// Set takes the place of storing a property or a callback.
+	// Set runs instead of storing a property or a callback.
 	Set func(i *Instance, v any)
 	// Listen is called when a script connects to an event or to a property's changes, or waits for them.
 	Listen func(i *Instance, waits bool)
@@ -160,7 +160,7 @@ func (c *Catalog) Behaviour(class *api.ClassInfo, member *api.Member) Behaviour 
 		if _, known := class.Default(name); known {
 			return Behaviour{}
 		}
-		if _, known := class.Default(twinOf(class, member)); known {
+		if _, known := class.Default(pairOf(class, member)); known {
 			return Behaviour{}
 		}
 		if !member.ReadOnly {

@@ -21,14 +21,14 @@ type Change struct {
 
 func (i *Instance) beforeChange(kind ChangeKind, name string, old, next any) {
 	i.World().noteChange(i, kind, next)
-	if hear := i.side.BeforeChange; hear != nil {
-		hear(Change{i, kind, name, old, next})
+	if hook := i.side.BeforeChange; hook != nil {
+		hook(Change{i, kind, name, old, next})
 	}
 }
 
 func (i *Instance) afterChange(kind ChangeKind, name string, old, next any) {
-	if hear := i.side.AfterChange; hear != nil {
-		hear(Change{i, kind, name, old, next})
+	if hook := i.side.AfterChange; hook != nil {
+		hook(Change{i, kind, name, old, next})
 	}
 }
 

@@ -16,8 +16,8 @@ func (i *Instance) Children() []*Instance {
 	return i.children
 }
 
-// namesakes is the children that share a name.
-type namesakes struct {
+// nameEntry is the children that share a name.
+type nameEntry struct {
 	first *Instance // nil when it must be looked for again
 	count int
 }
@@ -28,7 +28,7 @@ func (i *Instance) Child(name string) *Instance {
 		if len(i.Children()) < manyChildren {
 			return i.scanFor(name)
 		}
-		i.byName = make(map[string]namesakes, len(i.children))
+		i.byName = make(map[string]nameEntry, len(i.children))
 		for _, child := range i.children {
 			i.listName(child, true)
 		}
@@ -45,7 +45,7 @@ func (i *Instance) scanFor(name string) *Instance {
 	return i.Find(false, func(child *Instance) bool { return child.name == name })
 }
 
-// listName enters a child in byName. isLast tells that it comes after its namesakes.
+// listName enters a child in byName. isLast is set when it comes after the others of its name.
 func (i *Instance) listName(child *Instance, isLast bool) {
 	if i.byName == nil {
 		return

@@ -33,10 +33,10 @@ type member struct {
 	Behaviour
 	name     string // the current spelling
 	function vm.Value
-	// initial is a property's default, if hasInitial.
+	// initial is a property's default, if hasDefault.
 	initial    any
-	hasInitial bool
-	twin       string // see twinOf
+	hasDefault bool
+	pair       string // see pairOf
 }
 
 func (m *member) fullName() string { return m.Class + "." + m.name }
@@ -101,10 +101,11 @@ func (c *class) resolve(declared *api.Member) *member {
 		name:      cmp.Or(declared.AliasOf, declared.Name),
 	}
 	if m.Kind == api.Property {
-		m.initial, m.hasInitial = c.info.Default(m.name)
-		m.twin = twinOf(c.info, declared)
-		if twinInitial, known := c.info.Default(m.twin); known && !m.hasInitial {
-			m.initial, m.hasInitial = asTwin(twinInitial), true
+		m.initial, m.hasDefault = c.info.Default(m.name)
+		m.pair = pairOf(c.info, declared)
+		if pairInitial, known := c.info.Default(m.pair); known && !m.hasDefault {
+			m.initial = asPair(pairInitial)
+			m.hasDefault = true
 		}
 	}
 	return m

@@ -24,7 +24,8 @@ func (w *World) collectIfDue() {
 	c.spent = max(c.spent-bytesEarnedPerFrame, 0)
 	if c.codeRan && w.VM.MayHaveWeakTables() && c.spent <= maxBytesOwed && w.frames-c.lastFrame >= minFramesBetweenCollections {
 		w.VM.Collect()
-		c.codeRan, c.lastFrame = false, w.frames
+		c.codeRan = false
+		c.lastFrame = w.frames
 		c.spent += w.VM.MemoryInUse()
 	}
 }

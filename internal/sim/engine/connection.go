@@ -27,7 +27,7 @@ func (c *Connection) Trace(m *vm.Marker) {
 	}
 }
 
-func (c *Connection) lapsed() bool {
+func (c *Connection) isStale() bool {
 	return c.context.Stopped() || c.waiter.thread != nil && !c.context.Side.World.Awaits(c.waiter)
 }
 
@@ -45,16 +45,20 @@ func (c *Connection) unlink() {
 	} else {
 		c.next.previous = c.previous
 	}
-	c.connected, c.previous, c.next = false, nil, nil
+	c.connected = false
+	c.previous = nil
+	c.next = nil
 }
 
 func (c *Connection) disconnect() {
 	c.unlink()
-	c.dropped, c.handler, c.waiter = true, vm.Nil, Waiter{}
+	c.dropped = true
+	c.handler = vm.Nil
+	c.waiter = Waiter{}
 }
 
 func (c *Connection) invoke(args []vm.Value) {
-	if c.dropped || c.lapsed() {
+	if c.dropped || c.isStale() {
 		c.disconnect()
 		return
 	}
@@ -83,7 +87,7 @@ func (w *World) newConnectionType() *vm.UserType {
 	of.Index = func(t *vm.Thread, self *vm.Userdata, key vm.Value) vm.Value {
 		if name, _ := key.AsString(); name == "Connected" || name == "connected" {
 			c := self.Data.(*Connection)
-			return vm.Bool(c.connected && !c.lapsed())
+			return vm.Bool(c.connected && !c.isStale())
 		}
 		return method(t, self, key)
 	}

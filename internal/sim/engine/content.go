@@ -6,10 +6,10 @@ import (
 )
 
 // An asset is often two properties, such as Image, a string, and ImageContent,
-// a Content. They are twins: a file may hold either, and setting one sets both.
+// a Content. They are a pair: a file may hold either, and setting one sets both.
 
-// twinOf returns the name of a property's twin, or nothing.
-func twinOf(class *api.ClassInfo, property *api.Member) string {
+// pairOf returns the name of the property that is paired with this one, or nothing.
+func pairOf(class *api.ClassInfo, property *api.Member) string {
 	switch property.Type.Name {
 	case "ContentId":
 		return property.Successor
@@ -23,8 +23,8 @@ func twinOf(class *api.ClassInfo, property *api.Member) string {
 	return ""
 }
 
-// asTwin converts a property's value to its twin's.
-func asTwin(v any) any {
+// asPair converts a property's value for the property that it is paired with.
+func asPair(v any) any {
 	switch v := v.(type) {
 	case string:
 		return value.Content{URI: v}

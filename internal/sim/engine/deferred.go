@@ -98,6 +98,6 @@ func (w *World) Drain() {
 	w.chain, w.cause = outerChain, outerCause
 }
 
-// ForgetCauses lets the running code start afresh towards the limits on
-// re-entrancy, as one test must after another on the same thread.
+// ForgetCauses resets the counts towards the limits on re-entrancy,
+// as one test needs after another on the same thread.
 func (w *World) ForgetCauses() { w.chain = nil }

@@ -90,7 +90,7 @@ func (i *Instance) AttributeSignal(name string) *Signal {
 // Watched reports whether any script has asked for one of the instance's signals.
 func (i *Instance) Watched() bool { return i.signals != nil }
 
-// Changed tells scripts that properties have new values.
+// Changed fires the events for properties that have new values.
 func (i *Instance) Changed(properties ...string) {
 	if i.signals == nil {
 		return

@@ -6,7 +6,7 @@ import "math/bits"
 type FrameTask struct {
 	// Signal is the event that Run fires. The task has work while it has listeners.
 	Signal *Signal
-	// Busy tells whether a task with no Signal has work.
+	// Busy reports whether a task with no Signal has work.
 	Busy func() bool
 	Run  func(seconds float64)
 }

@@ -65,7 +65,10 @@ func (i *Instance) Image() *Image {
 // NewFrom makes an instance as Copy does, from an image of another side's. Its references are empty.
 func (s *Side) NewFrom(image *Image) *Instance {
 	i := s.allocate(image.class)
-	i.name, i.stored, i.tags, i.attributes = image.Name, image.stored, image.Tags, slices.Clone(image.Attributes)
+	i.name = image.Name
+	i.stored = image.stored
+	i.tags = image.Tags
+	i.attributes = slices.Clone(image.Attributes)
 	i.origin = image.origin
 	i.fromPlace = image.fromPlace
 	for _, property := range image.Properties {
@@ -73,7 +76,7 @@ func (s *Side) NewFrom(image *Image) *Instance {
 			i.put(property.Name, property.Value)
 		}
 	}
-	i.announce()
+	i.runCreatedHooks()
 	return i
 }
 

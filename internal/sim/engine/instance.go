@@ -24,7 +24,7 @@ type Instance struct {
 	parent   *Instance
 	children []*Instance
 	// byName finds a child at once. It is built for instances that have many.
-	byName map[string]namesakes
+	byName map[string]nameEntry
 
 	// stored is the properties from the place's files, shared and never written.
 	// own is those that were set since.
@@ -60,7 +60,7 @@ func (s *Side) New(class string) *Instance {
 	if m := i.class.member("Name"); m != nil { // an Object that is no Instance has none
 		i.name, _ = m.initial.(string)
 	}
-	i.announce()
+	i.runCreatedHooks()
 	return i
 }
 
@@ -71,7 +71,7 @@ func (s *Side) allocate(of *class) *Instance {
 	return i
 }
 
-func (i *Instance) announce() {
+func (i *Instance) runCreatedHooks() {
 	for _, created := range i.class.created {
 		created(i)
 	}

@@ -119,7 +119,9 @@ func (w *World) endJob(thread *vm.Thread, results []vm.Value, failure *vm.Failur
 	}
 	delete(w.jobs, thread)
 	waiters := j.waiters
-	j.outcome, j.waiters, j.thread = outcome, nil, nil
+	j.outcome = outcome
+	j.waiters = nil
+	j.thread = nil
 	for _, waiter := range waiters {
 		if failure != nil && failure.Abort != "" {
 			// Any thread resumed now would be caught up in the abort.
@@ -144,7 +146,7 @@ func (w *World) deliver(waiter Waiter, outcome *Outcome) {
 	w.settle(waiter.thread, results, failure)
 }
 
-// WaitingAt returns where a suspended thread stands, beginning inside the module
+// WaitingAt returns where a suspended thread is, beginning inside the module
 // or callback that it waits for.
 func (w *World) WaitingAt(thread *vm.Thread) []vm.Frame {
 	var stack []vm.Frame

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The limits on what reaches the host's console. Scripts that listen to LogService still hear all.
+// The limits on what reaches the host's console. Scripts that listen to LogService still hook all.
 const (
 	maxLineBytes = 1 << 20
 	// These hold for each level by itself, so that a flood of prints hides no error.
@@ -30,10 +30,11 @@ type outputUse struct{ lines, bytes int }
 
 func (u outputUse) isOver() bool { return u.lines > maxLinesPerSecond || u.bytes > maxBytesPerSecond }
 
-// admit gives a notice in the place of the first line that it leaves out.
+// admit gives a notice instead of the first line that it leaves out.
 func (m *outputMeter) admit(line Log) (admitted bool, notice string) {
 	if second := int64(line.Time); second != m.second || m.used == nil {
-		m.second, m.used = second, map[Level]outputUse{}
+		m.second = second
+		m.used = map[Level]outputUse{}
 	}
 	use := m.used[line.Level]
 	if use.isOver() {

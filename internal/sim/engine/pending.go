@@ -44,7 +44,7 @@ func (w *World) heartbeatWaits(since Moment) (waits []*Connection) {
 				continue
 			}
 			for c := task.Signal.first; c != nil; c = c.next {
-				if c.waiter.serial > uint64(since) && !c.lapsed() {
+				if c.waiter.serial > uint64(since) && !c.isStale() {
 					waits = append(waits, c)
 				}
 			}

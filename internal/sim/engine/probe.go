@@ -11,11 +11,11 @@ import (
 
 // Probe records which of a place's scripts ran, in any number of worlds.
 type Probe struct {
-	// Counts tells whether a script's statements are counted. It may be nil.
+	// Counts reports whether a script's statements are counted. It may be nil.
 	Counts func(script *tree.Instance) bool
-	// KindOf, unless nil, tells the scripts apart, and has the state that they share recorded.
+	// KindOf, unless nil, gives the kind of each script, and turns on the record of the state that they share.
 	KindOf func(script *tree.Instance, fullName string) ScriptKind
-	// WarningsFail tells that a warning changes a run's result.
+	// WarningsFail is set when a warning changes a run's result.
 	WarningsFail bool
 
 	mutex  sync.Mutex

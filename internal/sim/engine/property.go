@@ -36,13 +36,13 @@ func (i *Instance) lookup(m *member) (v any, known bool) {
 	if known && fits(m.Type, v) {
 		return v, true
 	}
-	if m.twin != "" {
-		v = asTwin(i.stored[m.twin])
+	if m.pair != "" {
+		v = asPair(i.stored[m.pair])
 		if v != nil && fits(m.Type, v) {
 			return v, true
 		}
 	}
-	return m.initial, m.hasInitial
+	return m.initial, m.hasDefault
 }
 
 // Postpone has stores made just before the instance's properties are next used. The
@@ -55,7 +55,7 @@ func (i *Instance) catchUp() {
 	}
 }
 
-// fits tells a file's value that a property can hold from a mistyped one.
+// fits reports whether a file's value has the type that a property holds.
 func fits(t api.Type, v any) bool {
 	if t.Kind == api.Object {
 		return false // references were resolved when the side was built
@@ -89,8 +89,8 @@ func (i *Instance) Store(name string, v any) (changed bool) {
 	}
 	i.beforeChange(PropertyChange, name, old, v)
 	i.put(name, v)
-	if twin := i.class.member(name).twin; twin != "" {
-		i.put(twin, asTwin(v))
+	if pair := i.class.member(name).pair; pair != "" {
+		i.put(pair, asPair(v))
 	}
 	i.afterChange(PropertyChange, name, old, v)
 	for _, hook := range i.class.stored {
@@ -119,14 +119,14 @@ func same(a, b any) bool {
 	return value.Equal(a, b)
 }
 
-// Set is Store, and tells scripts of a change.
+// Set is Store, and fires the events of a change.
 func (i *Instance) Set(name string, v any) {
 	if !i.Store(name, v) {
 		return
 	}
 	i.Changed(name)
-	if twin := i.class.member(name).twin; twin != "" {
-		i.Changed(twin)
+	if pair := i.class.member(name).pair; pair != "" {
+		i.Changed(pair)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 type scheduler struct {
 	serial uint64 // orders waiters and timers
-	// cancelledAt holds, for each thread that was aborted, the last waiter that is void.
+	// cancelledAt holds, for each thread that was aborted, the last waiter that is cancelled.
 	cancelledAt map[*vm.Thread]uint64
 	jobs        map[*vm.Thread]*Job
 	// blockedOn holds the thread of the job that each thread awaits.
@@ -51,7 +51,7 @@ func (s *scheduler) forget(side *Side) {
 	maps.DeleteFunc(s.cancelledAt, func(thread *vm.Thread, _ uint64) bool { return isOnSide(thread) })
 }
 
-// Waiter is a claim to resume a thread once. It lapses when the thread is
+// Waiter can resume a thread once. It is stale when the thread is
 // closed or aborted, or its script stops.
 type Waiter struct {
 	thread *vm.Thread
@@ -83,13 +83,13 @@ func (w *World) Park(t *vm.Thread) (Waiter, vm.Result) {
 	return w.newWaiter(t), result
 }
 
-// Awaits reports whether the waiter still stands.
+// Awaits reports whether the waiter can still resume its thread.
 func (w *World) Awaits(waiter Waiter) bool {
 	thread := waiter.thread
 	return thread.Status() != vm.Dead && !ContextOf(thread).Stopped() && waiter.serial > w.cancelledAt[thread]
 }
 
-// Wake resumes a waiter's thread now, unless the waiter has lapsed.
+// Wake resumes a waiter's thread now, unless the waiter is stale.
 func (w *World) Wake(waiter Waiter, results ...vm.Value) {
 	if w.Awaits(waiter) {
 		w.resume(waiter.thread, results...)
@@ -107,7 +107,7 @@ func (w *World) Halt() { w.halted = true }
 // Halted reports whether Halt was called, or the world's code was cancelled.
 func (w *World) Halted() bool { return w.halted }
 
-// Abort resumes a suspended thread with an abort, and voids whatever it waits for.
+// Abort resumes a suspended thread with an abort, and cancels whatever it waits for.
 func (w *World) Abort(thread *vm.Thread, reason vm.AbortReason, message string) {
 	w.cancelledAt[thread] = w.serial
 	delete(w.blockedOn, thread)
@@ -124,7 +124,7 @@ func (w *World) resume(thread *vm.Thread, args ...vm.Value) {
 	}
 	results, failure := thread.Resume(args...)
 	if failure != nil && thread.Status() == vm.Suspended && w.jobs[thread] == nil {
-		// Threads are nested as deep as they go, so no handler could hear of it now.
+		// Threads are nested as deep as they go, so no handler could hook of it now.
 		context, stack := ContextOf(thread), w.stack()
 		w.Later(func() { context.report(failure.Error(), stack) })
 		return

@@ -45,8 +45,8 @@ func (i *Instance) StartScript() { i.StartScriptIn(i.side.NewContext(i)) }
 func (i *Instance) StartScriptIn(context *Context) {
 	i.StopScript()
 	StateOf[scriptRun](i).context = context
-	if hear := i.World().OnScriptStart; hear != nil {
-		hear(i)
+	if hook := i.World().OnScriptStart; hook != nil {
+		hook(i)
 	}
 	if body, broken := context.load(); broken != nil {
 		context.report(broken.message, broken.stack)

@@ -84,7 +84,8 @@ var engineFunctions = strings.Fields(`task.defer task.delay task.wait coroutine.
 	gcinfo collectgarbage settings UserSettings stats`)
 
 func (s *sharing) start(w *World) {
-	s.world, s.started = w, true
+	s.world = w
+	s.started = true
 	for _, name := range engineFunctions {
 		function := w.builtins.Value()
 		for key := range strings.SplitSeq(name, ".") {
@@ -189,7 +190,7 @@ var plainMembers = map[string]bool{
 	"IsServer": true, "IsClient": true, "IsStudio": true, "IsRunning": true,
 }
 
-// noteAccess hears of a script's use of an instance's member, or with a nil member of a child.
+// noteAccess is called with a script's use of an instance's member, or with a nil member of a child.
 func (w *World) noteAccess(i *Instance, m *member) {
 	s := w.sharing()
 	if s == nil {

@@ -11,8 +11,6 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
-type Trace = callstack.Error
-
 // shortfalls records the inert and unsupported members that a run has used.
 type shortfalls struct {
 	inert       map[string]bool

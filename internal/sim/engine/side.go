@@ -21,7 +21,7 @@ const (
 	Client Role = "client"
 )
 
-// SignalBehavior tells when event handlers run.
+// SignalBehavior is when event handlers run.
 type SignalBehavior string
 
 // The values of Enum.SignalBehavior.
@@ -32,7 +32,7 @@ const (
 	AncestryDeferred SignalBehavior = "ancestry"
 )
 
-// SideID tells a side from every other that its world has had. It does not depend
+// SideID is unique among all the sides that a world has had. It does not depend
 // on what other players do, so a run with one player less gives the rest the same IDs.
 type SideID struct {
 	Role Role
@@ -55,14 +55,14 @@ type Side struct {
 	// Place is shared by a server and its clients.
 	Place *Place
 	Game  *Instance
-	// Live tells that the side is set up, so scripts that arrive from now on start.
+	// Live is set when the side is set up, so scripts that arrive from now on start.
 	Live bool
 	// OnLog and OnError are for the services that pass the console on to scripts.
 	OnLog   func(level Level, message string, context vm.Value)
 	OnError func(message string, stack []vm.Frame, script *Instance)
-	// BeforeChange, if set, hears of each change to an instance just before it is made. It may raise.
+	// BeforeChange, if set, is called with each change to an instance just before it is made. It may raise.
 	BeforeChange func(Change)
-	// AfterChange, if set, hears of each change once it is made, before any script does. It runs no Luau.
+	// AfterChange, if set, is called with each change once it is made, before any event. It runs no Luau.
 	AfterChange func(Change)
 
 	began      Ticks
@@ -146,7 +146,8 @@ func (w *World) Sides() []*Side { return w.sides }
 // Close takes the side out of its world. None of its code runs again, and the world keeps nothing of it.
 func (s *Side) Close() {
 	w := s.World
-	s.closed, s.Live = true, false
+	s.closed = true
+	s.Live = false
 	// A frame may be going through the old list.
 	w.sides = slices.DeleteFunc(slices.Clone(w.sides), (*Side).Closed)
 	w.scheduler.forget(s)

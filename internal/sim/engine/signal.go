@@ -49,7 +49,7 @@ func (s *Signal) HasListeners() bool {
 	if s == nil {
 		return false
 	}
-	for s.first != nil && s.first.lapsed() {
+	for s.first != nil && s.first.isStale() {
 		s.first.disconnect()
 	}
 	return s.first != nil
@@ -115,7 +115,10 @@ func (s *Signal) listen(t *vm.Thread, c *Connection) *Connection {
 	}
 	s.task.Wake()
 	w := s.owner.World()
-	c.signal, c.context, c.connected, c.previous = s, ContextOf(t), true, s.last
+	c.signal = s
+	c.context = ContextOf(t)
+	c.connected = true
+	c.previous = s.last
 	c.userdata = w.VM.NewUserdata(w.connectionType, c)
 	w.VM.Charge(connectionSize)
 	if s.last == nil {

@@ -49,8 +49,6 @@ func scriptOf(script *vm.Script) callstack.Script {
 // scriptNames has the script that last loaded or raised an error under each chunk name.
 type scriptNames struct{ byChunk map[string]*vm.Script }
 
-func (*scriptNames) addPlace(*tree.Instance) {}
-
 // namesWithoutFile has the full names of a place's scripts that have no file. It is filled on first use.
 type namesWithoutFile map[*tree.Instance]string
 

@@ -15,7 +15,7 @@ type Timer struct {
 	waiter Waiter // the thread that run wakes, if that is its purpose
 	run    func() // nil once cancelled
 	holds  []vm.Value
-	// outlives tells that it runs even once its waiter has lapsed.
+	// outlives makes it run even when its waiter is stale.
 	outlives bool
 }
 
@@ -56,7 +56,7 @@ func (w *World) After(delay Ticks, run func(), holds ...vm.Value) *Timer {
 }
 
 // WakeAfter is After for a function whose purpose is to wake a waiter. It
-// lapses with the waiter, and makes the thread count as pending.
+// is dropped when the waiter is stale, and makes the thread count as pending.
 func (w *World) WakeAfter(delay Ticks, waiter Waiter, wake func(), holds ...vm.Value) *Timer {
 	return w.schedule(&w.timers, delay, &Timer{waiter: waiter, run: wake, holds: holds})
 }
@@ -69,7 +69,8 @@ func (w *World) AnswerAfter(delay Ticks, waiter Waiter, run func(), holds ...vm.
 
 func (w *World) schedule(queue *timerQueue, delay Ticks, timer *Timer) *Timer {
 	w.serial++
-	timer.due, timer.serial = w.now+delay, w.serial
+	timer.due = w.now + delay
+	timer.serial = w.serial
 	timer.cause = w.cause
 	if timer.due < never {
 		w.VM.Charge(timerSize)
@@ -93,7 +94,7 @@ func (w *World) dropTimers(side *Side) {
 	}
 }
 
-// nextDue drops lapsed timers from the front of a queue, and returns when the first other is due.
+// nextDue drops stale timers from the front of a queue, and returns when the first other is due.
 func (w *World) nextDue(queue *timerQueue) Ticks {
 	for len(*queue) > 0 {
 		first := (*queue)[0]

@@ -16,7 +16,7 @@ type childWait struct {
 	timer  *Timer
 	parent *Instance
 	since  Ticks
-	// wasInGame tells where the parent was when the wait began.
+	// wasInGame is where the parent was when the wait began.
 	wasInGame     bool
 	warned, ended bool
 }
@@ -98,7 +98,7 @@ type OpenWait struct {
 	Parent *Instance
 	Name   string
 	Since  Ticks
-	// Warned tells that Roblox's warning of an infinite yield was given.
+	// Warned is set when Roblox's warning of an infinite yield was given.
 	Warned bool
 	Stack  []vm.Frame
 }

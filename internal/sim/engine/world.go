@@ -57,11 +57,11 @@ type World struct {
 	// Decider is &Conditions until the host replaces or wraps it.
 	Decider    Decider
 	Conditions Conditions
-	// OnAbort hears of each abort that no guard caught. Without it they are logged.
+	// OnAbort is called with each abort that no guard caught. Without it they are logged.
 	OnAbort func(*vm.Failure)
-	// OnUnsupported hears of each unsupported use, caught or not, instead of TakeUnsupported.
+	// OnUnsupported is called with each unsupported use, caught or not, instead of TakeUnsupported.
 	OnUnsupported func(Log)
-	// OnScriptStart, if set, hears of each Script or LocalScript that starts.
+	// OnScriptStart, if set, is called with each Script or LocalScript that starts.
 	OnScriptStart func(*Instance)
 
 	catalog  *Catalog

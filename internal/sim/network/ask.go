@@ -7,13 +7,13 @@ type askedMove struct {
 	instance *engine.Instance
 }
 
-// MovedByServer reports whether a twin is getting its new parent from the server, and not from a script.
-func MovedByServer(twin *engine.Instance) bool {
-	c := ClientAt(twin.Side())
-	return c != nil && c.moving == twin
+// MovedByServer reports whether a replica is getting its new parent from the server, and not from a script.
+func MovedByServer(replica *engine.Instance) bool {
+	c := ClientAt(replica.Side())
+	return c != nil && c.moving == replica
 }
 
-// MoveFor makes on the server a move that a player's client has made, and tells only the other clients.
+// MoveFor makes on the server a move that a player's client has made, and sends it only to the other clients.
 func MoveFor(player, i, parent *engine.Instance) {
 	s := ServerOf(i.Side())
 	s.asked = askedMove{ClientOf(player), i}

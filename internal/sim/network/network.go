@@ -2,11 +2,11 @@
 // and whatever else is sent, in one order: each arrives in the first frame after
 // the one it was sent in at which the delay that the world's Decider gave it has passed.
 //
-// The server hears of each write as it is made and queues it for the clients that
+// The server queues each write, as it is made, for the clients that
 // see the instance, so a frame costs what changed in it, times those clients.
 // Only a join costs in proportion to the place.
 //
-// A side that stands alone has no network. For it lookups give nil, and nothing is sent.
+// A side with no server has no network. For it lookups give nil, and nothing is sent.
 package network
 
 import (
@@ -19,7 +19,7 @@ import (
 // Server is a server's end of the network.
 type Server struct {
 	Side *engine.Side
-	// OnNote hears of what a remote lost. Without it, that is a warning.
+	// OnNote is called with what a remote lost. Without it, that is a warning.
 	OnNote func(engine.Log)
 	// Withholds, if set, picks instances that stay out of a client's tree until Release.
 	Withholds func(c *Client, original *engine.Instance) bool
@@ -33,7 +33,7 @@ type Server struct {
 	asked askedMove
 }
 
-// TagSetter adds or removes a tag, and tells those who follow tags.
+// TagSetter adds or removes a tag, and fires CollectionService's events.
 type TagSetter func(i *engine.Instance, tag string, present bool)
 
 // Client is one player's connection.
@@ -43,12 +43,12 @@ type Client struct {
 	// Player is the server's instance.
 	Player *engine.Instance
 
-	// slot is the client's place in each instance's twins. A later client may have it again.
+	// slot is the client's place in each instance's replicas. A later client may have it again.
 	slot      int
 	inbox     queue
 	loaded    bool
 	receiving bool
-	moving    *engine.Instance // the twin that the server is giving a new parent
+	moving    *engine.Instance // the replica that the server is giving a new parent
 	// lastDue is when the client's latest message reaches the server.
 	lastDue engine.Ticks
 }
@@ -109,7 +109,7 @@ func (c *Client) Disconnect() {
 func (c *Client) Connected() bool { return !c.Side.Closed() }
 
 // LocalPlayer returns the client's own copy of its player.
-func (c *Client) LocalPlayer() *engine.Instance { return c.twinOf(c.Player) }
+func (c *Client) LocalPlayer() *engine.Instance { return c.replicaOf(c.Player) }
 
 // ServerOf returns the server whose network a side is on, or nil.
 func ServerOf(side *engine.Side) *Server { return engine.SideState[endpoint](side).server }
@@ -145,7 +145,7 @@ func Receiving(side *engine.Side) bool {
 	return c != nil && c.receiving
 }
 
-// Note tells of something that a remote or a store lost, at the call that sent it.
+// Note reports something that a remote or a store lost, at the call that sent it.
 func Note(side *engine.Side, message string, stack []vm.Frame) {
 	if s := ServerOf(side); s != nil && s.OnNote != nil {
 		line := side.Line(engine.LevelWarn, message, stack)

@@ -22,7 +22,7 @@ func (c *Client) Load(first []string, between func()) {
 		for _, each := range nodes {
 			each.image = each.original.Image()
 			c.pairIfBuiltIn(each)
-			engine.StateOf[replicas](each.original) // so that changes from now on are sent
+			engine.StateOf[replication](each.original) // so that changes from now on are sent
 		}
 		if slices.Contains(first, child.ClassName()) {
 			early = append(early, nodes)
@@ -39,20 +39,20 @@ func (c *Client) Load(first []string, between func()) {
 	}
 }
 
-// pairIfBuiltIn finds a twin that every side makes for itself: a service, Terrain or the like.
+// pairIfBuiltIn finds a replica that every side makes for itself: a service, Terrain or the like.
 func (c *Client) pairIfBuiltIn(n *node) {
 	class := n.original.ClassName()
-	var twin *engine.Instance
+	var replica *engine.Instance
 	if c.Server.Side.FindService(class) == n.original {
-		twin = c.Side.Service(class)
-	} else if parent := c.twinOf(n.parent); parent != nil {
-		twin = parent.Find(false, func(child *engine.Instance) bool {
+		replica = c.Side.Service(class)
+	} else if parent := c.replicaOf(n.parent); parent != nil {
+		replica = parent.Find(false, func(child *engine.Instance) bool {
 			return child.ClassName() == class && child.Name() == n.image.Name && !IsTwin(child)
 		})
 	}
-	if twin != nil {
-		twin.Rebase(n.image)
-		c.pair(n.original, twin)
+	if replica != nil {
+		replica.Rebase(n.image)
+		c.pair(n.original, replica)
 	}
 }
 
@@ -62,24 +62,24 @@ func (c *Client) admit(nodes []*node) {
 	if len(nodes) == 0 {
 		return
 	}
-	if root := nodes[0]; root.original.Class().Service && c.twinOf(root.original) == nil {
+	if root := nodes[0]; root.original.Class().Service && c.replicaOf(root.original) == nil {
 		c.pairIfBuiltIn(root)
 	}
 	var returning []*node
 	for _, each := range nodes {
-		if c.twinOf(each.original) != nil {
+		if c.replicaOf(each.original) != nil {
 			returning = append(returning, each)
 		} else {
 			c.pair(each.original, c.Side.NewFrom(each.image))
 		}
-		engine.StateOf[origin](c.twinOf(each.original)).present = true
+		engine.StateOf[origin](c.replicaOf(each.original)).present = true
 	}
 	for _, each := range returning {
-		c.refresh(c.twinOf(each.original), each.image)
-		dropAbsentChildren(c.twinOf(each.original))
+		c.refresh(c.replicaOf(each.original), each.image)
+		dropAbsentChildren(c.replicaOf(each.original))
 	}
 	for _, each := range nodes {
-		c.storeReferences(c.twinOf(each.original), each.image)
+		c.storeReferences(c.replicaOf(each.original), each.image)
 	}
 	for _, each := range nodes[1:] {
 		c.move(each.original, each.parent)
@@ -90,28 +90,28 @@ func (c *Client) admit(nodes []*node) {
 	}
 }
 
-// refresh brings a twin that the client already had up to date.
-func (c *Client) refresh(twin *engine.Instance, image *engine.Image) {
-	twin.SetName(image.Name)
+// refresh brings a replica that the client already had up to date.
+func (c *Client) refresh(replica *engine.Instance, image *engine.Image) {
+	replica.SetName(image.Name)
 	for _, property := range image.Properties {
-		c.setProperty(twin, property.Name, property.Value)
+		c.setProperty(replica, property.Name, property.Value)
 	}
-	for _, old := range slices.Clone(twin.Attributes()) {
+	for _, old := range slices.Clone(replica.Attributes()) {
 		if !slices.ContainsFunc(image.Attributes, func(kept engine.Attribute) bool { return kept.Name == old.Name }) {
-			twin.SetAttribute(old.Name, nil)
+			replica.SetAttribute(old.Name, nil)
 		}
 	}
 	for _, attribute := range image.Attributes {
-		twin.SetAttribute(attribute.Name, attribute.Value)
+		replica.SetAttribute(attribute.Name, attribute.Value)
 	}
-	for _, tag := range slices.Concat(twin.Tags(), image.Tags) {
-		c.Server.setTag(twin, tag, slices.Contains(image.Tags, tag))
+	for _, tag := range slices.Concat(replica.Tags(), image.Tags) {
+		c.Server.setTag(replica, tag, slices.Contains(image.Tags, tag))
 	}
 }
 
 // dropAbsentChildren removes those that the server took away while their parent was out of view.
-func dropAbsentChildren(twin *engine.Instance) {
-	for _, child := range slices.Clone(twin.Children()) {
+func dropAbsentChildren(replica *engine.Instance) {
+	for _, child := range slices.Clone(replica.Children()) {
 		if link := engine.FindState[origin](child); link != nil && !link.present && !child.Locked() {
 			child.SetParent(nil)
 		}
@@ -120,19 +120,19 @@ func dropAbsentChildren(twin *engine.Instance) {
 
 // withdraw takes a subtree out of view.
 func (c *Client) withdraw(nodes []*node, destroyed bool) {
-	var twins []*engine.Instance
+	var replicas []*engine.Instance
 	for _, each := range nodes {
-		if twin := c.presentTwin(each.original); twin != nil {
-			engine.StateOf[origin](twin).present = false
-			twins = append(twins, twin)
+		if replica := c.presentTwin(each.original); replica != nil {
+			engine.StateOf[origin](replica).present = false
+			replicas = append(replicas, replica)
 		}
 	}
 	if destroyed {
-		for _, twin := range twins {
-			twin.Discard()
+		for _, replica := range replicas {
+			replica.Discard()
 		}
-	} else if len(twins) > 0 && !twins[0].Locked() {
-		twins[0].SetParent(nil)
+	} else if len(replicas) > 0 && !replicas[0].Locked() {
+		replicas[0].SetParent(nil)
 	}
 }
 
@@ -148,37 +148,37 @@ func (c *Client) move(original, originalParent *engine.Instance) {
 	if c.Server.Withholds != nil && c.Server.Withholds(c, original) {
 		return
 	}
-	twin, parent := c.presentTwin(original), c.presentTwin(originalParent)
-	if twin != nil && parent != nil && !twin.Locked() && !parent.IsDescendantOf(twin) {
-		c.moving = twin
+	replica, parent := c.presentTwin(original), c.presentTwin(originalParent)
+	if replica != nil && parent != nil && !replica.Locked() && !parent.IsDescendantOf(replica) {
+		c.moving = replica
 		defer func() { c.moving = nil }()
-		twin.SetParent(parent)
+		replica.SetParent(parent)
 	}
 }
 
-func (c *Client) setProperty(twin *engine.Instance, name string, v any) {
+func (c *Client) setProperty(replica *engine.Instance, name string, v any) {
 	if name == "Name" {
-		twin.SetName(v.(string))
+		replica.SetName(v.(string))
 		return
 	}
 	outer := c.receiving
 	c.receiving = true
 	defer func() { c.receiving = outer }()
-	twin.Receive(name, c.localValue(twin, name, v))
+	replica.Receive(name, c.localValue(replica, name, v))
 }
 
-func (c *Client) storeReferences(twin *engine.Instance, image *engine.Image) {
+func (c *Client) storeReferences(replica *engine.Instance, image *engine.Image) {
 	for _, property := range image.Properties {
 		if _, isReference := property.Value.(*engine.Instance); isReference {
-			twin.Store(property.Name, c.localValue(twin, property.Name, property.Value))
+			replica.Store(property.Name, c.localValue(replica, property.Name, property.Value))
 		}
 	}
 }
 
 // localValue returns a property's value as the client holds it. A reference to
 // what the client lacks is empty, and is filled in when that arrives.
-func (c *Client) localValue(twin *engine.Instance, name string, v any) any {
-	link := engine.StateOf[origin](twin)
+func (c *Client) localValue(replica *engine.Instance, name string, v any) any {
+	link := engine.StateOf[origin](replica)
 	target, isReference := v.(*engine.Instance)
 	if isReference && link.awaited[name] == target && c.presentTwin(target) == nil {
 		return nil
@@ -194,13 +194,13 @@ func (c *Client) localValue(twin *engine.Instance, name string, v any) any {
 		link.awaited = map[string]*engine.Instance{}
 	}
 	link.awaited[name] = target
-	r := engine.StateOf[replicas](target)
-	r.referrers = append(r.referrers, reference{twin, name})
+	r := engine.StateOf[replication](target)
+	r.referrers = append(r.referrers, reference{replica, name})
 	return nil
 }
 
 func (c *Client) resolveReferrers(target *engine.Instance) {
-	r := engine.StateOf[replicas](target)
+	r := engine.StateOf[replication](target)
 	var own []reference
 	r.referrers = slices.DeleteFunc(r.referrers, func(each reference) bool {
 		side := each.holder.Side()

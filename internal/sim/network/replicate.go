@@ -34,7 +34,7 @@ func appendSubtree(nodes []*node, i *engine.Instance, viewers audience) []*node 
 func (s *Server) seal() {
 	for _, each := range s.unsealed {
 		each.image = each.original.Image()
-		engine.StateOf[replicas](each.original).unsealed = false
+		engine.StateOf[replication](each.original).unsealed = false
 	}
 	s.unsealed = nil
 }
@@ -64,20 +64,20 @@ func (s *Server) replicate(change engine.Change) {
 		s.replicateMove(i, change.Old.(*engine.Instance))
 		return
 	}
-	r := engine.FindState[replicas](i)
+	r := engine.FindState[replication](i)
 	if r == nil || r.unsealed || change.Kind == engine.PropertyChange && !i.Shares(change.Name, change.New) {
 		return
 	}
 	kind, name, v := change.Kind, change.Name, change.New
 	s.broadcast(i, nil, audienceOf(i).includes, func(c *Client) {
-		switch twin := c.presentTwin(i); {
-		case twin == nil:
+		switch replica := c.presentTwin(i); {
+		case replica == nil:
 		case kind == engine.AttributeChange:
-			twin.SetAttribute(name, v)
+			replica.SetAttribute(name, v)
 		case kind == engine.TagChange:
-			s.setTag(twin, name, v.(bool))
+			s.setTag(replica, name, v.(bool))
 		default:
-			c.setProperty(twin, name, v)
+			c.setProperty(replica, name, v)
 		}
 	})
 }
@@ -97,7 +97,7 @@ func (s *Server) replicateMove(i, oldParent *engine.Instance) {
 	}
 	if arriving := appendSubtree(nil, i, after); len(arriving) > 0 {
 		for _, each := range arriving {
-			engine.StateOf[replicas](each.original).unsealed = true
+			engine.StateOf[replication](each.original).unsealed = true
 		}
 		s.unsealed = append(s.unsealed, arriving...)
 		s.broadcast(i, arriving, after.includes, func(c *Client) { c.admit(arriving) })

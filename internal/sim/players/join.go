@@ -37,7 +37,7 @@ func Join(server *network.Server, place *tree.Instance, who Identity, runsScript
 	player := newPlayer(server.Side, who)
 	client := server.Connect(server.Side.NewClient(who.Name, emptyPlace(place)), player)
 	player.SetParent(service)
-	tellOtherClients(player, "PlayerAdded")
+	fireOnOtherClients(player, "PlayerAdded")
 	service.Fire("PlayerAdded", player.Value())
 	w.Drain()
 
@@ -99,12 +99,12 @@ func StartSide(side *engine.Side) {
 	core.StartScripts(side.Game)
 }
 
-// tellOtherClients fires one of Players' events on each client but the player's own.
-func tellOtherClients(player *engine.Instance, event string, more ...vm.Value) {
+// fireOnOtherClients fires one of Players' events on each client but the player's own.
+func fireOnOtherClients(player *engine.Instance, event string, more ...vm.Value) {
 	own := network.ClientOf(player)
-	network.ToTwins(player, func(twin *engine.Instance) {
-		if side := twin.Side(); side != own.Side {
-			side.Service("Players").Fire(event, append([]vm.Value{twin.Value()}, more...)...)
+	network.ToTwins(player, func(replica *engine.Instance) {
+		if side := replica.Side(); side != own.Side {
+			side.Service("Players").Fire(event, append([]vm.Value{replica.Value()}, more...)...)
 		}
 	})
 }

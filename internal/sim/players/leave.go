@@ -11,7 +11,7 @@ import (
 type departure struct{ kicked, begun bool }
 
 // Leave takes a player out of the game. What the client has sent still reaches the
-// server, unless the player was kicked. Other clients hear of it in the next frame.
+// server, unless the player was kicked. Other clients see it in the next frame.
 func Leave(client *network.Client) {
 	player, w := client.Player, client.Side.World
 	state := engine.StateOf[departure](player)
@@ -32,7 +32,7 @@ func Leave(client *network.Client) {
 		client.Side.Service("Players").Fire("PlayerRemoving", local.Value(), reason)
 	}
 	w.Drain()
-	tellOtherClients(player, "PlayerRemoving", reason)
+	fireOnOtherClients(player, "PlayerRemoving", reason)
 	w.PlayerLeaving(player)
 	w.Drain()
 

@@ -56,8 +56,8 @@ func beginSending(c engine.Call) *packer {
 	return p
 }
 
-// admits reports whether a remote carries a parcel of this size.
-func (p *packer) admits(remote *engine.Instance, sent *parcel) bool {
+// fits reports whether a remote carries a payload of this size.
+func (p *packer) fits(remote *engine.Instance, sent *payload) bool {
 	if !remote.IsA("UnreliableRemoteEvent") {
 		return true
 	}
@@ -73,7 +73,7 @@ func fireServer(c engine.Call) {
 	requireRole(side, engine.Client, "FireServer can only be called from the %s")
 	p := beginSending(c)
 	sent, original := p.pack(c.Args(), nil), network.Twin(c.Self, network.ServerSide(side))
-	if p.admits(c.Self, sent) && original != nil {
+	if p.fits(c.Self, sent) && original != nil {
 		p.sendToServer(original, sent, receiveEvent)
 	}
 	p.report(c.Thread.Stack)
@@ -103,10 +103,10 @@ func fireAllClients(c engine.Call) {
 func fireClients(c engine.Call, clients []*network.Client, args []vm.Value) {
 	p := beginSending(c)
 	if len(clients) == 0 {
-		p.admits(c.Self, p.pack(args, nil))
+		p.fits(c.Self, p.pack(args, nil))
 	}
 	for _, client := range clients {
-		if sent := p.pack(args, client); p.admits(c.Self, sent) {
+		if sent := p.pack(args, client); p.fits(c.Self, sent) {
 			p.sendToClient(c.Self, client, sent, receiveEvent)
 		}
 	}
@@ -122,7 +122,7 @@ func (receive receiver) recordAndCall(remote *engine.Instance, args []vm.Value) 
 }
 
 // sendToServer calls receive with the server's remote, and with the player before the arguments.
-func (p *packer) sendToServer(remote *engine.Instance, sent *parcel, receive receiver, holds ...vm.Value) {
+func (p *packer) sendToServer(remote *engine.Instance, sent *payload, receive receiver, holds ...vm.Value) {
 	p.from.World.CausedBy(p.cause, func() {
 		network.ToServer(p.from, func(player *engine.Instance) {
 			receive.recordAndCall(remote, append([]vm.Value{player.Value()}, sent.open(remote.Side())...))
@@ -130,12 +130,12 @@ func (p *packer) sendToServer(remote *engine.Instance, sent *parcel, receive rec
 	})
 }
 
-// sendToClient calls receive with the client's twin of a remote, if it has one by then.
-func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *parcel, receive receiver) {
+// sendToClient calls receive with the client's replica of a remote, if it has one by then.
+func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *payload, receive receiver) {
 	p.from.World.CausedBy(p.cause, func() {
 		network.ToClient(client.Player, func(side *engine.Side) {
-			if twin := network.Twin(remote, side); twin != nil {
-				receive.recordAndCall(twin, sent.open(side))
+			if replica := network.Twin(remote, side); replica != nil {
+				receive.recordAndCall(replica, sent.open(side))
 			}
 		}, remote.Value(), sent.values.Value())
 	})

@@ -90,8 +90,8 @@ func invokeClient(c engine.Call) vm.Result {
 	if !c.Thread.CanYield() {
 		return c.Thread.Yield() // which raises, before anything is sent
 	}
-	p.sendToClient(c.Self, client, p.pack(args, client), func(twin *engine.Instance, args []vm.Value) {
-		receiveCall(twin, remoteCall{caller, client, args})
+	p.sendToClient(c.Self, client, p.pack(args, client), func(replica *engine.Instance, args []vm.Value) {
+		receiveCall(replica, remoteCall{caller, client, args})
 	})
 	p.report(c.Thread.Stack)
 	caller, result := c.World.Park(c.Thread)
@@ -139,7 +139,7 @@ func (r remoteCall) answer(side *engine.Side, callback *engine.Callback) {
 	var job *engine.Job
 	job = callback.Context.NewJob(callback.Function, func(outcome *engine.Outcome) {
 		p, failure := newPacker(side), outcome.Failure
-		var results *parcel
+		var results *payload
 		if failure == nil {
 			failure = callback.Context.Protect(func(*vm.Thread) { results = p.pack(outcome.Results, r.client) })
 		}

@@ -20,8 +20,8 @@ func CopyChildren(from, to *engine.Instance, wanted func(*engine.Instance) bool)
 		if !wanted(child) {
 			continue
 		}
-		if twin := child.Clone(); twin != nil {
-			twin.SetParent(to)
+		if replica := child.Clone(); replica != nil {
+			replica.SetParent(to)
 		}
 	}
 }
@@ -77,7 +77,7 @@ func resetsOnSpawn(child *engine.Instance) bool {
 	return !child.IsA("LayerCollector") || engine.Get[bool](child, "ResetOnSpawn")
 }
 
-// clearResettingGuis leaves a twin for the server to decide on.
+// clearResettingGuis leaves a replica for the server to decide on.
 func clearResettingGuis(gui *engine.Instance) {
 	for _, child := range slices.Clone(gui.Children()) {
 		if resetsOnSpawn(child) && !network.IsTwin(child) {
@@ -87,7 +87,7 @@ func clearResettingGuis(gui *engine.Instance) {
 }
 
 // CopyForClient returns the copy of a server's instance that a client uses: the one
-// that a starter container gave to its player, or else its twin. It may be nil.
+// that a starter container gave to its player, or else its replica. It may be nil.
 func CopyForClient(i *engine.Instance, client *network.Client) *engine.Instance {
 	player := client.LocalPlayer()
 	if i == nil || player == nil {

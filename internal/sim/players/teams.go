@@ -95,7 +95,7 @@ func assignTeam(player *engine.Instance) {
 	}
 }
 
-// announcedTeam is the state of a Player: the team that scripts last heard it join.
+// announcedTeam is the state of a Player: the team that scripts last saw it join.
 type announcedTeam struct{ team *engine.Instance }
 
 func announceTeam(player *engine.Instance) {

@@ -28,7 +28,8 @@ func defineAccounts(c *engine.Catalog) {
 		Moved: func(player *engine.Instance) {
 			if player.Parent() != nil {
 				a := accountOf(player)
-				a.name, a.displayName = player.Name(), cmp.Or(engine.Get[string](player, "DisplayName"), player.Name())
+				a.name = player.Name()
+				a.displayName = cmp.Or(engine.Get[string](player, "DisplayName"), player.Name())
 			}
 		},
 		Members: engine.Members{

@@ -42,7 +42,8 @@ func (m chatMessage) on(channel *engine.Instance, status string) *engine.Instanc
 	var source *engine.Instance
 	prefix := ""
 	if m.sender != nil {
-		source, prefix = textSource(channel, m.sender.id), m.sender.displayName+":"
+		source = textSource(channel, m.sender.id)
+		prefix = m.sender.displayName + ":"
 	}
 	return member.NewRecord(channel.Side(), "TextChatMessage", "MessageId", m.id, "Text", m.text, "Metadata", m.metadata, "PrefixText", prefix,
 		"Translation", "", "Timestamp", m.sent, "Status", member.EnumItem("TextChatMessageStatus", status), "TextChannel", channel, "TextSource", source,
@@ -52,7 +53,8 @@ func (m chatMessage) on(channel *engine.Instance, status string) *engine.Instanc
 // send starts on the sender's client, where done gets the final message in a later frame.
 func (m chatMessage) send(channel *engine.Instance, done func(final *engine.Instance)) {
 	client := channel.Side()
-	m.sender, m.holds = accountOf(players.LocalPlayer(client)), append(m.holds, channel.Value())
+	m.sender = accountOf(players.LocalPlayer(client))
+	m.holds = append(m.holds, channel.Value())
 	draft := m.on(channel, "Sending")
 	decorateChat(draft)
 	member.Emit(client.Service("TextChatService"), "SendingMessage", draft)

@@ -76,6 +76,7 @@ func (m *meter) admit(now engine.Ticks, amount, limit int) bool {
 	if m.total+amount > limit {
 		return false
 	}
-	m.uses, m.total = append(m.uses, meterUse{now, amount}), m.total+amount
+	m.uses = append(m.uses, meterUse{now, amount})
+	m.total = m.total + amount
 	return true
 }

@@ -51,9 +51,9 @@ type dataStore struct {
 }
 
 type cachedVersion struct {
-	version   *storeVersion
-	until     engine.Ticks
-	plantings int
+	version    *storeVersion
+	until      engine.Ticks
+	hostWrites int
 }
 
 var cacheLifetime = engine.TicksOf(4)
@@ -130,7 +130,7 @@ func keyMethod(kind string, prepare func(engine.Call, *dataStore, *storeCall)) e
 }
 
 func (s *dataStore) remember(key StoreKey, version *storeVersion) *storeVersion {
-	s.cache[key] = cachedVersion{version, s.side.World.Now() + cacheLifetime, s.cloud.stores.plantings}
+	s.cache[key] = cachedVersion{version, s.side.World.Now() + cacheLifetime, s.cloud.stores.hostWrites}
 	return version
 }
 
@@ -169,7 +169,7 @@ func getEntry(c engine.Call, s *dataStore, r *storeCall) {
 	}
 	r.cached = func() member.Reply {
 		hit, found := s.cache[r.key]
-		if !found || hit.until <= c.World.Now() || hit.plantings != s.cloud.stores.plantings {
+		if !found || hit.until <= c.World.Now() || hit.hostWrites != s.cloud.stores.hostWrites {
 			return nil
 		}
 		return func() []any { return s.valueAndInfo(hit.version) }

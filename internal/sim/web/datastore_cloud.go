@@ -31,9 +31,9 @@ type StoreKey struct {
 type dataStores struct {
 	entries map[StoreKey]*storeEntry
 	writes  int
-	// plantings counts writes by the host, which no server's cache may hide.
-	plantings int
-	usage     map[string]*meter // by request type
+	// hostWrites counts writes by the host, which no server's cache may hide.
+	hostWrites int
+	usage      map[string]*meter // by request type
 }
 
 type storeEntry struct {
@@ -178,11 +178,11 @@ func (cloud *Cloud) ReadDataStore(key StoreKey) vm.Value {
 	return vm.Nil
 }
 
-// WriteDataStore plants a value, or removes one for nil. It raises for one that Roblox refuses.
+// WriteDataStore sets a value, or removes one for nil. It raises for one that Roblox refuses.
 func (cloud *Cloud) WriteDataStore(key StoreKey, v vm.Value) {
 	checkStoreKey(cloud.world, key.Key)
 	cloud.write(key, storeVersion{stored: storeValue(cloud.world, v, key.Ordered && !v.IsNil())})
-	cloud.stores.plantings++
+	cloud.stores.hostWrites++
 }
 
 // StoreMethod returns the data store method that a name means. Its case and its Async do not matter.

@@ -64,12 +64,12 @@ const (
 
 // storeBudget is one server's allowance for one type of request.
 type storeBudget struct {
-	side     *engine.Side
-	name     string
-	rate     rate
-	left     float64
-	reckoned engine.Ticks
-	queue    []*storeRequest
+	side      *engine.Side
+	name      string
+	rate      rate
+	left      float64
+	updatedAt engine.Ticks
+	queue     []*storeRequest
 }
 
 type storeBudgets map[string]*storeBudget
@@ -81,12 +81,12 @@ func budgetOf(side *engine.Side, name string) *storeBudget {
 	}
 	b, now := (*budgets)[name], side.World.Now()
 	if b == nil {
-		b = &storeBudget{side: side, name: name, rate: storeRates[name].server, reckoned: now - savedMinutes*minute}
+		b = &storeBudget{side: side, name: name, rate: storeRates[name].server, updatedAt: now - savedMinutes*minute}
 		(*budgets)[name] = b
 	}
 	perMinute := float64(b.rate.with(playerCount(side)))
-	b.left = min(b.left+perMinute*float64(now-b.reckoned)/float64(minute), savedMinutes*perMinute)
-	b.reckoned = now
+	b.left = min(b.left+perMinute*float64(now-b.updatedAt)/float64(minute), savedMinutes*perMinute)
+	b.updatedAt = now
 	return b
 }
 

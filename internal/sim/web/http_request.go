@@ -38,7 +38,7 @@ var contentTypes = map[string]string{
 	"ApplicationUrlEncoded": "application/x-www-form-urlencoded", "TextXml": "text/xml",
 }
 
-// statusMessages stands in for net/http, which game code must not be linked to.
+// statusMessages avoids net/http, which game code must not be linked to.
 var statusMessages = map[int]string{
 	200: "OK", 201: "Created", 204: "No Content", 400: "Bad Request", 401: "Unauthorized", 403: "Forbidden",
 	404: "Not Found", 429: "Too Many Requests", 500: "Internal Server Error", 502: "Bad Gateway", 503: "Service Unavailable",

@@ -92,7 +92,8 @@ func productInfo(c engine.Call) any {
 	productType := "User Product"
 	switch item.Kind {
 	case Product:
-		productID, productType = item.ID, "Developer Product"
+		productID = item.ID
+		productType = "Developer Product"
 	case GamePass:
 		productType = "Game Pass"
 	default:
@@ -147,7 +148,8 @@ func (cloud *Cloud) AnswerPrompt(player *engine.Instance, buy bool) (receipt *Re
 		return nil, fmt.Errorf("%s has no purchase prompt open", player.Name())
 	}
 	item := *a.prompt
-	a.prompt, buy = nil, buy && !a.owned[item]
+	a.prompt = nil
+	buy = buy && !a.owned[item]
 	if buy && item.Kind == Product {
 		receipt = cloud.Purchase(player, item.ID)
 	} else if buy {

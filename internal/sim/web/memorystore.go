@@ -74,7 +74,7 @@ func (memory *memoryStores) trace(m *vm.Marker) {
 	}
 }
 
-// memoryHandle is the state of an instance that stands for a map or a queue.
+// memoryHandle is the state of the instance for a map or a queue.
 type memoryHandle struct {
 	*memoryStructure
 	cloud        *Cloud

@@ -34,7 +34,7 @@ func defineMemoryMaps(c *engine.Catalog) {
 	}})
 }
 
-// mapKind tells a sorted map, whose items have sort keys, from a hash map.
+// mapKind is a sorted map, whose items have sort keys, or a hash map.
 type mapKind struct{ sorted bool }
 
 func memoryKeyArg(c engine.Call) string {

@@ -81,7 +81,8 @@ func (h *memoryHandle) take(items []*memoryItem) []any {
 	h.spend(len(items))
 	w, id := h.cloud.world, "read-"+strconv.Itoa(h.cloud.memory.nextSerial())
 	return member.Results(member.ArrayOf(w, items, func(item *memoryItem) any {
-		item.readID, item.hiddenUntil = id, w.Now()+h.invisibility
+		item.readID = id
+		item.hiddenUntil = w.Now() + h.invisibility
 		return item.copy(w)
 	}), id)
 }

@@ -28,13 +28,13 @@ var (
 	messageDelay     = engine.TicksOf(0.1)
 )
 
-// mailbox is the state of one server's MessagingService.
-type mailbox struct {
+// subscriptions is the state of one server's MessagingService.
+type subscriptions struct {
 	topics           map[string]*engine.Signal
 	sent, subscribes meter
 }
 
-func (box *mailbox) Trace(m *vm.Marker) {
+func (box *subscriptions) Trace(m *vm.Marker) {
 	for _, signal := range box.topics {
 		m.Mark(signal.Value())
 	}
@@ -50,7 +50,7 @@ func topicArg(c engine.Call) string {
 }
 
 func subscribe(c engine.Call) member.Reply {
-	topic, callback, box := topicArg(c), c.Callback(2), engine.StateOf[mailbox](c.Self)
+	topic, callback, box := topicArg(c), c.Callback(2), engine.StateOf[subscriptions](c.Self)
 	return func() []any {
 		count := 0
 		for name, signal := range box.topics {
@@ -83,7 +83,7 @@ func publish(c engine.Call) member.Reply {
 		w.Fail("MessagingService: Cannot publish a message that JSON cannot hold.")
 	}
 	return func() []any {
-		if !engine.StateOf[mailbox](c.Self).sent.admit(w.Now(), 1, messagesSent.with(playerCount(c.Self.Side()))) {
+		if !engine.StateOf[subscriptions](c.Self).sent.admit(w.Now(), 1, messagesSent.with(playerCount(c.Self.Side()))) {
 			w.Fail("MessagingService: Too many publish requests.")
 		}
 		sent := w.Date().Unix()
@@ -105,7 +105,7 @@ func deliverMessage(w *engine.World, topic string, message stored, sent int64) {
 	}
 	for _, service := range services {
 		service.Side().Guard(func(*vm.Thread) {
-			engine.StateOf[mailbox](service).topics[topic].FireEach(func() []vm.Value {
+			engine.StateOf[subscriptions](service).topics[topic].FireEach(func() []vm.Value {
 				return []vm.Value{member.Dictionary(w, "Data", message.copy(w), "Sent", sent)}
 			})
 		})

@@ -35,9 +35,9 @@ func defineReceipts(c *engine.Catalog) {
 type Receipt struct {
 	PurchaseID string
 	ProductID  int64
-	// Processing tells that the game's callback has it, and has not returned.
+	// Processing is set when the game's callback has it, and has not returned.
 	Processing bool
-	// Granted tells that it is resolved. Until then it comes again with each purchase and each join.
+	// Granted is set when it is resolved. Until then it comes again with each purchase and each join.
 	Granted bool
 
 	price   int
@@ -61,7 +61,8 @@ func (cloud *Cloud) Purchase(player *engine.Instance, productID int64) *Receipt 
 // DeliverReceipt hands a receipt to the game even if it was granted, as Roblox does when it failed to record that.
 func (cloud *Cloud) DeliverReceipt(player *engine.Instance, receipt *Receipt) {
 	if a := accountOf(player); !slices.Contains(a.receipts, receipt) {
-		receipt.Granted, a.receipts = false, append(a.receipts, receipt)
+		receipt.Granted = false
+		a.receipts = append(a.receipts, receipt)
 	}
 	deliverReceipts(player)
 }
@@ -74,7 +75,8 @@ func deliverReceipts(player *engine.Instance) {
 		}
 		callback, granting := receiptCallback(player.Side().Service("MarketplaceService"), receipt.ProductID)
 		settle := func(granted bool) {
-			receipt.Processing, receipt.Granted = false, granted
+			receipt.Processing = false
+			receipt.Granted = granted
 			a.receipts = slices.DeleteFunc(a.receipts, func(r *Receipt) bool { return r.Granted })
 		}
 		if callback == nil {

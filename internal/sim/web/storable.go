@@ -98,7 +98,7 @@ func (s *serializer) valueAt(key, v vm.Value) vm.Value {
 	return twin
 }
 
-// noteLostKeys tells of what a table holds beside its array.
+// noteLostKeys reports what a table holds beside its array.
 func (s *serializer) noteLostKeys(table *vm.Table, length int) {
 	toldOfGap := false
 	for key := range table.All {

@@ -10,28 +10,32 @@ import (
 // defineTeleports models all that leads up to a teleport, so that a test has only the teleport itself to stub.
 func defineTeleports(c *engine.Catalog) {
 	c.Define("TeleportService", engine.Model{Members: engine.Members{
-		"GetTeleportSetting": member.Query(func(c engine.Call) any { return luggageOf(c).GetField(c.Text(1)) }),
-		"SetTeleportSetting": member.Action(func(c engine.Call) { luggageOf(c).SetField(c.Text(1), c.Arg(2)) }),
+		"GetTeleportSetting": member.Query(func(c engine.Call) any { return teleportDataOf(c).GetField(c.Text(1)) }),
+		"SetTeleportSetting": member.Action(func(c engine.Call) { teleportDataOf(c).SetField(c.Text(1), c.Arg(2)) }),
 	}.With(member.Limited(member.Answer(nil), "nobody arrives by teleport"), "GetLocalPlayerTeleportData", "GetArrivingTeleportGui").
 		With(member.Inert, "SetTeleportGui", "TeleportInitFailed", "LocalPlayerArrivedFromTeleport")})
 	c.Define("TeleportOptions", engine.Model{Members: engine.Members{
 		"ReservedServerAccessCode": member.StoredOr("ReservedServerAccessCode", ""),
 		"ServerInstanceId":         member.StoredOr("ServerInstanceId", ""),
 		"ShouldReserveServer":      member.StoredOr("ShouldReserveServer", false),
-		"GetTeleportData":          member.Query(func(c engine.Call) any { return core.Transfer(c.World, []vm.Value{luggageOf(c).GetField("data")})[0] }),
-		"SetTeleportData":          member.Action(func(c engine.Call) { luggageOf(c).SetField("data", core.Transfer(c.World, []vm.Value{c.Arg(1)})[0]) }),
+		"GetTeleportData": member.Query(func(c engine.Call) any {
+			return core.Transfer(c.World, []vm.Value{teleportDataOf(c).GetField("data")})[0]
+		}),
+		"SetTeleportData": member.Action(func(c engine.Call) {
+			teleportDataOf(c).SetField("data", core.Transfer(c.World, []vm.Value{c.Arg(1)})[0])
+		}),
 	}})
 }
 
-// luggage is the state of a TeleportService or TeleportOptions: the values that would go along.
-type luggage struct{ table *vm.Table }
+// teleportData is the state of a TeleportService or TeleportOptions: the values that would go along.
+type teleportData struct{ table *vm.Table }
 
-func (l *luggage) Trace(m *vm.Marker) { m.MarkTable(l.table) }
+func (data *teleportData) Trace(m *vm.Marker) { m.MarkTable(data.table) }
 
-func luggageOf(c engine.Call) *vm.Table {
-	l := engine.StateOf[luggage](c.Self)
-	if l.table == nil {
-		l.table = c.World.VM.NewTable(0, 0)
+func teleportDataOf(c engine.Call) *vm.Table {
+	data := engine.StateOf[teleportData](c.Self)
+	if data.table == nil {
+		data.table = c.World.VM.NewTable(0, 0)
 	}
-	return l.table
+	return data.table
 }

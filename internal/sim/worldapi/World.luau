@@ -1,5 +1,5 @@
 --!strict
--- Builds `world` from the director's natives, and calls the scenario with it.
+-- Builds `world` from the runner's natives, and calls the scenario with it.
 -- What is here may yield in the middle, which a native function cannot.
 
 type Function = (...any) -> ...any

@@ -15,7 +15,7 @@ import (
 // call is one call of the world API. Its errors name the call, and their stack gives the place.
 type call struct {
 	*vm.Thread
-	*director
+	*runner
 	name string
 }
 

@@ -27,7 +27,8 @@ var baselineCalls = map[string]func(call) vm.Result{
 }
 
 func (c call) match(e Exhibit) {
-	e.Name, e.Call = c.text(c.Arg(1), "the baseline's name"), c.game.Server.Line(engine.LevelPrint, "", c.Stack())
+	e.Name = c.text(c.Arg(1), "the baseline's name")
+	e.Call = c.game.Server.Line(engine.LevelPrint, "", c.Stack())
 	c.check(c.Match(e))
 }
 

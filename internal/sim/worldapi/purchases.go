@@ -7,7 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
-// purchaseCalls stand in for Roblox's shop. Those that start a receipt return its id, on which World.luau waits.
+// purchaseCalls control Roblox's shop. Those that start a receipt return its id, on which World.luau waits.
 var purchaseCalls = map[string]func(call) vm.Result{
 	"Purchase": func(c call) vm.Result {
 		return c.issue(c.cloud().Purchase(c.who(c.Arg(1)).Player, c.whole(c.Arg(2), "the product's id")))

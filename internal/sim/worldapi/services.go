@@ -6,7 +6,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
-// serviceCalls are the world's calls that stand in for Roblox's servers and for what players do.
+// serviceCalls are the world's calls that control Roblox's web services and the players' chat.
 var serviceCalls = map[string]func(call) vm.Result{
 	"ReadDataStore":       func(c call) vm.Result { return c.Return(c.cloud().ReadDataStore(c.storeKey(c.Arg(3)))) },
 	"WriteDataStore":      do(func(c call) { c.cloud().WriteDataStore(c.storeKey(c.Arg(4)), c.Arg(3)) }),

@@ -13,14 +13,14 @@ import (
 )
 
 // natives returns what World.luau builds the world from. Those with a capital are the world's own calls.
-func (d *director) natives() vm.Value {
+func (r *runner) natives() vm.Value {
 	calls := map[string]func(call) vm.Result{
 		"Boot":               do(func(c call) { c.game.Boot(); c.world.Drain() }),
 		"RunScript":          do(runScript),
 		"AddPlayer":          addPlayer,
 		"RemovePlayer":       do(func(c call) { c.game.RemovePlayer(c.who(c.Arg(1))); c.world.Drain() }),
 		"Client":             func(c call) vm.Result { return c.Return(c.view(c.who(c.Arg(1)))) },
-		"Shutdown":           func(c call) vm.Result { return c.wait(c.Thread, pause{chore: c.game.Shutdown}) },
+		"Shutdown":           func(c call) vm.Result { return c.wait(c.Thread, pause{run: c.game.Shutdown}) },
 		"SetPosition":        do(setPosition),
 		"Step":               step,
 		"SkipTime":           do(func(c call) { c.world.Skip(engine.TicksOf(c.seconds(c.Arg(1)))) }),
@@ -44,9 +44,9 @@ func (d *director) natives() vm.Value {
 	maps.Copy(calls, purchaseCalls)
 	maps.Copy(calls, baselineCalls)
 
-	table := d.world.VM.NewTable(0, len(calls))
+	table := r.world.VM.NewTable(0, len(calls))
 	for _, name := range slices.Sorted(maps.Keys(calls)) {
-		table.SetField(name, d.world.VM.NewFunction(name, func(t *vm.Thread) vm.Result { return calls[name](call{t, d, "world:" + name}) }))
+		table.SetField(name, r.world.VM.NewFunction(name, func(t *vm.Thread) vm.Result { return calls[name](call{t, r, "world:" + name}) }))
 	}
 	return table.Value()
 }

@@ -7,66 +7,66 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// replicas is the state of a server's instance that clients have, or refer to.
-type replicas struct {
-	// twins is by slot. It may still hold those of clients that have gone.
-	twins []*engine.Instance
+// replication is the state of a server's instance that clients have, or refer to.
+type replication struct {
+	// replicas is by slot. It may still hold those of clients that have gone.
+	replicas []*engine.Instance
 	// referrers are clients' references that stay empty until the instance reaches them.
 	referrers []reference
-	// unsealed tells that an image of the instance is still to be taken, which will hold its changes.
+	// unsealed is set when an image of the instance is still to be taken, which will hold its changes.
 	unsealed bool
 }
 
 type reference struct {
-	holder   *engine.Instance // a twin
+	holder   *engine.Instance // a replica
 	property string
 }
 
-// Trace keeps the twins alive, since the instance may come back into view.
+// Trace keeps the replicas alive, since the instance may come back into view.
 // It drops those of clients that have left, each of which would keep its whole side.
-func (r *replicas) Trace(m *vm.Marker) {
-	for slot, twin := range r.twins {
-		if twin != nil && twin.Side().Closed() {
-			r.twins[slot] = nil
+func (r *replication) Trace(m *vm.Marker) {
+	for slot, replica := range r.replicas {
+		if replica != nil && replica.Side().Closed() {
+			r.replicas[slot] = nil
 		}
-		m.Mark(r.twins[slot].Value())
+		m.Mark(r.replicas[slot].Value())
 	}
 	r.referrers = slices.DeleteFunc(r.referrers, func(each reference) bool { return each.holder.Side().Closed() })
 }
 
-// origin is the state of a client's twin.
+// origin is the state of a client's replica.
 type origin struct {
 	original *engine.Instance
-	// present tells that the original is in view, as far as the client has heard.
+	// present is set when the original is in view, as far as the client knows.
 	present bool
-	// awaited holds the server's instance that each empty reference stands for.
+	// awaited holds the server's instance that each empty reference is waiting for.
 	awaited map[string]*engine.Instance
 }
 
-func (c *Client) pair(original, twin *engine.Instance) {
-	r := engine.StateOf[replicas](original)
-	for len(r.twins) <= c.slot {
-		r.twins = append(r.twins, nil)
+func (c *Client) pair(original, replica *engine.Instance) {
+	r := engine.StateOf[replication](original)
+	for len(r.replicas) <= c.slot {
+		r.replicas = append(r.replicas, nil)
 	}
-	r.twins[c.slot] = twin
-	engine.StateOf[origin](twin).original = original
+	r.replicas[c.slot] = replica
+	engine.StateOf[origin](replica).original = original
 }
 
-// twinOf returns the twin that the client has or once had, or nil.
-func (c *Client) twinOf(original *engine.Instance) *engine.Instance {
-	r := engine.FindState[replicas](original)
-	if r == nil || c.slot >= len(r.twins) {
+// replicaOf returns the replica that the client has or once had, or nil.
+func (c *Client) replicaOf(original *engine.Instance) *engine.Instance {
+	r := engine.FindState[replication](original)
+	if r == nil || c.slot >= len(r.replicas) {
 		return nil
 	}
-	if twin := r.twins[c.slot]; twin != nil && twin.Side() == c.Side {
-		return twin
+	if replica := r.replicas[c.slot]; replica != nil && replica.Side() == c.Side {
+		return replica
 	}
 	return nil
 }
 
 func (c *Client) presentTwin(original *engine.Instance) *engine.Instance {
-	if twin := c.twinOf(original); twin != nil && engine.StateOf[origin](twin).present {
-		return twin
+	if replica := c.replicaOf(original); replica != nil && engine.StateOf[origin](replica).present {
+		return replica
 	}
 	return nil
 }

@@ -2,7 +2,7 @@
 // players and its clock, as `world`.
 //
 // No frame ever runs inside the scenario's own call. A call that takes time parks
-// its thread, and the director runs the frames, so a scenario may wait in any way
+// its thread, and the runner runs the frames, so a scenario may wait in any way
 // that a script can, from any number of threads.
 package worldapi
 
@@ -40,7 +40,7 @@ type Script struct {
 	Timeout       time.Duration
 	// Runtime holds the bot, at rbxls.Bot.
 	Runtime *tree.Instance
-	// Say hears world.Log, and Note each loss on a remote or in a store. Options.Log hears the game.
+	// Say gets the lines of world.Log, and Note each loss on a remote or in a store. Options.Log gets the game's.
 	Say, Note func(engine.Log)
 	// Match compares an exhibit with its baseline. Its error, which is no mismatch, is raised at the call.
 	Match func(Exhibit) error
@@ -56,7 +56,7 @@ type Outcome struct {
 	Expected     []Expectation
 	// Waits has a line for each WaitForChild that had not ended.
 	Waits []engine.Log
-	// Booted tells that the scenario called Boot, and ScriptRan that any of the game's scripts started.
+	// Booted is set when the scenario called Boot, and ScriptRan that any of the game's scripts started.
 	Booted, ScriptRan bool
 	Seconds           float64 // of virtual time, until the scenario returned
 }
@@ -78,14 +78,14 @@ const (
 	ANote    Expected = "note"
 )
 
-type director struct {
+type runner struct {
 	Script
 	Outcome
 	world   *engine.World
 	game    *sim.Game
 	console *sim.Console
 	code    *engine.Context
-	// returned tells that the scenario is over, and ended that its grace period is too.
+	// returned is set when the scenario is over, and ended that its grace period is too.
 	returned, ended bool
 
 	pauses  []pause
@@ -94,45 +94,47 @@ type director struct {
 	receipts map[string]*web.Receipt
 }
 
-// pause is a thread that waits for the director.
+// pause is a thread that waits for the runner.
 type pause struct {
 	waiter engine.Waiter
 	until  engine.Ticks
 	dt     engine.Ticks
-	// chore, if set, runs frames of its own.
-	chore func()
+	// run, if set, runs frames of its own.
+	run func()
 	// last marks the grace period, for which no thread waits.
 	last bool
 }
 
 // Play returns once the scenario has ended, or with an error when ctx is done.
 func Play(ctx context.Context, script Script) (Outcome, error) {
-	d := &director{Script: script, receipts: map[string]*web.Receipt{}}
+	r := &runner{Script: script, receipts: map[string]*web.Receipt{}}
 	w, console := sim.NewWorldWithConsole(script.Options)
-	d.world, d.console, d.game = w, console, sim.NewGame(w, script.Place)
-	d.game.Network.OnNote = script.Note
-	d.traffic = newTraffic(script.Source)
-	w.AddRecorder(d.traffic.record)
+	r.world = w
+	r.console = console
+	r.game = sim.NewGame(w, script.Place)
+	r.game.Network.OnNote = script.Note
+	r.traffic = newTraffic(script.Source)
+	w.AddRecorder(r.traffic.record)
 	w.AddRecorder(schematic.RecordTrail)
-	d.code = d.game.Server.NewContext(nil)
-	d.code.Roams = true
-	w.OnAbort = d.abort
-	w.VM.AddRoot(d)
+	r.code = r.game.Server.NewContext(nil)
+	r.code.Roams = true
+	w.OnAbort = r.abort
+	w.VM.AddRoot(r)
 
 	defer context.AfterFunc(ctx, func() { w.VM.Interrupt(vm.Cancelled, "cancelled") })()
 	deadline := sim.NewDeadline(w.VM)
 	deadline.Set(script.Timeout)
 	defer deadline.Clear()
 
-	job, err := d.start()
-	for err == nil && !d.ended {
+	job, err := r.start()
+	for err == nil && !r.ended {
 		err = ctx.Err()
 		switch {
 		case err != nil:
 		case deadline.Passed():
-			d.giveUp(job, "Timed out after "+script.Timeout.String()+" of real time. Raise --timeout if the scenario needs longer.")
-		case !d.advance():
-			d.giveUp(job, "The scenario waits for something that nothing will bring about.")
+			r.timeOut(job, "Timed out after "+script.Timeout.String()+" of real time. Raise --timeout if the scenario needs longer.")
+		case !r.advance():
+			r.timeOut(job, "The scenario waits for something that nothing will bring about.")
 		}
 		console.EndFrame()
 	}
@@ -141,123 +143,126 @@ func Play(ctx context.Context, script Script) (Outcome, error) {
 		err = ctx.Err()
 	}
 	console.EndFrame()
-	if !d.returned {
-		d.Seconds = w.Now().Seconds()
+	if !r.returned {
+		r.Seconds = w.Now().Seconds()
 	}
-	d.NotSimulated, d.Waits = w.NotSimulated(), console.EndlessWaits()
-	d.Booted, d.ScriptRan = d.game.Booted(), d.game.ScriptRan()
-	return d.Outcome, err
+	r.NotSimulated = w.NotSimulated()
+	r.Waits = console.EndlessWaits()
+	r.Booted = r.game.Booted()
+	r.ScriptRan = r.game.ScriptRan()
+	return r.Outcome, err
 }
 
-// Trace keeps alive what the director holds for the scenario.
-func (d *director) Trace(m *vm.Marker) {
-	for _, p := range d.pauses {
+// Trace keeps alive what the runner holds for the scenario.
+func (r *runner) Trace(m *vm.Marker) {
+	for _, p := range r.pauses {
 		p.waiter.Trace(m)
 	}
 }
 
-func (d *director) start() (job *engine.Job, err error) {
-	body, err := d.code.Load(d.Source, d.Chunk)
+func (r *runner) start() (job *engine.Job, err error) {
+	body, err := r.code.Load(r.Source, r.Chunk)
 	if err != nil {
-		d.fail(err.Error(), nil)
+		r.fail(err.Error(), nil)
 		return nil, nil
 	}
-	main, err := d.code.Load(worldSource, WorldChunk)
+	main, err := r.code.Load(worldSource, WorldChunk)
 	if err != nil {
 		return nil, err
 	}
-	job = d.code.NewJob(main, func(outcome *engine.Outcome) {
+	job = r.code.NewJob(main, func(outcome *engine.Outcome) {
 		switch failure := outcome.Failure; {
 		case failure == nil:
-			d.beginGrace()
+			r.beginGrace()
 		case failure.Abort != "":
-			d.abort(failure)
+			r.abort(failure)
 		default:
-			d.fail(d.errorText(failure.Value), job.Thread().Stack())
+			r.fail(r.errorText(failure.Value), job.Thread().Stack())
 		}
 	})
-	job.Start(d.natives(), body, d.stubsModule())
+	job.Start(r.natives(), body, r.stubsModule())
 	return job, nil
 }
 
 // beginGrace gives what the scenario's last lines set off the time to arrive, and to raise.
-func (d *director) beginGrace() {
-	now := d.world.Now()
-	d.returned, d.Seconds = true, now.Seconds()
-	end := now + engine.TicksOf(sim.GraceSeconds) + d.world.Conditions.NetworkLatency
-	d.pauses = append(d.pauses, pause{until: end, dt: engine.Frame, last: true})
+func (r *runner) beginGrace() {
+	now := r.world.Now()
+	r.returned = true
+	r.Seconds = now.Seconds()
+	end := now + engine.TicksOf(sim.GraceSeconds) + r.world.Conditions.NetworkLatency
+	r.pauses = append(r.pauses, pause{until: end, dt: engine.Frame, last: true})
 }
 
-func (d *director) stubsModule() vm.Value {
-	if d.Stubs == nil {
+func (r *runner) stubsModule() vm.Value {
+	if r.Stubs == nil {
 		return vm.Nil
 	}
-	module := d.game.Server.Game
-	for _, name := range d.Stubs {
+	module := r.game.Server.Game
+	for _, name := range r.Stubs {
 		module = module.Child(name)
 	}
 	return module.Value()
 }
 
-func (d *director) errorText(raised vm.Value) string {
+func (r *runner) errorText(raised vm.Value) string {
 	if message := engine.ErrorMessage(raised); message != "" {
 		return message
 	}
 	text := "an error that cannot be shown"
-	_ = d.code.Protect(func(t *vm.Thread) { text = plain(t, raised) }) // the fallback stands
+	_ = r.code.Protect(func(t *vm.Thread) { text = plain(t, raised) }) // on an error, text keeps the fallback
 	return text
 }
 
 // fail ends the scenario, and keeps its first failure.
-func (d *director) fail(message string, stack []vm.Frame) {
-	if d.Failure == nil {
-		d.Failure = new(d.game.Server.Line(engine.LevelError, message, stack))
+func (r *runner) fail(message string, stack []vm.Frame) {
+	if r.Failure == nil {
+		r.Failure = new(r.game.Server.Line(engine.LevelError, message, stack))
 	}
-	d.ended = true
+	r.ended = true
 }
 
-func (d *director) abort(failure *vm.Failure) {
-	d.TimedOut = d.TimedOut || d.Failure == nil && failure.Abort == vm.Timeout
-	d.fail(failure.Error(), failure.Stack)
-	d.world.Halt()
+func (r *runner) abort(failure *vm.Failure) {
+	r.TimedOut = r.TimedOut || r.Failure == nil && failure.Abort == vm.Timeout
+	r.fail(failure.Error(), failure.Stack)
+	r.world.Halt()
 }
 
-func (d *director) giveUp(job *engine.Job, reason string) {
-	d.abort(&vm.Failure{Value: vm.String(reason), Abort: vm.Timeout, Stack: d.world.WaitingAt(job.Thread())})
+func (r *runner) timeOut(job *engine.Job, reason string) {
+	r.abort(&vm.Failure{Value: vm.String(reason), Abort: vm.Timeout, Stack: r.world.WaitingAt(job.Thread())})
 }
 
 // wait parks the calling thread until the pause is over.
-func (d *director) wait(t *vm.Thread, p pause) (result vm.Result) {
-	p.waiter, result = d.world.Park(t)
-	d.pauses = append(d.pauses, p)
+func (r *runner) wait(t *vm.Thread, p pause) (result vm.Result) {
+	p.waiter, result = r.world.Park(t)
+	r.pauses = append(r.pauses, p)
 	return result
 }
 
 // advance ends a pause or runs a frame. It reports false when nothing will ever happen.
-func (d *director) advance() bool {
-	w := d.world
+func (r *runner) advance() bool {
+	w := r.world
 	w.Drain()
-	if d.ended {
+	if r.ended {
 		return true
 	}
-	d.console.Quiet = d.returned
-	if len(d.pauses) == 0 {
+	r.console.Quiet = r.returned
+	if len(r.pauses) == 0 {
 		return !w.Halted() && w.Advance()
 	}
 	at := 0
-	for i, p := range d.pauses {
-		if p.until < d.pauses[at].until {
+	for i, p := range r.pauses {
+		if p.until < r.pauses[at].until {
 			at = i
 		}
 	}
-	switch next := d.pauses[at]; {
+	switch next := r.pauses[at]; {
 	case next.until <= w.Now() && next.last:
-		d.ended = true
+		r.ended = true
 	case next.until <= w.Now():
-		if next.chore != nil {
-			next.chore()
+		if next.run != nil {
+			next.run()
 		}
-		d.pauses = slices.Delete(d.pauses, at, at+1)
+		r.pauses = slices.Delete(r.pauses, at, at+1)
 		w.Wake(next.waiter)
 	case next.dt == engine.Frame:
 		w.AdvanceBefore(next.until)

@@ -13,12 +13,12 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
-// parcel is one receiver's copy of a remote's arguments or results. It is made
-// when they are sent, but an instance's twin may only exist once it arrives.
-type parcel struct {
+// payload is one receiver's copy of a remote's arguments or results. It is made
+// when they are sent, but an instance's replica may only exist once it arrives.
+type payload struct {
 	values *vm.Table
 	count  int
-	// slots are where the sender's instances stand.
+	// slots are where the sender's instances are.
 	slots []slot
 }
 
@@ -28,7 +28,7 @@ type slot struct {
 }
 
 // open returns the values as a side gets them. Call it once.
-func (p *parcel) open(side *engine.Side) []vm.Value {
+func (p *payload) open(side *engine.Side) []vm.Value {
 	for _, at := range p.slots {
 		at.table.Set(at.key, network.Twin(engine.InstanceOf(at.table.Get(at.key)), side).Value())
 	}
@@ -44,9 +44,9 @@ type packer struct {
 	core.Descent
 	from *engine.Side
 	// to is the client that the server packs for. It is nil on a client, and for no client in particular.
-	to     *network.Client
-	parcel *parcel
-	notes  []string
+	to      *network.Client
+	payload *payload
+	notes   []string
 	// cause is the record of the call that is being sent.
 	cause engine.RecordID
 }
@@ -56,12 +56,13 @@ func newPacker(from *engine.Side) *packer {
 }
 
 // pack raises for values that cannot be sent at all.
-func (p *packer) pack(values []vm.Value, to *network.Client) *parcel {
-	p.to, p.parcel = to, &parcel{values: p.World.VM.NewTable(len(values), 0), count: len(values)}
+func (p *packer) pack(values []vm.Value, to *network.Client) *payload {
+	p.to = to
+	p.payload = &payload{values: p.World.VM.NewTable(len(values), 0), count: len(values)}
 	for n, v := range values {
-		p.put(p.parcel.values, vm.Int(n+1), v)
+		p.put(p.payload.values, vm.Int(n+1), v)
 	}
-	return p.parcel
+	return p.payload
 }
 
 func (p *packer) note(format string, args ...any) {
@@ -82,7 +83,7 @@ func (p *packer) report(stack func() []vm.Frame) {
 // where names a value by its key.
 func (p *packer) where(table *vm.Table, key vm.Value) string {
 	text, _ := key.ToText()
-	if table == p.parcel.values {
+	if table == p.payload.values {
 		return "value " + text
 	}
 	return "key " + text
@@ -96,11 +97,11 @@ func (p *packer) put(into *vm.Table, key, v vm.Value) {
 		}
 		v = p.copyTable(v.AsTable()).Value()
 	case v.Kind() == vm.KindBuffer:
-		twin := p.World.VM.NewBuffer(len(v.AsBuffer().Bytes))
-		copy(twin.Bytes, v.AsBuffer().Bytes)
-		v = twin.Value()
+		copied := p.World.VM.NewBuffer(len(v.AsBuffer().Bytes))
+		copy(copied.Bytes, v.AsBuffer().Bytes)
+		v = copied.Value()
 	case i != nil && p.receiverSees(i):
-		p.parcel.slots = append(p.parcel.slots, slot{into, key})
+		p.payload.slots = append(p.payload.slots, slot{into, key})
 	case i != nil:
 		p.note("unseen instance: the %s cannot see %s, so %s arrives as nil", p.receiver(), i.FullName(), p.where(into, key))
 		return
@@ -136,21 +137,21 @@ func (p *packer) receiverSees(i *engine.Instance) bool {
 func (p *packer) copyTable(table *vm.Table) *vm.Table {
 	p.Enter(table)
 	defer p.Leave(table)
-	t, twin := p.World.VM.Running(), p.World.VM.NewTable(0, 0)
+	t, copied := p.World.VM.Running(), p.World.VM.NewTable(0, 0)
 	if !core.IsArray(table) {
 		for key, item := range table.All {
 			text := core.KeyText(t, key)
 			if key.Kind() != vm.KindString {
 				p.note("non-string key: %s key %s becomes a string", p.World.VM.TypeName(key), text)
 			}
-			p.put(twin, p.World.VM.NewString(text), item)
+			p.put(copied, p.World.VM.NewString(text), item)
 		}
-		return twin
+		return copied
 	}
 	length := 0
 	for item := range core.ArrayItems(table) {
 		length++
-		p.put(twin, vm.Int(length), item)
+		p.put(copied, vm.Int(length), item)
 	}
 	for key := range table.All {
 		switch index, isNumber := key.AsNumber(); {
@@ -160,7 +161,7 @@ func (p *packer) copyTable(table *vm.Table) *vm.Table {
 			p.note("array with a gap: index %d is nil, so the items after it are lost", length+1)
 		}
 	}
-	return twin
+	return copied
 }
 
 // wireSizes is the bytes that values take beside their tag. Roblox does not publish its

@@ -27,7 +27,7 @@ func (i *Instance) Attribute(name string) any {
 	return nil
 }
 
-// SetAttribute sets an attribute, or with nil removes it, and tells scripts of a change.
+// SetAttribute sets an attribute, or with nil removes it, and fires the events of a change.
 func (i *Instance) SetAttribute(name string, v any) {
 	old := i.Attribute(name)
 	if old == nil && v == nil || old != nil && same(old, v) {
