@@ -27,7 +27,9 @@ type crowd struct {
 	// The watchful humanoids wake when the space changes, and those awake take the next step.
 	watchful, awake []*humanoid
 	revision        int
-	toolsSeen       int
+	// followers is by the server's humanoid.
+	followers map[*humanoid]*follower
+	toolsSeen int
 }
 
 // On returns the characters of a side, for its simulation to step.
@@ -37,6 +39,7 @@ func crowdOf(side *engine.Side) *crowd {
 	c := engine.StateOf[crowd](side.Game)
 	if c.workspace == nil {
 		c.workspace = side.Service("Workspace")
+		c.followers = map[*humanoid]*follower{}
 	}
 	return c
 }

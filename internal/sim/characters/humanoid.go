@@ -48,6 +48,7 @@ type humanoid struct {
 	rootHeight float64
 	body       space.Body
 	gait       gait
+	follower   *follower // nil unless a pose is waiting
 	intent
 }
 
@@ -56,6 +57,7 @@ func humanoidOf(i *engine.Instance) *humanoid {
 	if h.self == nil {
 		h.self, h.state = i, "Running"
 	}
+	h.catchUp()
 	return h
 }
 
@@ -118,9 +120,11 @@ func (h *humanoid) watch(watchful bool) {
 func (h *humanoid) dead() bool { return h.state == "Dead" }
 
 func (h *humanoid) findRoot() {
+	h.catchUp()
 	part := rootPartOf(h.self)
 	if h.root != nil && h.root.Instance != part {
-		h.root.Driver, h.root = nil, nil
+		h.root.RemoveDriver()
+		h.root = nil
 	}
 	if h.root == nil && part != nil {
 		h.root, h.measured, h.placed = space.PartOf(part), nil, true

@@ -2,7 +2,6 @@ package characters
 
 import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/network"
@@ -108,36 +107,29 @@ func (h *humanoid) Placed() {
 
 // report is for the owner, and tells the other sides where the humanoid is and how it is moving.
 func (h *humanoid) report(leaps bool) {
-	side, at, now := h.self.Side(), h.root.CFrame(), h.gait
-	follow := func(other *humanoid) { other.follow(at, now, leaps) }
+	side := h.self.Side()
+	now := &pose{at: h.root.CFrame(), gait: h.gait, leaps: leaps}
 	if side.Role != engine.Client {
-		h.tellClients(nil, follow)
+		h.sendPose(nil, now)
 	} else if player := h.player(); player != nil {
 		known := engine.StateOf[teleports](player).count
 		h.tellServer(func(theirs *humanoid) {
 			if engine.StateOf[teleports](theirs.player()).count == known && theirs.root != nil && !theirs.root.Anchored() {
-				theirs.tellClients(side, follow)
+				theirs.sendPose(side, now)
 				theirs.wake()
-				follow(theirs)
+				theirs.follow(now, nil)
 			} else {
-				theirs.setGait(now)
+				theirs.setGait(now.gait)
 			}
 		})
 	}
 }
 
-func (h *humanoid) follow(at value.CFrame, now gait, leaps bool) {
-	h.measure()
-	if h.root != nil {
-		h.root.Carry(at, leaps)
-	}
-	if !h.dead() {
-		h.setGait(now)
-	}
-}
-
 var _ parts.Driver = (*humanoid)(nil)
 
-func (h *humanoid) Velocity() geometry.Vec { return h.gait.velocity }
+func (h *humanoid) Velocity() geometry.Vec {
+	h.catchUp()
+	return h.gait.velocity
+}
 
 func (h *humanoid) Owner() *engine.Instance { return h.player() }

@@ -146,16 +146,21 @@ func ToClient(player *engine.Instance, run func(client *engine.Side), holds ...v
 // ToTwins calls run on each client that sees one of the server's instances, with
 // that client's twin. It is otherwise like ToServer.
 func ToTwins(i *engine.Instance, run func(twin *engine.Instance), holds ...vm.Value) bool {
+	return ToViewers(i, func(c *Client) {
+		if twin := c.presentTwin(i); twin != nil {
+			run(twin)
+		}
+	}, holds...)
+}
+
+// ToViewers is ToTwins for a caller that may not need the twin, which the client may also lack.
+func ToViewers(i *engine.Instance, run func(*Client), holds ...vm.Value) bool {
 	s := ServerOf(i.Side())
 	if s == nil || s.Side != i.Side() {
 		return false
 	}
 	sent, viewers := false, audienceOf(i)
-	shared := s.newMessage(func(c *Client) {
-		if twin := c.presentTwin(i); twin != nil {
-			run(twin)
-		}
-	}, append(slices.Clip(holds), i.Value()))
+	shared := s.newMessage(run, append(slices.Clip(holds), i.Value()))
 	for _, c := range s.clients {
 		if viewers.includes(c) {
 			s.sendTo(c, shared)

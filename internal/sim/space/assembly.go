@@ -27,6 +27,9 @@ func (a *Assembly) dissolve() {
 	for _, p := range a.Parts {
 		p.assembly = nil
 	}
+	if a.lag != nil {
+		a.reindex()
+	}
 	if s := a.Root.space; s != nil {
 		s.revision++
 	}

@@ -36,6 +36,7 @@ func (p *Part) Carry(to value.CFrame, leaps bool) {
 			size := engine.Get[value.Vector3](each.Instance, "Size")
 			a.lag.reach = max(a.lag.reach, float64(a.offsets[n].Position.Magnitude()+size.Magnitude()))
 		}
+		a.reindex()
 	}
 	a.lag.root = to
 	if !a.lag.behind {
@@ -47,6 +48,35 @@ func (p *Part) Carry(to value.CFrame, leaps bool) {
 	if s := p.space; s != nil && !a.lag.listed {
 		a.lag.listed, s.lagging = true, append(s.lagging, a)
 	}
+}
+
+// reindex has the parts moved into the index of walking parts, or out of it.
+func (a *Assembly) reindex() {
+	for _, p := range a.Parts {
+		if p.space != nil {
+			p.space.markStale(p)
+		}
+	}
+}
+
+// A Delay tells which steps of an assembly can wait until its root is next read. See Instance.Postpone.
+type Delay struct {
+	space *Space
+	reach float64
+}
+
+// Delay reports whether the part's next Carry may wait. From then on, whatever could tell reads the part first.
+func (p *Part) Delay() (Delay, bool) {
+	a := p.Assembly()
+	if a.Root != p || p.space == nil || a.lag == nil || !a.lag.behind || a.inTouch() {
+		return Delay{}, false
+	}
+	return Delay{p.space, a.lag.reach}, true
+}
+
+// Allows reports whether a step is too far from every sensor to touch one.
+func (d Delay) Allows(from, to value.Vector3) bool {
+	return d.space.sensorCount == 0 || !d.space.hasSensorNear(to, d.reach+float64(to.Sub(from).Magnitude()))
 }
 
 func (p *Part) carryAlone(to value.CFrame) {
@@ -61,6 +91,7 @@ func (a *Assembly) catchUp() {
 	if a.lag == nil || !a.lag.behind {
 		return
 	}
+	a.Root.CFrame() // takes a step that was delayed
 	a.lag.behind = false
 	for n, each := range a.Parts[1:] {
 		each.Instance.Postpone(nil)
@@ -96,8 +127,15 @@ func everyAssembly(*Assembly) bool { return true }
 
 // mayTouch reports whether an assembly's last step could have begun or ended a touch.
 func (s *Space) mayTouch(a *Assembly) bool {
-	may := slices.ContainsFunc(a.Parts, func(p *Part) bool { return p.isSensor || len(p.touching) > 0 })
-	around := geometry.Around(geometry.VecOf(a.lag.root.Position), geometry.Vec{}).Grown(a.lag.reach + a.Root.travel.Length())
-	s.sensors.Near(around, func(*Part) { may = true })
-	return may
+	return a.Root.stirred && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.lag.reach+a.Root.travel.Length()))
+}
+
+// inTouch reports whether any of the assembly is a sensor, or is touching one.
+func (a *Assembly) inTouch() bool {
+	return slices.ContainsFunc(a.Parts, func(p *Part) bool { return p.isSensor || len(p.touching) > 0 })
+}
+
+func (s *Space) hasSensorNear(at value.Vector3, distance float64) (found bool) {
+	s.sensors.Near(geometry.Around(geometry.VecOf(at), geometry.Vec{}).Grown(distance), func(*Part) { found = true })
+	return found
 }

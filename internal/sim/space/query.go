@@ -15,26 +15,26 @@ type Hit struct {
 	Part *Part
 }
 
-func (s *Space) near(bounds geometry.Bounds, visit func(*Part)) {
-	s.still.Near(bounds, visit)
-	s.moving.Near(bounds, visit)
-}
-
 // Within returns the parts near some bounds that pass a test, oldest first.
 func (s *Space) Within(bounds geometry.Bounds, wanted func(*Part) bool) []*Part {
 	s.catchUpWith(everyAssembly)
-	return s.sceneryWithin(bounds, wanted)
+	return collect(bounds, wanted, &s.still, &s.moving, &s.walking)
 }
 
 // sceneryWithin is Within for those who want no part of a character that walks.
 func (s *Space) sceneryWithin(bounds geometry.Bounds, wanted func(*Part) bool) []*Part {
 	s.refresh()
-	var found []*Part
-	s.near(bounds, func(p *Part) {
-		if wanted(p) {
-			found = append(found, p)
-		}
-	})
+	return collect(bounds, wanted, &s.still, &s.moving)
+}
+
+func collect(bounds geometry.Bounds, wanted func(*Part) bool, indexes ...*geometry.Index[*Part]) (found []*Part) {
+	for _, index := range indexes {
+		index.Near(bounds, func(p *Part) {
+			if wanted(p) {
+				found = append(found, p)
+			}
+		})
+	}
 	slices.SortFunc(found, bySerial)
 	return found
 }
@@ -65,6 +65,7 @@ func (s *Space) Cast(shape *geometry.Shape, move geometry.Vec, wanted func(*Part
 	s.catchUpWith(everyAssembly)
 	s.still.Along(shape.Bounds(), move, visit)
 	s.moving.Along(shape.Bounds(), move, visit)
+	s.walking.Along(shape.Bounds(), move, visit)
 	return first, found
 }
 

@@ -22,7 +22,8 @@ type Space struct {
 
 	root *engine.Instance
 	// A part goes from still to moving for good, which keeps the large index as it is.
-	still, moving, sensors geometry.Index[*Part]
+	// The parts of walking characters are in neither, so that a walk need not look at them.
+	still, moving, walking, sensors geometry.Index[*Part]
 	// stale parts are out of date in the indexes, and stirred ones in what they touch.
 	stale, stirred []*Part
 	fillsTaken     int // of the server's
@@ -112,6 +113,12 @@ type Part struct {
 type Driver interface {
 	// Placed must run no Luau.
 	Placed()
+}
+
+// RemoveDriver makes a character's root an ordinary part again.
+func (p *Part) RemoveDriver() {
+	p.assembly.dissolve()
+	p.Driver = nil
 }
 
 // PartOf returns the Part of a BasePart.
@@ -247,20 +254,25 @@ func (s *Space) mark(p *Part) {
 	if !p.carried && (p.Collides || !p.described) {
 		s.revision++
 	}
+	s.markStale(p)
+	s.stir(p)
+}
+
+func (s *Space) markStale(p *Part) {
 	if !p.stale {
-		if len(s.stale) >= maxStale {
+		if len(s.stale) >= maxStale && !p.carried {
 			s.refresh()
 		}
 		p.stale = true
 		p.staleIndex = len(s.stale)
 		s.stale = append(s.stale, p)
 	}
-	s.stir(p)
 }
 
 func (s *Space) refresh() {
-	for _, p := range s.stale {
-		if p != nil {
+	// The list can grow meanwhile, since reading a part makes its assembly catch up.
+	for n := 0; n < len(s.stale); n++ {
+		if p := s.stale[n]; p != nil {
 			p.stale = false
 			s.update(p)
 		}
@@ -286,20 +298,30 @@ func (s *Space) update(p *Part) {
 	if p.hull != nil {
 		bounds = bounds.Union(p.hull.around(p))
 	}
-	switch p.index {
-	case nil:
-		p.index, p.entry = &s.still, s.still.Add(p, bounds)
-	case &s.still:
-		s.still.Remove(p.entry)
-		p.index, p.entry = &s.moving, s.moving.Add(p, bounds)
-	default:
-		s.moving.Move(p.entry, bounds)
+	if index := s.indexFor(p); index == p.index {
+		index.Move(p.entry, bounds)
+	} else {
+		if p.index != nil {
+			p.index.Remove(p.entry)
+		}
+		p.index, p.entry = index, index.Add(p, bounds)
 	}
 	if p.sensorEntry != nil {
 		s.sensors.Move(p.sensorEntry, bounds)
 	} else if p.isSensor {
 		p.sensorEntry = s.sensors.Add(p, bounds)
 	}
+}
+
+// indexFor returns the index for a part that has changed.
+func (s *Space) indexFor(p *Part) *geometry.Index[*Part] {
+	switch a := p.assembly; {
+	case a != nil && a.lag != nil && !a.Anchored:
+		return &s.walking
+	case p.index == nil:
+		return &s.still
+	}
+	return &s.moving
 }
 
 func (p *Part) describe() {

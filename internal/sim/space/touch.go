@@ -101,7 +101,9 @@ func (s *Space) appendContacts(list []*Part, p *Part, honourGroups bool) []*Part
 	}
 	bounds = bounds.Union(bounds.Shifted(p.travel.Scale(-1))).Grown(touchGap)
 	if p.isSensor {
-		s.near(bounds, visit)
+		s.still.Near(bounds, visit)
+		s.moving.Near(bounds, visit)
+		s.walking.Near(bounds, visit)
 	} else {
 		s.sensors.Near(bounds, visit)
 	}
