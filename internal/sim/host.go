@@ -103,6 +103,7 @@ func (h *host) table() vm.Value {
 	add("guard", vm.Guard)
 	add("disarm", h.disarm)
 	add("pending", h.pending)
+	add("waits", h.waits)
 	add("unsupported", h.unsupported)
 	add("stack", h.stack)
 	add("errors", h.errorSignal)

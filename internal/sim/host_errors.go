@@ -1,8 +1,12 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
@@ -67,4 +71,27 @@ func (h *host) loadFailure(t *vm.Thread) vm.Result {
 		return t.Return(vm.String(cause.Message), h.frameList(cause.Stack), h.frameList(cause.Scripts))
 	}
 	return t.Return()
+}
+
+// waits takes the name of the attribute that marks a spec.
+func (h *host) waits(t *vm.Thread) vm.Result {
+	list := h.world.VM.NewTable(0, 0)
+	for _, wait := range h.world.OpenWaits() {
+		if isCalledByMarkedScript(wait.Stack, t.CheckString(1)) && !h.world.Options.Allow.Has(allow.Wait(wait.Name)) {
+			entry := h.world.VM.NewTable(0, 2)
+			entry.SetField("message", vm.String(EndlessWait(wait.Parent.FullName(), wait.Name)+"\n"+HowToAllowWait(wait.Name)))
+			entry.SetField("stack", h.frameList(engine.Frames(wait.Stack)))
+			list.Append(entry.Value())
+		}
+	}
+	return t.Return(list.Value())
+}
+
+func isCalledByMarkedScript(stack []vm.Frame, attribute string) bool {
+	at := slices.IndexFunc(stack, func(frame vm.Frame) bool { return !frame.Native })
+	if at < 0 || stack[at].Script == nil {
+		return false
+	}
+	script, _ := stack[at].Script.Host.(*tree.Instance)
+	return script != nil && script.Attributes[attribute] != nil
 }

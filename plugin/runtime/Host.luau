@@ -33,6 +33,8 @@ export type Host = {
 	flush: () -> (),
 	-- The other threads that time alone will wake.
 	pending: () -> { thread },
+	-- Each WaitForChild that still waits, that `allow` does not list, and that a script with this attribute called.
+	waits: (attribute: string) -> { Error },
 	-- Whether waiting on the game's clock takes next to no real time.
 	timeIsFree: boolean,
 	-- The first unsupported call since this was last asked, caught or not.
@@ -51,14 +53,17 @@ export type Host = {
 
 local function nothing() end
 
+local function none(): { any }
+	return {}
+end
+
 local defaults = {
 	guard = xpcall,
 	arm = nothing,
 	disarm = nothing,
 	flush = nothing,
-	pending = function(): { thread }
-		return {}
-	end,
+	pending = none,
+	waits = none,
 	timeIsFree = false,
 	unsupported = nothing,
 	loadFailure = nothing,

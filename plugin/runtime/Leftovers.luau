@@ -1,6 +1,7 @@
 --!strict
 -- Waits briefly for work that the last test started, since no later test would report its errors.
 
+local Host = require(script.Parent.Host)
 local Job = require(script.Parent.Job)
 local Session = require(script.Parent.Session)
 local Snapshot = require(script.Parent.Snapshot)
@@ -12,5 +13,11 @@ return function()
 	end
 	local _, failures = Step.runWithin(Job.timeout + Job.settle, task.wait, Job.settle)
 	Session.waitUntilIdle()
-	Snapshot.report({ kind = "leftovers", failures = Step.settle(failures) })
+	Step.settle(failures)
+	-- A game module may wait for good, since the scripts that would make its child do not run.
+	for _, wait in Host.waits(Job.fileAttribute) do
+		local message = `A thread of this spec is still waiting, so the rest of it did not run.\n{wait.message}`
+		table.insert(failures, { status = "timeout", message = message, stack = wait.stack })
+	end
+	Snapshot.report({ kind = "leftovers", failures = failures })
 end
