@@ -145,15 +145,10 @@ func (c *client) forPopUp(message string) string {
 	return message
 }
 
-func isWrongInput(err error) bool {
-	_, is := errors.AsType[*diag.Diagnostic](err)
-	return is
-}
-
 // rewordEnd takes what the run returned.
 func rewordEnd(end event.SuiteEnd, err error) event.SuiteEnd {
 	end.Reason = reword(end.Reason)
-	if isWrongInput(err) {
+	if _, isWrongInput := errors.AsType[*diag.Diagnostic](err); isWrongInput {
 		end.Reason = explain(err)
 	}
 	return end

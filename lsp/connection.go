@@ -47,7 +47,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	<-conn.Done()
 	cause := context.Cause(ctx)
 	end(nil)
-	s.syncs.close()
+	s.syncs.stopIf(func(*projectSync) bool { return true })
 	s.background.Wait()
 
 	switch {

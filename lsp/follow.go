@@ -13,7 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/workspace"
 )
 
-// rescanInterval is how soon a project file that comes or goes is noticed.
+// rescanInterval is how soon the server notices a project file that comes or goes, or a project that `rbxls serve` has paired.
 const rescanInterval = 2 * time.Second
 
 // followed is a project in view, whose files the server watches: not every editor does.

@@ -70,7 +70,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
 	s.started.Do(func() {
 		s.status.announce(s.session)
-		s.startSyncing(s.session)
+		go s.syncPaired()
 		s.goBackground(&s.background, func() { s.followProjects(s.session) })
 		s.background.Go(func() { s.followLock(s.session) })
 	})

@@ -49,7 +49,7 @@ func newServer(session context.Context, conn jsonrpc2.Conn, options Options, end
 		options: options, session: session, end: end,
 		client:  &client{Client: protocol.ClientDispatcher(conn), conn: conn},
 		buffers: newBuffers(),
-		syncs:   syncs{running: map[string]*projectSync{}, lastErrors: map[string]string{}},
+		syncs:   syncs{running: map[string]*projectSync{}},
 		rescan:  make(chan struct{}, 1),
 	}
 	s.status = statusBoard{client: s.client, studios: map[string][]string{}, playing: map[*playView]bool{}, syncs: map[string]syncStatus{}}

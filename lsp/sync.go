@@ -18,81 +18,49 @@ import (
 
 const commandSync = "rbxls.sync"
 
-// pairingCheckInterval is how soon the editor joins in after `rbxls serve` has paired a project.
-// A project that never was paired costs a look at one folder, and no port or watcher.
-const pairingCheckInterval = 2 * time.Second
-
 // syncs holds the sync of each project, by project file.
 type syncs struct {
-	mu         sync.Mutex
-	running    map[string]*projectSync
-	lastErrors map[string]string // why one could not start, as last logged
-	ended      bool
+	mu      sync.Mutex
+	running map[string]*projectSync
 
 	differences differences
 }
 
-// startSyncing syncs the projects that are paired, now or later.
-func (s *server) startSyncing(ctx context.Context) {
-	go func() {
-		for s.syncPaired(ctx) {
-			time.Sleep(pairingCheckInterval)
-		}
-	}()
-}
-
-// syncPaired reports whether the server is still running.
-func (s *server) syncPaired(ctx context.Context) bool {
-	projects, _ := s.projects.synced("")
-	if !s.projects.setup.Load().Sync {
-		projects = nil
-	}
-	s.syncs.stopIf(func(running *projectSync) bool { return !s.projects.setup.Load().Sync || running.isOutdated() })
-	for _, project := range projects {
-		if !project.IsPaired() {
-			continue
-		}
-		if _, err := s.syncOf(ctx, project); err != nil && !errors.Is(err, errSyncEnded) && s.syncs.isNewError(project, err) {
-			s.client.log(ctx, protocol.MessageTypeWarning, "not syncing: "+explain(err))
+// syncPaired syncs the projects that are paired, now or later, until the session ends.
+// One that never was paired costs a look at one folder, and no port or watcher.
+func (s *server) syncPaired() {
+	logged := map[string]string{} // why each could not start
+	for ; s.session.Err() == nil; time.Sleep(rescanInterval) {
+		isOn := s.projects.setup.Load().Sync
+		s.syncs.stopIf(func(running *projectSync) bool { return !isOn || running.isOutdated() })
+		projects, _ := s.projects.synced("")
+		for _, project := range projects {
+			if !isOn || !project.IsPaired() {
+				continue
+			}
+			if _, err := s.syncOf(project); err != nil && s.session.Err() == nil && logged[project.ProjectFile()] != err.Error() {
+				logged[project.ProjectFile()] = err.Error()
+				s.client.log(s.session, protocol.MessageTypeWarning, "not syncing: "+explain(err))
+			}
 		}
 	}
-	s.syncs.mu.Lock()
-	defer s.syncs.mu.Unlock()
-	return !s.syncs.ended
 }
-
-func (s *syncs) isNewError(project *workspace.Workspace, err error) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	last := s.lastErrors[project.ProjectFile()]
-	s.lastErrors[project.ProjectFile()] = err.Error()
-	return last != err.Error()
-}
-
-var errSyncEnded = errors.New("the server is shutting down")
 
 // syncOf returns a project's sync, and starts it if needed.
-func (s *server) syncOf(ctx context.Context, project *workspace.Workspace) (*projectSync, error) {
+func (s *server) syncOf(project *workspace.Workspace) (*projectSync, error) {
 	s.syncs.mu.Lock()
 	defer s.syncs.mu.Unlock()
-	if s.syncs.ended {
-		return nil, errSyncEnded
+	if s.session.Err() != nil {
+		return nil, errors.New("the server is shutting down")
 	}
 	if running := s.syncs.running[project.ProjectFile()]; running != nil {
 		return running, nil
 	}
-	running, err := startProjectSync(context.WithoutCancel(ctx), s, project)
+	running, err := startProjectSync(context.WithoutCancel(s.session), s, project)
 	if err == nil {
 		s.syncs.running[project.ProjectFile()] = running
 	}
 	return running, err
-}
-
-func (s *syncs) close() {
-	s.mu.Lock()
-	s.ended = true
-	s.mu.Unlock()
-	s.stopIf(func(*projectSync) bool { return true })
 }
 
 func (s *syncs) stopIf(unwanted func(*projectSync) bool) {
@@ -118,7 +86,7 @@ func (s *server) sync(ctx context.Context, argument commandArgument) (any, error
 	handleAsync(ctx)
 	var results []live.Result
 	for _, project := range projects {
-		running, err := s.syncOf(ctx, project)
+		running, err := s.syncOf(project)
 		if err != nil {
 			return nil, err
 		}
