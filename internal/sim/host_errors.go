@@ -37,6 +37,11 @@ func (h *host) stack(t *vm.Thread) vm.Result {
 	return t.Return(h.frameList(engine.Frames(stack[level:])))
 }
 
+// stackFunction is the host's stack alone, for code that runs in a live game and has no host.
+func stackFunction(w *engine.World) vm.Value {
+	return w.VM.NewFunction("stack", (&host{world: w}).stack)
+}
+
 func (h *host) errorSignal(t *vm.Thread) vm.Result {
 	side := engine.ContextOf(t).Side
 	h.errors = side.Service("ScriptContext").NewSignal("Error")

@@ -8,23 +8,10 @@ local Text = require(script.Parent.Text)
 
 local MAX_TEXT = 256 * 1024
 
-local function sendable(value: any): any
-	if type(value) == "string" then
-		return Text.valid(Text.clip(value, MAX_TEXT))
-	elseif type(value) ~= "table" then
-		return value
-	end
-	local copy = {}
-	for key, item in value do
-		copy[key] = sendable(item)
-	end
-	return copy
-end
-
 local Channel = {}
 
 function Channel.send(message: { [string]: any })
-	Host.emit(HttpService:JSONEncode(sendable(message)))
+	Host.emit(HttpService:JSONEncode(Text.sendable(message, MAX_TEXT)))
 end
 
 return Channel

@@ -35,4 +35,18 @@ function Text.clip(text: string, limit: number): string
 	return kept .. "..."
 end
 
+-- Copies a value for JSONEncode, with each string in it clipped and made valid.
+function Text.sendable(value: any, limit: number): any
+	if type(value) == "string" then
+		return Text.valid(Text.clip(value, limit))
+	elseif type(value) ~= "table" then
+		return value
+	end
+	local copy = {}
+	for key, item in value do
+		copy[key] = Text.sendable(item, limit)
+	end
+	return copy
+end
+
 return Text
