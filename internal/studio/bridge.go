@@ -10,10 +10,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"sync"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/home"
+	"github.com/rbxls/rbxls/internal/studio/cond"
 	"github.com/rbxls/rbxls/internal/studio/hub"
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
@@ -60,12 +60,11 @@ type Bridge struct {
 	stop  context.CancelFunc
 	ended chan struct{}
 
-	mu       sync.Mutex
-	changed  chan struct{} // closed and replaced when anything below changes
-	remotes  []*remote     // oldest first
-	sessions []*Session    // oldest first
-	problems []*problem    // those that still hold
-	serial   int           // of the newest session or problem
+	mu       *cond.Mutex
+	remotes  []*remote  // oldest first
+	sessions []*Session // oldest first
+	problems []*problem // those that still hold
+	serial   int        // of the newest session or problem
 	claims   map[string]*claim
 	hubBegan time.Time
 }
@@ -77,14 +76,14 @@ func Open(options Options) (*Bridge, error) {
 		return nil, err
 	}
 	b := &Bridge{
-		id:      rand.Text(),
-		home:    dir,
-		key:     wire.Key{Secret: settings.Secret, Port: settings.Port},
-		ended:   make(chan struct{}),
-		changed: make(chan struct{}),
-		claims:  map[string]*claim{},
+		id:     rand.Text(),
+		home:   dir,
+		key:    wire.Key{Secret: settings.Secret, Port: settings.Port},
+		ended:  make(chan struct{}),
+		claims: map[string]*claim{},
 	}
 	b.ctx, b.stop = context.WithCancel(context.Background())
+	b.mu = cond.New(b.ctx.Done())
 	conn, err := b.connect()
 	if err != nil {
 		b.stop()
@@ -149,30 +148,7 @@ func (b *Bridge) stopHosting() {
 	}
 }
 
-// update changes the bridge's state, and wakes all that wait on it.
-func (b *Bridge) update(change func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	change()
-	close(b.changed)
-	b.changed = make(chan struct{})
-}
-
-// await returns true once ready, which runs under the lock, has.
-// It returns false when ctx or the bridge ends first.
+// await is cond's Await, but fails even when ready if ctx has ended or the bridge is closed.
 func (b *Bridge) await(ctx context.Context, ready func() bool) bool {
-	for ctx.Err() == nil && b.ctx.Err() == nil {
-		b.mu.Lock()
-		done, changed := ready(), b.changed
-		b.mu.Unlock()
-		if done {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		case <-b.ctx.Done():
-		}
-	}
-	return false
+	return ctx.Err() == nil && b.ctx.Err() == nil && b.mu.Await(ctx, ready)
 }

@@ -49,10 +49,10 @@ func (b *Bridge) TryClaim(name string, handlers map[string]Handler) (release fun
 			return errors.Join(err, lock.Close())
 		}
 		release = sync.OnceFunc(func() {
-			b.update(func() { delete(b.claims, name) })
+			b.mu.Update(func() { delete(b.claims, name) })
 			lock.Close()
 		})
-		b.update(func() { b.claims[name] = &claim{maps.Clone(handlers), release} })
+		b.mu.Update(func() { b.claims[name] = &claim{maps.Clone(handlers), release} })
 		return nil
 	})
 	return release, err

@@ -64,7 +64,7 @@ func (b *Bridge) join() (*wire.Conn, error) {
 		return nil, err
 	}
 	b.keepAlive(ws, link)
-	b.update(func() {
+	b.mu.Update(func() {
 		b.problems = nil
 		b.hubBegan = time.Now().Add(-time.Duration(welcome.Age * float64(time.Second)))
 		// A process reaches its own claims as it does any other's.

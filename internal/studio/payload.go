@@ -9,15 +9,10 @@ import (
 )
 
 // Request is a call or notification that has arrived.
-type Request struct {
-	Method string
-	params json.RawMessage
-}
+type Request struct{ params json.RawMessage }
 
 // Decode reads the parameters as encoding/json does, but accepts [] for an empty object.
-func (r *Request) Decode(into any) error {
-	return decode(r.params, into)
-}
+func (r *Request) Decode(into any) error { return decode(r.params, into) }
 
 func encode(payload any) ([]byte, error) {
 	data, err := json.Marshal(payload)

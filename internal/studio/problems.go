@@ -32,7 +32,7 @@ type problem struct {
 }
 
 func (b *Bridge) report(err error) {
-	b.update(func() { b.addProblem(err) })
+	b.mu.Update(func() { b.addProblem(err) })
 }
 
 // addProblem runs under the lock. A refused plugin keeps trying, and is reported once.

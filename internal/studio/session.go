@@ -66,6 +66,9 @@ func (s *Session) Info() Info { return s.info }
 // Outdated reports whether the plugin differs from the one that this build would install.
 func (s *Session) Outdated() bool { return s.info.Build != plugin.StudioBuild() }
 
+// Context ends with the session.
+func (s *Session) Context() context.Context { return s.remote.ctx }
+
 // Done is closed when the session has ended.
 func (s *Session) Done() <-chan struct{} { return s.remote.ctx.Done() }
 

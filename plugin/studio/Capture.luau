@@ -16,6 +16,11 @@ local DENIED = {
 	message = "Studio did not give rbxls permission to take screenshots",
 	mend = "Allow it when Studio asks, or in Manage Plugins. A Studio that never asks lacks the feature.",
 }
+local UNANSWERED = {
+	code = DENIED.code,
+	message = "Studio is waiting for its user's permission to take screenshots",
+	mend = "Answer the question in Studio, then try again.",
+}
 
 type Params = { seconds: number }
 -- The pixels are in base64: a PNG file, or else rows of RGBA.
@@ -52,18 +57,9 @@ return function(shell: Types.Shell)
 		task.spawn(function()
 			ok, answer = pcall(service.RequestScreenshotPermissionAsync, service)
 		end)
-		await(
-			function()
-				return ok ~= nil
-			end,
-			PERMISSION_PATIENCE,
-			request,
-			{
-				code = DENIED.code,
-				message = "Studio is waiting for its user's permission to take screenshots",
-				mend = "Answer the question in Studio, then try again.",
-			}
-		)
+		await(function()
+			return ok ~= nil
+		end, PERMISSION_PATIENCE, request, UNANSWERED)
 		denied = ok and not answer
 		if denied or not ok then
 			error(if denied then DENIED else answer, 0)

@@ -53,42 +53,31 @@ func (b *byHand) index(l *link) {
 	}
 }
 
-func (b *byHand) inOrder() []*link {
-	maps.DeleteFunc(b.matches, func(l *link, _ map[string]bool) bool { return l.file == nil })
-	return slices.SortedFunc(maps.Keys(b.matches), func(a, b *link) int { return a.key - b.key })
-}
-
 // readByHand asks Studio for the values. Most of them a plugin cannot read either.
 func (r *replica) readByHand(ctx context.Context) error {
 	if !r.byHand.stale {
 		return nil
 	}
 	r.byHand.stale = false
-	links := slices.DeleteFunc(r.byHand.inOrder(), func(l *link) bool { return l.studio == nil })
-	if len(links) == 0 {
-		return nil
+	wanted := map[*link][]string{}
+	for l, keys := range r.byHand.matches {
+		if l.file != nil && l.studio != nil {
+			wanted[l] = slices.Collect(maps.Keys(keys))
+		}
 	}
-	request := syncwire.Read{Project: r.key}
-	for _, l := range links {
-		request.Queries = append(request.Queries, syncwire.Query{ID: l.studio.id, Keys: slices.Sorted(maps.Keys(r.byHand.matches[l]))})
-	}
-	var replies [][]syncwire.Setting
-	if err := r.session.Call(ctx, syncwire.MethodRead, request, &replies); err != nil {
-		return err
-	}
-	for i, l := range links[:min(len(links), len(replies))] {
-		for _, present := range replies[i] {
+	return r.querySettings(ctx, wanted, func(l *link, _ []string, values []syncwire.Setting) {
+		for _, present := range values {
 			if wanted, asked := l.file.Properties[present.Key]; asked {
 				r.byHand.matches[l][present.Key] = !present.Unreadable && syncwire.Alike(syncwire.Encode(wanted), present.Value)
 			}
 		}
-	}
-	return nil
+	})
 }
 
 // warnings returns a sentence for each thing that the user has to do in Studio.
 func (r *replica) warnings() (list []string) {
-	for _, l := range r.byHand.inOrder() {
+	maps.DeleteFunc(r.byHand.matches, func(l *link, _ map[string]bool) bool { return l.file == nil })
+	for _, l := range slices.SortedFunc(maps.Keys(r.byHand.matches), byKey) {
 		for _, key := range slices.Sorted(maps.Keys(r.byHand.matches[l])) {
 			if !r.byHand.matches[l][key] {
 				list = append(list, fmt.Sprintf("Set %s.%s to %s by hand in Studio. A plugin cannot set it.", l, key, valueText(l.file.Properties[key])))

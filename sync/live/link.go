@@ -30,6 +30,8 @@ type link struct {
 
 const rootKey = 1
 
+func byKey(a, b *link) int { return a.key - b.key }
+
 func (l *link) class() string {
 	if l.file != nil {
 		return l.file.Class

@@ -142,9 +142,8 @@ func (s *Sync) Answer(ctx context.Context, questionID string, choice Choice) err
 // Now is the user's request to sync: it catches up with the disk and with Studio, pairs
 // if nothing is paired, and returns once all is done that needs no answer. Since saves
 // go out by themselves, the result has all that changed after Start or the last Now.
-func (s *Sync) Now(ctx context.Context) (Result, error) {
-	var result Result
-	err := s.ask(ctx, methodRequest, request{Invite: true, Process: s.bridge.ID()}, &result)
+func (s *Sync) Now(ctx context.Context) (result Result, err error) {
+	err = s.ask(ctx, methodRequest, request{Invite: true, Process: s.bridge.ID()}, &result)
 	return result, err
 }
 

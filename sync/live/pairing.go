@@ -1,132 +1,194 @@
 package live
 
 import (
-	"math"
-	"os"
+	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/state"
+	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
+	"github.com/rbxls/rbxls/sync/project"
 )
 
-// pairings is the folder in which a project remembers the places that it has
-// synced with: a base for each opening, and a file for each published place.
-type pairings string
+// standing is what a window is to the project.
+type standing uint8
 
 const (
-	baseSuffix  = ".jsonl"
-	placePrefix = "place-"
-	// mostBases bounds the folder. A place whose base has gone gets a first sync again.
-	mostBases = 40
+	undecided standing = iota
+	free               // it could be paired
+	theirs             // another project has it, or it is ruled out
+	ours
 )
 
-func pairingsOf(projectFile string) pairings {
-	return pairings(state.At(filepath.Dir(projectFile)).Path("sync", filepath.Base(projectFile)))
+// verdict is what the user has said of a window that is not paired.
+type verdict uint8
+
+const (
+	unasked verdict = iota
+	invited         // the user asked to sync, without saying where
+	asked           // from now on only an answer pairs it, even if the other windows close
+	accepted
+	declined
+)
+
+func (w *window) verdict() verdict {
+	w.service.mu.Lock()
+	defer w.service.mu.Unlock()
+	return w.service.verdicts[w.session.Info().ID]
 }
 
-// IsPaired reports whether a project has ever synced with a place.
-func IsPaired(projectFile string) bool {
-	_, err := os.Stat(string(pairingsOf(projectFile)))
-	return err == nil
+func (w *window) setVerdict(v verdict) {
+	w.service.mu.Lock()
+	defer w.service.mu.Unlock()
+	w.service.verdicts[w.session.Info().ID] = v
 }
 
-// keyOf names a project to the plugin and to other processes, however its path was spelled.
-func keyOf(projectFile string) string {
-	if resolved, err := filepath.EvalSymlinks(projectFile); err == nil {
-		projectFile = resolved
+// admit attaches to the place if the project may sync with it, and otherwise says why not.
+func (w *window) admit(ctx context.Context, p *project.Project, wishes Wishes) (turnedAway *view, err error) {
+	s, info, said := w.service, w.session.Info(), w.verdict()
+	if w.replica == nil {
+		if err := w.session.Call(ctx, syncwire.MethodHello, syncwire.Hello{Project: s.key, Listens: true}, &w.hello); err != nil {
+			return nil, err
+		}
+		w.paired = s.pairings.has(w.hello, info.PlaceID, s.key.Key)
 	}
-	return diff.Digest(strings.ToLower(filepath.VolumeName(projectFile)) + projectFile[len(filepath.VolumeName(projectFile)):])[:12]
-}
+	w.paired = w.paired || w.replica != nil && !w.replica.first
 
-func (p pairings) basePath(name string) string { return filepath.Join(string(p), name+baseSuffix) }
-
-func (p pairings) placePath(id int64) string {
-	return filepath.Join(string(p), placePrefix+strconv.FormatInt(id, 10))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// parseMark returns no name for anything but what base.mark writes, since a place may come from anyone.
-func parseMark(mark string) (name string, revision int) {
-	name, number, _ := strings.Cut(mark, ":")
-	revision, err := strconv.Atoi(number)
-	if err != nil || revision < 1 || strings.Trim(name, "0123456789abcdef") != "" {
-		return "", 0
+	// Once placeId is applied, the place no longer shows the id that was allowed.
+	if reason := ruledOut(p.Settings, info.PlaceID); reason != "" && (info.PlaceID != p.Settings.PlaceID || !s.pairings.hasOpening(w.hello)) {
+		return &view{State: Unpaired, Reason: reason, standing: theirs}, nil
 	}
-	return name, revision
-}
-
-// readMark returns the records and the stamp of the revision that a mark names. The records are nil if it is unknown.
-func (p pairings) readMark(mark string) (records map[int]record, stamp string) {
-	name, revision := parseMark(mark)
-	records, _, stamp = readRevisions(p.basePath(name), revision)
-	return records, stamp
-}
-
-// hasOpening reports whether the project has synced with this very Studio window.
-func (p pairings) hasOpening(hello syncwire.Greeting) bool {
-	return exists(p.basePath(diff.Digest(hello.Session)))
-}
-
-// has takes a place's id for a pairing only if this copy of the project stored it, since a clone may come with any files.
-func (p pairings) has(hello syncwire.Greeting, placeID int64, key string) bool {
-	marked, _ := parseMark(hello.Mark)
-	owner, err := os.ReadFile(p.placePath(placeID))
-	if marked != "" && (err == nil || exists(p.basePath(marked))) {
-		return true
+	named := info.PlaceID != 0 && (info.PlaceID == p.Settings.PlaceID || slices.Contains(p.Settings.ServePlaceIDs, info.PlaceID))
+	alone := false
+	switch {
+	case said == declined:
+		return &view{State: Unpaired, Reason: "sync with this place was cancelled", standing: theirs}, nil
+	case w.paired, said == accepted:
+	case !wishes.Pair && said == unasked:
+		return &view{State: Unpaired, Reason: "not paired: run `rbxls serve`, or rbxls.sync in the editor", standing: free}, nil
+	case named, w.replica != nil:
+	default:
+		// The first window to connect may not be the only one.
+		if err := s.bridge.Settle(ctx); err != nil {
+			return nil, err
+		}
+		if turnedAway := w.weigh(p, wishes, said); turnedAway != nil {
+			return turnedAway, nil
+		}
+		alone = true
 	}
-	return p.hasOpening(hello) || string(owner) == key
+	if w.replica != nil {
+		return nil, nil
+	}
+	return nil, w.attach(ctx, alone)
 }
 
-func (p pairings) hasPublishedPlace() bool {
-	entries, _ := os.ReadDir(string(p))
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), placePrefix) })
+func ruledOut(settings project.Settings, placeID int64) string {
+	switch {
+	case slices.Contains(settings.BlockedPlaceIDs, placeID):
+		return fmt.Sprintf("the project's blockedPlaceIds rules out place %d", placeID)
+	case settings.ServePlaceIDs != nil && !slices.Contains(settings.ServePlaceIDs, placeID):
+		return fmt.Sprintf("place %d is not in the project's servePlaceIds", placeID)
+	}
+	return ""
 }
 
-func (p pairings) addPlace(id int64, key string) error {
-	if id == 0 {
+// weigh returns nil when an unpaired window is plainly the one that the user means.
+func (w *window) weigh(p *project.Project, wishes Wishes, said verdict) *view {
+	rivals := w.rivals()
+	now := &view{State: Unpaired, standing: free}
+	var doubt string
+	switch {
+	case w.hello.Busy:
+		now.standing, doubt = theirs, "Another project is syncing to it."
+		if rivals.has(ours) {
+			now.Reason = "another project is syncing to this place"
+			return now
+		}
+	case rivals.has(undecided):
+		return &view{standing: free}
+	case rivals.has(ours):
+		doubt = "The project is already syncing to another place."
+	case rivals.has(free):
+		doubt = "Several places are open."
+	case wishes.Yes:
+		return nil
+	case w.hello.Marked:
+		doubt = "Another project, or another copy of this one, has synced to it."
+	case w.service.pairings.hasPublishedPlace():
+		doubt = "The project has synced to another place before."
+	case said == asked:
+		doubt = "It has not synced with this project before."
+	default:
 		return nil
 	}
-	return os.WriteFile(p.placePath(id), []byte(key), 0o666)
+	// Two open windows may be for two projects. Whichever is left is then no longer in doubt.
+	if rivals.has(ours) || w.hello.Busy || said == invited {
+		w.setVerdict(asked)
+	}
+	now.Reason = "not paired"
+	now.questions = []openQuestion{{
+		Question: Question{
+			ID:      diff.Digest("pair" + w.hello.Session),
+			Title:   fmt.Sprintf("Sync %s to %s?", p.Name, w.session.Info().PlaceName),
+			Lines:   []string{doubt},
+			Choices: []Choice{Yes, No},
+			Quiet:   rivals.has(ours),
+		},
+		settle: func(choice Choice) { w.setVerdict(map[Choice]verdict{Yes: accepted, No: declined}[choice]) },
+	}}
+	return now
 }
 
-// openBase continues this opening's base, or else starts one from the place's mark.
-func (p pairings) openBase(hello syncwire.Greeting) *base {
-	b := &base{name: diff.Digest(hello.Session), pending: map[int]record{}}
-	b.path = p.basePath(b.name)
-	marked, _ := parseMark(hello.Mark)
-	b.records, b.revision, b.stamp = readRevisions(b.path, math.MaxInt)
-	if b.records != nil {
-		b.unmarked = hello.Mark != b.mark() && (b.revision > 1 || !exists(p.basePath(marked)))
-	} else if marked != "" {
-		b.records, b.stamp = p.readMark(hello.Mark)
-		b.inherited = true
-	}
-	for _, inUse := range []string{b.path, p.basePath(marked)} {
-		_ = os.Chtimes(inUse, time.Time{}, time.Now())
-	}
-	p.prune()
-	return b
-}
-
-func (p pairings) prune() {
-	entries, _ := os.ReadDir(string(p))
-	var bases []os.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), baseSuffix) {
-			bases = append(bases, info)
+// rivals returns the standings of the other windows.
+func (w *window) rivals() set[standing] {
+	s := w.service
+	sessions := s.bridge.Sessions()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	standings := set[standing]{}
+	for _, session := range sessions {
+		if info := session.Info(); info.Role != studio.Edit || info.ID == w.session.Info().ID {
+			continue
+		}
+		if i := slices.IndexFunc(s.windows, func(other *window) bool { return other.session == session }); i >= 0 {
+			standings.add(s.windows[i].standing)
+		} else {
+			standings.add(undecided)
 		}
 	}
-	slices.SortFunc(bases, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, old := range bases[min(mostBases, len(bases)):] {
-		_ = os.Remove(filepath.Join(string(p), old.Name()))
+	return standings
+}
+
+func (w *window) attach(ctx context.Context, alone bool) error {
+	s := w.service
+	// From here on the window is ours to its rivals, even if a teammate's lock keeps it waiting.
+	if w.standing != ours {
+		s.update(func() {
+			w.standing = ours
+			s.wakeAll()
+		})
 	}
+	dir, err := state.Open(filepath.Dir(s.projectFile))
+	if err != nil {
+		return err
+	}
+	var attached syncwire.Attached
+	if err := w.session.Call(ctx, syncwire.MethodAttach, syncwire.Attach{Project: s.key, Alone: alone}, &attached); err != nil {
+		return err
+	}
+	// A large project takes a while. Another attempt after a fault goes on showing that fault.
+	if w.place.State == "" || w.place.State == Unpaired {
+		w.publish(view{State: Starting, Reason: "comparing with the files", standing: ours}, w.served)
+	}
+	dir.Prune(time.Now())
+	w.replica = newReplica(w.session, s.key, dir, s.pairings.openBase(w.hello), attached.HighestID, w.report)
+	if !w.replica.first && !w.replica.base.accountsFor(attached.Stamp, w.hello.Marked) {
+		w.replica.distrustAll()
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 )
 
@@ -42,7 +43,7 @@ func (w *window) consentQuestion(left outcome) openQuestion {
 	return openQuestion{
 		Question: Question{
 			ID:      id,
-			Title:   fmt.Sprintf("The first sync of %s would replace %s in %s", w.replica.project.Name, plural(len(losses), "thing"), w.session.Info().PlaceName),
+			Title:   fmt.Sprintf("The first sync of %s would replace %s in %s", w.replica.project.Name, diag.Count(len(losses), "thing"), w.session.Info().PlaceName),
 			Lines:   losses,
 			Choices: []Choice{Yes, No},
 		},
@@ -60,7 +61,7 @@ func (w *window) consentQuestion(left outcome) openQuestion {
 func (w *window) disputeQuestions(disputes []dispute, twoWay bool) (questions []openQuestion) {
 	conflicts := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return !d.conflict })
 	if len(conflicts) > mostConflicts {
-		questions = append(questions, w.question(plural(len(conflicts), "conflict")+" between the files and Studio", conflicts))
+		questions = append(questions, w.question(diag.Count(len(conflicts), "conflict")+" between the files and Studio", conflicts))
 	} else {
 		for _, d := range conflicts {
 			open := w.question("Conflict: "+d.String(), []dispute{d})
@@ -70,15 +71,15 @@ func (w *window) disputeQuestions(disputes []dispute, twoWay bool) (questions []
 	}
 
 	if unsure := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict || !d.unsure }); len(unsure) > 0 {
-		open := w.question("Studio has "+plural(len(unsure), "change")+" that may not be yours", unsure)
+		open := w.question("Studio has "+diag.Count(len(unsure), "change")+" that may not be yours", unsure)
 		open.Lines = slices.Insert(open.Lines, 0, "Another project has synced to this place, or a sync was interrupted or undone.")
 		questions = append(questions, open)
 	}
 
 	if others := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict || d.unsure }); len(others) > 0 {
-		title := plural(len(others), "change") + " in Studio could not go to the files"
+		title := diag.Count(len(others), "change") + " in Studio could not go to the files"
 		if !twoWay {
-			title = "Studio has " + plural(len(others), "change") + " that the files lack, and two-way sync is off"
+			title = "Studio has " + diag.Count(len(others), "change") + " that the files lack, and two-way sync is off"
 		}
 		open := w.question(title, others)
 		open.Quiet = true

@@ -15,10 +15,6 @@ type references struct {
 	retargeted set[string]
 }
 
-func newReferences() references {
-	return references{map[string]*link{}, map[string]set[*link]{}, set[string]{}}
-}
-
 // index notes l's file, which was old.
 func (r references) index(l *link, old *tree.Instance) {
 	if l.file == nil {

@@ -137,7 +137,7 @@ func (c Change) String() string {
 	case c.Side == InFiles:
 		return fmt.Sprintf("%s %s", c.Action, c.File)
 	case c.Count > 1:
-		return fmt.Sprintf("%s %s and %s", c.Action, c.Instance, plural(c.Count-1, "descendant"))
+		return fmt.Sprintf("%s %s and %s", c.Action, c.Instance, diag.Count(c.Count-1, "descendant"))
 	}
 	return fmt.Sprintf("%s %s", c.Action, c.Instance)
 }
@@ -146,11 +146,4 @@ func (c Change) String() string {
 type Result struct {
 	Changes []Change `json:"changes"`
 	Places  []Place  `json:"places"`
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
@@ -150,7 +149,11 @@ func (w *window) turn(ctx context.Context) error {
 			w.shown = syncwire.Status{} // a card that was clicked is gone, even if its question comes again
 		}
 	}
-	now, err := w.safeStep(ctx, in, wishes)
+	var now view
+	err := contain.Panic(func() (err error) {
+		now, err = w.step(ctx, in, wishes)
+		return err
+	})
 	if err != nil {
 		w.detach() // the next step starts afresh
 		now = view{State: Failed, Reason: err.Error(), standing: w.standing}
@@ -173,16 +176,6 @@ type view struct {
 	differences []openDifference
 	warnings    []string
 	diskFault   error // that kept a change of Studio's from the files
-}
-
-// safeStep keeps a fault of ours in one window from ending an editor's whole server.
-func (w *window) safeStep(ctx context.Context, in inbox, wishes Wishes) (now view, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("sync met a fault in rbxls itself, and starts again. Please report this: %v\n%s", fault, debug.Stack())
-		}
-	}()
-	return w.step(ctx, in, wishes)
 }
 
 // errBroken ends a pass when the files turn out to be broken.

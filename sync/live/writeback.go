@@ -35,8 +35,6 @@ type writeBack struct {
 // errLater leaves a change to the next round.
 var errLater = errors.New("another change must come first")
 
-func (r *replica) newWriteBack(twoWay bool) *writeBack { return &writeBack{replica: r, twoWay: twoWay} }
-
 func (w *writeBack) may(subject any) bool {
 	if choice, chosen := w.choices[subject]; chosen {
 		return choice == KeepStudio

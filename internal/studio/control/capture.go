@@ -74,10 +74,7 @@ func (w Window) Capture(ctx context.Context, player string, patience time.Durati
 		if err == nil {
 			capture.RGBA, err = assemble(tiles)
 		}
-		switch {
-		case isCode(err, studio.CodeUnknownMethod):
-			return capture, &studio.Error{Message: "the plugin in Studio is too old to take screenshots", Fix: "Run `rbxls plugin install`, and restart Studio."}
-		case err == nil, ctx.Err() != nil, isCode(err, "denied"), errors.Is(err, studio.ErrGone):
+		if err == nil || ctx.Err() != nil || isCode(err, "denied") || isCode(err, studio.CodeUnknownMethod) || errors.Is(err, studio.ErrGone) {
 			return capture, err
 		}
 		reasons += fmt.Sprintf("\n  %s: %v", route.name, err)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/studio/cond"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -46,8 +47,7 @@ type Monitor struct {
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 
-	mu      sync.Mutex
-	changed chan struct{} // closed and replaced when anything below changes
+	mu      *cond.Mutex
 	readers map[*studio.Session]*reader
 	copies  []*pluginCopy       // the latest, oldest first
 	repeats map[string]*repeats // by window
@@ -76,13 +76,14 @@ type reader struct {
 
 // NewMonitor starts following the windows that are accepted, and their playtests from their first line.
 func NewMonitor(bridge *studio.Bridge, accepts func(studio.Info) bool, observer Observer) *Monitor {
-	m := &Monitor{bridge: bridge, accepts: accepts, observer: observer, changed: make(chan struct{}), readers: map[*studio.Session]*reader{}}
+	m := &Monitor{bridge: bridge, accepts: accepts, observer: observer, readers: map[*studio.Session]*reader{}}
 	m.repeats = map[string]*repeats{}
 	m.ctx, m.stop = context.WithCancel(context.Background())
+	m.mu = cond.New(m.ctx.Done())
 	m.running.Go(func() {
 		for session := range bridge.Watch(m.ctx) {
 			r := &reader{}
-			m.update(func() { m.readers[session] = r })
+			m.mu.Update(func() { m.readers[session] = r })
 			m.running.Go(func() { m.follow(session, r) })
 		}
 	})
@@ -93,35 +94,6 @@ func NewMonitor(bridge *studio.Bridge, accepts func(studio.Info) bool, observer 
 func (m *Monitor) Close() {
 	m.stop()
 	m.running.Wait()
-}
-
-func (m *Monitor) update(change func()) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	change()
-	close(m.changed)
-	m.changed = make(chan struct{})
-}
-
-// await returns once ready, which runs under the lock, has, or else once ctx or gone has ended.
-func (m *Monitor) await(ctx context.Context, gone <-chan struct{}, ready func() bool) {
-	for {
-		m.mu.Lock()
-		done, changed := ready(), m.changed
-		m.mu.Unlock()
-		if done {
-			return
-		}
-		select {
-		case <-changed:
-		case <-gone:
-			return
-		case <-ctx.Done():
-			return
-		case <-m.ctx.Done():
-			return
-		}
-	}
 }
 
 // copyOf runs under the lock.
@@ -139,7 +111,7 @@ func (m *Monitor) follow(session *studio.Session, r *reader) {
 	if m.awaitAccepted(session, r) {
 		m.read(session, r)
 	}
-	m.update(func() { r.done = true })
+	m.mu.Update(func() { r.done = true })
 	if r.copy != nil && info.Role == studio.Server {
 		m.finish(r.window, r.copy)
 	}
@@ -147,7 +119,7 @@ func (m *Monitor) follow(session *studio.Session, r *reader) {
 	case <-session.Done():
 	case <-m.ctx.Done():
 	}
-	m.update(func() { delete(m.readers, session) })
+	m.mu.Update(func() { delete(m.readers, session) })
 }
 
 // awaitAccepted reports whether a session is accepted, now or when the project has changed.
@@ -156,7 +128,7 @@ func (m *Monitor) awaitAccepted(session *studio.Session, r *reader) bool {
 		return true
 	}
 	refused := make(chan struct{})
-	m.update(func() { r.done, r.refused = true, refused })
+	m.mu.Update(func() { r.done, r.refused = true, refused })
 	select {
 	case <-refused:
 		return true
@@ -173,7 +145,7 @@ func (m *Monitor) reconsider(session *studio.Session) {
 	refused := r != nil && r.refused != nil
 	m.mu.Unlock()
 	if refused && m.accepts(session.Info()) {
-		m.update(func() {
+		m.mu.Update(func() {
 			if r.refused != nil {
 				close(r.refused)
 				r.done, r.refused = false, nil
@@ -192,7 +164,7 @@ func (m *Monitor) read(session *studio.Session, r *reader) {
 		return
 	}
 	var after int64
-	m.update(func() {
+	m.mu.Update(func() {
 		r.window = window
 		if info.Role == studio.Edit {
 			r.copy, _ = m.copyOf(info.ID, fromNow)
@@ -211,7 +183,7 @@ func (m *Monitor) read(session *studio.Session, r *reader) {
 			return
 		}
 		after = batch.Cursor
-		m.update(func() {
+		m.mu.Update(func() {
 			for _, line := range batch.Lines {
 				m.hear(window, line)
 			}
@@ -267,9 +239,9 @@ func (m *Monitor) finish(window string, test *pluginCopy) {
 	} else { // it may be the hub that has gone, and not Studio
 		ctx, cancel := context.WithTimeout(m.ctx, comeback)
 		defer cancel()
-		m.await(ctx, nil, isBack)
+		m.mu.Await(ctx, isBack)
 	}
-	m.update(func() {
+	m.mu.Update(func() {
 		if test.running && !isBack() && m.ctx.Err() == nil {
 			test.running = false
 			m.observer.Ended(window, test.id)
@@ -288,7 +260,7 @@ func (m *Monitor) CatchUp(ctx context.Context, window string) {
 // AwaitEnds returns once the observer has heard the end of each of a window's playtests, or ctx has ended.
 func (m *Monitor) AwaitEnds(ctx context.Context, window string) {
 	m.CatchUp(ctx, window)
-	m.await(ctx, nil, func() bool {
+	m.mu.Await(ctx, func() bool {
 		for _, r := range m.readers {
 			if r.window == window && r.copy.running {
 				return false
@@ -302,13 +274,16 @@ func (m *Monitor) catchUpWith(ctx context.Context, session *studio.Session, wind
 	m.reconsider(session)
 	var r *reader
 	wanted := false
-	m.await(ctx, session.Done(), func() bool {
+	connected, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(session.Context(), cancel)()
+	m.mu.Await(connected, func() bool {
 		r = m.readers[session]
 		wanted = r != nil && r.window == window
 		return r != nil && (r.done || r.copy != nil)
 	})
 	var mark int64
 	if wanted && session.Call(ctx, "console.mark", nil, &mark) == nil {
-		m.await(ctx, nil, func() bool { return r.done || r.copy.cursor >= mark })
+		m.mu.Await(ctx, func() bool { return r.done || r.copy.cursor >= mark })
 	}
 }

@@ -102,14 +102,11 @@ func (w Window) Stop(ctx context.Context, patience time.Duration) (State, error)
 	told := make(chan struct{})
 	go func() {
 		defer close(told)
-		for session := range w.Bridge.Watch(stopping) {
-			if w.owns(stopping, session) {
-				_ = session.Call(stopping, "playtest.stop", nil, nil) // the state tells the outcome
-				select {
-				case <-session.Done():
-				case <-stopping.Done():
-				}
-				return
+		if server := w.awaitServer(stopping); server != nil {
+			_ = server.Call(stopping, "playtest.stop", nil, nil) // the state tells the outcome
+			select {
+			case <-server.Done():
+			case <-stopping.Done():
 			}
 		}
 	}()
@@ -119,8 +116,11 @@ func (w Window) Stop(ctx context.Context, patience time.Duration) (State, error)
 	if edit.Mode != "" || edit.Linked != "" {
 		_ = w.Edit.Call(waiting, "playtest.idle", nil, nil) // likewise
 	} else {
+		// The edit copy knows nothing of this playtest. Its server disconnects before it calls EndTest, and is soon back if that did nothing.
 		<-told
-		w.awaitComeback(ctx)
+		reconnecting, cancel := context.WithTimeout(ctx, comeback)
+		defer cancel()
+		w.awaitServer(reconnecting)
 	}
 	stopped()
 	<-told
@@ -128,16 +128,14 @@ func (w Window) Stop(ctx context.Context, patience time.Duration) (State, error)
 	return w.State(ctx)
 }
 
-// awaitComeback is for a playtest that the edit copy knows nothing of. Its
-// server leaves before it calls EndTest, and is back soon if that did nothing.
-func (w Window) awaitComeback(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, comeback)
-	defer cancel()
+// awaitServer returns the playtest's server once it is connected, or nil when ctx ends.
+func (w Window) awaitServer(ctx context.Context) *studio.Session {
 	for session := range w.Bridge.Watch(ctx) {
 		if w.owns(ctx, session) {
-			return
+			return session
 		}
 	}
+	return nil
 }
 
 func (w Window) awaitServerGone(ctx context.Context, limit time.Duration) {

@@ -131,20 +131,19 @@ func WindowID(ctx context.Context, bridge *studio.Bridge, session *studio.Sessio
 	windows := slices.DeleteFunc(bridge.Sessions(), func(s *studio.Session) bool {
 		return s.Info().Role != studio.Edit || s.Info().PlaceID != info.PlaceID
 	})
-	for _, fits := range []func(*studio.Session) bool{
-		func(s *studio.Session) bool { return s.Info().PlaceName == info.PlaceName },
-		func(s *studio.Session) bool {
-			var state editState
-			return s.Call(ctx, "playtest.state", nil, &state) == nil && state.Mode != ""
-		},
-	} {
+	prefer := func(fits func(*studio.Session) bool) {
 		if len(windows) < 2 {
-			break
+			return
 		}
 		if fitting := slices.DeleteFunc(slices.Clone(windows), func(s *studio.Session) bool { return !fits(s) }); len(fitting) > 0 {
 			windows = fitting
 		}
 	}
+	prefer(func(s *studio.Session) bool { return s.Info().PlaceName == info.PlaceName })
+	prefer(func(s *studio.Session) bool {
+		var state editState
+		return s.Call(ctx, "playtest.state", nil, &state) == nil && state.Mode != ""
+	})
 	if len(windows) != 1 {
 		return ""
 	}

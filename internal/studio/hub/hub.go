@@ -111,7 +111,9 @@ func (h *Hub) serve(conn *wire.Conn) {
 	for {
 		message, err := conn.Receive()
 		if err != nil {
-			h.leave(m, errors.Is(err, wire.ErrTooLong))
+			h.mu.Lock()
+			h.remove(m, errors.Is(err, wire.ErrTooLong))
+			h.mu.Unlock()
 			return
 		}
 		h.forward(m, message)
@@ -137,12 +139,6 @@ func (h *Hub) join(newcomer *member) {
 	}
 	h.members = append(h.members, newcomer)
 	newcomer.conn.Send(wire.Control(wire.KindWelcome, welcome))
-}
-
-func (h *Hub) leave(m *member, oversize bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.remove(m, oversize)
 }
 
 func (h *Hub) remove(leaver *member, oversize bool) {

@@ -15,8 +15,6 @@ import (
 	"github.com/rbxls/rbxls/plugin"
 )
 
-const fileName = home.PluginFile
-
 // Options says where to install. The zero value is Studio's folder, and the port in use.
 type Options struct {
 	Dir  string
@@ -25,13 +23,13 @@ type Options struct {
 
 func (o Options) path() (string, error) {
 	if o.Dir != "" {
-		return filepath.Join(o.Dir, fileName), nil
+		return filepath.Join(o.Dir, home.PluginFile), nil
 	}
 	dir, err := home.PluginsDir()
 	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		fault.Fix += " Or give it with --dir."
 	}
-	return filepath.Join(dir, fileName), err
+	return filepath.Join(dir, home.PluginFile), err
 }
 
 // Plugin writes the plugin, with the user's secret and port in it. Studio

@@ -13,13 +13,17 @@ local COMPARED_BYTES = 200
 -- Counts what this plugin has printed, and the log has yet to give back.
 local printed: { [string]: number } = {}
 
+local function format(...: any): string
+	local texts = table.pack(...)
+	for index = 1, texts.n do
+		texts[index] = tostring(texts[index])
+	end
+	return table.concat(texts, " ", 1, texts.n)
+end
+
 local function marking(show: (string) -> ()): (...any) -> ()
 	return function(...: any)
-		local texts = table.pack(...)
-		for index = 1, texts.n do
-			texts[index] = tostring(texts[index])
-		end
-		local message = table.concat(texts, " ", 1, texts.n)
+		local message = format(...)
 		local key = string.sub(message, 1, COMPARED_BYTES)
 		printed[key] = (printed[key] or 0) + 1
 		show(message)
@@ -34,7 +38,7 @@ local function takePrinted(line: History.Line): boolean
 end
 
 -- What these print is known to be the editor's.
-local Editor = { print = marking(print), warn = marking(warn) }
+local Editor = { print = marking(print), warn = marking(warn), format = format }
 
 function Editor.start()
 	local held: { History.Line } = {}

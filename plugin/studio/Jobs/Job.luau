@@ -25,11 +25,7 @@ export type Job = { fetch: () -> { Output.Event }, stop: () -> () }
 -- Output is taken at its source, since MessageOut comes late, cut short, and mixed with other plugins'.
 local function capturing(level: "print" | "warn", show: (...any) -> (), output: Output.Output): (...any) -> ()
 	return function(...: any)
-		local texts = table.pack(...)
-		for index = 1, texts.n do
-			texts[index] = tostring(texts[index])
-		end
-		local message = table.concat(texts, " ", 1, texts.n)
+		local message = Editor.format(...)
 		local chunk, line = debug.info(2, "sl")
 		output.log(level, message, if chunk then `{chunk}:{line}\n` else "")
 		show(message)

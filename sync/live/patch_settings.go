@@ -154,22 +154,26 @@ func (p *plan) settings(ctx context.Context) error {
 			}
 		}
 	}
+	return p.querySettings(ctx, wanted, func(l *link, keys []string, values []syncwire.Setting) { p.set(l, p.encode(l, keys), values) })
+}
+
+// querySettings asks Studio for some settings of each link, and calls use with the values.
+func (r *replica) querySettings(ctx context.Context, wanted map[*link][]string, use func(l *link, keys []string, values []syncwire.Setting)) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-
-	links := slices.SortedFunc(maps.Keys(wanted), func(a, b *link) int { return a.key - b.key })
-	request := syncwire.Read{Project: p.key}
+	links := slices.SortedFunc(maps.Keys(wanted), byKey)
+	request := syncwire.Read{Project: r.key}
 	for _, l := range links {
 		slices.Sort(wanted[l])
 		request.Queries = append(request.Queries, syncwire.Query{ID: l.studio.id, Keys: slices.Compact(wanted[l])})
 	}
 	var replies [][]syncwire.Setting
-	if err := p.session.Call(ctx, syncwire.MethodRead, request, &replies); err != nil {
+	if err := r.session.Call(ctx, syncwire.MethodRead, request, &replies); err != nil {
 		return err
 	}
 	for i, l := range links[:min(len(links), len(replies))] {
-		p.set(l, p.encode(l, request.Queries[i].Keys), replies[i])
+		use(l, request.Queries[i].Keys, replies[i])
 	}
 	return nil
 }
@@ -185,7 +189,10 @@ func (p *plan) changedSettings() map[*link][]string {
 		isSealed := func(key string) bool { return slices.Contains(sealedClasses, l.file.Class) && !isSettable(class, key) }
 		if l.base.Settings != "" && slices.ContainsFunc(keys, isSealed) {
 			p.replace(l)
-		} else if keys = slices.DeleteFunc(keys, isSealed); len(keys) > 0 {
+			continue
+		}
+		keys = slices.DeleteFunc(keys, isSealed)
+		if len(keys) > 0 {
 			wanted[l] = keys
 		} else {
 			p.agreeOnSettings(l)

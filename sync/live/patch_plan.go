@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
@@ -156,7 +157,7 @@ func (p *plan) remove(l *link, s *instance) {
 
 func describe(s *instance) string {
 	if inside := s.size() - 1; inside > 0 {
-		return fmt.Sprintf("%s (%s, with %s)", s, s.class, plural(inside, "descendant"))
+		return fmt.Sprintf("%s (%s, with %s)", s, s.class, diag.Count(inside, "descendant"))
 	}
 	return fmt.Sprintf("%s (%s)", s, s.class)
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
+	"github.com/rbxls/rbxls/internal/textfile"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
-	"github.com/rbxls/rbxls/sync/project"
 )
 
 // survey learns as much of Studio as the files need, and pairs the two.
@@ -111,7 +111,7 @@ func (r *replica) absorb(changes syncwire.Changes) error {
 			r.doubted.all = true
 		}
 		s.moveTo(parent)
-		s.name, s.source = string(told.Name), project.Decode([]byte(told.Source))
+		s.name, s.source = string(told.Name), textfile.Decode([]byte(told.Source))
 		s.runContext, s.opened, s.settingsRead = told.RunContext, told.Opened, false
 		s.digest = told.Digest
 		if s.digest != "" {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
@@ -159,13 +160,12 @@ func (r *remote) handle(ctx context.Context, message wire.Message) (result any, 
 		}
 	}
 	// One bad request must not take down the hub that others depend on.
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = errors.New(fmt.Sprint("a fault in rbxls itself: ", fault))
-			if message.Kind != wire.KindCall {
-				r.report(err)
-			}
-		}
-	}()
-	return handler(ctx, &Request{Method: message.Method, params: message.Payload})
+	err = contain.Panic(func() (err error) {
+		result, err = handler(ctx, &Request{params: message.Payload})
+		return err
+	})
+	if errors.As(err, new(*contain.PanicError)) && message.Kind != wire.KindCall {
+		r.report(err)
+	}
+	return result, err
 }

@@ -97,7 +97,8 @@ func newReplica(session *studio.Session, key syncwire.Project, dir *state.Dir, b
 		session: session, key: key, state: dir, report: report, base: b, first: b.records == nil,
 		instances: map[syncwire.ID]*instance{}, lastID: highest + highest%2, awaited: map[syncwire.ID]*link{},
 		unsettled: set[*link]{}, unmatched: set[*link]{}, unopened: set[*instance]{}, withheld: set[*instance]{}, strays: set[*instance]{},
-		refs: newReferences(), drafts: set[*instance]{}, unsure: set[any]{}, byHand: byHand{matches: map[*link]map[string]bool{}},
+		refs:   references{map[string]*link{}, map[string]set[*link]{}, set[string]{}},
+		drafts: set[*instance]{}, unsure: set[any]{}, byHand: byHand{matches: map[*link]map[string]bool{}},
 		services: set[string]{}, choices: map[any]Choice{}, refused: map[*link]refusal{}, warned: set[string]{},
 	}
 	r.loadLinks()
@@ -127,7 +128,7 @@ type outcome struct {
 const mostPatches = 8
 
 func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
-	files := r.newWriteBack(p.twoWay)
+	files := &writeBack{replica: r, twoWay: p.twoWay}
 	defer files.announce()
 	for patches := 0; ; {
 		loaded, err := p.files(r.doubted)
@@ -135,7 +136,8 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 			return outcome{}, err
 		}
 		r.doubted = doubt{}
-		r.setProject(loaded)
+		r.project = project.AsPlace(loaded)
+		r.relink(r.root, r.project.Root)
 		if err := r.survey(ctx); err != nil {
 			return outcome{}, err
 		}
@@ -181,11 +183,6 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 			return outcome{disputes: plan.disputes, diskFault: files.diskFault}, r.readByHand(ctx)
 		}
 	}
-}
-
-func (r *replica) setProject(p *project.Project) {
-	r.project = project.AsPlace(p)
-	r.relink(r.root, r.project.Root)
 }
 
 // inOrder returns the unsettled links, parents first.

@@ -1,14 +1,15 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/sourcegraph/conc"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/studio/cond"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/watch"
 )
@@ -25,14 +26,13 @@ type service struct {
 	ready   chan struct{} // closed once there is a watcher
 	ended   chan struct{}
 
-	mu       sync.Mutex
+	mu       *cond.Mutex
 	guests   map[*Wishes]struct{}
 	told     map[string]int // by process, the version up to which Now has given it the changes
 	windows  []*window
 	verdicts map[string]verdict // by Studio; they outlast a connection
 	log      []logged
 	version  int
-	changed  chan struct{} // closed and replaced with each version
 }
 
 type logged struct {
@@ -44,9 +44,10 @@ type logged struct {
 const longestLog = 500
 
 func newService(bridge *studio.Bridge, projectFile string, options Options) *service {
+	ended := make(chan struct{})
 	return &service{
 		bridge: bridge, projectFile: projectFile, key: syncwire.Project{Key: keyOf(projectFile)}, pairings: pairingsOf(projectFile), options: options,
-		ready: make(chan struct{}), ended: make(chan struct{}), changed: make(chan struct{}),
+		ready: make(chan struct{}), ended: ended, mu: cond.New(ended),
 		guests: map[*Wishes]struct{}{}, verdicts: map[string]verdict{}, told: map[string]int{bridge.ID(): 0}, version: 1,
 	}
 }
@@ -75,7 +76,7 @@ func (s *service) run(ctx context.Context) {
 		}
 	})
 	for session := range s.bridge.Watch(ctx) {
-		if session.Info().Role != studio.Edit {
+		if !isEditing(session.Info()) {
 			continue
 		}
 		w := newWindow(s, session)
@@ -92,31 +93,18 @@ func (s *service) run(ctx context.Context) {
 
 // update makes a change under the lock, and tells those who wait for one.
 func (s *service) update(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.version++
-	change()
-	close(s.changed)
-	s.changed = make(chan struct{})
+	s.mu.Update(func() {
+		s.version++
+		change()
+	})
 }
 
 // await returns once a condition, checked under the lock, holds.
 func (s *service) await(ctx context.Context, holds func() bool) error {
-	for {
-		s.mu.Lock()
-		done, changed := holds(), s.changed
-		s.mu.Unlock()
-		if done {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-s.ended:
-			return errEnded
-		}
+	if s.mu.Await(ctx, holds) {
+		return nil
 	}
+	return cmp.Or(ctx.Err(), error(errEnded))
 }
 
 // errEnded matches studio.ErrGone in the process that asked.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/state"
 )
 
@@ -47,7 +48,7 @@ func (w *writeBack) removeFiles(l *link) error {
 	w.did(entry)
 	if len(keep) > 0 {
 		w.warn(fmt.Sprintf("the folder %s stays, and is back in Studio, since it holds %s that Studio never had, such as %s. To remove it, move or delete what is left in it.",
-			entry, plural(len(keep), "file"), keep[0]))
+			entry, diag.Count(len(keep), "file"), keep[0]))
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func (b *Bridge) listen(conn *wire.Conn) {
 			sender.receive(message)
 		}
 	}
-	b.update(func() { b.drop(func(*remote) bool { return true }, errHubGone) })
+	b.mu.Update(func() { b.drop(func(*remote) bool { return true }, errHubGone) })
 }
 
 func (b *Bridge) hearHub(conn *wire.Conn, message wire.Message) {
@@ -32,13 +32,13 @@ func (b *Bridge) hearHub(conn *wire.Conn, message wire.Message) {
 	var refusal wire.Refusal
 	switch {
 	case message.Kind == wire.KindJoined && json.Unmarshal(message.Payload, &member) == nil:
-		b.update(func() { b.add(conn, member) })
+		b.mu.Update(func() { b.add(conn, member) })
 	case message.Kind == wire.KindLeft && json.Unmarshal(message.Payload, &left) == nil:
 		var reason error
 		if left.Oversize {
 			reason = errOversize
 		}
-		b.update(func() { b.drop(func(r *remote) bool { return r.Address == left.Address }, reason) })
+		b.mu.Update(func() { b.drop(func(r *remote) bool { return r.Address == left.Address }, reason) })
 	case message.Kind == wire.KindProblem && json.Unmarshal(message.Payload, &refusal) == nil:
 		b.report(pluginRefused(refusal.Reason))
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
@@ -115,7 +116,7 @@ func (r *replica) noteRefusals(steps []step, refusals []syncwire.Refusal) set[in
 	for _, key := range slices.Sorted(maps.Keys(bySetting)) {
 		first, others := bySetting[key][0], ""
 		if more := len(bySetting[key]) - 1; more > 0 {
-			others = " and " + plural(more, "other")
+			others = " and " + diag.Count(more, "other")
 		}
 		r.warn(fmt.Sprintf("Studio refused to set %s of %s%s: %s", first.Key, steps[first.Op-1].subject(), others, first.Message))
 	}

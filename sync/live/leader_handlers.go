@@ -122,7 +122,7 @@ func (s *service) request(ctx context.Context, asked request) (any, error) {
 	// Every window must first know whether it is paired, or an invitation could go to the wrong one.
 	err := s.await(ctx, func() bool {
 		return !slices.ContainsFunc(s.bridge.Sessions(), func(session *studio.Session) bool {
-			return session.Info().Role == studio.Edit && !slices.ContainsFunc(s.windows, func(w *window) bool {
+			return isEditing(session.Info()) && !slices.ContainsFunc(s.windows, func(w *window) bool {
 				return w.session == session && w.place.State != ""
 			})
 		})
