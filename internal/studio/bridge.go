@@ -1,9 +1,12 @@
-// Package studio connects rbxls to the plugin in Roblox Studio, and to the
-// user's other rbxls processes.
+// Package studio connects rbxls to the plugin in Roblox Studio, and to the user's other rbxls processes.
 //
-// There is no daemon. Whichever process binds the user's port hosts the hub,
-// and every process, that one too, joins it as a member. When the host exits,
-// the others race for the port and everyone joins again.
+// A plugin cannot listen on a port, so it connects to a small server, the hub, which only forwards messages. There
+// is no daemon: the first rbxls process to bind the user's port hosts the hub, and every process, the host too,
+// connects to it. When the host exits, another process takes the port and everyone reconnects.
+//
+// A Bridge is one process's connection. Through it the process sees a Session for each copy of the plugin
+// (Studio runs one in the editor, and one in each server and client of a playtest), and can call that copy's
+// methods. Processes call each other by a name that one of them has claimed: see claim.go.
 package studio
 
 import (
@@ -18,16 +21,16 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// The pause between attempts to get back to a hub doubles within these bounds.
+// The delay between attempts to reconnect doubles between these limits.
 const (
-	firstRetry   = 10 * time.Millisecond
-	slowestRetry = time.Second
+	minRetryDelay = 10 * time.Millisecond
+	maxRetryDelay = time.Second
 )
 
 // Options says which bridge to join. The zero value is the user's own.
 type Options struct {
 	Home string // the user's folder
-	Port int    // instead of the one stored there
+	Port int // overrides the port that is stored there
 }
 
 // Dir returns the user's folder.
@@ -38,7 +41,7 @@ func (o Options) Dir() (string, error) {
 	return home.Dir()
 }
 
-// Settings resolves the options, making the user's secret if there is none.
+// Settings returns the port and the secret. It creates the secret if the user has none.
 func (o Options) Settings() (dir string, settings home.Bridge, err error) {
 	dir, err = o.Dir()
 	if err != nil {
@@ -49,24 +52,24 @@ func (o Options) Settings() (dir string, settings home.Bridge, err error) {
 	return dir, settings, err
 }
 
-// Bridge is one process's membership. It is safe for concurrent use.
+// Bridge is one process's connection to the hub. It is safe for concurrent use.
 type Bridge struct {
 	id   string
 	home string
 	key  wire.Key
-	hub  *hub.Hub // nil unless this process hosts it; owned by stay
+	hub  *hub.Hub // nil unless this process hosts it; used only by stayConnected
 
 	ctx   context.Context
 	stop  context.CancelFunc
 	ended chan struct{}
 
-	mu       *cond.Mutex
-	remotes  []*remote  // oldest first
-	sessions []*Session // oldest first
-	problems []*problem // those that still hold
-	serial   int        // of the newest session or problem
-	claims   map[string]*claim
-	hubBegan time.Time
+	mu         *cond.Mutex
+	peers      []*peer    // oldest first
+	sessions   []*Session // oldest first
+	problems   []*problem // those that still apply
+	serial     int // the number of the newest session or problem
+	claims     map[string]*claim
+	hubStarted time.Time
 }
 
 // Open hosts the hub or joins it. An error is a *diag.Diagnostic.
@@ -90,11 +93,11 @@ func Open(options Options) (*Bridge, error) {
 		b.stopHosting()
 		return nil, err
 	}
-	go b.stay(conn)
+	go b.stayConnected(conn)
 	return b, nil
 }
 
-// ID names this process to others. It outlasts hubs.
+// ID identifies this process to the others. It stays the same when the hub changes.
 func (b *Bridge) ID() string { return b.id }
 
 // Port is where the hub listens.
@@ -104,13 +107,13 @@ func (b *Bridge) Port() int { return b.key.Port }
 func (b *Bridge) OtherProcesses() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return max(0, len(b.remotes)-len(b.sessions)-1)
+	return max(0, len(b.peers)-len(b.sessions)-1)
 }
 
-// Settings are those with which a plugin can connect.
+// Settings returns what a plugin needs to connect.
 func (b *Bridge) Settings() home.Bridge { return home.Bridge{Port: b.key.Port, Secret: b.key.Secret} }
 
-// Close sends what is queued, leaves, and gives up the port and every claim.
+// Close sends what is queued, disconnects, and releases the port and every claim.
 func (b *Bridge) Close() error {
 	b.stop()
 	<-b.ended
@@ -118,24 +121,24 @@ func (b *Bridge) Close() error {
 	return nil
 }
 
-// stay keeps the process joined until Close.
-func (b *Bridge) stay(conn *wire.Conn) {
+// stayConnected reads from the hub and reconnects, until Close.
+func (b *Bridge) stayConnected(conn *wire.Conn) {
 	defer close(b.ended)
 	defer b.stopHosting()
 	for ; conn != nil; conn = b.reconnect() {
-		b.listen(conn)
+		b.readFromHub(conn)
 	}
 }
 
 func (b *Bridge) reconnect() *wire.Conn {
-	for pause := firstRetry; b.ctx.Err() == nil; pause = min(2*pause, slowestRetry) {
+	for delay := minRetryDelay; b.ctx.Err() == nil; delay = min(2*delay, maxRetryDelay) {
 		conn, err := b.connect()
 		if err == nil {
 			return conn
 		}
 		select {
 		case <-b.ctx.Done():
-		case <-time.After(pause):
+		case <-time.After(delay):
 			b.report(err)
 		}
 	}

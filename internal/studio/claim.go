@@ -17,9 +17,9 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// A claim gives one process a name, under which the others can call it. It is a
-// file lock rather than an entry in the hub, so that two processes never hold
-// it while the hub changes hands, and the system frees it when its holder dies.
+// A process can claim a name, such as a project's sync, and the others can then call it by that
+// name. A claim is a file lock, not an entry in the hub. So it stays unique while the hub moves
+// to another process, and the system releases it when its owner dies.
 
 var (
 	// ErrClaimed means that a process holds the name.
@@ -29,9 +29,9 @@ var (
 )
 
 const (
-	claimRecheck = 50 * time.Millisecond
-	// holderPatience is how long a live holder gets to find its way to the hub.
-	holderPatience = 10 * time.Second
+	claimPollInterval = 50 * time.Millisecond
+	// ownerTimeout is how long to wait for a running owner to connect to the hub.
+	ownerTimeout = 10 * time.Second
 )
 
 type claim struct {
@@ -39,13 +39,13 @@ type claim struct {
 	release  func()
 }
 
-// TryClaim takes a name, and answers Ask with the handlers until release or Close.
+// TryClaim takes a name, and answers CallOwner with the handlers until release or Close.
 func (b *Bridge) TryClaim(name string, handlers map[string]Handler) (release func(), err error) {
-	err = b.atClaim(name, func(lock *flock.Flock, free bool, holderFile string) error {
+	err = b.withClaimLock(name, func(lock *flock.Flock, free bool, ownerFile string) error {
 		if !free {
 			return ErrClaimed
 		}
-		if err := errors.Join(b.ctx.Err(), os.WriteFile(holderFile, fmt.Appendln(nil, b.id, b.key.Port), 0o600)); err != nil {
+		if err := errors.Join(b.ctx.Err(), os.WriteFile(ownerFile, fmt.Appendln(nil, b.id, b.key.Port), 0o600)); err != nil {
 			return errors.Join(err, lock.Close())
 		}
 		release = sync.OnceFunc(func() {
@@ -69,20 +69,20 @@ func (b *Bridge) Claim(ctx context.Context, name string, handlers map[string]Han
 			return nil, ctx.Err()
 		case <-b.ctx.Done():
 			return nil, b.ctx.Err()
-		case <-time.After(claimRecheck):
+		case <-time.After(claimPollInterval):
 		}
 	}
 }
 
-// Ask calls the process that holds a name, which may be this one.
-func (b *Bridge) Ask(ctx context.Context, name, method string, params, result any) error {
-	for start := time.Now(); time.Since(start) < holderPatience; {
-		id, err := b.holder(name)
+// CallOwner calls the process that holds a name, which may be this one.
+func (b *Bridge) CallOwner(ctx context.Context, name, method string, params, result any) error {
+	for start := time.Now(); time.Since(start) < ownerTimeout; {
+		id, err := b.owner(name)
 		if err != nil {
 			return err
 		}
-		if holder := b.awaitProcess(ctx, id); holder != nil {
-			return holder.call(ctx, wire.Header{Claim: name, Method: method}, params, result)
+		if owner := b.awaitProcess(ctx, id); owner != nil {
+			return owner.call(ctx, wire.Header{Claim: name, Method: method}, params, result)
 		}
 		if err := errors.Join(ctx.Err(), b.ctx.Err()); err != nil {
 			return err
@@ -91,25 +91,25 @@ func (b *Bridge) Ask(ctx context.Context, name, method string, params, result an
 	return &Error{Message: "the rbxls process that is doing this cannot be reached", Fix: "If it is suspended, resume or end it."}
 }
 
-func (b *Bridge) awaitProcess(ctx context.Context, id string) (found *remote) {
-	ctx, cancel := context.WithTimeout(ctx, claimRecheck)
+func (b *Bridge) awaitProcess(ctx context.Context, id string) (found *peer) {
+	ctx, cancel := context.WithTimeout(ctx, claimPollInterval)
 	defer cancel()
 	b.await(ctx, func() bool {
-		if i := slices.IndexFunc(b.remotes, func(r *remote) bool { return r.ID == id }); i >= 0 {
-			found = b.remotes[i]
+		if i := slices.IndexFunc(b.peers, func(r *peer) bool { return r.ID == id }); i >= 0 {
+			found = b.peers[i]
 		}
 		return found != nil
 	})
 	return found
 }
 
-func (b *Bridge) holder(name string) (id string, err error) {
-	err = b.atClaim(name, func(lock *flock.Flock, free bool, holderFile string) error {
+func (b *Bridge) owner(name string) (id string, err error) {
+	err = b.withClaimLock(name, func(lock *flock.Flock, free bool, ownerFile string) error {
 		if free {
 			lock.Close()
 			return ErrUnclaimed
 		}
-		text, err := os.ReadFile(holderFile)
+		text, err := os.ReadFile(ownerFile)
 		if err != nil {
 			return err
 		}
@@ -122,15 +122,15 @@ func (b *Bridge) holder(name string) (id string, err error) {
 	return id, err
 }
 
-// atClaim tries a name's lock, which is then visit's to keep or close. Visits take
-// turns, so that a look is never mistaken for a claim, nor a holder's file read half written.
-func (b *Bridge) atClaim(name string, visit func(lock *flock.Flock, free bool, holderFile string) error) error {
+// withClaimLock tries a name's lock and calls visit, which must keep or close it. Only one process does this at a
+// time, so checking a lock never looks like a claim, and the owner's file is never read half written.
+func (b *Bridge) withClaimLock(name string, visit func(lock *flock.Flock, free bool, ownerFile string) error) error {
 	dir := filepath.Join(b.home, "claims")
-	turn := flock.New(filepath.Join(dir, "turn.lock"))
-	if err := errors.Join(os.MkdirAll(dir, 0o700), turn.Lock()); err != nil {
+	dirLock := flock.New(filepath.Join(dir, "turn.lock"))
+	if err := errors.Join(os.MkdirAll(dir, 0o700), dirLock.Lock()); err != nil {
 		return err
 	}
-	defer turn.Close()
+	defer dirLock.Close()
 
 	stem := filepath.Join(dir, fmt.Sprintf("%.12x", sha256.Sum256([]byte(name))))
 	lock := flock.New(stem + ".lock")

@@ -15,11 +15,11 @@ func answering(answer any, err error) map[string]studio.Handler {
 }
 
 func ask(t *testing.T, bridge *studio.Bridge, name string) (answer string, err error) {
-	err = bridge.Ask(studiotest.Context(t), name, "who", nil, &answer)
+	err = bridge.CallOwner(studiotest.Context(t), name, "who", nil, &answer)
 	return answer, err
 }
 
-func TestEachNameHasOneHolderWhomAllCanAsk(t *testing.T) {
+func TestEachNameHasOneOwnerThatAllCanCall(t *testing.T) {
 	t.Parallel()
 	m := studiotest.NewMachine(t)
 	first, second := m.Bridge(t), m.Bridge(t)
@@ -42,21 +42,21 @@ func TestEachNameHasOneHolderWhomAllCanAsk(t *testing.T) {
 	equal(t, errors.Is(err, studio.ErrUnclaimed), true)
 }
 
-func TestAClaimPassesOnWhenItsHolderExits(t *testing.T) {
+func TestAClaimPassesOnWhenItsOwnerExits(t *testing.T) {
 	t.Parallel()
 	m := studiotest.NewMachine(t)
-	host, holder, heir := m.Bridge(t), m.Bridge(t), m.Bridge(t)
-	_, err := holder.TryClaim("a", answering("holder", nil))
+	host, owner, next := m.Bridge(t), m.Bridge(t), m.Bridge(t)
+	_, err := owner.TryClaim("a", answering("holder", nil))
 	check(t, err)
 	claimed := make(chan error, 1)
 	go func() {
-		_, err := heir.Claim(t.Context(), "a", answering("heir", nil))
+		_, err := next.Claim(t.Context(), "a", answering("heir", nil))
 		claimed <- err
 	}()
 	expect := func(want string) {
-		got, err := ask(t, heir, "a")
+		got, err := ask(t, next, "a")
 		for errors.Is(err, studio.ErrGone) { // asked just as the hub went
-			got, err = ask(t, heir, "a")
+			got, err = ask(t, next, "a")
 		}
 		check(t, err)
 		equal(t, got, want)
@@ -64,12 +64,12 @@ func TestAClaimPassesOnWhenItsHolderExits(t *testing.T) {
 
 	host.Close()
 	expect("holder")
-	holder.Close()
+	owner.Close()
 	check(t, receive(t, claimed))
 	expect("heir")
 }
 
-func TestADiagnosticStaysOneBetweenProcesses(t *testing.T) {
+func TestADiagnosticKeepsItsTypeBetweenProcesses(t *testing.T) {
 	t.Parallel()
 	m, broken := studiotest.NewMachine(t), &diag.Diagnostic{File: "a.json", Line: 3, Message: "broken", Fix: "Mend it."}
 	_, err := m.Bridge(t).TryClaim("a", answering(nil, broken))
@@ -79,7 +79,7 @@ func TestADiagnosticStaysOneBetweenProcesses(t *testing.T) {
 	equal(t, got, broken)
 }
 
-func TestAHolderOnAnotherPortIsNamed(t *testing.T) {
+func TestAnOwnerOnAnotherPortIsNamed(t *testing.T) {
 	t.Parallel()
 	m := studiotest.NewMachine(t)
 	elsewhere, err := studio.Open(studio.Options{Home: m.Home, Port: studiotest.FreePort(t)})

@@ -15,16 +15,16 @@ import (
 )
 
 const (
-	// connectAttempts covers a host that exits between our failing to bind and our joining.
+	// connectAttempts allows for a host that exits after our bind has failed and before we have joined.
 	connectAttempts = 6
 	dialTimeout     = 5 * time.Second
-	// A host that is suspended, as by Ctrl-Z, keeps its sockets open. Pings find it out.
+	// A host that is suspended, as by Ctrl-Z, keeps its sockets open. Pings detect that.
 	pingInterval = 5 * time.Second
 	pingTimeout  = 15 * time.Second
 )
 
-// direct never goes through a proxy or follows a redirect.
-var direct = &http.Client{
+// directClient never goes through a proxy or follows a redirect.
+var directClient = &http.Client{
 	Transport:     &http.Transport{DisableKeepAlives: true},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
@@ -32,9 +32,9 @@ var direct = &http.Client{
 // connect takes the port if it is free, and joins whichever hub is on it.
 func (b *Bridge) connect() (*wire.Conn, error) {
 	for attempt := 1; ; attempt++ {
-		var cannotListen error
+		var listenErr error
 		if b.hub == nil {
-			b.hub, cannotListen = hub.Listen(b.key)
+			b.hub, listenErr = hub.Listen(b.key)
 		}
 		conn, err := b.join()
 		if err == nil {
@@ -42,9 +42,9 @@ func (b *Bridge) connect() (*wire.Conn, error) {
 		}
 		_, refused := errors.AsType[*wire.Refusal](err)
 		if refused || errors.Is(err, context.DeadlineExceeded) || attempt == connectAttempts || b.ctx.Err() != nil {
-			return nil, b.explainPort(err, cannotListen)
+			return nil, b.explainPort(err, listenErr)
 		}
-		time.Sleep(time.Duration(attempt) * firstRetry)
+		time.Sleep(time.Duration(attempt) * minRetryDelay)
 	}
 }
 
@@ -52,7 +52,7 @@ func (b *Bridge) join() (*wire.Conn, error) {
 	ctx, cancel := context.WithTimeout(b.ctx, dialTimeout)
 	defer cancel()
 	url := fmt.Sprintf("ws://%s:%d%s", hub.Host, b.key.Port, wire.SocketPath)
-	ws, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: direct})
+	ws, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: directClient})
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +66,8 @@ func (b *Bridge) join() (*wire.Conn, error) {
 	b.keepAlive(ws, link)
 	b.mu.Update(func() {
 		b.problems = nil
-		b.hubBegan = time.Now().Add(-time.Duration(welcome.Age * float64(time.Second)))
-		// A process reaches its own claims as it does any other's.
+		b.hubStarted = time.Now().Add(-time.Duration(welcome.Age * float64(time.Second)))
+		// A process is its own peer, so it calls its own claims like any other.
 		b.add(conn, wire.Member{Address: welcome.Address, ID: b.id})
 		for _, member := range welcome.Members {
 			b.add(conn, member)
@@ -88,12 +88,12 @@ func (b *Bridge) keepAlive(ws *websocket.Conn, link wire.Link) {
 	})
 }
 
-func (b *Bridge) explainPort(cannotJoin, cannotListen error) error {
+func (b *Bridge) explainPort(joinErr, listenErr error) error {
 	const move = "move rbxls with `rbxls plugin install --port N`."
-	explain := func(holder, fix string) error {
-		return &diag.Diagnostic{Message: fmt.Sprintf("port %d is held by %s", b.key.Port, holder), Fix: fix}
+	explain := func(owner, fix string) error {
+		return &diag.Diagnostic{Message: fmt.Sprintf("port %d is held by %s", b.key.Port, owner), Fix: fix}
 	}
-	refusal, refused := errors.AsType[*wire.Refusal](cannotJoin)
+	refusal, refused := errors.AsType[*wire.Refusal](joinErr)
 	switch {
 	case refused && refusal.Reason == wire.MemberTooOld:
 		return explain("a newer rbxls, which no longer speaks this one's protocol", "Update this copy of rbxls.")
@@ -101,13 +101,13 @@ func (b *Bridge) explainPort(cannotJoin, cannotListen error) error {
 		return explain("an older rbxls", "Restart the editors and agents that still run it.")
 	case refused:
 		return explain("an rbxls with another secret: another user's, or one with another RBXLS_HOME", "Stop it, or "+move)
-	case errors.Is(cannotJoin, context.DeadlineExceeded):
+	case errors.Is(joinErr, context.DeadlineExceeded):
 		return explain("a program that does not answer", "If it is a suspended rbxls, resume or end it. Otherwise "+move)
-	case cannotListen != nil:
-		return explain(fmt.Sprintf("another program, or by the system (%v)", cannotListen), "Stop that program, or "+move)
+	case listenErr != nil:
+		return explain(fmt.Sprintf("another program, or by the system (%v)", listenErr), "Stop that program, or "+move)
 	}
 	return &diag.Diagnostic{
-		Message: fmt.Sprintf("rbxls cannot reach its own port %d: %v", b.key.Port, cannotJoin),
+		Message: fmt.Sprintf("rbxls cannot reach its own port %d: %v", b.key.Port, joinErr),
 		Fix:     "Let it connect to " + hub.Host + " in your firewall.",
 	}
 }

@@ -22,7 +22,7 @@ func nextSession(t *testing.T, bridge *studio.Bridge, old *studio.Session) *stud
 	return next
 }
 
-func TestASessionHasItsPlacesFacts(t *testing.T) {
+func TestASessionHasItsPlacesInfo(t *testing.T) {
 	t.Parallel()
 	studiotest.OverBothTransports(t, func(t *testing.T, polling bool) {
 		const longID = 134_567_890_123_456

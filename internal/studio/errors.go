@@ -9,7 +9,7 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// ErrGone matches the error of a call whose other end vanished. The call may or may not have run.
+// ErrGone matches the error of a call whose other end disconnected. The call may or may not have run.
 var ErrGone = errors.New("the other end is gone")
 
 // ErrNoStudio matches the error of a wait during which no Studio connected, or tried to.
@@ -25,7 +25,7 @@ var (
 	errHubGone     = &Error{
 		Code:    codeGone,
 		Message: "the connection ended, because the rbxls process that hosted it exited or stopped answering",
-		Fix:     "Try again: another takes over by itself.",
+		Fix:     "Try again: another process takes over automatically.",
 	}
 	errOversize = &Error{
 		Code:    codeGone,
@@ -44,7 +44,7 @@ const (
 	codeNoStudio   = "no-studio"
 )
 
-// Error is what a handler raised, on either end.
+// Error is an error that a handler returned, in the plugin or in another process.
 type Error struct {
 	Code    string `json:"code,omitempty"`
 	Message string `json:"message"`
@@ -60,7 +60,7 @@ var sentinels = map[string]error{codeGone: ErrGone, codeUnclaimed: ErrUnclaimed,
 // Is matches the package's sentinel errors by their codes.
 func (e *Error) Is(target error) bool { return target == sentinels[e.Code] }
 
-// failure is an error on the wire.
+// failure is an error as it is sent in a message.
 type failure struct {
 	Error
 	File string `json:"file,omitempty"`

@@ -8,8 +8,8 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// listen reads from the hub until the connection or the bridge ends.
-func (b *Bridge) listen(conn *wire.Conn) {
+// readFromHub reads from the hub until the connection or the bridge ends.
+func (b *Bridge) readFromHub(conn *wire.Conn) {
 	defer conn.Close()
 	defer context.AfterFunc(b.ctx, conn.Close)()
 	for {
@@ -18,15 +18,15 @@ func (b *Bridge) listen(conn *wire.Conn) {
 			break
 		}
 		if message.From == 0 {
-			b.hearHub(conn, message)
-		} else if sender := b.remoteAt(message.From); sender != nil {
+			b.handleHubMessage(conn, message)
+		} else if sender := b.peerAt(message.From); sender != nil {
 			sender.receive(message)
 		}
 	}
-	b.mu.Update(func() { b.drop(func(*remote) bool { return true }, errHubGone) })
+	b.mu.Update(func() { b.drop(func(*peer) bool { return true }, errHubGone) })
 }
 
-func (b *Bridge) hearHub(conn *wire.Conn, message wire.Message) {
+func (b *Bridge) handleHubMessage(conn *wire.Conn, message wire.Message) {
 	var member wire.Member
 	var left wire.Left
 	var refusal wire.Refusal
@@ -38,17 +38,17 @@ func (b *Bridge) hearHub(conn *wire.Conn, message wire.Message) {
 		if left.Oversize {
 			reason = errOversize
 		}
-		b.mu.Update(func() { b.drop(func(r *remote) bool { return r.Address == left.Address }, reason) })
+		b.mu.Update(func() { b.drop(func(r *peer) bool { return r.Address == left.Address }, reason) })
 	case message.Kind == wire.KindProblem && json.Unmarshal(message.Payload, &refusal) == nil:
 		b.report(pluginRefused(refusal.Reason))
 	}
 }
 
-func (b *Bridge) remoteAt(address wire.Address) *remote {
+func (b *Bridge) peerAt(address wire.Address) *peer {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if i := slices.IndexFunc(b.remotes, func(r *remote) bool { return r.Address == address }); i >= 0 {
-		return b.remotes[i]
+	if i := slices.IndexFunc(b.peers, func(r *peer) bool { return r.Address == address }); i >= 0 {
+		return b.peers[i]
 	}
 	return nil
 }
@@ -56,23 +56,23 @@ func (b *Bridge) remoteAt(address wire.Address) *remote {
 // add and drop run under the lock.
 func (b *Bridge) add(conn *wire.Conn, member wire.Member) {
 	if !member.IsStudio() {
-		b.remotes = append(b.remotes, newRemote(conn, member, b.claimHandler, b.report))
+		b.peers = append(b.peers, newPeer(conn, member, b.claimHandler, b.report))
 		return
 	}
 	b.serial++
 	session := newSession(conn, member, b.serial, b.report)
 	b.serveLock(session)
-	b.remotes, b.sessions = append(b.remotes, session.remote), append(b.sessions, session)
+	b.peers, b.sessions = append(b.peers, session.peer), append(b.sessions, session)
 	b.problems = nil
 	if session.Outdated() {
 		b.addProblem(errOtherPlugin)
 	}
 }
 
-// drop ends remotes, for the reason given or else because they left.
-func (b *Bridge) drop(isGone func(*remote) bool, reason error) {
-	b.sessions = slices.DeleteFunc(b.sessions, func(s *Session) bool { return isGone(s.remote) })
-	b.remotes = slices.DeleteFunc(b.remotes, func(r *remote) bool {
+// drop disconnects peers. A nil reason means that they left.
+func (b *Bridge) drop(isGone func(*peer) bool, reason error) {
+	b.sessions = slices.DeleteFunc(b.sessions, func(s *Session) bool { return isGone(s.peer) })
+	b.peers = slices.DeleteFunc(b.peers, func(r *peer) bool {
 		switch {
 		case !isGone(r):
 			return false

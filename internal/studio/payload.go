@@ -22,7 +22,7 @@ func encode(payload any) ([]byte, error) {
 	return data, err
 }
 
-// decode allows for Luau, where an empty table is encoded as [] whatever it stands for.
+// decode is json.Unmarshal for Luau, which encodes every empty table as [], even one that is meant as an object.
 func decode(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); !mismatch {
@@ -31,7 +31,7 @@ func decode(data []byte, into any) error {
 	if err := json.Unmarshal(emptyArraysAsNull(data), into); err != nil {
 		return err
 	}
-	_ = json.Unmarshal(data, into) // puts back the [] that did fit; its error is the one just ruled out
+	_ = json.Unmarshal(data, into) // restores the [] that really were arrays; it repeats the first error, which is harmless
 	return nil
 }
 
@@ -54,8 +54,8 @@ func emptyArraysAsNull(data []byte) []byte {
 	return out
 }
 
-// outcome reads the answer to a call.
-func outcome(answer wire.Message, result any) error {
+// decodeReply reads the answer to a call.
+func decodeReply(answer wire.Message, result any) error {
 	if answer.Kind == wire.KindFail {
 		var f failure
 		if err := decode(answer.Payload, &f); err != nil {

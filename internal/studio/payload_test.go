@@ -25,7 +25,7 @@ func checkPayload(t *testing.T, data []byte) {
 	if plainErr == nil && (err != nil || !reflect.DeepEqual(got, plain)) || got.Text != plain.Text {
 		t.Fatalf("%q reads as %+v, %v, and in plain JSON as %+v", data, got, err, plain)
 	}
-	if err := outcome(wire.Message{Header: wire.Header{Kind: wire.KindFail}, Payload: data}, nil); err == nil || err.Error() == "" {
+	if err := decodeReply(wire.Message{Header: wire.Header{Kind: wire.KindFail}, Payload: data}, nil); err == nil || err.Error() == "" {
 		t.Fatalf("the failure %q has no words", data)
 	}
 }

@@ -10,40 +10,39 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// Handler answers a call or takes a notification. Its context ends when the
-// caller cancels or leaves. It may call back.
+// Handler handles a call or a notification. Its context ends when the caller cancels or disconnects. It may call back.
 //
-// One sender's notifications run one at a time, in order. A call starts once
-// the notifications before it have returned, and runs beside what follows.
+// One sender's notifications run one at a time, in order. A call starts after the
+// notifications before it have returned, and runs concurrently with later messages.
 type Handler func(ctx context.Context, request *Request) (result any, err error)
 
-// remote is another member, for as long as both it and this process stay joined.
-type remote struct {
+// A peer is another member of the hub: a plugin copy or a process. It lasts until either end disconnects.
+type peer struct {
 	wire.Member
 	conn    *wire.Conn
 	handler func(wire.Header) Handler // returns nil for an unknown method
-	report  func(error)               // takes a fault that no caller waits to hear of
+	report  func(error) // for errors that have no caller to return to
 	ctx     context.Context
 	end     context.CancelCauseFunc
 
 	mu       sync.Mutex
 	lastID   int64
-	awaited  map[int64]chan wire.Message  // our calls
-	answered map[int64]context.CancelFunc // its calls
+	outgoing map[int64]chan wire.Message // our calls that wait for a reply
+	incoming map[int64]context.CancelFunc // its calls that we are handling
 	inbox    []func()
 	draining bool
 }
 
-func newRemote(conn *wire.Conn, member wire.Member, handler func(wire.Header) Handler, report func(error)) *remote {
-	r := &remote{
+func newPeer(conn *wire.Conn, member wire.Member, handler func(wire.Header) Handler, report func(error)) *peer {
+	r := &peer{
 		Member: member, conn: conn, handler: handler, report: report,
-		awaited: map[int64]chan wire.Message{}, answered: map[int64]context.CancelFunc{},
+		outgoing: map[int64]chan wire.Message{}, incoming: map[int64]context.CancelFunc{},
 	}
 	r.ctx, r.end = context.WithCancelCause(context.Background())
 	return r
 }
 
-func (r *remote) send(header wire.Header, payload any) error {
+func (r *peer) send(header wire.Header, payload any) error {
 	data, err := encode(payload)
 	if err != nil {
 		return err
@@ -56,7 +55,7 @@ func (r *remote) send(header wire.Header, payload any) error {
 	return nil
 }
 
-func (r *remote) call(ctx context.Context, header wire.Header, params, result any) error {
+func (r *peer) call(ctx context.Context, header wire.Header, params, result any) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -64,12 +63,12 @@ func (r *remote) call(ctx context.Context, header wire.Header, params, result an
 	r.mu.Lock()
 	r.lastID++
 	header.Kind, header.ID = wire.KindCall, r.lastID
-	r.awaited[header.ID] = answer
+	r.outgoing[header.ID] = answer
 	r.mu.Unlock()
 	defer func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		delete(r.awaited, header.ID)
+		delete(r.outgoing, header.ID)
 	}()
 
 	if err := r.send(header, params); err != nil {
@@ -77,43 +76,43 @@ func (r *remote) call(ctx context.Context, header wire.Header, params, result an
 	}
 	select {
 	case message := <-answer:
-		return outcome(message, result)
+		return decodeReply(message, result)
 	case <-ctx.Done():
 		_ = r.send(wire.Header{Kind: wire.KindCancel, ID: header.ID}, nil) // nothing to cancel if it is gone
 		return ctx.Err()
 	case <-r.ctx.Done():
 		if len(answer) > 0 { // it answered, then left
-			return outcome(<-answer, result)
+			return decodeReply(<-answer, result)
 		}
 		return context.Cause(r.ctx)
 	}
 }
 
-// receive never blocks, since one goroutine reads for every remote.
-func (r *remote) receive(message wire.Message) {
+// receive never blocks, since one goroutine reads for every peer.
+func (r *peer) receive(message wire.Message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch message.Kind {
 	case wire.KindReply, wire.KindFail:
-		if answer := r.awaited[message.ID]; answer != nil {
-			delete(r.awaited, message.ID)
+		if answer := r.outgoing[message.ID]; answer != nil {
+			delete(r.outgoing, message.ID)
 			answer <- message
 		}
 	case wire.KindCancel:
-		if cancel := r.answered[message.ID]; cancel != nil {
+		if cancel := r.incoming[message.ID]; cancel != nil {
 			cancel()
 		}
 	case wire.KindCall:
 		ctx, cancel := context.WithCancel(r.ctx)
-		r.answered[message.ID] = cancel
+		r.incoming[message.ID] = cancel
 		r.enqueue(func() { go r.answer(ctx, cancel, message) })
 	case wire.KindNotify:
 		r.enqueue(func() { _, _ = r.handle(r.ctx, message) }) // nobody waits for the outcome
 	}
 }
 
-// enqueue runs under the lock. What a remote sent is handled even after it has left.
-func (r *remote) enqueue(work func()) {
+// enqueue runs under the lock. A peer's messages are handled even after it has left.
+func (r *peer) enqueue(work func()) {
 	r.inbox = append(r.inbox, work)
 	if !r.draining {
 		r.draining = true
@@ -121,7 +120,7 @@ func (r *remote) enqueue(work func()) {
 	}
 }
 
-func (r *remote) drain() {
+func (r *peer) drain() {
 	for {
 		r.mu.Lock()
 		batch := r.inbox
@@ -136,11 +135,11 @@ func (r *remote) drain() {
 	}
 }
 
-func (r *remote) answer(ctx context.Context, cancel context.CancelFunc, call wire.Message) {
+func (r *peer) answer(ctx context.Context, cancel context.CancelFunc, call wire.Message) {
 	defer cancel()
 	result, err := r.handle(ctx, call)
 	r.mu.Lock()
-	delete(r.answered, call.ID)
+	delete(r.incoming, call.ID)
 	r.mu.Unlock()
 	if err == nil {
 		err = r.send(wire.Header{Kind: wire.KindReply, ID: call.ID}, result)
@@ -150,7 +149,7 @@ func (r *remote) answer(ctx context.Context, cancel context.CancelFunc, call wir
 	}
 }
 
-func (r *remote) handle(ctx context.Context, message wire.Message) (result any, err error) {
+func (r *peer) handle(ctx context.Context, message wire.Message) (result any, err error) {
 	handler := r.handler(message.Header)
 	if handler == nil {
 		return nil, &Error{

@@ -7,10 +7,11 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 )
 
-// Every process serves the widget's switch for the user's lock, since any may be the only one.
+// The widget has a switch that stops agents from starting playtests. Every process
+// handles it, since any of them may be the only one running.
 
-// lockRecheck is how often the stored setting is read while a widget shows it.
-const lockRecheck = 250 * time.Millisecond
+// lockPollInterval is how often the stored setting is read while a widget shows it.
+const lockPollInterval = 250 * time.Millisecond
 
 type lockState struct {
 	Allowed *bool `json:"allowed"`
@@ -41,7 +42,7 @@ func (b *Bridge) watchLock(ctx context.Context, request *Request) (any, error) {
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(lockRecheck):
+		case <-time.After(lockPollInterval):
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )
 
-// Reinstall is the fix for most faults of the plugin.
+// Reinstall is the fix for most problems with the plugin.
 const Reinstall = "Run `rbxls plugin install`, then restart Studio."
 
 var errOtherPlugin = &Error{Message: "the plugin in Studio comes from another version of rbxls", Fix: Reinstall}
@@ -43,11 +43,11 @@ func (b *Bridge) addProblem(err error) {
 	}
 }
 
-// Problems yields what the user should hear about the connection: the faults
-// that hold now, then each new one, until ctx or the bridge ends.
+// Problems yields the connection problems to show to the user: the current ones, then
+// each new one, until ctx or the bridge ends.
 func (b *Bridge) Problems(ctx context.Context) iter.Seq[error] {
 	return func(yield func(error) bool) {
-		for p := range follow(ctx, b, &b.problems, func(p *problem) int { return p.serial }) {
+		for p := range watchList(ctx, b, &b.problems, func(p *problem) int { return p.serial }) {
 			if !yield(p.err) {
 				return
 			}
@@ -55,8 +55,8 @@ func (b *Bridge) Problems(ctx context.Context) iter.Seq[error] {
 	}
 }
 
-// follow yields each item that is or comes to be in one of the bridge's lists.
-func follow[T any](ctx context.Context, b *Bridge, list *[]T, serial func(T) int) iter.Seq[T] {
+// watchList yields the items in one of the bridge's lists, and then each item that is added.
+func watchList[T any](ctx context.Context, b *Bridge, list *[]T, serial func(T) int) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		var item T
 		seen := 0

@@ -215,7 +215,7 @@ func TestAMessageOverALimitDropsItsSenderAlone(t *testing.T) {
 	equal(t, r.run(t, "return 1"), any(1.0))
 }
 
-func TestAFaultInANotificationsHandlerIsAProblemAndNoPanic(t *testing.T) {
+func TestAPanicInANotificationsHandlerIsReportedAsAProblem(t *testing.T) {
 	t.Parallel()
 	r := connect(t, studiotest.Options{})
 	r.session.Handle("break", func(context.Context, *studio.Request) (any, error) { panic("broken") })
@@ -224,7 +224,7 @@ func TestAFaultInANotificationsHandlerIsAProblemAndNoPanic(t *testing.T) {
 	equal(t, r.run(t, "return 1"), any(1.0))
 }
 
-func TestAPollOutOfTurnEndsItsLink(t *testing.T) {
+func TestAPollOutOfOrderEndsItsLink(t *testing.T) {
 	t.Parallel()
 	base := fmt.Sprint("http://127.0.0.1:", studiotest.NewMachine(t).Bridge(t).Port(), wire.PollPath)
 	post := func(path, body string) (int, string) {

@@ -21,7 +21,7 @@ const (
 	Client Role = "client"
 )
 
-// Info is what a plugin copy said of itself as it connected.
+// Info is what a plugin copy reported about itself when it connected.
 type Info struct {
 	ID         string `json:"id"` // the same until the place is closed or the plugin reloaded
 	Role       Role   `json:"role"`
@@ -33,7 +33,7 @@ type Info struct {
 	Headless   bool   `json:"headless"`
 	Transport  string `json:"transport"` // "websocket" or "polling"
 	Build      string `json:"build"`     // see plugin.StudioBuild
-	// Window is the ID of the edit copy whose playtest this is, if Studio let the two meet.
+	// Window is, in a playtest, the ID of its edit copy. It is empty if Studio did not connect the two.
 	Window string `json:"window"`
 	// Launch is the mark of a place on which rbxls started Studio.
 	Launch string `json:"launch"`
@@ -42,7 +42,7 @@ type Info struct {
 // Session is one connection of one plugin copy. Within it, nothing is lost,
 // repeated or reordered. When the plugin reconnects, that is a new Session.
 type Session struct {
-	remote   *remote
+	peer     *peer
 	info     Info
 	serial   int
 	handlers sync.Map // by method
@@ -50,9 +50,9 @@ type Session struct {
 
 func newSession(conn *wire.Conn, member wire.Member, serial int, report func(error)) *Session {
 	s := &Session{serial: serial}
-	_ = decode(member.Studio, &s.info) // a fact of another type stays zero
+	_ = decode(member.Studio, &s.info) // a field of the wrong type stays zero
 	s.info.ID = member.ID
-	s.remote = newRemote(conn, member, func(header wire.Header) Handler {
+	s.peer = newPeer(conn, member, func(header wire.Header) Handler {
 		stored, _ := s.handlers.Load(header.Method)
 		handler, _ := stored.(Handler)
 		return handler
@@ -60,29 +60,29 @@ func newSession(conn *wire.Conn, member wire.Member, serial int, report func(err
 	return s
 }
 
-// Info returns the facts about the place.
+// Info describes the plugin copy and its place.
 func (s *Session) Info() Info { return s.info }
 
 // Outdated reports whether the plugin differs from the one that this build would install.
 func (s *Session) Outdated() bool { return s.info.Build != plugin.StudioBuild() }
 
 // Context ends with the session.
-func (s *Session) Context() context.Context { return s.remote.ctx }
+func (s *Session) Context() context.Context { return s.peer.ctx }
 
 // Done is closed when the session has ended.
-func (s *Session) Done() <-chan struct{} { return s.remote.ctx.Done() }
+func (s *Session) Done() <-chan struct{} { return s.peer.ctx.Done() }
 
 // Call runs a method in the plugin, and decodes its answer into result unless that is nil.
 func (s *Session) Call(ctx context.Context, method string, params, result any) error {
-	return s.remote.call(ctx, wire.Header{Method: method}, params, result)
+	return s.peer.call(ctx, wire.Header{Method: method}, params, result)
 }
 
 // Notify queues a message that gets no answer.
 func (s *Session) Notify(method string, params any) error {
-	return s.remote.send(wire.Header{Kind: wire.KindNotify, Method: method}, params)
+	return s.peer.send(wire.Header{Kind: wire.KindNotify, Method: method}, params)
 }
 
-// Handle takes what this session sends under a method's name. A nil handler removes it.
+// Handle sets the handler for a method that this session calls. A nil handler removes it.
 func (s *Session) Handle(method string, handler Handler) {
 	s.handlers.Store(method, handler)
 }
@@ -96,20 +96,20 @@ func (b *Bridge) Sessions() []*Session {
 
 // Watch yields the present sessions, then each new one, until ctx or the bridge ends.
 func (b *Bridge) Watch(ctx context.Context) iter.Seq[*Session] {
-	return follow(ctx, b, &b.sessions, func(s *Session) int { return s.serial })
+	return watchList(ctx, b, &b.sessions, func(s *Session) int { return s.serial })
 }
 
-// arrivalTime is the longest that a plugin takes to find a new hub: its slowest retry, and a handshake.
-const arrivalTime = 1500 * time.Millisecond
+// maxConnectTime is the longest that a plugin takes to find a new hub: its slowest retry, and a handshake.
+const maxConnectTime = 1500 * time.Millisecond
 
-// Settle returns once every open Studio window has had time to connect, so that
-// Sessions can be taken to list them all. That is at once, unless the hub is new.
+// Settle waits until every open Studio window has had time to connect, so that Sessions
+// lists them all. It returns at once unless the hub has just started.
 func (b *Bridge) Settle(ctx context.Context) error {
 	b.mu.Lock()
-	settled := b.hubBegan.Add(arrivalTime)
+	deadline := b.hubStarted.Add(maxConnectTime)
 	b.mu.Unlock()
 	select {
-	case <-time.After(time.Until(settled)):
+	case <-time.After(time.Until(deadline)):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -103,7 +103,7 @@ func (w *Workspace) CheckPull(plan *PullPlan, ask Ask) error {
 // studioSource reads the open place. It also returns its name, if another project has synced to it since this one did.
 func (w *Workspace) studioSource(ctx context.Context, options studio.Options) (source pull.Source, foreignPlace string, err error) {
 	err = w.readStudio(ctx, options, func(session *studio.Session) error {
-		synced, foreign, err := live.AgreedWithStudio(ctx, session, w.projectFile)
+		synced, foreign, err := live.SyncedWithStudio(ctx, session, w.projectFile)
 		if err != nil {
 			return err
 		}
@@ -127,7 +127,7 @@ func (w *Workspace) savedSource(file string, warn func(*diag.Diagnostic)) (pull.
 	case err != nil:
 		return pull.Source{}, err
 	case format.IsPlace():
-		return pull.Source{Root: game, Synced: live.AgreedWithSaved(game, w.projectFile)}, nil
+		return pull.Source{Root: game, Synced: live.SyncedWithSaved(game, w.projectFile)}, nil
 	case len(game.Children) == 1:
 		return pull.Source{Root: game.Children[0]}, nil
 	}

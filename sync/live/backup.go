@@ -10,18 +10,18 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// keep stores all that some steps replace in Studio. It returns the entry, or
-// 0 if that holds only texts which the files had too.
-func (r *replica) keep(ctx context.Context, steps []step) (entry int, err error) {
+// backUp saves what the steps will replace in Studio, for `rbxls restore`. It returns the
+// entry's number, or 0 if the entry holds only text that was in the files too.
+func (r *reconciler) backUp(ctx context.Context, steps []step) (entry int, err error) {
 	keeper := r.state.Keeper("sync to Studio")
 	keeper.Routine = true
 	var items []state.Item
-	var doomed []*instance
+	var removed []*instance
 	var roots []syncwire.Root
 	for _, s := range steps {
 		switch {
 		case s.Kind == syncwire.Remove, s.Kind == syncwire.Replace:
-			doomed, roots = append(doomed, s.old), append(roots, syncwire.Root{ID: s.ID, Alone: s.Kind == syncwire.Replace})
+			removed, roots = append(removed, s.old), append(roots, syncwire.Root{ID: s.ID, Alone: s.Kind == syncwire.Replace})
 			keeper.Routine = false
 		case s.Kind == syncwire.SetSource && s.old.source != "":
 			items = append(items, textItem(s.old, false))
@@ -36,7 +36,7 @@ func (r *replica) keep(ctx context.Context, steps []step) (entry int, err error)
 		if err != nil {
 			return 0, err
 		}
-		for i, s := range doomed {
+		for i, s := range removed {
 			items = append(items, deletedItems(s, dumps[i])...)
 		}
 	}
@@ -57,12 +57,12 @@ func textItem(s *instance, deleted bool) state.Item {
 }
 
 func jsonItem(s *instance, kind state.Kind, content any) state.Item {
-	data, _ := json.Marshal(content) // it came from JSON
+	data, _ := json.Marshal(content) // cannot fail: it was decoded from JSON
 	return state.Item{Instance: s.path(), Kind: kind, Data: data, Deleted: kind == state.Instances}
 }
 
-// deletedItems keeps plain scripts that came from files as texts, which can go
-// back to those files with no Studio. Anything else is kept whole.
+// deletedItems backs up scripts that came from files as text, so that they can be
+// restored without Studio. Anything else is backed up as instances.
 func deletedItems(s *instance, dumped []syncwire.Op) (items []state.Item) {
 	plain := !slices.ContainsFunc(dumped, func(op syncwire.Op) bool {
 		return !isScriptOrFolder(op.Class) || slices.ContainsFunc(op.Settings, func(setting syncwire.Setting) bool { return !isProperty(setting.Key) })
@@ -70,7 +70,7 @@ func deletedItems(s *instance, dumped []syncwire.Op) (items []state.Item) {
 	known := 0
 	s.walk(func(inside *instance) {
 		known++
-		if known <= len(dumped) && isScript(inside.class) { // a dump of s alone ends with s
+		if known <= len(dumped) && isScript(inside.class) { // a dump without descendants has only s
 			item := textItem(inside, true)
 			plain = plain && item.File != ""
 			items = append(items, item)
@@ -82,17 +82,17 @@ func deletedItems(s *instance, dumped []syncwire.Op) (items []state.Item) {
 	return []state.Item{jsonItem(s, state.Instances, dumped)}
 }
 
-// keepConflicts stores Studio's texts at once, since the place may be closed before anyone answers.
-func (r *replica) keepConflicts(disputes []dispute) error {
+// backUpConflicts saves Studio's side of each conflict now, since the place may be closed before anyone answers.
+func (r *reconciler) backUpConflicts(mismatches []mismatch) error {
 	keeper := r.state.Keeper("conflict")
 	var items []state.Item
-	for _, d := range disputes {
+	for _, d := range mismatches {
 		if !d.conflict || d.link.studio == nil {
 			continue
 		}
 		note := func(s *instance) {
-			if digest := diff.Digest(s.source); digest != s.keptText && (s.link == nil || s.link.editedInStudio()) {
-				s.keptText = digest
+			if digest := diff.Digest(s.source); digest != s.backedUpDigest && (s.link == nil || s.link.editedInStudio()) {
+				s.backedUpDigest = digest
 				items = append(items, textItem(s, false))
 			}
 		}

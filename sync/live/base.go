@@ -17,44 +17,42 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// A record is what the files and Studio last agreed on for one instance.
+// A record describes one instance as it was when last synced.
 type record struct {
 	Key    int           `json:"key"`
 	Parent int           `json:"parent,omitempty"`
 	Name   syncwire.Text `json:"name,omitempty"`
-	// Class is empty while the two have agreed only on the instance's place.
+	// Class is empty if only the instance's name and parent have been synced.
 	Class    string      `json:"class,omitempty"`
-	Text     string      `json:"text,omitempty"`     // the source's digest
-	Settings string      `json:"settings,omitempty"` // their digest
-	Keys     []string    `json:"keys,omitempty"`     // of the settings to undo if the files drop them
-	File     string      `json:"file,omitempty"`     // that holds the source
+	Text     string      `json:"text,omitempty"` // hash of the source
+	Settings string      `json:"settings,omitempty"` // hash of the settings
+	Keys     []string    `json:"keys,omitempty"` // the settings to reset if the files stop giving them
+	File     string      `json:"file,omitempty"` // the file that holds the source
 	Studio   syncwire.ID `json:"studio,omitempty"`
 }
 
 func (r record) exists() bool     { return r.Key != 0 }
 func (r record) hasContent() bool { return r.Class != "" }
 
-// A base is the history of the records for one opening of a place: a file with
-// a line of JSON for each revision.
+// A base stores the records for one Studio session. Its file has one line of JSON for each revision.
 //
-// A place that is closed without saving goes back in time, and against the latest
-// records its old scripts would look like edits, and overwrite newer files. So the
-// place carries a mark that names a base and a revision, and is saved with it.
-// The next opening starts its own base from exactly that revision.
+// A place that is closed without saving goes back in time. Compared with the latest records, its old scripts would
+// look like edits and overwrite newer files. So the place has an attribute, the mark, that names a base and a
+// revision and is saved with it. The next session starts its own base from that revision.
 //
-// A revision is written after the changes that it records. A crash can therefore
-// leave the base behind but never ahead, and the place's stamp then shows that.
+// A revision is written after the changes that it records. So a crash can leave the base
+// behind the place but never ahead of it, and the place's stamp then shows that.
 type base struct {
 	name, path string
 	revision   int
-	stamp      string // of the last patch that the records account for
+	stamp      string // the stamp of the last patch that the records include
 
-	records   map[int]record // as read, until the links take them; nil when there is no base
-	inherited bool           // they come from an earlier opening
+	records   map[int]record // as read from the file, until loadLinks takes them; nil if there is no base
+	inherited bool // the records come from an earlier session
 
-	pending map[int]record // by key; one that does not exist is dropped
-	// unmarked says that the place's mark describes it no longer.
-	unmarked bool
+	pending map[int]record // unsaved changes, by key; an empty record is a deletion
+	// markIsStale is true when the place's mark names an older revision.
+	markIsStale bool
 }
 
 type revision struct {
@@ -63,9 +61,9 @@ type revision struct {
 	Stamp string   `json:"stamp,omitempty"`
 }
 
-// readRevisions replays a base up to a revision. A line that a crash cut short is no revision.
+// readRevisions replays a base up to a revision. It skips a line that a crash cut short.
 func readRevisions(path string, upTo int) (records map[int]record, count int, stamp string) {
-	data, _ := os.ReadFile(path) // a base that cannot be read is none, and the user is asked
+	data, _ := os.ReadFile(path) // an unreadable base counts as none, so the user is asked
 	for line := range bytes.Lines(data) {
 		var next revision
 		if count == upTo || json.Unmarshal(line, &next) != nil {
@@ -76,7 +74,7 @@ func readRevisions(path string, upTo int) (records map[int]record, count int, st
 			records = make(map[int]record, len(next.Put))
 		}
 		for _, put := range next.Put {
-			if put.exists() { // one with no key would be its own parent
+			if put.exists() { // a record with no key would be its own parent
 				records[put.Key] = put
 			}
 		}
@@ -100,12 +98,12 @@ func (b *base) replace(old, next record) {
 	}
 	b.put(next)
 	old.Studio = next.Studio
-	b.unmarked = b.unmarked || !reflect.DeepEqual(old, next)
+	b.markIsStale = b.markIsStale || !reflect.DeepEqual(old, next)
 }
 
 func (b *base) drop(r record) {
 	if r.exists() {
-		b.pending[r.Key], b.unmarked = record{}, true
+		b.pending[r.Key], b.markIsStale = record{}, true
 	}
 }
 
@@ -131,7 +129,7 @@ func (b *base) save(stamp string) error {
 		return &diag.Diagnostic{File: state.Folder, Message: "sync cannot store its state: " + err.Error(), Fix: "Free some space, or make the folder writable."}
 	}
 	b.revision++
-	b.unmarked = b.unmarked || stamp != b.stamp
+	b.markIsStale = b.markIsStale || stamp != b.stamp
 	b.stamp = stamp
 	b.pending = map[int]record{}
 	return nil
@@ -143,7 +141,7 @@ func (b *base) append(next revision) error {
 		return err
 	}
 	flags := os.O_WRONLY | os.O_APPEND
-	// A later revision alone, in a file that someone has deleted, would be a false base.
+	// Only the first revision creates the file. If someone deleted it, a later revision alone would be a wrong base.
 	if b.revision == 0 {
 		flags |= os.O_CREATE
 		if err := os.MkdirAll(filepath.Dir(b.path), 0o777); err != nil {

@@ -28,7 +28,7 @@ func TestEditsToDifferentScriptsBothSurvive(t *testing.T) {
 	})
 }
 
-func TestADeletionNeverBeatsAnEditUnasked(t *testing.T) {
+func TestADeletionNeverWinsOverAnEditWithoutAsking(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*rig)
 		choice live.Choice

@@ -12,30 +12,30 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// This file finds what sync has to leave to the user: properties that no plugin can set, and drafts to commit.
+// This file finds what the user must do by hand in Studio: set properties that no plugin can set, and commit drafts.
 
 // isSetByHand reports whether l's file gives a property that only Studio's Properties window can set.
 func (l *link) isSetByHand(key string) bool {
 	class := api.Class(l.file.Class)
 	v, given := l.file.Properties[key]
-	if !given || isSettable(class, key) || api.SavedClass(class.Name).Property(key) == nil || slices.Contains(bookkeeping, key) {
+	if !given || isSettable(class, key) || api.SavedClass(class.Name).Property(key) == nil || slices.Contains(generatedProperties, key) {
 		return false
 	}
-	// A model file holds hidden properties too, which nobody can set by hand.
-	if format := modelfile.Format(l.describedBy().Format); format == modelfile.RBXM || format == modelfile.RBXMX {
+	// A model file also has hidden properties, which nobody can set by hand.
+	if format := modelfile.Format(l.nearestOrigin().Format); format == modelfile.RBXM || format == modelfile.RBXMX {
 		return false
 	}
-	// A service comes with the place, so it need not have the default.
-	return isEngines(class.Name) || !slices.Contains(sealedClasses, class.Name) && !isMoot(class, key, v)
+	// A service already exists in the place, so it may not have the default value.
+	return isEngineMade(class.Name) || !slices.Contains(sealedClasses, class.Name) && !isIrrelevant(class, key, v)
 }
 
-// byHand holds the properties to set by hand, and for each whether Studio is known to have the file's value.
+// byHand tracks the properties to set by hand, and whether Studio already has the file's value for each.
 type byHand struct {
 	matches map[*link]map[string]bool
 	stale   bool // the files or Studio may have changed since Studio was asked
 }
 
-// index notes the properties of l's file.
+// index adds the properties of l's file.
 func (b *byHand) index(l *link) {
 	delete(b.matches, l)
 	if l.file == nil {
@@ -53,8 +53,8 @@ func (b *byHand) index(l *link) {
 	}
 }
 
-// readByHand asks Studio for the values. Most of them a plugin cannot read either.
-func (r *replica) readByHand(ctx context.Context) error {
+// readByHand asks Studio for the current values. A plugin cannot even read most of them.
+func (r *reconciler) readByHand(ctx context.Context) error {
 	if !r.byHand.stale {
 		return nil
 	}
@@ -75,7 +75,7 @@ func (r *replica) readByHand(ctx context.Context) error {
 }
 
 // warnings returns a sentence for each thing that the user has to do in Studio.
-func (r *replica) warnings() (list []string) {
+func (r *reconciler) warnings() (list []string) {
 	maps.DeleteFunc(r.byHand.matches, func(l *link, _ map[string]bool) bool { return l.file == nil })
 	for _, l := range slices.SortedFunc(maps.Keys(r.byHand.matches), byKey) {
 		for _, key := range slices.Sorted(maps.Keys(r.byHand.matches[l])) {

@@ -117,7 +117,7 @@ func TestWhatKeepsACommandFromStartingIsExplained(t *testing.T) {
 	mentions(t, r.rbxls(2, "serve"), "is held by another program", "rbxls plugin install --port")
 }
 
-func TestAKilledServerIsTakenOverOrMissed(t *testing.T) {
+func TestAKilledServerIsReplacedOrReportedGone(t *testing.T) {
 	r := newRig(t, files{"a.luau": "a", "b.luau": "b"})
 	first := r.command("serve", "--two-way").start().expect("In sync")
 	second := r.command("serve", "--two-way").start().expect("shares that sync", "In sync")

@@ -7,25 +7,25 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// Comparison is the two sides of one script. A side that lacks the script has no text.
+// Comparison is one script's text in the files and in Studio. The text is empty where the script is missing.
 type Comparison struct {
 	Instance string `json:"instance"`
-	File     string `json:"file"` // from the project's folder; empty if it has none
+	File     string `json:"file"` // relative to the project's folder; empty if there is none
 	Files    string `json:"files"`
 	Studio   string `json:"studio"`
 }
 
-// ErrSettled is the error for a question that is no longer open.
-var ErrSettled = errors.New("this has been settled already")
+// ErrAnswered is the error for a question that is no longer open.
+var ErrAnswered = errors.New("this question is no longer open")
 
-// Compare returns the scripts whose texts a question or a difference is about.
+// Compare returns the scripts that a question or a difference is about.
 func (s *Sync) Compare(ctx context.Context, id string) ([]Comparison, error) {
 	var reply compared
-	if err := s.ask(ctx, methodCompare, id, &reply); err != nil {
+	if err := s.callLeader(ctx, methodCompare, id, &reply); err != nil {
 		return nil, err
 	}
 	if !reply.Open {
-		return nil, ErrSettled
+		return nil, ErrAnswered
 	}
 	return reply.Scripts, nil
 }
@@ -35,7 +35,7 @@ type compared struct {
 	Scripts []Comparison `json:"scripts"`
 }
 
-func (s *service) compare(_ context.Context, id string) (any, error) {
+func (s *leader) compare(_ context.Context, id string) (any, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range s.windows {
@@ -49,7 +49,7 @@ func (s *service) compare(_ context.Context, id string) (any, error) {
 // comparisons collects the scripts whose two sides differ.
 type comparisons []Comparison
 
-// add takes nil for a side that is missing.
+// add accepts nil for a side that is missing.
 func (list *comparisons) add(l *link, s *instance) {
 	var c Comparison
 	if s != nil {
@@ -70,10 +70,10 @@ func (list *comparisons) addAllIn(top *instance) {
 	top.walk(func(s *instance) { list.add(s.link, s) })
 }
 
-func (list *comparisons) addDispute(d dispute) {
+func (list *comparisons) addMismatch(d mismatch) {
 	switch l := d.link; {
 	case l == nil:
-		list.addAllIn(d.stray)
+		list.addAllIn(d.untracked)
 	case l.studio == nil:
 		l.walk(func(inside *link) { list.add(inside, inside.studio) })
 	case l.file == nil:

@@ -38,8 +38,8 @@ func TestAFullDiskStopsSyncUntilThereIsRoom(t *testing.T) {
 	r.expectStudio("a ModuleScript typed", "b ModuleScript saved")
 }
 
-// mindingPermissions has a process run as someone whom permissions stop, which root is not.
-func (p *process) mindingPermissions() *process {
+// withoutRoot has a process run as someone whom permissions stop, which root is not.
+func (p *process) withoutRoot() *process {
 	if os.Getuid() != 0 {
 		return p
 	}
@@ -60,7 +60,7 @@ func TestWhatIsReadOnlyIsNamedAndWrittenOnceItMayBe(t *testing.T) {
 	for locked, message := range map[string]string{"f": "permission denied", "f/a.luau": "it is read-only"} {
 		t.Run(locked, func(t *testing.T) {
 			r := newRig(t, files{"f/a.luau": "a"})
-			serve := r.command("serve", "--two-way").mindingPermissions().start().expect("In sync")
+			serve := r.command("serve", "--two-way").withoutRoot().start().expect("In sync")
 			check(t, os.Chmod(r.path(locked), 0o555))
 			r.run(`G.f.a.Source = "typed"`)
 			serve.expect("error: ", "src/f/a.luau: cannot be changed: "+message, "Check its permissions")
@@ -75,7 +75,7 @@ func TestWhatIsReadOnlyIsNamedAndWrittenOnceItMayBe(t *testing.T) {
 
 func TestAReadOnlyProjectIsNotSyncedUntilItsStateCanBeKept(t *testing.T) {
 	r := newRig(t, files{"a.luau": "a"})
-	serve := r.command("serve").mindingPermissions()
+	serve := r.command("serve").withoutRoot()
 	check(t, os.Chmod(r.dir, 0o555))
 	serve.start().expect("error: ", ".rbxls", "permission denied", "a folder that you can write to")
 	r.expectStudio()
@@ -93,7 +93,7 @@ func TestBuildsAndPullsThatTheDiskRefusesChangeNothing(t *testing.T) {
 			p.Path, p.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 0 && exec "$0" "$@"`}, p.Args...)
 		}},
 		"read-only": {"permission denied", func(p *process) {
-			check(p.r.t, os.Chmod(p.mindingPermissions().r.path(""), 0o555))
+			check(p.r.t, os.Chmod(p.withoutRoot().r.path(""), 0o555))
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {

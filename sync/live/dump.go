@@ -18,24 +18,24 @@ import (
 	"github.com/rbxls/rbxls/sync/place"
 )
 
-// markPrefix starts the attribute of ServerStorage in which the plugin stores a project's mark.
+// markPrefix is the start of the name of a project's mark, an attribute of ServerStorage.
 const markPrefix = "rbxls_"
 
 // ReadPlace returns the place that a Studio has open, as a DataModel. It holds the
 // stored properties that a plugin can read and that are not at their defaults.
-func ReadPlace(ctx context.Context, session *studio.Session) (*tree.Instance, Sight, error) {
+func ReadPlace(ctx context.Context, session *studio.Session) (*tree.Instance, CanRead, error) {
 	dumps, err := dump(ctx, session, syncwire.Dump{Roots: []syncwire.Root{{ID: syncwire.Game}}, Services: place.Services})
 	if err != nil {
 		return nil, nil, err
 	}
 	game := treeOf(dumps[0])
-	for _, service := range game.Children {
-		maps.DeleteFunc(service.Attributes, func(name string, _ any) bool { return strings.HasPrefix(name, markPrefix) })
+	for _, leader := range game.Children {
+		maps.DeleteFunc(leader.Attributes, func(name string, _ any) bool { return strings.HasPrefix(name, markPrefix) })
 	}
-	return game, sightOf(dumps[0]), nil
+	return game, readableIn(dumps[0]), nil
 }
 
-// dump returns a list of instances for each root. Plugins cannot list a class's properties, so we do.
+// dump returns a list of instances for each root. Plugins cannot list a class's properties, so the request lists them.
 func dump(ctx context.Context, session *studio.Session, request syncwire.Dump) (syncwire.Dumped, error) {
 	var classes []string
 	if err := session.Call(ctx, syncwire.MethodClasses, request, &classes); err != nil {
@@ -57,15 +57,15 @@ func dump(ctx context.Context, session *studio.Session, request syncwire.Dump) (
 	return dumps, nil
 }
 
-// storedProperties lists what is worth reading of a class, with the defaults.
+// storedProperties lists the properties of a class that a dump reads, with their default values.
 func storedProperties(class *api.ClassInfo) (list []syncwire.Setting) {
 	if class == nil || class.Name == "DataModel" {
 		return nil
 	}
 	for _, member := range class.Members() {
 		if isDumped(class, member) {
-			standard, _ := class.Default(member.Name)
-			list = append(list, syncwire.Setting{Key: member.Name, Value: syncwire.Encode(standard)})
+			defaultValue, _ := class.Default(member.Name)
+			list = append(list, syncwire.Setting{Key: member.Name, Value: syncwire.Encode(defaultValue)})
 		}
 	}
 	return list
@@ -74,7 +74,7 @@ func storedProperties(class *api.ClassInfo) (list []syncwire.Setting) {
 func isDumped(class *api.ClassInfo, member *api.Member) bool {
 	switch name := member.Name; {
 	case member.Kind != api.Property, member.AliasOf != "", member.ReadOnly, member.Read > api.PluginSecurity:
-	case name == "Name", name == "Parent", name == "Source", slices.Contains(bookkeeping, name):
+	case name == "Name", name == "Parent", name == "Source", slices.Contains(generatedProperties, name):
 	case member.NotScriptable && !isSettable(class, name), !modelfile.IsStored(class.Name, name):
 	default:
 		return true
@@ -82,10 +82,10 @@ func isDumped(class *api.ClassInfo, member *api.Member) bool {
 	return false
 }
 
-// A Sight reports whether a dump gives a property wherever it is not at its default.
-type Sight = func(class, property string) bool
+// CanRead reports whether the plugin could read a property. If so, a dump that lacks it means the default value.
+type CanRead = func(class, property string) bool
 
-func sightOf(dumped []syncwire.Op) Sight {
+func readableIn(dumped []syncwire.Op) CanRead {
 	unreadable := set[[2]string]{}
 	for _, op := range dumped {
 		for _, setting := range op.Settings {
@@ -129,7 +129,7 @@ func instanceOf(op syncwire.Op) *tree.Instance {
 		if model, err := modelfile.Decode(op.Class+".rbxm", op.Model); err == nil && len(model.Children) == 1 {
 			maps.Copy(instance.Properties, model.Children[0].Properties)
 			for _, key := range refKeys(instance) {
-				delete(instance.Properties, key) // they count within that model
+				delete(instance.Properties, key) // these ids only mean something inside that model
 			}
 		}
 	}

@@ -11,12 +11,12 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// survey learns as much of Studio as the files need, and pairs the two.
-func (r *replica) survey(ctx context.Context) error {
+// fetchStudio asks the plugin for the instances that the project covers, and matches them with the files.
+func (r *reconciler) fetchStudio(ctx context.Context) error {
 	for {
-		for len(r.unmatched) > 0 {
-			for l := range r.unmatched.renew() {
-				delete(r.unmatched, l)
+		for len(r.toMatch) > 0 {
+			for l := range r.toMatch.shrink() {
+				delete(r.toMatch, l)
 				r.match(l)
 			}
 		}
@@ -26,9 +26,9 @@ func (r *replica) survey(ctx context.Context) error {
 			request.Sources = r.missingSources()
 		}
 		if !r.mustPoll && !opens && len(request.Sources) == 0 {
-			clear(r.awaited)
+			clear(r.knownIDs)
 			r.prune()
-			if len(r.unmatched) == 0 {
+			if len(r.toMatch) == 0 {
 				r.foreign = false
 				return nil
 			}
@@ -39,28 +39,28 @@ func (r *replica) survey(ctx context.Context) error {
 		if err := r.session.Call(ctx, syncwire.MethodOpen, request, &changes); err != nil {
 			return err
 		}
-		if err := r.absorb(changes); err != nil {
+		if err := r.applyReport(changes); err != nil {
 			return err
 		}
 	}
 }
 
-// mostSources bounds the texts in one reply, which Studio encodes without drawing a frame.
-const mostSources = 200
+// maxSources limits the scripts in one reply, because Studio freezes while it encodes them.
+const maxSources = 200
 
-// missingSources takes each withheld source from its file, and lists some that no file has.
-// So a connection carries the texts that differ, and not the project's.
-func (r *replica) missingSources() (ids []syncwire.ID) {
-	for s := range r.withheld {
+// missingSources fills in each source whose hash equals its file's, and returns some of
+// the others to ask for. So connecting transfers only the scripts that differ.
+func (r *reconciler) missingSources() (ids []syncwire.ID) {
+	for s := range r.toFetch {
 		switch l := s.link; {
 		case s.digest == "" || r.instances[s.id] != s:
-			delete(r.withheld, s)
+			delete(r.toFetch, s)
 		case l != nil && l.file != nil && diff.Digest(l.file.Source()) == s.digest:
 			s.source, s.digest = l.file.Source(), ""
-			delete(r.withheld, s)
+			delete(r.toFetch, s)
 		default:
 			ids = append(ids, s.id)
-			if len(ids) == mostSources {
+			if len(ids) == maxSources {
 				return ids
 			}
 		}
@@ -68,16 +68,16 @@ func (r *replica) missingSources() (ids []syncwire.ID) {
 	return ids
 }
 
-func (r *replica) nextOpen() syncwire.Open {
+func (r *reconciler) nextOpen() syncwire.Open {
 	request := syncwire.Open{Project: r.key}
-	for s := range r.unopened {
+	for s := range r.toOpen {
 		if s.link != nil && (s.link.file == nil || s.link.keepsUnknown()) {
 			request.Shallow = append(request.Shallow, s.id)
 		} else {
 			request.Deep = append(request.Deep, s.id)
 		}
 	}
-	clear(r.unopened)
+	clear(r.toOpen)
 	for _, l := range r.root.children {
 		if class := l.class(); l.studio == nil && !r.services.has(class) && isService(class) {
 			r.services.add(class)
@@ -87,104 +87,104 @@ func (r *replica) nextOpen() syncwire.Open {
 	return request
 }
 
-// errNoTree starts the sync afresh. Nothing is decided from a mirror that cannot be Studio's.
+// errNoTree restarts the sync, so that nothing is decided from a report that cannot be right.
 var errNoTree = errors.New("the plugin's report does not describe a tree")
 
-func (r *replica) absorb(changes syncwire.Changes) error {
+func (r *reconciler) applyReport(changes syncwire.Changes) error {
 	r.stamp = changes.Stamp
 	r.foreign = r.foreign || changes.Foreign
-	for _, told := range changes.States {
-		if (told.ID == syncwire.Game) != (told.Parent == 0) {
+	for _, reported := range changes.States {
+		if (reported.ID == syncwire.Game) != (reported.Parent == 0) {
 			return errNoTree
 		}
-		s := r.instances[told.ID]
+		s := r.instances[reported.ID]
 		if s == nil {
-			s = &instance{id: told.ID, class: told.Class, added: told.Added && !r.foreign}
+			s = &instance{id: reported.ID, class: reported.Class, added: reported.Added && !r.foreign}
 			r.instances[s.id] = s
 		}
-		parent := r.instances[told.Parent]
-		inPlace := s.name == string(told.Name) && s.parent == parent
+		parent := r.instances[reported.Parent]
+		inPlace := s.name == string(reported.Name) && s.parent == parent
 		s.written = s.written && inPlace
 		if inPlace && s.link != nil && s.link.file != nil && s.link.file.IsScript() {
-			r.doubted.add(scriptFile(s.link.file))
+			r.dirty.add(scriptFile(s.link.file))
 		} else {
-			r.doubted.all = true
+			r.dirty.all = true
 		}
 		s.moveTo(parent)
-		s.name, s.source = string(told.Name), textfile.Decode([]byte(told.Source))
-		s.runContext, s.opened, s.settingsRead = told.RunContext, told.Opened, false
-		s.digest = told.Digest
+		s.name, s.source = string(reported.Name), textfile.Decode([]byte(reported.Source))
+		s.runContext, s.opened, s.settingsRead = reported.RunContext, reported.Opened, false
+		s.digest = reported.Digest
 		if s.digest != "" {
-			r.withheld.add(s)
+			r.toFetch.add(s)
 		}
 
-		if l := r.awaited[s.id]; l != nil && l.studio == nil && s.link == nil {
+		if l := r.knownIDs[s.id]; l != nil && l.studio == nil && s.link == nil {
 			r.bind(l, s)
 		}
-		// A draft may have ended by being thrown away, which is no edit either.
-		if r.foreign || r.drafts.has(s) && !told.Draft {
-			r.distrust(s)
+		// The draft may have been discarded, which is not an edit by the user.
+		if r.foreign || r.drafts.has(s) && !reported.Draft {
+			r.markUnverified(s)
 		}
-		if told.Draft {
+		if reported.Draft {
 			r.drafts.add(s)
 		} else {
 			delete(r.drafts, s)
 		}
 		if s.link != nil {
-			r.unsettled.add(s.link)
-			r.unmatched.add(s.link)
+			r.toCompare.add(s.link)
+			r.toMatch.add(s.link)
 			delete(r.refused, s.link)
 		} else if parent != nil && parent.link != nil {
-			r.unmatched.add(parent.link)
+			r.toMatch.add(parent.link)
 		}
 	}
-	for _, told := range changes.States {
-		if !r.isInGame(r.instances[told.ID]) {
+	for _, reported := range changes.States {
+		if !r.isInGame(r.instances[reported.ID]) {
 			return errNoTree
 		}
 	}
 	for _, id := range changes.Gone {
 		if s := r.instances[id]; s != nil && id != syncwire.Game {
 			if r.foreign {
-				s.walk(r.distrust)
+				s.walk(r.markUnverified)
 			}
 			r.forget(s)
-			r.doubted.all = true
+			r.dirty.all = true
 		}
 	}
 	return nil
 }
 
-func (r *replica) isInGame(s *instance) bool {
+func (r *reconciler) isInGame(s *instance) bool {
 	for steps := 0; s.parent != nil && steps < len(r.instances); steps++ {
 		s = s.parent
 	}
 	return s.id == syncwire.Game
 }
 
-// forget removes an instance and its descendants from the mirror.
-func (r *replica) forget(s *instance) {
+// forget removes an instance and its descendants from our copy of Studio's tree.
+func (r *reconciler) forget(s *instance) {
 	s.moveTo(nil)
 	s.walk(func(gone *instance) {
 		delete(r.instances, gone.id)
-		delete(r.strays, gone)
+		delete(r.untracked, gone)
 		delete(r.drafts, gone)
 		if l := gone.link; l != nil {
 			l.studio, gone.link = nil, nil
-			r.unsettled.add(l)
-			r.unmatched.add(l.parent)
+			r.toCompare.add(l)
+			r.toMatch.add(l.parent)
 		}
 	})
 }
 
-// match pairs the children that the files and Studio have and that have no partner yet.
-func (r *replica) match(parent *link) {
+// match links up the children of parent that are not linked yet, in the files and in Studio.
+func (r *reconciler) match(parent *link) {
 	if parent.studio == nil || !parent.studio.opened {
 		return
 	}
 	links := slices.DeleteFunc(slices.Clone(parent.children), func(l *link) bool { return l.studio != nil })
 	free := slices.DeleteFunc(slices.Clone(parent.studio.children), func(s *instance) bool { return s.link != nil })
-	// A service can be renamed, and some are not named after their class to begin with.
+	// Services are matched by class, since their names can be anything.
 	name := func(name, class string) string {
 		if parent == r.root && isService(class) {
 			return class
@@ -203,43 +203,43 @@ func (r *replica) match(parent *link) {
 		Traits: func(i int) diff.Traits { return links[i].traitsInStudio() },
 	})
 	for i, l := range links {
-		r.unsettled.add(l)
+		r.toCompare.add(l)
 		if matches[i] != diff.None && l.accepts(free[matches[i]]) {
 			r.bind(l, free[matches[i]])
 		}
 	}
 	for _, s := range free {
-		if s.isStray() {
-			r.strays.add(s)
+		if s.isUntracked() {
+			r.untracked.add(s)
 			if !s.opened {
-				r.unopened.add(s)
+				r.toOpen.add(s)
 			}
 		}
 	}
 }
 
-// accepts reports whether a namesake in Studio may be l's instance. Among
-// children that Studio owns, one of another class is someone else's.
+// accepts reports whether s, which has l's name, can be l's instance. Where the files
+// allow unknown children, an instance of another class is one of those.
 func (l *link) accepts(s *instance) bool {
 	switch {
 	case s.class == l.class(), s.class == l.base.Class:
 		return true
-	case s.isFixed(), isEngines(l.class()):
+	case s.isFixed(), isEngineMade(l.class()):
 		return false
 	}
 	return !l.parent.keepsUnknown() || isScriptOrFolder(l.base.Class) && isScriptOrFolder(s.class)
 }
 
-func (r *replica) bind(l *link, s *instance) {
+func (r *reconciler) bind(l *link, s *instance) {
 	if !l.base.exists() {
 		r.refs.retarget(l.file)
-		r.agreeOnPlace(l)
+		r.recordPosition(l)
 	}
 	l.studio, s.link, s.written = s, l, false
-	r.agree(l, func(b *record) { b.Studio = s.id })
-	r.unsettled.add(l)
-	r.unmatched.add(l)
+	r.updateRecord(l, func(b *record) { b.Studio = s.id })
+	r.toCompare.add(l)
+	r.toMatch.add(l)
 	if !s.opened {
-		r.unopened.add(s)
+		r.toOpen.add(s)
 	}
 }

@@ -10,26 +10,27 @@ import (
 
 func isEditing(info studio.Info) bool { return info.Role == studio.Edit }
 
-// Find returns the Studio window that a project is paired with, or else the only one. It waits until ctx ends for there to be any.
+// Find returns the Studio window that a project is paired with, or else the only window.
+// It waits for one until ctx ends.
 func Find(ctx context.Context, bridge *studio.Bridge, projectFile string) (*studio.Session, error) {
 	first, err := bridge.Wait(ctx, isEditing)
 	if err != nil {
 		return nil, err
 	}
-	paired, unclaimed, count := sortWindows(ctx, bridge, projectFile)
+	paired, available, count := classifyWindows(ctx, bridge, projectFile)
 	if paired == nil {
-		// The first window to connect may not be the only one, however little patience is left.
+		// More windows may be about to connect. Wait for them even if ctx is about to end.
 		ctx := context.WithoutCancel(ctx)
 		_ = bridge.Settle(ctx)
-		ctx, cancel := context.WithTimeout(ctx, studioPatience)
+		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
-		paired, unclaimed, count = sortWindows(ctx, bridge, projectFile)
+		paired, available, count = classifyWindows(ctx, bridge, projectFile)
 	}
 	switch {
 	case paired != nil:
 		return paired, nil
-	case len(unclaimed) == 1:
-		return unclaimed[0], nil
+	case len(available) == 1:
+		return available[0], nil
 	case count <= 1:
 		return first, nil
 	}
@@ -39,8 +40,8 @@ func Find(ctx context.Context, bridge *studio.Bridge, projectFile string) (*stud
 	}
 }
 
-// sortWindows returns the newest window that is paired with a project, and the others that no project is syncing to.
-func sortWindows(ctx context.Context, bridge *studio.Bridge, projectFile string) (paired *studio.Session, unclaimed []*studio.Session, count int) {
+// classifyWindows returns the newest window that is paired with a project, and the others that no project is syncing to.
+func classifyWindows(ctx context.Context, bridge *studio.Bridge, projectFile string) (paired *studio.Session, available []*studio.Session, count int) {
 	for _, session := range bridge.Sessions() {
 		if !isEditing(session.Info()) {
 			continue
@@ -52,8 +53,8 @@ func sortWindows(ctx context.Context, bridge *studio.Bridge, projectFile string)
 		case pairingsOf(projectFile).has(hello, session.Info().PlaceID, keyOf(projectFile)):
 			paired = session
 		case !hello.Busy:
-			unclaimed = append(unclaimed, session)
+			available = append(available, session)
 		}
 	}
-	return paired, unclaimed, count
+	return paired, available, count
 }

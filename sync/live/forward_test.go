@@ -97,7 +97,7 @@ func TestMoreTextsThanOneReplyHoldsAreAllKept(t *testing.T) {
 	equal(t, len(r.kept()), 450)
 }
 
-func TestABrokenProjectChangesNothingUntilItIsMended(t *testing.T) {
+func TestABrokenProjectChangesNothingUntilItIsFixed(t *testing.T) {
 	r := serving(t, twoWay, files{"a.luau": "one", "data.json": "{}"})
 	r.write("data.json", "{\n  oops")
 	broken := r.await("the error", func(s live.Status) bool { return s.Broken != nil }).Broken

@@ -91,7 +91,7 @@ const (
 		{"op": "replace", "id": 2, "class": "Model"}, {"op": "remove", "id": 2}]`
 )
 
-func TestGarbledRepliesNeverFaultTheServer(t *testing.T) {
+func TestGarbledRepliesNeverPanicTheServer(t *testing.T) {
 	t.Parallel()
 	replies := map[string]string{
 		"sync.hello":   `{"session": "s", "mark": "ab:1", "marked": false, "busy": false}`,

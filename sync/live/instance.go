@@ -8,9 +8,8 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// An instance is one of Studio's, as the plugin last told it. Only those that
-// the project covers, and their children, are known: a map that lives in Studio
-// alone costs one instance here.
+// An instance is our copy of one of Studio's, as the plugin last reported it. Only the instances that the project
+// covers and their children are copied, so a large map that exists only in Studio costs one instance here.
 type instance struct {
 	id       syncwire.ID
 	parent   *instance
@@ -18,16 +17,16 @@ type instance struct {
 	link     *link
 
 	name, class, source, runContext string
-	digest                          string // stands for a source that is withheld, until a survey ends
+	digest                          string // hash of the source, while the source itself is not fetched yet
 
 	opened bool // its children are known
-	added  bool // it was made while we watched
-	// written says that it was given a file, so being a stray still means that the project does not read it.
-	written  bool
-	obstacle string // why it has no file
-	keptText string // the digest of the source that was last kept for a conflict
+	added  bool // it was created while we were connected
+	// written is true once a file was created for it. If it is still untracked then, the project ignores that file.
+	written        bool
+	writeError     string // why no file could be created for it
+	backedUpDigest string // hash of the source that was last backed up for a conflict
 
-	// settings are read only when it is about to get a file.
+	// settings are read only just before a file is created for it.
 	settings     []syncwire.Setting
 	settingsRead bool
 }
@@ -75,12 +74,12 @@ func (s *instance) path() []string {
 
 func (s *instance) String() string { return strings.Join(s.path(), ".") }
 
-// isFixed reports whether the engine made s, so that sync neither deletes nor moves it.
+// isFixed reports whether Roblox itself created s. Sync never deletes or moves such an instance.
 func (s *instance) isFixed() bool {
-	return isEngines(s.class) || s.class == "Camera" && s.parent != nil && s.parent.class == "Workspace"
+	return isEngineMade(s.class) || s.class == "Camera" && s.parent != nil && s.parent.class == "Workspace"
 }
 
-func isEngines(class string) bool {
+func isEngineMade(class string) bool {
 	info := api.Class(class)
 	return info != nil && !info.Creatable
 }
@@ -96,7 +95,7 @@ func isScript(class string) bool {
 
 func isScriptOrFolder(class string) bool { return class == "Folder" || isScript(class) }
 
-func (s *instance) isStray() bool {
+func (s *instance) isUntracked() bool {
 	if s.link != nil || s.parent == nil || s.parent.link == nil || s.parent.link.file == nil || s.isFixed() {
 		return false
 	}

@@ -71,7 +71,7 @@ func TestSavingThroughATemporaryFileKeepsTheInstance(t *testing.T) {
 
 func TestEditsOnBothSidesWhileDisconnectedConflict(t *testing.T) {
 	for name, c := range map[string]struct {
-		wishes      live.Wishes
+		options     live.Wishes
 		choice      live.Choice
 		wins, loses string
 	}{
@@ -81,8 +81,8 @@ func TestEditsOnBothSidesWhileDisconnectedConflict(t *testing.T) {
 		"one-way, Studio": {oneWay, live.KeepStudio, "in Studio", "in files"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := serving(t, c.wishes, files{"a.luau": "base"})
-			r.offline(c.wishes, func() {
+			r := serving(t, c.options, files{"a.luau": "base"})
+			r.offline(c.options, func() {
 				r.write("a.luau", "in files")
 				r.run(`G.a.Source = "in Studio"`)
 			})
@@ -187,7 +187,7 @@ func TestCreatingOnEitherSideHasNoEcho(t *testing.T) {
 	}
 }
 
-func TestNamesakesKeepTheirOwnProperties(t *testing.T) {
+func TestSiblingsWithOneNameKeepTheirOwnProperties(t *testing.T) {
 	model := func(first, second int) string {
 		const value = `{"name": "Twin", "className": "IntValue", "properties": {"Value": %d}}`
 		return fmt.Sprintf(`{"className": "Folder", "children": [`+value+`, `+value+`]}`, first, second)

@@ -14,8 +14,8 @@ import (
 	"github.com/rbxls/rbxls/sync/watch"
 )
 
-// The service does a project's syncing, in the process that holds its claim.
-type service struct {
+// The leader does the syncing for a project. It runs in the one process that holds the project's claim.
+type leader struct {
 	bridge      *studio.Bridge
 	projectFile string
 	key         syncwire.Project
@@ -26,13 +26,13 @@ type service struct {
 	ready   chan struct{} // closed once there is a watcher
 	ended   chan struct{}
 
-	mu       *cond.Mutex
-	guests   map[*Wishes]struct{}
-	told     map[string]int // by process, the version up to which Now has given it the changes
-	windows  []*window
-	verdicts map[string]verdict // by Studio; they outlast a connection
-	log      []logged
-	version  int
+	mu          *cond.Mutex
+	followers   map[*Wishes]struct{}
+	reported    map[string]int // by process: the version up to which Now has returned the changes
+	windows     []*window
+	pairChoices map[string]pairChoice // by Studio id, so that they survive a reconnect
+	log         []logged
+	version     int
 }
 
 type logged struct {
@@ -40,19 +40,19 @@ type logged struct {
 	version int
 }
 
-// longestLog is how far a follower may fall behind before it misses events.
-const longestLog = 500
+// maxLogEvents is how far a follower may fall behind before it misses events.
+const maxLogEvents = 500
 
-func newService(bridge *studio.Bridge, projectFile string, options Options) *service {
+func newLeader(bridge *studio.Bridge, projectFile string, options Options) *leader {
 	ended := make(chan struct{})
-	return &service{
+	return &leader{
 		bridge: bridge, projectFile: projectFile, key: syncwire.Project{Key: keyOf(projectFile)}, pairings: pairingsOf(projectFile), options: options,
 		ready: make(chan struct{}), ended: ended, mu: cond.New(ended),
-		guests: map[*Wishes]struct{}{}, verdicts: map[string]verdict{}, told: map[string]int{bridge.ID(): 0}, version: 1,
+		followers: map[*Wishes]struct{}{}, pairChoices: map[string]pairChoice{}, reported: map[string]int{bridge.ID(): 0}, version: 1,
 	}
 }
 
-func (s *service) run(ctx context.Context) {
+func (s *leader) run(ctx context.Context) {
 	defer close(s.ended)
 	s.watcher = watch.Start(s.projectFile, watch.Options{Poll: s.options.Poll})
 	defer s.watcher.Close()
@@ -91,38 +91,38 @@ func (s *service) run(ctx context.Context) {
 	}
 }
 
-// update makes a change under the lock, and tells those who wait for one.
-func (s *service) update(change func()) {
+// update makes a change under the lock, and wakes every await.
+func (s *leader) update(change func()) {
 	s.mu.Update(func() {
 		s.version++
 		change()
 	})
 }
 
-// await returns once a condition, checked under the lock, holds.
-func (s *service) await(ctx context.Context, holds func() bool) error {
+// await waits for a condition, which is checked under the lock.
+func (s *leader) await(ctx context.Context, holds func() bool) error {
 	if s.mu.Await(ctx, holds) {
 		return nil
 	}
 	return cmp.Or(ctx.Err(), error(errEnded))
 }
 
-// errEnded matches studio.ErrGone in the process that asked.
+// errEnded matches studio.ErrGone in the calling process.
 var errEnded = &studio.Error{Code: "gone", Message: "the rbxls process that was syncing has stopped", Fix: "Try again."}
 
-func (s *service) wakeAll() {
+func (s *leader) wakeAll() {
 	for _, w := range s.windows {
 		w.wake()
 	}
 }
 
-func (s *service) report(event Event) {
+func (s *leader) report(event Event) {
 	s.update(func() {
-		s.log = append(s.log[max(0, len(s.log)-longestLog):], logged{event, s.version})
+		s.log = append(s.log[max(0, len(s.log)-maxLogEvents):], logged{event, s.version})
 	})
 }
 
-func (s *service) eventsAfter(version int) (events []Event) {
+func (s *leader) eventsAfter(version int) (events []Event) {
 	for _, entry := range s.log {
 		if entry.version > version {
 			events = append(events, entry.Event)
@@ -131,17 +131,17 @@ func (s *service) eventsAfter(version int) (events []Event) {
 	return events
 }
 
-func (s *service) wishes() Wishes {
+func (s *leader) sharedOptions() Wishes {
 	all := s.options.Wishes
-	for guest := range s.guests {
-		all = Wishes{TwoWay: all.TwoWay || guest.TwoWay, Pair: all.Pair || guest.Pair, Yes: all.Yes || guest.Yes}
+	for follower := range s.followers {
+		all = Wishes{TwoWay: all.TwoWay || follower.TwoWay, Pair: all.Pair || follower.Pair, Yes: all.Yes || follower.Yes}
 	}
 	return all
 }
 
-func (s *service) status() *Status {
+func (s *leader) status() *Status {
 	files := s.watcher.State()
-	status := &Status{Broken: asDiagnostic(files.Err), TwoWay: s.wishes().TwoWay, Places: []Place{}}
+	status := &Status{Broken: asDiagnostic(files.Err), TwoWay: s.sharedOptions().TwoWay, Places: []Place{}}
 	if files.Project != nil {
 		status.Project, status.Warnings = files.Project.Name, files.Project.Warnings
 	}
@@ -154,8 +154,8 @@ func (s *service) status() *Status {
 }
 
 func asDiagnostic(err error) *diag.Diagnostic {
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok || err == nil {
-		return fault
+	if cause, ok := errors.AsType[*diag.Diagnostic](err); ok || err == nil {
+		return cause
 	}
 	return &diag.Diagnostic{Message: err.Error()}
 }

@@ -9,27 +9,27 @@ import (
 	"github.com/rbxls/rbxls/internal/studio"
 )
 
-// What the service does for the processes that share it, its own among them.
+// This file has the calls that the leader answers for its followers. Its own process is a follower too.
 
-// studioPatience covers a plugin's wait between attempts to connect.
-const studioPatience = 8 * time.Second
+// connectTimeout is longer than the plugin's wait between attempts to connect.
+const connectTimeout = 8 * time.Second
 
 type answer struct {
 	ID     string `json:"id"`
 	Choice Choice `json:"choice"`
 }
 
-type guest struct {
+type follower struct {
 	Wishes
 	Process string `json:"process"`
 }
 
 type request struct {
-	Invite  bool   `json:"invite"`
+	Pair    bool   `json:"invite"`
 	Process string `json:"process"`
 }
 
-func (s *service) handlers() map[string]studio.Handler {
+func (s *leader) handlers() map[string]studio.Handler {
 	return map[string]studio.Handler{
 		methodJoin:    handler(s, s.join),
 		methodFollow:  handler(s, s.follow),
@@ -39,7 +39,7 @@ func (s *service) handlers() map[string]studio.Handler {
 	}
 }
 
-func handler[P any](s *service, handle func(context.Context, P) (any, error)) studio.Handler {
+func handler[P any](s *leader, handle func(context.Context, P) (any, error)) studio.Handler {
 	return func(ctx context.Context, request *studio.Request) (any, error) {
 		var params P
 		if err := request.Decode(&params); err != nil {
@@ -54,25 +54,25 @@ func handler[P any](s *service, handle func(context.Context, P) (any, error)) st
 	}
 }
 
-// join holds a process's wishes for as long as its call lasts.
-func (s *service) join(ctx context.Context, joined guest) (any, error) {
+// join keeps a process's options turned on for as long as this call lasts.
+func (s *leader) join(ctx context.Context, joined follower) (any, error) {
 	s.update(func() {
-		s.guests[&joined.Wishes] = struct{}{}
-		if _, known := s.told[joined.Process]; !known {
-			s.told[joined.Process] = s.version
+		s.followers[&joined.Wishes] = struct{}{}
+		if _, known := s.reported[joined.Process]; !known {
+			s.reported[joined.Process] = s.version
 			// A new `rbxls serve` asks again about what was cancelled.
-			maps.DeleteFunc(s.verdicts, func(_ string, said verdict) bool { return joined.Pair && said == declined })
+			maps.DeleteFunc(s.pairChoices, func(_ string, choice pairChoice) bool { return joined.Pair && choice == declined })
 		}
 		s.wakeAll()
 	})
 	defer s.update(func() {
-		delete(s.guests, &joined.Wishes)
+		delete(s.followers, &joined.Wishes)
 		s.wakeAll()
 	})
 	return nil, s.await(ctx, func() bool { return false })
 }
 
-func (s *service) follow(ctx context.Context, seen Cursor) (any, error) {
+func (s *leader) follow(ctx context.Context, seen Cursor) (any, error) {
 	var update Update
 	err := s.await(ctx, func() bool {
 		if seen.Process != s.bridge.ID() {
@@ -87,7 +87,7 @@ func (s *service) follow(ctx context.Context, seen Cursor) (any, error) {
 	return update, err
 }
 
-func (s *service) answer(_ context.Context, given answer) (any, error) {
+func (s *leader) answer(_ context.Context, given answer) (any, error) {
 	s.update(func() {
 		for _, w := range s.windows {
 			w.inbox.answers = append(w.inbox.answers, given)
@@ -97,11 +97,11 @@ func (s *service) answer(_ context.Context, given answer) (any, error) {
 	return nil, nil
 }
 
-func (s *service) request(ctx context.Context, asked request) (any, error) {
+func (s *leader) request(ctx context.Context, asked request) (any, error) {
 	var since int
 	s.update(func() {
 		var known bool
-		since, known = s.told[asked.Process]
+		since, known = s.reported[asked.Process]
 		if !known {
 			since = s.version
 		}
@@ -111,15 +111,15 @@ func (s *service) request(ctx context.Context, asked request) (any, error) {
 	} else if files.Err != nil {
 		return nil, files.Err
 	}
-	if asked.Invite {
-		patience, cancel := context.WithTimeout(ctx, studioPatience)
+	if asked.Pair {
+		connecting, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
-		if _, err := s.bridge.Wait(patience, isEditing); err != nil {
+		if _, err := s.bridge.Wait(connecting, isEditing); err != nil {
 			return nil, err
 		}
 	}
 
-	// Every window must first know whether it is paired, or an invitation could go to the wrong one.
+	// Wait until every window knows whether it is paired, or the wrong one could be paired below.
 	err := s.await(ctx, func() bool {
 		return !slices.ContainsFunc(s.bridge.Sessions(), func(session *studio.Session) bool {
 			return isEditing(session.Info()) && !slices.ContainsFunc(s.windows, func(w *window) bool {
@@ -130,22 +130,22 @@ func (s *service) request(ctx context.Context, asked request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ticket int
+	var requestID int
 	var windows []*window
 	s.update(func() {
-		ticket, windows = s.version, slices.Clone(s.windows)
-		invite := asked.Invite && !slices.ContainsFunc(windows, func(w *window) bool { return w.standing == ours })
+		requestID, windows = s.version, slices.Clone(s.windows)
+		pair := asked.Pair && !slices.ContainsFunc(windows, func(w *window) bool { return w.ownership == ours })
 		for _, w := range windows {
-			w.inbox.ticket, w.inbox.poll, w.inbox.retry = ticket, true, w.inbox.retry || asked.Invite
-			if invite && s.verdicts[w.session.Info().ID] != accepted {
-				s.verdicts[w.session.Info().ID] = invited
+			w.inbox.requestID, w.inbox.poll, w.inbox.retry = requestID, true, w.inbox.retry || asked.Pair
+			if pair && s.pairChoices[w.session.Info().ID] != accepted {
+				s.pairChoices[w.session.Info().ID] = syncRequested
 			}
 		}
 		s.wakeAll()
 	})
 	result := Result{Changes: []Change{}}
 	err = s.await(ctx, func() bool {
-		if slices.ContainsFunc(s.windows, func(w *window) bool { return slices.Contains(windows, w) && w.served < ticket }) {
+		if slices.ContainsFunc(s.windows, func(w *window) bool { return slices.Contains(windows, w) && w.doneRequestID < requestID }) {
 			return false
 		}
 		for _, event := range s.eventsAfter(since) {
@@ -153,7 +153,7 @@ func (s *service) request(ctx context.Context, asked request) (any, error) {
 		}
 		result.Places = s.status().Places
 		if asked.Process != "" {
-			s.told[asked.Process] = s.version
+			s.reported[asked.Process] = s.version
 		}
 		return true
 	})

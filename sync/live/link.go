@@ -9,8 +9,8 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// A link is the identity of one instance across the files, Studio and the base.
-// Links are arranged as the files are. Any of the three may be missing.
+// A link ties together the three versions of one instance: in the files, in Studio and in the
+// base. Any of them may be missing. Links form a tree with the same shape as the files.
 type link struct {
 	key      int
 	parent   *link
@@ -20,12 +20,12 @@ type link struct {
 	file   *tree.Instance
 	studio *instance
 	base   record
-	// applied is the file whose settings Studio was last given, if that was on this connection.
+	// applied is the file whose settings were last sent to Studio on this connection, or nil.
 	applied *tree.Instance
 
-	reread   bool   // its children were rearranged, so an unchanged file proves nothing
-	moved    bool   // its file was just moved here, and must turn up
-	obstacle string // why Studio's change did not reach the files
+	reread     bool // its children were moved, so relink it even if its file is unchanged
+	moved      bool // its file was just moved here, and should appear in the next snapshot
+	writeError string // why Studio's change could not be written to the files
 }
 
 const rootKey = 1
@@ -70,9 +70,9 @@ func (l *link) find(matches func(*link) bool) *link {
 	return nil
 }
 
-// A link's content is its class and its source.
+// "Content" below means the class and the source.
 
-func (l *link) contentAgrees() bool {
+func (l *link) contentMatches() bool {
 	return l.file.Class == l.studio.class && l.file.Source() == l.studio.source
 }
 
@@ -90,7 +90,7 @@ func (l *link) movedInStudio() bool {
 	return l.parent != nil && !l.studio.isFixed() && (l.studio.parent != l.parent.studio || l.studio.name != string(l.base.Name))
 }
 
-// changedInStudio reports whether l itself is not in Studio as it was synced, while there is something to decide.
+// changedInStudio reports whether l itself was edited, moved or deleted in Studio since the last sync.
 func (l *link) changedInStudio() bool {
 	if l.studio == nil {
 		return l.file != nil && l.base.hasContent()
@@ -98,7 +98,7 @@ func (l *link) changedInStudio() bool {
 	return l.editedInStudio() || l.movedInStudio()
 }
 
-// changedInFiles reports whether the files hold anything at or under l that the base does not.
+// changedInFiles reports whether l or a descendant was added or changed in the files since the last sync.
 func (l *link) changedInFiles() bool {
 	return nil != l.find(func(l *link) bool {
 		return l.file != nil && (l.editedInFiles() || l.renamedInFiles() || diff.SettingsOf(l.file).Digest() != l.base.Settings)
@@ -124,7 +124,7 @@ func traitsOf(file *tree.Instance) diff.Traits {
 }
 
 // loadLinks makes a link for each record of the base.
-func (r *replica) loadLinks() {
+func (r *reconciler) loadLinks() {
 	r.root, r.lastKey = &link{key: rootKey}, rootKey
 	links := map[int]*link{rootKey: r.root}
 	keys := slices.Sorted(maps.Keys(r.base.records))
@@ -141,21 +141,21 @@ func (r *replica) loadLinks() {
 		}
 	}
 	r.root.walk(func(l *link) {
-		r.unsettled.add(l)
+		r.toCompare.add(l)
 		if r.base.inherited {
 			r.inherit(l)
 		} else if l.base.Studio != 0 {
-			r.awaited[l.base.Studio] = l
+			r.knownIDs[l.base.Studio] = l
 		}
 	})
 	r.base.records = nil
 }
 
-// inherit adapts a record from the Studio that saved this place, whose ids mean nothing now.
-func (r *replica) inherit(l *link) {
+// inherit takes over a record from an earlier Studio session, whose instance ids are no longer valid.
+func (r *reconciler) inherit(l *link) {
 	l.base.Studio = 0
 	r.base.put(l.base)
-	// Namesakes may pair up differently, so their settings are compared again.
+	// Siblings with the same name may be matched differently this time, so their settings are compared again.
 	named := map[string]*link{}
 	for _, child := range l.children {
 		if other := named[child.name]; other != nil {
@@ -165,12 +165,12 @@ func (r *replica) inherit(l *link) {
 	}
 }
 
-// prune lets go of the links that have no file and nothing to delete in Studio.
-// An instance that was moved there outlives its file, as a stray.
-func (r *replica) prune() {
-	for _, l := range r.inOrder() {
+// prune drops the links that have no file and nothing to delete in Studio. An instance that
+// the user moved in Studio is not deleted with its file: it becomes untracked.
+func (r *reconciler) prune() {
+	for _, l := range r.linksToCompare() {
 		switch {
-		case l.file != nil || !r.unsettled.has(l):
+		case l.file != nil || !r.toCompare.has(l):
 		case l.studio == nil, l.moved, !l.base.hasContent(), l.movedInStudio(), l.studio.isFixed() && len(l.children) == 0:
 			r.drop(l)
 		}
@@ -179,22 +179,22 @@ func (r *replica) prune() {
 }
 
 // drop forgets l and its descendants, and leaves their instances in Studio alone.
-func (r *replica) drop(l *link) {
+func (r *reconciler) drop(l *link) {
 	l.parent.children = without(l.parent.children, l)
 	l.parent.mustReread()
 	l.walk(func(l *link) {
 		if s := l.studio; s != nil {
-			if r.unsure.has(l) {
-				r.unsure.add(s)
+			if r.unverified.has(l) {
+				r.unverified.add(s)
 			}
 			s.link, l.studio = nil, nil
 			if s.parent != nil && s.parent.link != nil {
-				r.unmatched.add(s.parent.link)
+				r.toMatch.add(s.parent.link)
 			}
 		}
 		r.base.drop(l.base)
 		l.file = nil
-		delete(r.unsettled, l)
+		delete(r.toCompare, l)
 		delete(r.refused, l)
 	})
 }
@@ -205,25 +205,25 @@ func (l *link) mustReread() {
 	}
 }
 
-// agree changes l's record in the base.
-func (r *replica) agree(l *link, change func(*record)) {
+// updateRecord changes l's record in the base.
+func (r *reconciler) updateRecord(l *link, change func(*record)) {
 	old := l.base
 	l.base.Key = l.key
 	change(&l.base)
 	r.base.replace(old, l.base)
 }
 
-func (r *replica) agreeOnPlace(l *link) {
-	r.agree(l, func(b *record) {
+func (r *reconciler) recordPosition(l *link) {
+	r.updateRecord(l, func(b *record) {
 		if l.parent != nil {
 			b.Parent, b.Name = l.parent.key, syncwire.Text(l.name)
 		}
 	})
 }
 
-// agreeOnContent records Studio's content, which the file has or has just been given.
-func (r *replica) agreeOnContent(l *link) {
-	r.agree(l, func(b *record) {
+// recordContent records Studio's class and source as synced. The file must have the same.
+func (r *reconciler) recordContent(l *link) {
+	r.updateRecord(l, func(b *record) {
 		b.Class, b.Text, b.File = l.studio.class, diff.Digest(l.studio.source), scriptFile(l.file)
 	})
 }

@@ -1,10 +1,24 @@
-// Package live keeps a project's files and the places open in Studio equal,
-// without ever losing an edit. docs/sync.md describes it as users see it.
+// Package live keeps a project's files and the places open in Studio the same, without
+// ever losing an edit. docs/sync.md describes it for users.
 //
-// Of the processes that sync one project, one does the work, as the service, and
-// all of them, that one too, follow it over the bridge. When it exits, another takes over.
+// It works like a three-way merge in git. Each instance has three versions: in the files, in
+// Studio, and in the base, which is how it was at the last sync. If only one side differs from the
+// base, that change is copied to the other side. If both do, it is a conflict, and the user is
+// asked. Whatever is replaced is backed up first, for `rbxls restore`.
 //
-//	Sync ──bridge──> service ──> a window per Studio ──> a replica per connection
+// One pass of the reconciler (reconciler.go) has four steps:
+//
+//   - Read the files (relink.go) and Studio (fetch.go), and tie their instances together (link.go).
+//   - With two-way sync on, write the user's edits in Studio to the files (writeback*.go).
+//   - Work out a patch for Studio (patch_plan.go), and send it (patch_apply.go).
+//   - Save the base (base.go), and ask about what still differs (questions.go).
+//
+// A terminal, an editor and an agent may all sync one project. One process, the leader, does the work. All of them
+// follow it over the bridge, and another takes over when it exits. The leader has a window for each connected Studio,
+// which decides whether that place belongs to the project (pairing.go) and runs the reconciler.
+//
+// "Settings" means an instance's properties, attributes and tags. An "untracked"
+// instance is one that only Studio has, inside a folder that the files control.
 package live
 
 import (
@@ -17,23 +31,22 @@ import (
 	"github.com/rbxls/rbxls/internal/studio"
 )
 
-// Options is what one process asks of a project's sync. It holds while that
-// process runs, whichever process does the work.
+// Options are one process's options for a project's sync. They apply while it runs, whichever process is the leader.
 type Options struct {
 	Wishes
 	Poll bool // poll the disk instead of waiting for its events
-	// OnUpdate is told the status when it changes, from one goroutine. It may be nil.
+	// OnUpdate is called, from one goroutine, when the status changes. It may be nil.
 	OnUpdate func(Update)
 }
 
-// Wishes add up: one process that has one is enough.
+// Wishes are the options that processes share. One is on if any connected process turns it on.
 type Wishes struct {
 	TwoWay bool `json:"twoWay"`
 	Pair   bool `json:"pair"` // sync with a place that the project is not yet paired with
-	Yes    bool `json:"yes"`  // consent to a first sync
+	Yes    bool `json:"yes"` // let the first sync replace things without asking
 }
 
-// Sync is one process's part in a project's sync.
+// Sync is one process's handle on a project's sync.
 type Sync struct {
 	bridge *studio.Bridge
 	claim  string
@@ -41,7 +54,7 @@ type Sync struct {
 	tasks  conc.WaitGroup
 }
 
-// The methods by which processes reach the service.
+// The methods that followers call on the leader.
 const (
 	methodJoin    = "join"
 	methodFollow  = "follow"
@@ -50,16 +63,16 @@ const (
 	methodCompare = "compare"
 )
 
-// handover is how soon a process asks again when the service has gone.
-const handover = 50 * time.Millisecond
+// retryInterval is how soon a follower calls again when the leader has gone.
+const retryInterval = 50 * time.Millisecond
 
-func claimOf(projectFile string) string { return "sync:" + keyOf(projectFile) }
+func claimName(projectFile string) string { return "sync:" + keyOf(projectFile) }
 
-// Start takes part in the sync of the project that a file describes, until Close.
+// Start joins the sync of a project until Close. The process becomes the leader if there is none.
 func Start(bridge *studio.Bridge, projectFile string, options Options) *Sync {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Sync{bridge: bridge, claim: claimOf(projectFile), stop: stop}
-	candidate := newService(bridge, projectFile, options)
+	s := &Sync{bridge: bridge, claim: claimName(projectFile), stop: stop}
+	candidate := newLeader(bridge, projectFile, options)
 	failed := make(chan error, 1)
 	s.tasks.Go(func() {
 		release, err := bridge.Claim(ctx, s.claim, candidate.handlers())
@@ -72,8 +85,8 @@ func Start(bridge *studio.Bridge, projectFile string, options Options) *Sync {
 	})
 	s.tasks.Go(func() {
 		for ctx.Err() == nil {
-			_ = bridge.Ask(ctx, s.claim, methodJoin, guest{options.Wishes, bridge.ID()}, nil) // lasts as long as the service
-			pause(ctx, handover)
+			_ = bridge.CallOwner(ctx, s.claim, methodJoin, follower{options.Wishes, bridge.ID()}, nil) // blocks until the leader exits
+			sleep(ctx, retryInterval)
 		}
 	})
 	if options.OnUpdate != nil {
@@ -82,7 +95,7 @@ func Start(bridge *studio.Bridge, projectFile string, options Options) *Sync {
 	return s
 }
 
-func pause(ctx context.Context, d time.Duration) {
+func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):
@@ -91,10 +104,10 @@ func pause(ctx context.Context, d time.Duration) {
 
 func (s *Sync) follow(ctx context.Context, failed <-chan error, onUpdate func(Update)) {
 	var seen Cursor
-	var lastFault string
+	var lastError string
 	for {
 		var update Update
-		err := s.bridge.Ask(ctx, s.claim, methodFollow, seen, &update)
+		err := s.bridge.CallOwner(ctx, s.claim, methodFollow, seen, &update)
 		select {
 		case err = <-failed:
 		default:
@@ -106,52 +119,52 @@ func (s *Sync) follow(ctx context.Context, failed <-chan error, onUpdate func(Up
 			seen, update.Shared = update.Cursor, update.Cursor.Process != s.bridge.ID()
 			onUpdate(update)
 			continue
-		case !isHandover(err) && err.Error() != lastFault:
-			lastFault = err.Error()
-			onUpdate(Update{Events: []Event{{Warning: lastFault}}})
+		case !isLeaderChange(err) && err.Error() != lastError:
+			lastError = err.Error()
+			onUpdate(Update{Events: []Event{{Warning: lastError}}})
 		}
-		pause(ctx, handover)
+		sleep(ctx, retryInterval)
 	}
 }
 
-func isHandover(err error) bool {
+func isLeaderChange(err error) bool {
 	return errors.Is(err, studio.ErrGone) || errors.Is(err, studio.ErrUnclaimed)
 }
 
-// Close leaves the sync, which goes on if another process takes part.
+// Close leaves the sync, which continues if another process has joined it.
 func (s *Sync) Close() {
 	s.stop()
 	s.tasks.Wait()
 }
 
-// ask waits out a change of service.
-func (s *Sync) ask(ctx context.Context, method string, params, result any) error {
+// callLeader calls the leader, and tries again while a new one is taking over.
+func (s *Sync) callLeader(ctx context.Context, method string, params, result any) error {
 	for {
-		if err := s.bridge.Ask(ctx, s.claim, method, params, result); !isHandover(err) || ctx.Err() != nil {
+		if err := s.bridge.CallOwner(ctx, s.claim, method, params, result); !isLeaderChange(err) || ctx.Err() != nil {
 			return err
 		}
-		pause(ctx, handover)
+		sleep(ctx, retryInterval)
 	}
 }
 
-// Answer settles a question. One that is no longer open is ignored.
+// Answer answers a question. It does nothing if the question is no longer open.
 func (s *Sync) Answer(ctx context.Context, questionID string, choice Choice) error {
-	return s.ask(ctx, methodAnswer, answer{questionID, choice}, nil)
+	return s.callLeader(ctx, methodAnswer, answer{questionID, choice}, nil)
 }
 
-// Now is the user's request to sync: it catches up with the disk and with Studio, pairs
-// if nothing is paired, and returns once all is done that needs no answer. Since saves
-// go out by themselves, the result has all that changed after Start or the last Now.
+// Now syncs at the user's request. It checks the disk and Studio, pairs a place if none
+// is paired, and returns when only questions are left. Saves are synced automatically,
+// so the result lists every change since Start or the last Now.
 func (s *Sync) Now(ctx context.Context) (result Result, err error) {
-	err = s.ask(ctx, methodRequest, request{Invite: true, Process: s.bridge.ID()}, &result)
+	err = s.callLeader(ctx, methodRequest, request{Pair: true, Process: s.bridge.ID()}, &result)
 	return result, err
 }
 
-// CatchUp is Now for a process that takes no part, and pairs nothing. The
-// result is empty when nobody is syncing the project.
+// CatchUp is like Now, for a process that has not joined the sync. It pairs nothing. The
+// result is empty if no process is syncing the project.
 func CatchUp(ctx context.Context, bridge *studio.Bridge, projectFile string) (Result, error) {
 	var result Result
-	err := bridge.Ask(ctx, claimOf(projectFile), methodRequest, request{}, &result)
+	err := bridge.CallOwner(ctx, claimName(projectFile), methodRequest, request{}, &result)
 	if errors.Is(err, studio.ErrUnclaimed) {
 		err = nil
 	}

@@ -14,80 +14,80 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// standing is what a window is to the project.
-type standing uint8
+// ownership says whether a window belongs to this project.
+type ownership uint8
 
 const (
-	undecided standing = iota
-	free               // it could be paired
-	theirs             // another project has it, or it is ruled out
+	ownerUnknown ownership = iota
+	available              // it could be paired
+	unavailable // another project has it, or the project's settings block it
 	ours
 )
 
-// verdict is what the user has said of a window that is not paired.
-type verdict uint8
+// pairChoice is what the user has chosen for a window that is not paired.
+type pairChoice uint8
 
 const (
-	unasked verdict = iota
-	invited         // the user asked to sync, without saying where
-	asked           // from now on only an answer pairs it, even if the other windows close
+	notAsked      pairChoice = iota
+	syncRequested // the user asked to sync, but not to which place
+	mustAsk // only an answer can pair it now, even if the other windows close
 	accepted
 	declined
 )
 
-func (w *window) verdict() verdict {
-	w.service.mu.Lock()
-	defer w.service.mu.Unlock()
-	return w.service.verdicts[w.session.Info().ID]
+func (w *window) pairChoice() pairChoice {
+	w.leader.mu.Lock()
+	defer w.leader.mu.Unlock()
+	return w.leader.pairChoices[w.session.Info().ID]
 }
 
-func (w *window) setVerdict(v verdict) {
-	w.service.mu.Lock()
-	defer w.service.mu.Unlock()
-	w.service.verdicts[w.session.Info().ID] = v
+func (w *window) setPairChoice(v pairChoice) {
+	w.leader.mu.Lock()
+	defer w.leader.mu.Unlock()
+	w.leader.pairChoices[w.session.Info().ID] = v
 }
 
-// admit attaches to the place if the project may sync with it, and otherwise says why not.
-func (w *window) admit(ctx context.Context, p *project.Project, wishes Wishes) (turnedAway *view, err error) {
-	s, info, said := w.service, w.session.Info(), w.verdict()
-	if w.replica == nil {
+// pair attaches to the place if the project may sync with it. Otherwise it returns a result that says why not.
+func (w *window) pair(ctx context.Context, p *project.Project, options Wishes) (unpaired *stepResult, err error) {
+	s, info, choice := w.leader, w.session.Info(), w.pairChoice()
+	if w.reconciler == nil {
 		if err := w.session.Call(ctx, syncwire.MethodHello, syncwire.Hello{Project: s.key, Listens: true}, &w.hello); err != nil {
 			return nil, err
 		}
 		w.paired = s.pairings.has(w.hello, info.PlaceID, s.key.Key)
 	}
-	w.paired = w.paired || w.replica != nil && !w.replica.first
+	w.paired = w.paired || w.reconciler != nil && !w.reconciler.first
 
-	// Once placeId is applied, the place no longer shows the id that was allowed.
-	if reason := ruledOut(p.Settings, info.PlaceID); reason != "" && (info.PlaceID != p.Settings.PlaceID || !s.pairings.hasOpening(w.hello)) {
-		return &view{State: Unpaired, Reason: reason, standing: theirs}, nil
+	// After we set the project's placeId, the place no longer has the id that was allowed.
+	if reason := whyBlocked(p.Settings, info.PlaceID); reason != "" && (info.PlaceID != p.Settings.PlaceID || !s.pairings.hasSession(w.hello)) {
+		return &stepResult{State: Unpaired, Reason: reason, ownership: unavailable}, nil
 	}
 	named := info.PlaceID != 0 && (info.PlaceID == p.Settings.PlaceID || slices.Contains(p.Settings.ServePlaceIDs, info.PlaceID))
 	alone := false
 	switch {
-	case said == declined:
-		return &view{State: Unpaired, Reason: "sync with this place was cancelled", standing: theirs}, nil
-	case w.paired, said == accepted:
-	case !wishes.Pair && said == unasked:
-		return &view{State: Unpaired, Reason: "not paired: run `rbxls serve`, or rbxls.sync in the editor", standing: free}, nil
-	case named, w.replica != nil:
+	case choice == declined:
+		return &stepResult{State: Unpaired, Reason: "sync with this place was cancelled", ownership: unavailable}, nil
+	case w.paired, choice == accepted:
+	case !options.Pair && choice == notAsked:
+		return &stepResult{State: Unpaired, Reason: "not paired: run `rbxls serve`, or rbxls.sync in the editor", ownership: available}, nil
+	case named, w.reconciler != nil:
 	default:
-		// The first window to connect may not be the only one.
+		// More windows may be about to connect.
 		if err := s.bridge.Settle(ctx); err != nil {
 			return nil, err
 		}
-		if turnedAway := w.weigh(p, wishes, said); turnedAway != nil {
-			return turnedAway, nil
+		if unpaired := w.askIfAmbiguous(p, options, choice); unpaired != nil {
+			return unpaired, nil
 		}
 		alone = true
 	}
-	if w.replica != nil {
+	if w.reconciler != nil {
 		return nil, nil
 	}
 	return nil, w.attach(ctx, alone)
 }
 
-func ruledOut(settings project.Settings, placeID int64) string {
+func whyBlocked(settings project.Settings, placeID int64) string {
 	switch {
 	case slices.Contains(settings.BlockedPlaceIDs, placeID):
 		return fmt.Sprintf("the project's blockedPlaceIds rules out place %d", placeID)
@@ -97,79 +97,80 @@ func ruledOut(settings project.Settings, placeID int64) string {
 	return ""
 }
 
-// weigh returns nil when an unpaired window is plainly the one that the user means.
-func (w *window) weigh(p *project.Project, wishes Wishes, said verdict) *view {
-	rivals := w.rivals()
-	now := &view{State: Unpaired, standing: free}
-	var doubt string
+// askIfAmbiguous returns nil if this window is clearly the one that the user means, and
+// otherwise a question or a reason.
+func (w *window) askIfAmbiguous(p *project.Project, options Wishes, choice pairChoice) *stepResult {
+	otherWindows := w.otherWindows()
+	now := &stepResult{State: Unpaired, ownership: available}
+	var reason string
 	switch {
 	case w.hello.Busy:
-		now.standing, doubt = theirs, "Another project is syncing to it."
-		if rivals.has(ours) {
+		now.ownership, reason = unavailable, "Another project is syncing to it."
+		if otherWindows.has(ours) {
 			now.Reason = "another project is syncing to this place"
 			return now
 		}
-	case rivals.has(undecided):
-		return &view{standing: free}
-	case rivals.has(ours):
-		doubt = "The project is already syncing to another place."
-	case rivals.has(free):
-		doubt = "Several places are open."
-	case wishes.Yes:
+	case otherWindows.has(ownerUnknown):
+		return &stepResult{ownership: available}
+	case otherWindows.has(ours):
+		reason = "The project is already syncing to another place."
+	case otherWindows.has(available):
+		reason = "Several places are open."
+	case options.Yes:
 		return nil
 	case w.hello.Marked:
-		doubt = "Another project, or another copy of this one, has synced to it."
-	case w.service.pairings.hasPublishedPlace():
-		doubt = "The project has synced to another place before."
-	case said == asked:
-		doubt = "It has not synced with this project before."
+		reason = "Another project, or another copy of this one, has synced to it."
+	case w.leader.pairings.hasPublishedPlace():
+		reason = "The project has synced to another place before."
+	case choice == mustAsk:
+		reason = "It has not synced with this project before."
 	default:
 		return nil
 	}
-	// Two open windows may be for two projects. Whichever is left is then no longer in doubt.
-	if rivals.has(ours) || w.hello.Busy || said == invited {
-		w.setVerdict(asked)
+	// Two open windows may be meant for two projects, so the one that is left must not be paired automatically.
+	if otherWindows.has(ours) || w.hello.Busy || choice == syncRequested {
+		w.setPairChoice(mustAsk)
 	}
 	now.Reason = "not paired"
 	now.questions = []openQuestion{{
 		Question: Question{
 			ID:      diff.Digest("pair" + w.hello.Session),
 			Title:   fmt.Sprintf("Sync %s to %s?", p.Name, w.session.Info().PlaceName),
-			Lines:   []string{doubt},
+			Lines:   []string{reason},
 			Choices: []Choice{Yes, No},
-			Quiet:   rivals.has(ours),
+			Quiet:   otherWindows.has(ours),
 		},
-		settle: func(choice Choice) { w.setVerdict(map[Choice]verdict{Yes: accepted, No: declined}[choice]) },
+		onAnswer: func(choice Choice) { w.setPairChoice(map[Choice]pairChoice{Yes: accepted, No: declined}[choice]) },
 	}}
 	return now
 }
 
-// rivals returns the standings of the other windows.
-func (w *window) rivals() set[standing] {
-	s := w.service
+// otherWindows returns the ownership of each other window.
+func (w *window) otherWindows() set[ownership] {
+	s := w.leader
 	sessions := s.bridge.Sessions()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	standings := set[standing]{}
+	ownerships := set[ownership]{}
 	for _, session := range sessions {
 		if info := session.Info(); info.Role != studio.Edit || info.ID == w.session.Info().ID {
 			continue
 		}
 		if i := slices.IndexFunc(s.windows, func(other *window) bool { return other.session == session }); i >= 0 {
-			standings.add(s.windows[i].standing)
+			ownerships.add(s.windows[i].ownership)
 		} else {
-			standings.add(undecided)
+			ownerships.add(ownerUnknown)
 		}
 	}
-	return standings
+	return ownerships
 }
 
 func (w *window) attach(ctx context.Context, alone bool) error {
-	s := w.service
-	// From here on the window is ours to its rivals, even if a teammate's lock keeps it waiting.
-	if w.standing != ours {
+	s := w.leader
+	// Other windows see this one as ours from now on, even while it waits for a teammate's lock.
+	if w.ownership != ours {
 		s.update(func() {
-			w.standing = ours
+			w.ownership = ours
 			s.wakeAll()
 		})
 	}
@@ -181,14 +182,14 @@ func (w *window) attach(ctx context.Context, alone bool) error {
 	if err := w.session.Call(ctx, syncwire.MethodAttach, syncwire.Attach{Project: s.key, Alone: alone}, &attached); err != nil {
 		return err
 	}
-	// A large project takes a while. Another attempt after a fault goes on showing that fault.
+	// A large project takes a while, so show progress. A retry after an error keeps showing that error.
 	if w.place.State == "" || w.place.State == Unpaired {
-		w.publish(view{State: Starting, Reason: "comparing with the files", standing: ours}, w.served)
+		w.publish(stepResult{State: Starting, Reason: "comparing with the files", ownership: ours}, w.doneRequestID)
 	}
 	dir.Prune(time.Now())
-	w.replica = newReplica(w.session, s.key, dir, s.pairings.openBase(w.hello), attached.HighestID, w.report)
-	if !w.replica.first && !w.replica.base.accountsFor(attached.Stamp, w.hello.Marked) {
-		w.replica.distrustAll()
+	w.reconciler = newReconciler(w.session, s.key, dir, s.pairings.openBase(w.hello), attached.HighestID, w.report)
+	if !w.reconciler.first && !w.reconciler.base.matchesStamp(attached.Stamp, w.hello.Marked) {
+		w.reconciler.markAllUnverified()
 	}
 	return nil
 }

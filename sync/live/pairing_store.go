@@ -14,15 +14,15 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// pairings is the folder in which a project remembers the places that it has
-// synced with: a base for each opening, and a file for each published place.
+// pairings is the folder in which a project remembers the places that it has synced with.
+// It has a base for each Studio session, and a file for each published place.
 type pairings string
 
 const (
 	baseSuffix  = ".jsonl"
 	placePrefix = "place-"
-	// mostBases bounds the folder. A place whose base has gone gets a first sync again.
-	mostBases = 40
+	// maxBases limits the folder's size. A place whose base was deleted gets a first sync again.
+	maxBases = 40
 )
 
 func pairingsOf(projectFile string) pairings {
@@ -32,7 +32,8 @@ func pairingsOf(projectFile string) pairings {
 // IsPaired reports whether a project has ever synced with a place.
 func IsPaired(projectFile string) bool { return exists(string(pairingsOf(projectFile))) }
 
-// keyOf names a project to the plugin and to other processes, however its path was spelled.
+// keyOf returns the id by which the plugin and other processes know a project. Every
+// path to the same file gives the same id.
 func keyOf(projectFile string) string {
 	if resolved, err := filepath.EvalSymlinks(projectFile); err == nil {
 		projectFile = resolved
@@ -51,7 +52,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// parseMark returns no name for anything but what base.mark writes, since a place may come from anyone.
+// parseMark returns an empty name unless base.mark could have written the mark. A place may come from anyone.
 func parseMark(mark string) (name string, revision int) {
 	name, number, _ := strings.Cut(mark, ":")
 	revision, err := strconv.Atoi(number)
@@ -68,19 +69,20 @@ func (p pairings) readMark(mark string) (records map[int]record, stamp string) {
 	return records, stamp
 }
 
-// hasOpening reports whether the project has synced with this very Studio window.
-func (p pairings) hasOpening(hello syncwire.Greeting) bool {
+// hasSession reports whether the project has synced with this Studio window since it was opened.
+func (p pairings) hasSession(hello syncwire.Greeting) bool {
 	return exists(p.basePath(diff.Digest(hello.Session)))
 }
 
-// has takes a place's id for a pairing only if this copy of the project stored it, since a clone may come with any files.
+// has reports whether a place is paired. A place id counts only if this copy of the
+// project stored it, since a cloned repository can contain any files.
 func (p pairings) has(hello syncwire.Greeting, placeID int64, key string) bool {
 	marked, _ := parseMark(hello.Mark)
 	owner, err := os.ReadFile(p.placePath(placeID))
 	if marked != "" && (err == nil || exists(p.basePath(marked))) {
 		return true
 	}
-	return p.hasOpening(hello) || string(owner) == key
+	return p.hasSession(hello) || string(owner) == key
 }
 
 func (p pairings) hasPublishedPlace() bool {
@@ -95,14 +97,14 @@ func (p pairings) addPlace(id int64, key string) error {
 	return os.WriteFile(p.placePath(id), []byte(key), 0o666)
 }
 
-// openBase continues this opening's base, or else starts one from the place's mark.
+// openBase opens this session's base, or else starts a new one from the revision that the place's mark names.
 func (p pairings) openBase(hello syncwire.Greeting) *base {
 	b := &base{name: diff.Digest(hello.Session), pending: map[int]record{}}
 	b.path = p.basePath(b.name)
 	marked, _ := parseMark(hello.Mark)
 	b.records, b.revision, b.stamp = readRevisions(b.path, math.MaxInt)
 	if b.records != nil {
-		b.unmarked = hello.Mark != b.mark() && (b.revision > 1 || !exists(p.basePath(marked)))
+		b.markIsStale = hello.Mark != b.mark() && (b.revision > 1 || !exists(p.basePath(marked)))
 	} else if marked != "" {
 		b.records, b.stamp = p.readMark(hello.Mark)
 		b.inherited = true
@@ -123,7 +125,7 @@ func (p pairings) prune() {
 		}
 	}
 	slices.SortFunc(bases, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, old := range bases[min(mostBases, len(bases)):] {
+	for _, old := range bases[min(maxBases, len(bases)):] {
 		_ = os.Remove(filepath.Join(string(p), old.Name()))
 	}
 }

@@ -12,18 +12,18 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// A refusal is Studio's answer to a file. It is not tried again until one of the two changes.
+// A refusal is a change that Studio rejected. It is not tried again until the file or the instance changes.
 type refusal struct {
 	file    *tree.Instance
 	message string
 }
 
-// apply keeps what a plan replaces, sends it as one patch, and records what Studio carried out.
-func (r *replica) apply(ctx context.Context, p *plan) error {
+// apply backs up what a plan replaces, sends the plan as one patch, and records what Studio applied.
+func (r *reconciler) apply(ctx context.Context, p *plan) error {
 	if len(p.steps) == 0 {
 		return nil
 	}
-	entry, err := r.keep(ctx, p.steps)
+	entry, err := r.backUp(ctx, p.steps)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (r *replica) apply(ctx context.Context, p *plan) error {
 		return err
 	}
 
-	failed := r.noteRefusals(p.steps, result.Refusals)
+	failed := r.reportRefusals(p.steps, result.Refusals)
 	event := Event{Kept: entry}
 	for i, s := range p.steps {
 		if failed.has(i) {
@@ -50,13 +50,13 @@ func (r *replica) apply(ctx context.Context, p *plan) error {
 	if len(event.Changes) > 0 {
 		r.report(event)
 	}
-	return r.absorb(result.Changes)
+	return r.applyReport(result.Changes)
 }
 
-// partSize is about the most bytes of a patch in one message, which Studio decodes without drawing a frame.
+// partSize is roughly the most bytes of a patch in one message, because Studio freezes while it decodes one.
 const partSize = 2 << 20
 
-func (r *replica) send(ctx context.Context, steps []step) (result syncwire.Patched, err error) {
+func (r *reconciler) send(ctx context.Context, steps []step) (result syncwire.Patched, err error) {
 	for len(steps) > 0 && err == nil {
 		part := syncwire.Patch{Project: r.key, Label: "Sync " + r.project.Name}
 		for size := 0; len(steps) > 0 && size < partSize; steps = steps[1:] {
@@ -90,8 +90,9 @@ func (s step) change() Change {
 	return change
 }
 
-// noteRefusals reports refusals, one setting of one class at a time, and returns the steps that were not carried out.
-func (r *replica) noteRefusals(steps []step, refusals []syncwire.Refusal) set[int] {
+// reportRefusals warns about what Studio rejected, with one warning for each class and
+// setting. It returns the steps that were not applied.
+func (r *reconciler) reportRefusals(steps []step, refusals []syncwire.Refusal) set[int] {
 	failed, bySetting := set[int]{}, map[string][]syncwire.Refusal{}
 	for _, refused := range refusals {
 		if refused.Op < 1 || refused.Op > len(steps) {
@@ -127,33 +128,34 @@ var verbs = map[string]string{
 	syncwire.Create: "create", syncwire.Replace: "replace", syncwire.Move: "move", syncwire.SetSource: "edit", syncwire.Set: "change", syncwire.Remove: "delete",
 }
 
-func (r *replica) commit(s step) {
+func (r *reconciler) commit(s step) {
 	l := s.link
 	switch s.Kind {
 	case syncwire.Create:
 		made := &instance{id: s.ID, name: l.name, opened: true}
 		r.instances[s.ID] = made
 		made.moveTo(r.instances[s.Parent])
-		r.agreeOnPlace(l)
+		r.recordPosition(l)
 		r.bind(l, made)
 		fallthrough
 	case syncwire.Replace:
-		r.agreeOnSettings(l)
+		r.recordSettings(l)
 		fallthrough
 	case syncwire.SetSource:
 		l.studio.class, l.studio.source = l.file.Class, l.file.Source()
-		r.agreeOnContent(l)
+		r.recordContent(l)
 	case syncwire.Move:
 		s.old.name = l.name
 		s.old.moveTo(r.instances[s.Parent])
-		r.agreeOnPlace(l)
+		r.recordPosition(l)
 	case syncwire.Set:
-		r.agreeOnSettings(l)
+		r.recordSettings(l)
 	case syncwire.Remove:
-		// What the user had moved into it still has a file, and did not leave by the user's wish.
+		// Anything that the user had moved into it still has a file. Mark it as never synced, so
+		// that it does not look deleted by the user.
 		s.old.walk(func(inside *instance) {
 			if inside.link != nil {
-				r.agree(inside.link, func(b *record) { b.Class = "" })
+				r.updateRecord(inside.link, func(b *record) { b.Class = "" })
 			}
 		})
 		r.forget(s.old)

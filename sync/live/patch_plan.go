@@ -10,81 +10,82 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// A plan is the next patch, and what no patch can settle.
+// A plan holds the next patch for Studio, and the mismatches that a patch cannot fix.
 type plan struct {
-	*replica
+	*reconciler
 	twoWay bool
 
-	steps    []step
-	removals []step // these go last, once all that survives has moved out
-	made     map[*link]syncwire.ID
-	renewed  set[syncwire.ID] // ids that pass to a new instance
-	checks   []*link          // whose settings may differ
+	steps           []step
+	removals        []step // these go last, after everything that stays has moved out
+	newIDs          map[*link]syncwire.ID
+	replacedIDs     set[syncwire.ID] // ids that pass to a new instance
+	settingsToCheck []*link // links whose settings may differ
 
-	losses   []string // what the steps replace, for a first sync to show
-	disputes []dispute
-	held     set[*link] // those with a step or a dispute
+	losses     []string // what the steps would overwrite or delete, to show before a first sync
+	mismatches []mismatch
+	handled    set[*link] // links that have a step or a mismatch
 }
 
-// A step is an op, and what it is for.
+// A step is one op of the patch, with the link and the instance that it changes.
 type step struct {
 	syncwire.Op
-	link *link     // nil for a stray
-	old  *instance // nil for a new one
+	link *link // nil for an untracked instance
+	old  *instance // nil for a new instance
 	// replaced holds Studio's values of the op's settings.
 	replaced []syncwire.Setting
-	// size counts the instances that the step stands for in a report. It is 0 for one that another covers.
+	// size is the number of instances to report for this step. It is 0 if its parent's step reports them.
 	size int
 }
 
-// A dispute is a difference that only the user can settle.
-type dispute struct {
-	link  *link
-	stray *instance
-	// conflict says that both sides changed. Otherwise Studio alone did, and the change has not reached the files.
+// A mismatch is a difference between the files and Studio that the user must decide about.
+type mismatch struct {
+	link      *link
+	untracked *instance
+	// conflict is true if both sides changed. Otherwise only Studio did, and its change is not in the files.
 	conflict bool
-	// unsure says that Studio's change may not be a person's.
-	unsure   bool
-	what     string
-	obstacle string // to writing Studio's side
+	// unverified is true if Studio's change may not be the user's edit.
+	unverified bool
+	what       string
+	writeError string // why Studio's change could not be written
 }
 
-func (r *replica) plan(ctx context.Context, twoWay bool) (*plan, error) {
-	p := &plan{replica: r, twoWay: twoWay, made: map[*link]syncwire.ID{}, renewed: set[syncwire.ID]{}, held: set[*link]{}}
-	links := r.inOrder()
+func (r *reconciler) plan(ctx context.Context, twoWay bool) (*plan, error) {
+	p := &plan{reconciler: r, twoWay: twoWay, newIDs: map[*link]syncwire.ID{}, replacedIDs: set[syncwire.ID]{}, handled: set[*link]{}}
+	links := r.linksToCompare()
 	for _, l := range links {
 		if refused, ok := r.refused[l]; ok && refused.file == l.file {
-			p.held.add(l)
+			p.handled.add(l)
 			continue
 		}
 		delete(r.refused, l)
 		switch {
-		case p.held.has(l):
+		case p.handled.has(l):
 		case l.file == nil:
-			p.fileIsGone(l)
+			p.planDeletedFile(l)
 		case l.studio == nil:
-			p.instanceIsGone(l)
+			p.planMissingInstance(l)
 		default:
-			p.place(l)
-			p.content(l)
+			p.planPosition(l)
+			p.planContent(l)
 		}
 	}
-	for _, s := range r.straysInOrder() {
-		p.stray(s)
+	for _, s := range r.sortedUntracked() {
+		p.planUntracked(s)
 	}
-	if err := p.settings(ctx); err != nil {
+	if err := p.planSettings(ctx); err != nil {
 		return nil, err
 	}
 	p.addRemovals()
 	for _, l := range links {
-		if !p.held.has(l) {
-			delete(r.unsettled, l)
+		if !p.handled.has(l) {
+			delete(r.toCompare, l)
 		}
 	}
 	return p, nil
 }
 
-// addRemovals leaves to a later patch those that something moves into, since it would be missing from what is kept.
+// addRemovals appends the removals. One that something moves into waits for the next
+// patch, so that its backup is complete.
 func (p *plan) addRemovals() {
 	receiving := set[*instance]{}
 	for _, s := range p.steps {
@@ -104,41 +105,41 @@ func (p *plan) idOf(l *link) syncwire.ID {
 	if l.studio != nil {
 		return l.studio.id
 	}
-	return p.made[l]
+	return p.newIDs[l]
 }
 
 func (p *plan) add(l *link, op syncwire.Op, size int) {
 	op.ID = p.idOf(l)
 	p.steps = append(p.steps, step{Op: op, link: l, old: l.studio, size: size})
-	p.held.add(l)
+	p.handled.add(l)
 }
 
-func (p *plan) dispute(l *link, conflict bool, what string) {
-	p.disputes = append(p.disputes, dispute{link: l, conflict: conflict, unsure: p.isUnsure(l), what: l.String() + " " + what, obstacle: l.obstacle})
-	p.held.add(l)
+func (p *plan) addMismatch(l *link, conflict bool, what string) {
+	p.mismatches = append(p.mismatches, mismatch{link: l, conflict: conflict, unverified: p.isUnverified(l), what: l.String() + " " + what, writeError: l.writeError})
+	p.handled.add(l)
 }
 
-func (d dispute) String() string {
-	if d.obstacle == "" {
+func (d mismatch) String() string {
+	if d.writeError == "" {
 		return d.what
 	}
-	return d.what + ", but " + d.obstacle
+	return d.what + ", but " + d.writeError
 }
 
-func (p *plan) fileIsGone(l *link) {
+func (p *plan) planDeletedFile(l *link) {
 	switch {
-	case l.studio.isFixed(): // it stays, and its children answer for themselves
-		p.held.add(l)
-	case l.parent.file == nil && !l.parent.studio.isFixed(): // it goes with its parent
-	case p.filesWin(l) || !holdsEdits(l.studio):
+	case l.studio.isFixed(): // it stays, and its children are planned separately
+		p.handled.add(l)
+	case l.parent.file == nil && !l.parent.studio.isFixed(): // it is deleted with its parent
+	case p.filesWin(l) || !hasEdits(l.studio):
 		p.remove(l, l.studio)
 	default:
-		p.dispute(l, true, "was deleted in the files and changed in Studio")
+		p.addMismatch(l, true, "was deleted in the files and changed in Studio")
 	}
 }
 
-// holdsEdits reports whether s, whose file is gone, or anything in it, is not as it was synced.
-func holdsEdits(s *instance) (edited bool) {
+// hasEdits reports whether s, whose file is gone, or any descendant has changed since the last sync.
+func hasEdits(s *instance) (edited bool) {
 	s.walk(func(s *instance) {
 		if l := s.link; l == nil {
 			edited = edited || !s.isFixed()
@@ -151,7 +152,7 @@ func holdsEdits(s *instance) (edited bool) {
 
 func (p *plan) remove(l *link, s *instance) {
 	p.removals = append(p.removals, step{Op: syncwire.Op{Kind: syncwire.Remove, ID: s.id}, link: l, old: s, size: s.size()})
-	p.held.add(l)
+	p.handled.add(l)
 	p.losses = append(p.losses, "delete "+describe(s))
 }
 
@@ -162,15 +163,15 @@ func describe(s *instance) string {
 	return fmt.Sprintf("%s (%s)", s, s.class)
 }
 
-func (p *plan) instanceIsGone(l *link) {
+func (p *plan) planMissingInstance(l *link) {
 	switch {
-	case l.parent.studio == nil: // its parent answers for it
+	case l.parent.studio == nil: // it is planned with its parent
 	case !l.base.hasContent() || p.filesWin(l):
 		p.create(l, true)
 	case !l.changedInFiles():
-		p.dispute(l, false, "was deleted in Studio")
+		p.addMismatch(l, false, "was deleted in Studio")
 	case p.twoWay:
-		p.dispute(l, true, "was deleted in Studio and changed in the files")
+		p.addMismatch(l, true, "was deleted in Studio and changed in the files")
 	default:
 		p.create(l, true)
 	}
@@ -178,7 +179,7 @@ func (p *plan) instanceIsGone(l *link) {
 
 func (p *plan) create(l *link, top bool) (size int) {
 	p.lastID += 2
-	p.made[l] = p.lastID
+	p.newIDs[l] = p.lastID
 	op := opFor(syncwire.Create, l)
 	op.Parent, op.Name = p.idOf(l.parent), syncwire.Text(l.name)
 	p.add(l, op, 0)
@@ -203,23 +204,23 @@ func (p *plan) move(l *link) {
 	p.add(l, syncwire.Op{Kind: syncwire.Move, Parent: p.idOf(l.parent), Name: syncwire.Text(l.name)}, 1)
 }
 
-func (p *plan) place(l *link) {
+func (p *plan) planPosition(l *link) {
 	switch s := l.studio; {
 	case l.parent == nil || s.isFixed() || s.parent == l.parent.studio && s.name == l.name:
-		p.agreeOnPlace(l)
+		p.recordPosition(l)
 	case l.parent.studio != nil && (l.renamedInFiles() || p.filesWin(l)):
 		p.move(l)
 	default:
-		p.dispute(l, false, fmt.Sprintf("became %s in Studio", s))
+		p.addMismatch(l, false, fmt.Sprintf("became %s in Studio", s))
 	}
 }
 
-func (p *plan) content(l *link) {
+func (p *plan) planContent(l *link) {
 	s := l.studio
 	switch {
-	case l.contentAgrees():
-		s.source = l.file.Source() // one copy of the text, not two
-		p.agreeOnContent(l)
+	case l.contentMatches():
+		s.source = l.file.Source() // share one string, to save memory
+		p.recordContent(l)
 	case p.filesWin(l) || !l.editedInStudio():
 		if s.class != l.file.Class {
 			p.replace(l)
@@ -230,52 +231,52 @@ func (p *plan) content(l *link) {
 			p.losses = append(p.losses, fmt.Sprintf("overwrite the source of %s", s))
 		}
 	case l.editedInFiles():
-		p.dispute(l, true, "was changed both in the files and in Studio")
+		p.addMismatch(l, true, "was changed both in the files and in Studio")
 		return
 	default:
-		p.dispute(l, false, "was edited in Studio")
+		p.addMismatch(l, false, "was edited in Studio")
 	}
 	if s.class == l.file.Class {
-		p.checks = append(p.checks, l)
+		p.settingsToCheck = append(p.settingsToCheck, l)
 	}
 }
 
 func (p *plan) replace(l *link) {
 	p.add(l, opFor(syncwire.Replace, l), 1)
-	p.made[l] = l.studio.id
-	p.renewed.add(l.studio.id)
+	p.newIDs[l] = l.studio.id
+	p.replacedIDs.add(l.studio.id)
 	p.refs.retarget(l.file)
 	p.losses = append(p.losses, fmt.Sprintf("replace %s (%s) with a %s", l.studio, l.studio.class, l.file.Class))
 }
 
-func (p *plan) stray(s *instance) {
+func (p *plan) planUntracked(s *instance) {
 	switch {
-	case s.parent.link.keepsUnknown() && (p.first || s.obstacle == ""):
+	case s.parent.link.keepsUnknown() && (p.first || s.writeError == ""):
 	case p.filesWin(s):
 		p.remove(nil, s)
 	default:
-		p.disputes = append(p.disputes, dispute{stray: s, unsure: p.isUnsure(s), what: describe(s) + " was made in Studio", obstacle: s.obstacle})
+		p.mismatches = append(p.mismatches, mismatch{untracked: s, unverified: p.isUnverified(s), what: describe(s) + " was made in Studio", writeError: s.writeError})
 	}
 }
 
-// choose records the user's answer to a dispute, for the next pass.
-func (r *replica) choose(d dispute, choice Choice) {
-	s := d.stray
+// choose stores the user's answer to a mismatch, for the next pass.
+func (r *reconciler) choose(d mismatch, choice Choice) {
+	s := d.untracked
 	if l := d.link; l != nil {
 		r.choices[l] = choice
 		if l.file != nil || l.studio == nil || choice == KeepFiles {
 			return
 		}
 		s = l.studio
-		r.drop(l) // with no file, what Studio has is new
+		r.drop(l) // it has no file, so Studio's instance now counts as new
 	}
 	s.walk(func(s *instance) { r.choices[s] = choice })
 }
 
-// id names a dispute for as long as it lasts.
-func (d dispute) id() string {
+// id stays the same for as long as the mismatch does.
+func (d mismatch) id() string {
 	if d.link != nil {
-		return diff.Digest(fmt.Sprint("link", d.link.key, d.what, d.unsure))
+		return diff.Digest(fmt.Sprint("link", d.link.key, d.what, d.unverified))
 	}
-	return diff.Digest(fmt.Sprint("stray", d.stray.id, d.what, d.unsure))
+	return diff.Digest(fmt.Sprint("stray", d.untracked.id, d.what, d.unverified))
 }

@@ -16,10 +16,10 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// Settings go one way, and only when the files change them. So one that is
-// changed in Studio stays there for `rbxls pull`.
+// Settings are synced only from the files to Studio, and only when the files change them. So a
+// setting that is changed in Studio stays as it is there, until `rbxls pull` fetches it.
 
-// sealedClasses hold data that no script can set, such as a union's shape. They travel as model files.
+// sealedClasses have data that no script can set, such as a union's shape. They are sent as model files.
 var sealedClasses = []string{
 	"IntersectOperation", "MaterialVariant", "MeshPart", "NegateOperation", "PartOperation",
 	"SurfaceAppearance", "TerrainDetail", "UnionOperation", "WrapLayer", "WrapTarget",
@@ -55,31 +55,31 @@ func defaultOf(class *api.ClassInfo, key string) (any, bool) {
 	return class.Default(key)
 }
 
-// bookkeeping is what Studio saves with every instance, and makes up itself for a new one.
-var bookkeeping = []string{"CFrame0", "HistoryId", "ModelMeshCFrame", "ModelMeshData", "ModelMeshSize", "ScriptGuid", "SourceAssetId", "UniqueId"}
+// generatedProperties are saved by Studio, which also fills them in for each new instance.
+var generatedProperties = []string{"CFrame0", "HistoryId", "ModelMeshCFrame", "ModelMeshData", "ModelMeshSize", "ScriptGuid", "SourceAssetId", "UniqueId"}
 
-// isMoot reports whether a setting that Studio would refuse says nothing, and so is not worth a warning.
-func isMoot(class *api.ClassInfo, key string, v any) bool {
-	if slices.Contains(bookkeeping, key) || v == value.SecurityCapabilities(0) {
+// isIrrelevant reports whether a setting that Studio would reject makes no difference, and so needs no warning.
+func isIrrelevant(class *api.ClassInfo, key string, v any) bool {
+	if slices.Contains(generatedProperties, key) || v == value.SecurityCapabilities(0) {
 		return true
 	}
 	if isSettable(class, key) {
 		return false
 	}
-	if standard, known := api.SavedClass(class.Name).Default(key); known || v == nil {
-		return v == nil || value.Equal(standard, v)
+	if defaultValue, known := api.SavedClass(class.Name).Default(key); known || v == nil {
+		return v == nil || value.Equal(defaultValue, v)
 	}
 	// A model file holds every stored property, used or not.
 	return class.Property(key) == nil && v != false && reflect.ValueOf(v).IsZero()
 }
 
-// opFor describes a file's instance, but for its place and its references.
+// opFor describes l's file as an op, without its name, parent and references.
 func opFor(kind string, l *link) syncwire.Op {
 	file := l.file
 	op := syncwire.Op{Kind: kind, Class: file.Class, Source: syncwire.Text(file.Source())}
 	settings := diff.SettingsOf(file)
 	for _, key := range settings.Keys() {
-		if _, isRef := settings[key].(value.Ref); !isRef && !isMoot(api.Class(file.Class), key, settings[key]) && !l.isSetByHand(key) {
+		if _, isRef := settings[key].(value.Ref); !isRef && !isIrrelevant(api.Class(file.Class), key, settings[key]) && !l.isSetByHand(key) {
 			op.Settings = append(op.Settings, syncwire.Setting{Key: key, Value: syncwire.Encode(settings[key])})
 		}
 	}
@@ -89,7 +89,7 @@ func opFor(kind string, l *link) syncwire.Op {
 		for _, key := range refKeys(file) {
 			delete(alone.Properties, key)
 		}
-		op.Model, _ = modelfile.Encode(&alone, modelfile.RBXM) // without it, the settings are tried one by one
+		op.Model, _ = modelfile.Encode(&alone, modelfile.RBXM) // if this fails, the plugin tries the settings one by one
 	}
 	return op
 }
@@ -105,45 +105,46 @@ func (l *link) changedKeys(settings diff.Settings) []string {
 	return slices.Concat(settings.Keys(), l.base.Keys)
 }
 
-// mostPropertyKeys keeps the base small. An instance with more comes from a model file, which never drops a property.
-const mostPropertyKeys = 24
+// maxPropertyKeys keeps the base small. An instance with more comes from a model file, which never drops a property.
+const maxPropertyKeys = 24
 
 func (l *link) keysToRecord(settings diff.Settings) []string {
-	if len(l.file.Properties) > mostPropertyKeys {
+	if len(l.file.Properties) > maxPropertyKeys {
 		return slices.DeleteFunc(settings.Keys(), isProperty)
 	}
 	return settings.Keys()
 }
 
-func (r *replica) agreeOnSettings(l *link) {
+func (r *reconciler) recordSettings(l *link) {
 	l.applied = l.file
 	settings := diff.SettingsOf(l.file)
-	r.agree(l, func(b *record) { b.Settings, b.Keys = settings.Digest(), l.keysToRecord(settings) })
+	r.updateRecord(l, func(b *record) { b.Settings, b.Keys = settings.Digest(), l.keysToRecord(settings) })
 }
 
-// unknownSettings is the digest of no file's settings.
+// unknownSettings is a hash that matches no settings.
 const unknownSettings = "?"
 
-// forgetSettings comes before a patch, so that what it sets is compared again if no answer comes.
-func (r *replica) forgetSettings(steps []step) error {
+// forgetSettings marks the settings that a patch will change as unknown, so that they
+// are compared again if no reply comes.
+func (r *reconciler) forgetSettings(steps []step) error {
 	if r.first {
-		return nil // a base would end the first sync
+		return nil // saving a base would make the first sync look finished
 	}
 	for _, s := range steps {
 		if l := s.link; s.old != nil && (s.Kind == syncwire.Set || s.Kind == syncwire.Replace) {
 			keys := slices.Concat(l.base.Keys, l.keysToRecord(diff.SettingsOf(l.file)))
 			slices.Sort(keys)
-			r.agree(l, func(b *record) { b.Settings, b.Keys = unknownSettings, slices.Compact(keys) })
+			r.updateRecord(l, func(b *record) { b.Settings, b.Keys = unknownSettings, slices.Compact(keys) })
 		}
 	}
 	return r.saveBase()
 }
 
-// settings adds the steps for the settings that differ, having asked Studio for their values.
-func (p *plan) settings(ctx context.Context) error {
+// planSettings asks Studio for the values of the settings that may differ, and adds a step for those that do.
+func (p *plan) planSettings(ctx context.Context) error {
 	wanted := p.changedSettings()
 	for _, l := range p.refs.affected() {
-		if _, isNew := p.made[l]; !isNew && l.studio != nil && l.studio.class == l.file.Class {
+		if _, isNew := p.newIDs[l]; !isNew && l.studio != nil && l.studio.class == l.file.Class {
 			wanted[l] = append(wanted[l], refKeys(l.file)...)
 		}
 	}
@@ -154,11 +155,11 @@ func (p *plan) settings(ctx context.Context) error {
 			}
 		}
 	}
-	return p.querySettings(ctx, wanted, func(l *link, keys []string, values []syncwire.Setting) { p.set(l, p.encode(l, keys), values) })
+	return p.querySettings(ctx, wanted, func(l *link, keys []string, values []syncwire.Setting) { p.planSet(l, p.encode(l, keys), values) })
 }
 
 // querySettings asks Studio for some settings of each link, and calls use with the values.
-func (r *replica) querySettings(ctx context.Context, wanted map[*link][]string, use func(l *link, keys []string, values []syncwire.Setting)) error {
+func (r *reconciler) querySettings(ctx context.Context, wanted map[*link][]string, use func(l *link, keys []string, values []syncwire.Setting)) error {
 	if len(wanted) == 0 {
 		return nil
 	}
@@ -180,12 +181,12 @@ func (r *replica) querySettings(ctx context.Context, wanted map[*link][]string, 
 
 func (p *plan) changedSettings() map[*link][]string {
 	wanted := map[*link][]string{}
-	for _, l := range p.checks {
+	for _, l := range p.settingsToCheck {
 		if l.applied == l.file {
 			continue
 		}
 		class, settings := api.Class(l.file.Class), diff.SettingsOf(l.file)
-		keys := slices.DeleteFunc(l.changedKeys(settings), func(key string) bool { return isMoot(class, key, settings[key]) || l.isSetByHand(key) })
+		keys := slices.DeleteFunc(l.changedKeys(settings), func(key string) bool { return isIrrelevant(class, key, settings[key]) || l.isSetByHand(key) })
 		isSealed := func(key string) bool { return slices.Contains(sealedClasses, l.file.Class) && !isSettable(class, key) }
 		if l.base.Settings != "" && slices.ContainsFunc(keys, isSealed) {
 			p.replace(l)
@@ -195,7 +196,7 @@ func (p *plan) changedSettings() map[*link][]string {
 		if len(keys) > 0 {
 			wanted[l] = keys
 		} else {
-			p.agreeOnSettings(l)
+			p.recordSettings(l)
 		}
 	}
 	return wanted
@@ -223,24 +224,24 @@ func (p *plan) encode(l *link, keys []string) (list []syncwire.Setting) {
 	return list
 }
 
-func (p *plan) set(l *link, wanted, present []syncwire.Setting) {
+func (p *plan) planSet(l *link, wanted, present []syncwire.Setting) {
 	var changes, replaced []syncwire.Setting
 	var lost []string
 	for i, old := range present[:min(len(present), len(wanted))] {
 		if !old.Unreadable && (syncwire.Alike(wanted[i].Value, old.Value) || old.Key == "Contents" && sameEntries(wanted[i].Value, old.Value)) {
-			if p.renewed.has(syncwire.Target(old.Value)) {
+			if p.replacedIDs.has(syncwire.Target(old.Value)) {
 				changes = append(changes, wanted[i])
 			}
 			continue
 		}
 		changes = append(changes, wanted[i])
-		standard, _ := defaultOf(api.Class(l.file.Class), old.Key)
-		if old.Value != nil && !syncwire.Alike(syncwire.Encode(standard), old.Value) {
+		defaultValue, _ := defaultOf(api.Class(l.file.Class), old.Key)
+		if old.Value != nil && !syncwire.Alike(syncwire.Encode(defaultValue), old.Value) {
 			replaced, lost = append(replaced, old), append(lost, old.Key)
 		}
 	}
 	if len(changes) == 0 {
-		p.agreeOnSettings(l)
+		p.recordSettings(l)
 		return
 	}
 	p.add(l, syncwire.Op{Kind: syncwire.Set, Settings: changes}, 1)
@@ -250,7 +251,7 @@ func (p *plan) set(l *link, wanted, present []syncwire.Setting) {
 	}
 }
 
-// sameEntries compares two spellings of a localization table, since Studio's JSON has an order of its own.
+// sameEntries compares two localization tables as data, since Studio orders its JSON differently.
 func sameEntries(a, b syncwire.Value) bool {
 	type entry struct {
 		Key, Context, Example, Source string

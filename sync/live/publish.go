@@ -8,49 +8,49 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-func (w *window) publish(now view, ticket int) {
+func (w *window) publish(now stepResult, requestID int) {
 	info := w.session.Info()
 	place := Place{StudioID: info.ID, Name: info.PlaceName, State: now.State, Reason: now.Reason, Warnings: now.warnings}
-	w.asked = map[string]openQuestion{}
+	w.questions = map[string]openQuestion{}
 	for _, open := range now.questions {
-		w.asked[open.ID] = open
+		w.questions[open.ID] = open
 		place.Questions = append(place.Questions, open.Question)
 	}
 	for _, open := range now.differences {
-		w.asked[open.ID] = open.question
+		w.questions[open.ID] = open.question
 		place.Differences = append(place.Differences, open.Difference)
 	}
 	scripts := map[string][]Comparison{}
-	for id, open := range w.asked {
+	for id, open := range w.questions {
 		scripts[id] = open.scripts
 	}
-	w.service.mu.Lock()
+	w.leader.mu.Lock()
 	w.comparisons = scripts
-	w.service.mu.Unlock()
-	if status := w.widgetStatus(place); !reflect.DeepEqual(status, w.shown) {
-		w.shown = status
+	w.leader.mu.Unlock()
+	if status := w.widgetStatus(place); !reflect.DeepEqual(status, w.widget) {
+		w.widget = status
 		w.notify(syncwire.MethodStatus, status)
 	}
-	if ticket == w.served && now.standing == w.standing && reflect.DeepEqual(place, w.place) {
+	if requestID == w.doneRequestID && now.ownership == w.ownership && reflect.DeepEqual(place, w.place) {
 		return
 	}
-	w.service.update(func() {
-		if now.standing != w.standing {
-			w.service.wakeAll()
+	w.leader.update(func() {
+		if now.ownership != w.ownership {
+			w.leader.wakeAll()
 		}
-		w.place, w.standing, w.served = place, now.standing, ticket
+		w.place, w.ownership, w.doneRequestID = place, now.ownership, requestID
 	})
 }
 
-// These are as many as the widget shows.
+// The widget shows no more lines than this.
 const (
-	mostCardLines    = 200
-	mostWarningLines = 20
+	maxCardLines    = 200
+	maxWarningLines = 20
 )
 
 func (w *window) widgetStatus(place Place) syncwire.Status {
-	status := syncwire.Status{Project: w.service.key, Name: "rbxls", State: "waiting", Text: place.Reason}
-	files := w.service.watcher.State()
+	status := syncwire.Status{Project: w.leader.key, Name: "rbxls", State: "waiting", Text: place.Reason}
+	files := w.leader.watcher.State()
 	if files.Project != nil {
 		status.Name = files.Project.Name
 	}
@@ -61,13 +61,13 @@ func (w *window) widgetStatus(place Place) syncwire.Status {
 		status.State = "ok"
 	}
 	if status.State == "ok" && len(place.Warnings) > 0 {
-		status.Text = "In sync, except:\n" + strings.Join(firstOf(place.Warnings, mostWarningLines), "\n")
+		status.Text = "In sync, except:\n" + strings.Join(truncate(place.Warnings, maxWarningLines), "\n")
 	}
 	if !w.lastSync.IsZero() {
 		status.LastSync = w.lastSync.Unix()
 	}
 	for _, question := range place.Questions {
-		card := syncwire.Card{ID: question.ID, Title: question.Title, Lines: firstOf(question.Lines, mostCardLines-1)}
+		card := syncwire.Card{ID: question.ID, Title: question.Title, Lines: truncate(question.Lines, maxCardLines-1)}
 		for _, choice := range question.Choices {
 			card.Choices = append(card.Choices, choice.Label())
 		}

@@ -11,72 +11,72 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 )
 
-// An openQuestion knows what its answers do.
+// An openQuestion is a Question together with the function that handles its answer.
 type openQuestion struct {
 	Question
-	settle  func(Choice)
-	scripts comparisons
+	onAnswer func(Choice)
+	scripts  comparisons
 }
 
 const (
-	// Past mostConflicts, as after a change of branch, one answer settles them all.
-	mostConflicts = 8
-	mostDiffLines = 16
+	// With more than maxConflicts, as after switching branch, one question covers them all.
+	maxConflicts = 8
+	maxDiffLines = 16
 )
 
-// firstOf cuts a list short, and says by how much.
-func firstOf(lines []string, most int) []string {
-	if len(lines) <= most {
+// truncate cuts a list short, and says by how much.
+func truncate(lines []string, limit int) []string {
+	if len(lines) <= limit {
 		return lines
 	}
-	return append(lines[:most:most], fmt.Sprintf("... and %d more", len(lines)-most))
+	return append(lines[:limit:limit], fmt.Sprintf("... and %d more", len(lines)-limit))
 }
 
-// consentID changes with the losses, so that a yes covers only what was shown.
-func (w *window) consentID(losses []string) string {
+// confirmationID depends on the list of losses, so that a yes covers only what was shown.
+func (w *window) confirmationID(losses []string) string {
 	return diff.Digest(w.hello.Session + strings.Join(losses, "\n"))
 }
 
-func (w *window) consentQuestion(left outcome) openQuestion {
+func (w *window) firstSyncQuestion(left outcome) openQuestion {
 	losses := left.losses
-	id := w.consentID(losses)
+	id := w.confirmationID(losses)
 	return openQuestion{
 		Question: Question{
 			ID:      id,
-			Title:   fmt.Sprintf("The first sync of %s would replace %s in %s", w.replica.project.Name, diag.Count(len(losses), "thing"), w.session.Info().PlaceName),
+			Title:   fmt.Sprintf("The first sync of %s would replace %s in %s", w.reconciler.project.Name, diag.Count(len(losses), "thing"), w.session.Info().PlaceName),
 			Lines:   losses,
 			Choices: []Choice{Yes, No},
 		},
 		scripts: left.replaced,
-		settle: func(choice Choice) {
+		onAnswer: func(choice Choice) {
 			if choice == Yes {
-				w.consented = id
+				w.confirmedID = id
 			} else {
-				w.setVerdict(declined)
+				w.setPairChoice(declined)
 			}
 		},
 	}
 }
 
-func (w *window) disputeQuestions(disputes []dispute, twoWay bool) (questions []openQuestion) {
-	conflicts := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return !d.conflict })
-	if len(conflicts) > mostConflicts {
+func (w *window) mismatchQuestions(mismatches []mismatch, twoWay bool) (questions []openQuestion) {
+	conflicts := slices.DeleteFunc(slices.Clone(mismatches), func(d mismatch) bool { return !d.conflict })
+	if len(conflicts) > maxConflicts {
 		questions = append(questions, w.question(diag.Count(len(conflicts), "conflict")+" between the files and Studio", conflicts))
 	} else {
 		for _, d := range conflicts {
-			open := w.question("Conflict: "+d.String(), []dispute{d})
-			open.Lines = firstOf(d.comparison(), mostDiffLines)
+			open := w.question("Conflict: "+d.String(), []mismatch{d})
+			open.Lines = truncate(d.comparison(), maxDiffLines)
 			questions = append(questions, open)
 		}
 	}
 
-	if unsure := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict || !d.unsure }); len(unsure) > 0 {
-		open := w.question("Studio has "+diag.Count(len(unsure), "change")+" that may not be yours", unsure)
+	if unverified := slices.DeleteFunc(slices.Clone(mismatches), func(d mismatch) bool { return d.conflict || !d.unverified }); len(unverified) > 0 {
+		open := w.question("Studio has "+diag.Count(len(unverified), "change")+" that may not be yours", unverified)
 		open.Lines = slices.Insert(open.Lines, 0, "Another project has synced to this place, or a sync was interrupted or undone.")
 		questions = append(questions, open)
 	}
 
-	if others := slices.DeleteFunc(slices.Clone(disputes), func(d dispute) bool { return d.conflict || d.unsure }); len(others) > 0 {
+	if others := slices.DeleteFunc(slices.Clone(mismatches), func(d mismatch) bool { return d.conflict || d.unverified }); len(others) > 0 {
 		title := diag.Count(len(others), "change") + " in Studio could not go to the files"
 		if !twoWay {
 			title = "Studio has " + diag.Count(len(others), "change") + " that the files lack, and two-way sync is off"
@@ -88,16 +88,16 @@ func (w *window) disputeQuestions(disputes []dispute, twoWay bool) (questions []
 	return questions
 }
 
-func (w *window) question(title string, disputes []dispute) openQuestion {
-	r, ids := w.replica, []string{w.hello.Session}
+func (w *window) question(title string, mismatches []mismatch) openQuestion {
+	r, ids := w.reconciler, []string{w.hello.Session}
 	open := openQuestion{Question: Question{Title: title, Choices: []Choice{KeepFiles, KeepStudio}}}
-	for _, d := range disputes {
+	for _, d := range mismatches {
 		ids, open.Lines = append(ids, d.id()), append(open.Lines, d.String())
-		open.scripts.addDispute(d)
+		open.scripts.addMismatch(d)
 	}
 	open.ID = diff.Digest(strings.Join(ids, " "))
-	open.settle = func(choice Choice) {
-		for _, d := range disputes {
+	open.onAnswer = func(choice Choice) {
+		for _, d := range mismatches {
 			r.choose(d, choice)
 		}
 	}
@@ -105,7 +105,7 @@ func (w *window) question(title string, disputes []dispute) openQuestion {
 }
 
 // comparison shows how the two sides of a conflict differ.
-func (d dispute) comparison() []string {
+func (d mismatch) comparison() []string {
 	l := d.link
 	switch {
 	case l.file == nil || l.studio == nil:
@@ -119,25 +119,25 @@ func (d dispute) comparison() []string {
 
 func withFinalNewline(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
 
-// An openDifference is one dispute as a question of its own.
+// An openDifference lets the user answer for a single mismatch.
 type openDifference struct {
 	Difference
 	question openQuestion
 }
 
-func (w *window) differences(disputes []dispute) (all []openDifference) {
-	for _, d := range disputes {
+func (w *window) differences(mismatches []mismatch) (all []openDifference) {
+	for _, d := range mismatches {
 		if d.link == nil {
 			continue
 		}
-		difference := Difference{File: d.link.base.File, Line: 1, Message: d.String(), Conflict: d.conflict || d.unsure}
+		difference := Difference{File: d.link.base.File, Line: 1, Message: d.String(), Conflict: d.conflict || d.unverified}
 		if l := d.link; l.file != nil {
 			difference.File = l.file.Origin.File
 			if l.studio != nil && scriptFile(l.file) != "" {
 				difference.Line = firstDifferentLine(l.file.Source(), l.studio.source)
 			}
 		}
-		if open := w.question("", []dispute{d}); difference.File != "" {
+		if open := w.question("", []mismatch{d}); difference.File != "" {
 			difference.ID = open.ID
 			all = append(all, openDifference{difference, open})
 		}

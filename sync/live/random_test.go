@@ -27,7 +27,7 @@ func TestRandomEditsOnBothSidesLoseNothing(t *testing.T) {
 	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			options := studiotest.Options{Deferred: seed%2 == 1, Polling: seed%6 == 5, EditPlugin: holdingReplies(t)}
+			options := studiotest.Options{Deferred: seed%2 == 1, Polling: seed%6 == 5, EditPlugin: delayingReplies(t)}
 			options.UndoRecordsEditor = seed%4 == 2
 			r := newRig(t, nil, options)
 			if seed%3 == 0 {

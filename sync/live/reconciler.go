@@ -12,67 +12,64 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// A replica keeps one place equal to the files, for one connection.
+// A reconciler keeps one place the same as the files, for one connection.
 //
-// Every decision compares three things: the file, Studio's instance, and the
-// base, which is what the two last agreed on. Connecting is no special case,
-// only a moment when everything is unsettled. Afterwards a pass looks at what
-// has changed or is still disputed, so its cost follows the change.
+// Connecting is not a special case: every link simply starts in toCompare. After that a pass looks only
+// at what has changed or still differs, so a small change costs little in a large project.
 //
-// Neither side is ever overwritten unseen: the plugin refuses to replace what
-// it has not reported, and a file is replaced only if it holds the text that
-// was read. Whatever is replaced is kept first.
-type replica struct {
+// Neither side is overwritten unseen. The plugin refuses to replace anything that it has not
+// reported, and a file is replaced only if it still has the text that we read.
+type reconciler struct {
 	session *studio.Session
 	key     syncwire.Project
 	state   *state.Dir
 	report  func(Event)
 
-	project *project.Project // as a place
+	project *project.Project // wrapped in a DataModel if it is a library
 	base    *base
-	// first holds until the first sync is done. With no base, nothing tells who changed what.
+	// first is true until the first sync is done. There is no base yet, so nothing says which side changed.
 	first bool
 
 	root      *link
 	lastKey   int
 	instances map[syncwire.ID]*instance
 	lastID    syncwire.ID
-	awaited   map[syncwire.ID]*link // links whose instances an earlier connection knew by id
+	knownIDs  map[syncwire.ID]*link // links by the instance ids that an earlier connection used
 
-	unsettled set[*link]     // the three may differ
-	unmatched set[*link]     // it may have children that one side has and the other should be asked about
-	unopened  set[*instance] // its children are needed
-	withheld  set[*instance] // only the digest of its source is known
-	strays    set[*instance] // only Studio has it, in a part that the files own
+	toCompare set[*link] // its file, instance and record may differ
+	toMatch   set[*link] // it may have children that are not linked yet
+	toOpen    set[*instance] // its children must be fetched
+	toFetch   set[*instance] // only the hash of its source is known
+	untracked set[*instance] // only Studio has it, inside a folder that the files control
 	refs      references
 	drafts    set[*instance] // its text is not committed
 	byHand    byHand
 
-	stamp   string   // the place's, as last reported
-	foreign bool     // until this survey ends, what Studio reports may not be a person's
-	unsure  set[any] // the links and instances that it reported then, while they differ from the base
+	stamp      string // the place's stamp, as last reported
+	foreign    bool // until fetchStudio ends, reported changes may not be the user's edits
+	unverified set[any] // the links and instances reported while foreign was set; see unverified.go
 
-	services set[string] // that Studio has been asked to get
+	services set[string] // services that we have asked Studio to create
 	choices  map[any]Choice
 	refused  map[*link]refusal
 	warned   set[string]
-	// mustPoll says that Studio may have changes to tell. Without it, a save costs one call.
+	// mustPoll is true if Studio may have changes to report. While it is false, a save costs a single call.
 	mustPoll bool
-	// doubted is what Studio's reports and our own writes bear on, since the files were last caught up with.
-	doubted doubt
+	// dirty lists the files to read again, because Studio changed their instances or we wrote to them.
+	dirty dirtyFiles
 }
 
-// A doubt says what to look at on the disk before the tree is trusted. Typing
-// in a script concerns its file alone, and so costs no scan of the project.
-type doubt struct {
+// dirtyFiles says what to read again from the disk before the snapshot can be trusted. Typing
+// in a script dirties only its own file, which avoids a scan of the whole project.
+type dirtyFiles struct {
 	all   bool
 	files []string
 }
 
-// add takes "" for a file that is not known.
-func (d *doubt) add(file string) { d.all, d.files = d.all || file == "", append(d.files, file) }
+// add marks everything as dirty if file is "".
+func (d *dirtyFiles) add(file string) { d.all, d.files = d.all || file == "", append(d.files, file) }
 
-func (d doubt) exists() bool { return d.all || len(d.files) > 0 }
+func (d dirtyFiles) any() bool { return d.all || len(d.files) > 0 }
 
 type set[T comparable] map[T]struct{}
 
@@ -83,22 +80,22 @@ func (s set[T]) has(item T) bool {
 	return ok
 }
 
-// renew moves the items to a map of their own size, and returns that. A map never
-// shrinks, so after a first sync each walk would otherwise cost as much as the whole project.
-func (s *set[T]) renew() set[T] {
+// shrink moves the items to a map of the right size, and returns it. Go maps never shrink, so
+// after a first sync each loop over the set would cost as much as the whole project.
+func (s *set[T]) shrink() set[T] {
 	fitted := make(set[T], len(*s))
 	maps.Copy(fitted, *s)
 	*s = fitted
 	return fitted
 }
 
-func newReplica(session *studio.Session, key syncwire.Project, dir *state.Dir, b *base, highest syncwire.ID, report func(Event)) *replica {
-	r := &replica{
+func newReconciler(session *studio.Session, key syncwire.Project, dir *state.Dir, b *base, highest syncwire.ID, report func(Event)) *reconciler {
+	r := &reconciler{
 		session: session, key: key, state: dir, report: report, base: b, first: b.records == nil,
-		instances: map[syncwire.ID]*instance{}, lastID: highest + highest%2, awaited: map[syncwire.ID]*link{},
-		unsettled: set[*link]{}, unmatched: set[*link]{}, unopened: set[*instance]{}, withheld: set[*instance]{}, strays: set[*instance]{},
+		instances: map[syncwire.ID]*instance{}, lastID: highest + highest%2, knownIDs: map[syncwire.ID]*link{},
+		toCompare: set[*link]{}, toMatch: set[*link]{}, toOpen: set[*instance]{}, toFetch: set[*instance]{}, untracked: set[*instance]{},
 		refs:   references{map[string]*link{}, map[string]set[*link]{}, set[string]{}},
-		drafts: set[*instance]{}, unsure: set[any]{}, byHand: byHand{matches: map[*link]map[string]bool{}},
+		drafts: set[*instance]{}, unverified: set[any]{}, byHand: byHand{matches: map[*link]map[string]bool{}},
 		services: set[string]{}, choices: map[any]Choice{}, refused: map[*link]refusal{}, warned: set[string]{},
 	}
 	r.loadLinks()
@@ -107,55 +104,55 @@ func newReplica(session *studio.Session, key syncwire.Project, dir *state.Dir, b
 	return r
 }
 
-// pass is one attempt to settle everything.
+// pass is the input to one run of reconcile.
 type pass struct {
 	twoWay bool
-	// consents reports whether the first sync may replace these things.
-	consents func(losses []string) bool
-	// files returns the project, after settling a doubt. An error ends the pass.
-	files func(doubt) (*project.Project, error)
+	// confirmed reports whether the first sync may replace these things.
+	confirmed func(losses []string) bool
+	// files reads the dirty files again, and returns the project. An error ends the pass.
+	files func(dirtyFiles) (*project.Project, error)
 }
 
 // outcome is what a pass left for the user.
 type outcome struct {
-	losses    []string    // that the first sync needs consent for
-	replaced  comparisons // the scripts among them
-	disputes  []dispute
-	diskFault error
+	losses     []string // what the first sync would replace, if the user has not confirmed it
+	replaced   comparisons // the scripts among them
+	mismatches []mismatch
+	diskErr    error
 }
 
-// mostPatches bounds a pass while the user's edits keep making patches stale. The next report starts another.
-const mostPatches = 8
+// maxPatches ends a pass when the user's edits keep making patches out of date. The next report starts another.
+const maxPatches = 8
 
-func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
-	files := &writeBack{replica: r, twoWay: p.twoWay}
-	defer files.announce()
+func (r *reconciler) reconcile(ctx context.Context, p pass) (outcome, error) {
+	files := &writeBack{reconciler: r, twoWay: p.twoWay}
+	defer files.reportChanges()
 	for patches := 0; ; {
-		loaded, err := p.files(r.doubted)
+		loaded, err := p.files(r.dirty)
 		if err != nil {
 			return outcome{}, err
 		}
-		r.doubted = doubt{}
+		r.dirty = dirtyFiles{}
 		r.project = project.AsPlace(loaded)
 		r.relink(r.root, r.project.Root)
-		if err := r.survey(ctx); err != nil {
+		if err := r.fetchStudio(ctx); err != nil {
 			return outcome{}, err
 		}
 
 		if !r.first {
-			// Studio's changes are judged against the files as they are, not as last noticed.
-			if r.doubted.exists() {
+			// Compare Studio's changes with the files as they are now, not as the watcher last saw them.
+			if r.dirty.any() {
 				continue
 			}
-			r.trustSettled()
+			r.pruneUnverified()
 			if err := files.readSettings(ctx); err != nil {
 				return outcome{}, err
 			}
-			files.round()
+			files.writeRound()
 			if err := r.saveBase(); err != nil {
 				return outcome{}, err
 			}
-			if r.doubted.exists() {
+			if r.dirty.any() {
 				continue
 			}
 		}
@@ -164,7 +161,7 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 		if err != nil {
 			return outcome{}, err
 		}
-		if r.first && len(plan.losses) > 0 && !p.consents(plan.losses) {
+		if r.first && len(plan.losses) > 0 && !p.confirmed(plan.losses) {
 			return outcome{losses: plan.losses, replaced: replacedScripts(plan.steps)}, nil
 		}
 		if err := r.apply(ctx, plan); err != nil {
@@ -176,19 +173,19 @@ func (r *replica) reconcile(ctx context.Context, p pass) (outcome, error) {
 			return outcome{}, err
 		}
 		patches++
-		if len(plan.steps) == 0 || patches == mostPatches {
-			if err := r.keepConflicts(plan.disputes); err != nil {
+		if len(plan.steps) == 0 || patches == maxPatches {
+			if err := r.backUpConflicts(plan.mismatches); err != nil {
 				return outcome{}, err
 			}
-			return outcome{disputes: plan.disputes, diskFault: files.diskFault}, r.readByHand(ctx)
+			return outcome{mismatches: plan.mismatches, diskErr: files.diskErr}, r.readByHand(ctx)
 		}
 	}
 }
 
-// inOrder returns the unsettled links, parents first.
-func (r *replica) inOrder() []*link {
-	depths := make(map[*link]int, len(r.unsettled))
-	for l := range r.unsettled.renew() {
+// linksToCompare returns toCompare as a list, parents first.
+func (r *reconciler) linksToCompare() []*link {
+	depths := make(map[*link]int, len(r.toCompare))
+	for l := range r.toCompare.shrink() {
 		depths[l] = 0
 		for above := l.parent; above != nil; above = above.parent {
 			depths[l]++
@@ -197,14 +194,14 @@ func (r *replica) inOrder() []*link {
 	return slices.SortedFunc(maps.Keys(depths), func(a, b *link) int { return cmp.Or(depths[a]-depths[b], a.key-b.key) })
 }
 
-// straysInOrder returns the strays, and forgets those that are no longer any.
-func (r *replica) straysInOrder() []*instance {
-	maps.DeleteFunc(r.strays, func(s *instance, _ struct{}) bool { return !s.isStray() })
-	return slices.SortedFunc(maps.Keys(r.strays), func(a, b *instance) int { return int(a.id - b.id) })
+// sortedUntracked returns the untracked instances, after dropping those that are no longer untracked.
+func (r *reconciler) sortedUntracked() []*instance {
+	maps.DeleteFunc(r.untracked, func(s *instance, _ struct{}) bool { return !s.isUntracked() })
+	return slices.SortedFunc(maps.Keys(r.untracked), func(a, b *instance) int { return int(a.id - b.id) })
 }
 
-// warn tells the user something once.
-func (r *replica) warn(message string) {
+// warn shows each message once.
+func (r *reconciler) warn(message string) {
 	if !r.warned.has(message) {
 		r.warned.add(message)
 		r.report(Event{Warning: message})

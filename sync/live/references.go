@@ -7,15 +7,15 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
-// references finds the properties to set again when the instance behind an id
-// becomes another. Its maps are only added to, and checked when they are read.
+// references tracks the properties that point at instances, so that they can be set again when their
+// target is replaced. Old entries stay in its maps, and are checked when they are read.
 type references struct {
 	targets    map[string]*link
 	holders    map[string]set[*link]
 	retargeted set[string]
 }
 
-// index notes l's file, which was old.
+// index adds l's file, which has just replaced old.
 func (r references) index(l *link, old *tree.Instance) {
 	if l.file == nil {
 		return
@@ -50,7 +50,7 @@ func (r references) target(ref value.Ref) *link {
 	return nil
 }
 
-// affected returns the links that point at what was retargeted, and starts afresh.
+// affected returns the links that point at a replaced target, and clears the list of those targets.
 func (r references) affected() (links []*link) {
 	for id := range r.retargeted {
 		for l := range r.holders[id] {

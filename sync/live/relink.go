@@ -8,18 +8,18 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
-// relink gives l and its descendants their files. It stops at what two snapshots share.
-func (r *replica) relink(l *link, file *tree.Instance) {
+// relink points l and its descendants at a new snapshot of the files. It skips subtrees that have not changed.
+func (r *reconciler) relink(l *link, file *tree.Instance) {
 	old := l.file
 	if old == file && !l.reread {
 		return
 	}
 	l.file, l.reread = file, false
-	r.unsettled.add(l)
+	r.toCompare.add(l)
 	r.refs.index(l, old)
 	r.byHand.index(l)
 	if old == nil || file == nil || old.KeepsUnknownChildren != file.KeepsUnknownChildren {
-		r.unmatched.add(l)
+		r.toMatch.add(l)
 	}
 
 	var files []*tree.Instance
@@ -40,7 +40,7 @@ func (r *replica) relink(l *link, file *tree.Instance) {
 }
 
 // relinkChildren returns a link for each file, and the links that are left with none.
-func (r *replica) relinkChildren(parent *link, links []*link, files []*tree.Instance) (found, lost []*link) {
+func (r *reconciler) relinkChildren(parent *link, links []*link, files []*tree.Instance) (found, lost []*link) {
 	matches := diff.Match(diff.Siblings{
 		Len:    len(links),
 		Name:   func(i int) string { return links[i].name },
@@ -67,7 +67,7 @@ func (r *replica) relinkChildren(parent *link, links []*link, files []*tree.Inst
 		if found[i] == nil {
 			r.lastKey++
 			found[i] = &link{key: r.lastKey, parent: parent}
-			r.unmatched.add(parent)
+			r.toMatch.add(parent)
 		}
 		found[i].name = file.Name
 		r.relink(found[i], file)
@@ -78,8 +78,8 @@ func (r *replica) relinkChildren(parent *link, links []*link, files []*tree.Inst
 	return found, lost
 }
 
-// matchRenames gives a new file the link of one that vanished with the same
-// content, so that its instance, and any tab open on it, lives on.
+// matchRenames treats a new file with the same content as a deleted one as a rename. The
+// instance is then reused, and its script tab stays open.
 func matchRenames(lost []*link, files []*tree.Instance, found []*link) (stillLost []*link) {
 	if !slices.Contains(found, nil) {
 		return lost
@@ -87,13 +87,13 @@ func matchRenames(lost []*link, files []*tree.Instance, found []*link) (stillLos
 	vanished := map[string]*link{}
 	for _, l := range lost {
 		if l.file != nil && l.studio != nil && !l.moved && !l.studio.isFixed() {
-			vanished[likeness(l.file)] = l
+			vanished[renameKey(l.file)] = l
 		}
 	}
 	renamed := set[*link]{}
 	for i, file := range files {
 		if found[i] == nil && len(vanished) > 0 {
-			key := likeness(file)
+			key := renameKey(file)
 			found[i] = vanished[key]
 			renamed.add(found[i])
 			delete(vanished, key)
@@ -102,7 +102,7 @@ func matchRenames(lost []*link, files []*tree.Instance, found []*link) (stillLos
 	return slices.DeleteFunc(lost, renamed.has)
 }
 
-func likeness(file *tree.Instance) string {
+func renameKey(file *tree.Instance) string {
 	parts := []string{file.Class, traitsOf(file).Content}
 	for _, child := range file.Children {
 		parts = append(parts, child.Name)

@@ -15,9 +15,8 @@ import (
 
 var errDamaged = &diag.Diagnostic{File: state.Folder, Message: "this entry is damaged", Fix: "`rbxls restore --all` lists the others."}
 
-// Restore brings a kept item back, and returns where it went. A script's text goes
-// to its file where it can, and from there to Studio like any edit. connect is
-// called only for what must go to Studio itself.
+// Restore brings back an item from a backup, and returns where it went. A script's text goes to its file if possible,
+// and is synced from there like any edit. connect is called only if the item must go straight to Studio.
 func Restore(ctx context.Context, item state.Item, writer *state.Writer, connect func() (*studio.Session, error)) (where string, err error) {
 	if item.File != "" {
 		item.File, err = restorer{writer}.locate(item)
@@ -55,17 +54,17 @@ func Restore(ctx context.Context, item state.Item, writer *state.Writer, connect
 		return "", err
 	}
 	where = strings.Join(item.Instance, ".") + " in Studio"
-	var faults []string
+	var problems []string
 	for _, refused := range refusals {
-		faults = append(faults, strings.TrimPrefix(refused.Key+": "+refused.Message, ": "))
+		problems = append(problems, strings.TrimPrefix(refused.Key+": "+refused.Message, ": "))
 	}
-	if len(faults) > 0 {
-		return where, fmt.Errorf("Studio refused part of %s:\n  %s", strings.Join(item.Instance, "."), strings.Join(firstOf(faults, 10), "\n  "))
+	if len(problems) > 0 {
+		return where, fmt.Errorf("Studio refused part of %s:\n  %s", strings.Join(item.Instance, "."), strings.Join(truncate(problems, 10), "\n  "))
 	}
 	return where, nil
 }
 
-// Export returns a kept item as text or bytes: instances as an .rbxmx model, and settings as JSON.
+// Export returns a backed-up item as text or bytes: instances as an .rbxmx model, and settings as JSON.
 func Export(item state.Item) ([]byte, error) {
 	if item.Kind != state.Instances {
 		return item.Data, nil

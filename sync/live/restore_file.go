@@ -10,18 +10,18 @@ import (
 	"github.com/rbxls/rbxls/internal/state"
 )
 
-// A script can be a.luau or a/init.luau, and may have changed from one to the other
-// since it was kept. Restoring it under its old name would make two scripts of it.
+// A script can be a.luau or a/init.luau, and may have changed from one to the other since
+// the backup. Restoring it under its old name would then create a second script.
 
-// ownFile matches the name of a script or meta file, and gives its stem and its suffix.
+// ownFile splits the name of a script or meta file into its stem ("a") and its suffix (".server.luau").
 var ownFile = regexp.MustCompile(`^(.+?)((?:\.(?:server|client|plugin))?\.luau?|\.meta\.jsonc?)$`)
 
-// A restorer finds where kept files belong in a project's folder as it is now.
+// A restorer finds where backed-up files belong in the project as it is now.
 type restorer struct{ writer *state.Writer }
 
 func (r restorer) has(file string) bool { return exists(filepath.Join(r.writer.ProjectDir(), file)) }
 
-// locate returns the file that now has the role of a kept one.
+// locate returns the path to restore a file to.
 func (r restorer) locate(item state.Item) (string, error) {
 	file := item.File
 	if item.Kind == state.EmptyFolder {
@@ -40,7 +40,8 @@ func (r restorer) locate(item state.Item) (string, error) {
 			return candidate, nil
 		}
 	}
-	// A folder takes the meta file of its script, and a plain folder takes the script.
+	// If a folder of that name exists now, a meta file goes inside it. So does a script,
+	// unless the folder has an init script.
 	info, err := os.Stat(filepath.Join(r.writer.ProjectDir(), stem))
 	if err == nil && info.IsDir() && parts[1] != "init" && len(r.scriptsNamed(stem)) == 0 && (isMeta(suffix) || len(r.scriptsNamed(stem+"/init")) == 0) {
 		return stem + "/init" + suffix, nil
@@ -48,7 +49,7 @@ func (r restorer) locate(item state.Item) (string, error) {
 	return file, nil
 }
 
-// reopenFolder makes a folder again of a script that has since become a lone file. So too for the folders above.
+// reopenFolder turns dir.luau back into dir/init.luau if the folder is missing. It does the same for the folders above.
 func (r restorer) reopenFolder(dir string) error {
 	if dir == path.Dir(dir) || r.has(dir) {
 		return nil
@@ -71,7 +72,7 @@ func (r restorer) reopenFolder(dir string) error {
 	return nil
 }
 
-// scriptsNamed returns the suffixes of the scripts that have a stem.
+// scriptsNamed returns the suffixes of the script files that exist with this stem.
 func (r restorer) scriptsNamed(stem string) (suffixes []string) {
 	for _, class := range []string{"", ".server", ".client", ".plugin"} {
 		for _, extension := range []string{".luau", ".lua"} {

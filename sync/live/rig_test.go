@@ -75,9 +75,9 @@ func newRig(t *testing.T, contents files, options ...studiotest.Options) *rig {
 }
 
 // serving returns a rig that has had its first sync.
-func serving(t *testing.T, wishes live.Wishes, contents files, options ...studiotest.Options) *rig {
+func serving(t *testing.T, mode live.Wishes, contents files, options ...studiotest.Options) *rig {
 	r := newRig(t, contents, options...)
-	r.serve(wishes)
+	r.serve(mode)
 	r.settle()
 	return r
 }
@@ -209,7 +209,7 @@ type server struct {
 	updated chan struct{}
 }
 
-func (r *rig) serve(wishes live.Wishes) *server { return r.serveWith(live.Options{Wishes: wishes}) }
+func (r *rig) serve(options live.Wishes) *server { return r.serveWith(live.Options{Wishes: options}) }
 
 func (r *rig) serveWith(options live.Options) *server {
 	s := &server{t: r.t, bridge: r.machine.Bridge(r.t), updated: make(chan struct{})}
@@ -247,7 +247,7 @@ func (s *server) await(what string, holds func(live.Status) bool) live.Status {
 		select {
 		case <-updated:
 		case <-ctx.Done():
-			s.t.Fatalf("waited in vain for %s: %+v\n%s", what, status, s.warnings())
+			s.t.Fatalf("timed out waiting for %s: %+v\n%s", what, status, s.warnings())
 		}
 	}
 }
@@ -320,10 +320,10 @@ func (s *server) answer(id string, choice live.Choice) {
 }
 
 // offline makes changes while no server runs.
-func (r *rig) offline(wishes live.Wishes, change func()) {
+func (r *rig) offline(options live.Wishes, change func()) {
 	r.stop()
 	change()
-	r.serve(wishes)
+	r.serve(options)
 }
 
 // placeWith returns a saved place that has a G, on which some code has run.

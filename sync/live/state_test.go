@@ -39,7 +39,7 @@ func syncsFromBase(t *testing.T, damage func(revision string) []byte) {
 		r.write("a.luau", "saved in a file")
 		r.run(`G.f.b.Source = "typed in Studio"`)
 	})
-	_, _, err := live.AgreedWithStudio(studiotest.Context(t), studiotest.Session(t, r.bridge), r.projectFile())
+	_, _, err := live.SyncedWithStudio(studiotest.Context(t), studiotest.Session(t, r.bridge), r.projectFile())
 	check(t, err)
 	r.now()
 	r.stop()

@@ -6,25 +6,25 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 )
 
-// Update is how things stand, and what has happened since the last one.
+// Update is the current status, and the events since the last Update.
 type Update struct {
-	// Status is nil when the service could not be asked.
+	// Status is nil if the leader could not be reached.
 	Status *Status `json:"status"`
 	Events []Event `json:"events"`
 	Cursor Cursor  `json:"cursor"`
-	Shared bool    `json:"-"` // another process does the work
+	Shared bool    `json:"-"` // another process is the leader
 }
 
-// Cursor is a point in one service's history.
+// Cursor is a position in one leader's event log.
 type Cursor struct {
 	Process string `json:"process"`
 	Version int    `json:"version"`
 }
 
-// Status is how a project's sync stands.
+// Status is the state of a project's sync.
 type Status struct {
-	Project string `json:"project"` // its name; empty if its files have never been whole
-	// Broken is why the files cannot be read. Until they can, nothing changes on either side.
+	Project string `json:"project"` // its name; empty if it has never loaded
+	// Broken says why the project does not load. Until it does, nothing is synced.
 	Broken   *diag.Diagnostic   `json:"broken,omitempty"`
 	Warnings []*diag.Diagnostic `json:"warnings,omitempty"`
 	TwoWay   bool               `json:"twoWay"`
@@ -40,27 +40,27 @@ type Place struct {
 	Questions []Question `json:"questions,omitempty"`
 	// Differences are the parts of those questions that concern one file each.
 	Differences []Difference `json:"differences,omitempty"`
-	// Warnings say what sync cannot do and the user has to, such as set a property by hand. Each is listed for as long as it may hold.
+	// Warnings list what the user must do because sync cannot, such as set a property by hand.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Difference is a file that Studio disagrees with. Its ID takes KeepFiles or KeepStudio as an answer.
+// Difference is a file that differs from Studio. Pass its ID to Answer, with KeepFiles or KeepStudio.
 type Difference struct {
 	ID      string `json:"id"`
 	File    string `json:"file"`
-	Line    int    `json:"line"` // the first that differs, from 1
+	Line    int    `json:"line"` // the first line that differs, counting from 1
 	Message string `json:"message"`
-	// Conflict says that both sides changed, or that Studio's change may not be the user's.
+	// Conflict is true if both sides changed, or if Studio's change may not be the user's.
 	Conflict bool `json:"conflict,omitempty"`
 }
 
-// State says whether a place follows the files.
+// State says whether a place is in sync with the files.
 type State string
 
 // The states of a place.
 const (
 	Starting State = "starting" // it is being compared with the files, and brought up to date
-	Synced   State = "synced"   // but for its questions and warnings
+	Synced   State = "synced" // except for its questions and warnings
 	Waiting  State = "waiting"  // for an answer, a teammate or the files
 	Unpaired State = "unpaired" // it is not this project's
 	Failed   State = "failed"
@@ -72,7 +72,7 @@ type Question struct {
 	Title   string   `json:"title"`
 	Lines   []string `json:"lines,omitempty"`
 	Choices []Choice `json:"choices"`
-	// Quiet marks one that holds nothing up, and is not worth interrupting for.
+	// Quiet is true for a question that blocks nothing, and so should not interrupt the user.
 	Quiet bool `json:"quiet,omitempty"`
 }
 
@@ -96,7 +96,7 @@ func (c Choice) Label() string {
 type Event struct {
 	Place   string   `json:"place,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
-	// Kept is the entry of `rbxls restore` that holds what only one side had.
+	// Kept is the number of the `rbxls restore` entry with the backup, or 0.
 	Kept    int    `json:"kept,omitempty"`
 	Warning string `json:"warning,omitempty"`
 }
@@ -107,7 +107,7 @@ type Change struct {
 	Action   Action `json:"action"`
 	Instance string `json:"instance"`
 	File     string `json:"file,omitempty"`
-	Count    int    `json:"count"` // it and the descendants that came or went with it
+	Count    int    `json:"count"` // the instance, plus the descendants that were created or deleted with it
 }
 
 // Side is where a change was made.
@@ -142,7 +142,7 @@ func (c Change) String() string {
 	return fmt.Sprintf("%s %s", c.Action, c.Instance)
 }
 
-// Result is what a requested sync did, and how each place stands after it.
+// Result lists the changes of a requested sync, and each place's status after it.
 type Result struct {
 	Changes []Change `json:"changes"`
 	Places  []Place  `json:"places"`

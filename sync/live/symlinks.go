@@ -49,7 +49,7 @@ func targetFrom(link, target string) string {
 	return filepath.Join(filepath.Dir(link), target)
 }
 
-// withRealParent follows the links above a path, as far as its folders exist.
+// withRealParent resolves the symbolic links in a path's parent folders, as far as those exist.
 func withRealParent(path string) string {
 	dir := filepath.Dir(path)
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {

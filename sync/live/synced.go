@@ -11,13 +11,13 @@ import (
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
-// Agreed is what the files and a place last agreed on: for each instance, by its
-// names from a service down joined with "/", the digests of its and its namesakes' sources.
-type Agreed = map[string][]string
+// SyncedSources holds the hash of each instance's source at the last sync. A key is a
+// path of names joined with "/". It has several hashes if siblings share a name.
+type SyncedSources = map[string][]string
 
-// AgreedWithStudio returns nil for a place that the project has not synced with.
+// SyncedWithStudio returns nil for a place that the project has not synced with.
 // foreign reports whether another project has synced to the place since this one did.
-func AgreedWithStudio(ctx context.Context, session *studio.Session, projectFile string) (agreed Agreed, foreign bool, err error) {
+func SyncedWithStudio(ctx context.Context, session *studio.Session, projectFile string) (synced SyncedSources, foreign bool, err error) {
 	var hello syncwire.Greeting
 	if err := session.Call(ctx, syncwire.MethodHello, syncwire.Project{Key: keyOf(projectFile)}, &hello); err != nil {
 		return nil, false, err
@@ -31,10 +31,10 @@ func AgreedWithStudio(ctx context.Context, session *studio.Session, projectFile 
 	return byPath(records), othersSynced && (records == nil || stamp != hello.Stamp), nil
 }
 
-// AgreedWithSaved is AgreedWithStudio for a saved place, which carries its mark.
-func AgreedWithSaved(game *tree.Instance, projectFile string) Agreed {
-	for _, service := range game.Children {
-		if mark, isMarked := service.Attributes[markPrefix+keyOf(projectFile)].(string); isMarked {
+// SyncedWithSaved is like SyncedWithStudio, for a place file. It uses the mark that was saved with the place.
+func SyncedWithSaved(game *tree.Instance, projectFile string) SyncedSources {
+	for _, leader := range game.Children {
+		if mark, isMarked := leader.Attributes[markPrefix+keyOf(projectFile)].(string); isMarked {
 			records, _ := pairingsOf(projectFile).readMark(mark)
 			return byPath(records)
 		}
@@ -42,7 +42,7 @@ func AgreedWithSaved(game *tree.Instance, projectFile string) Agreed {
 	return nil
 }
 
-func byPath(records map[int]record) Agreed {
+func byPath(records map[int]record) SyncedSources {
 	if records == nil {
 		return nil
 	}
@@ -50,17 +50,17 @@ func byPath(records map[int]record) Agreed {
 	for _, r := range records {
 		children[r.Parent] = append(children[r.Parent], r)
 	}
-	agreed := Agreed{}
+	synced := SyncedSources{}
 	var visit func(parent int, above string)
 	visit = func(parent int, above string) {
 		for _, r := range children[parent] {
 			path := above + string(r.Name)
-			agreed[path] = append(agreed[path], r.Text)
+			synced[path] = append(synced[path], r.Text)
 			visit(r.Key, path+"/")
 		}
 	}
 	for _, game := range children[0] {
 		visit(game.Key, "")
 	}
-	return agreed
+	return synced
 }

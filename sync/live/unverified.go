@@ -2,62 +2,61 @@ package live
 
 import "maps"
 
-// Two-way sync writes only what it knows a person changed in Studio.
+// Two-way sync writes a change to the files only if it knows that a person made it in Studio.
 //
-// Each patch, from any project, leaves a new stamp in the place, and an undo
-// brings the old one back. The base stores the stamp that it accounts for. Any
-// other stamp means that another project has written to the place, that a patch
-// of ours was never acknowledged, or that one was undone. Whatever differs in
-// Studio at that moment is unsure, and waits for the user's answer.
+// Each patch, from any project, stores a new random stamp in the place, and undo brings the old one back.
+// The base stores the last stamp that it knows. A different stamp means that another project has written to
+// the place, that one of our patches was interrupted, or that one was undone. Whatever differs in Studio at
+// that moment is "unverified", and is not written until the user answers.
 
 const (
-	// noStamp is the stamp of a place that no patch has stamped.
+	// noStamp is the stamp of a place that has never been patched.
 	noStamp = "none"
-	// unsureStamp matches no place, so that the next connection is unsure too.
-	unsureStamp = "?"
+	// unverifiedStamp matches no place, so that the differences are still unverified after a reconnect.
+	unverifiedStamp = "?"
 )
 
-// accountsFor reports whether all that differs between the base and a place with this stamp is a person's edit.
-func (b *base) accountsFor(stamp string, markedByOthers bool) bool {
+// matchesStamp reports whether the place has had no patch that the base does not know of.
+func (b *base) matchesStamp(stamp string, markedByOthers bool) bool {
 	if b.stamp == "" { // stored before patches were stamped
 		return stamp == noStamp && !markedByOthers
 	}
 	return b.stamp == stamp
 }
 
-// distrustAll is for a place that may have been changed in any way while we were away.
-func (r *replica) distrustAll() {
+// markAllUnverified is for a place that may have changed in any way while we were disconnected.
+func (r *reconciler) markAllUnverified() {
 	r.foreign = true
-	r.root.walk(func(l *link) { r.unsure.add(l) })
+	r.root.walk(func(l *link) { r.unverified.add(l) })
 }
 
-func (r *replica) distrust(s *instance) {
-	r.unsure.add(s)
+func (r *reconciler) markUnverified(s *instance) {
+	r.unverified.add(s)
 	if s.link != nil {
-		r.unsure.add(s.link)
+		r.unverified.add(s.link)
 	}
 }
 
-// isUnsure takes a link or a stray.
-func (r *replica) isUnsure(subject any) bool {
+// isUnverified accepts a *link or an untracked *instance.
+func (r *reconciler) isUnverified(subject any) bool {
 	l, isLink := subject.(*link)
 	switch {
-	case len(r.unsure) == 0:
+	case len(r.unverified) == 0:
 		return false
 	case !isLink:
-		return r.unsure.has(subject)
-	case l.studio == nil: // deleting its files deletes those of its descendants
-		return l.find(func(inside *link) bool { return r.unsure.has(inside) }) != nil
+		return r.unverified.has(subject)
+	case l.studio == nil: // deleting its files would delete its descendants' files too
+		return l.find(func(inside *link) bool { return r.unverified.has(inside) }) != nil
 	}
-	return r.unsure.has(l) || r.unsure.has(l.studio)
+	return r.unverified.has(l) || r.unverified.has(l.studio)
 }
 
-// trustSettled forgets what no longer differs from the base.
-func (r *replica) trustSettled() {
+// pruneUnverified forgets what no longer differs from the base.
+func (r *reconciler) pruneUnverified() {
 	if r.foreign {
-		return // a survey has yet to match what was reported
+		return // fetchStudio has not matched what was reported yet
 	}
-	maps.DeleteFunc(r.unsure.renew(), func(subject any, _ struct{}) bool {
+	maps.DeleteFunc(r.unverified.shrink(), func(subject any, _ struct{}) bool {
 		if l, isLink := subject.(*link); isLink {
 			return !l.changedInStudio()
 		}
@@ -69,17 +68,17 @@ func (r *replica) trustSettled() {
 			s = s.parent
 		}
 		losesItsFolder := s.parent != nil && s.parent.link.file == nil && !s.parent.isFixed()
-		return !s.isStray() && !losesItsFolder
+		return !s.isUntracked() && !losesItsFolder
 	})
 }
 
-// saveBase stores the records together with the stamp that they account for.
-func (r *replica) saveBase() error {
-	r.trustSettled()
+// saveBase saves the records, together with the place's stamp.
+func (r *reconciler) saveBase() error {
+	r.pruneUnverified()
 	stamp := r.stamp
 	// A place can be opened again without its drafts.
-	if len(r.unsure) > 0 || len(r.drafts) > 0 {
-		stamp = unsureStamp
+	if len(r.unverified) > 0 || len(r.drafts) > 0 {
+		stamp = unverifiedStamp
 	}
 	return r.base.save(stamp)
 }

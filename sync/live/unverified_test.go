@@ -19,8 +19,8 @@ import (
 
 const notYours = "may not be yours"
 
-// holdingReplies makes the plugin keep its answer to a patch while the Workspace has the attribute Hold.
-func holdingReplies(t *testing.T) func(*tree.Instance) {
+// delayingReplies makes the plugin keep its answer to a patch while the Workspace has the attribute Hold.
+func delayingReplies(t *testing.T) func(*tree.Instance) {
 	return func(plugin *tree.Instance) {
 		const reply = "return { refusals = refusals"
 		rewrite(t, plugin.Child("Sync"), reply, `while workspace:GetAttribute("Hold") do workspace:SetAttribute("Hold", "held") task.wait() end `+reply)
@@ -62,7 +62,7 @@ var (
 func TestAnInterruptedPatchIsNotTakenForEdits(t *testing.T) {
 	for name, reopens := range map[string]bool{"in the same window": false, "in the place as it was saved": true} {
 		t.Run(name, func(t *testing.T) {
-			r := serving(t, twoWay, branchOne, studiotest.Options{EditPlugin: holdingReplies(t)})
+			r := serving(t, twoWay, branchOne, studiotest.Options{EditPlugin: delayingReplies(t)})
 			r.interrupt(func() { r.checkOut(branchTwo) }, r.stop)
 			r.checkOut(branchOne)
 			if reopens {
@@ -94,7 +94,7 @@ func TestAnInterruptedPatchIsNotTakenForEdits(t *testing.T) {
 }
 
 func TestAnInterruptedPatchThatStillHoldsAsksNothing(t *testing.T) {
-	r := serving(t, twoWay, branchOne, studiotest.Options{EditPlugin: holdingReplies(t)})
+	r := serving(t, twoWay, branchOne, studiotest.Options{EditPlugin: delayingReplies(t)})
 	r.interrupt(func() { r.checkOut(branchTwo) }, r.stop)
 	r.serve(twoWay).expectChanges()
 	r.offline(twoWay, func() { r.run(`G.same.Source = "typed"`) })
@@ -104,7 +104,7 @@ func TestAnInterruptedPatchThatStillHoldsAsksNothing(t *testing.T) {
 func TestThePropertiesOfAnInterruptedPatchAreComparedAgain(t *testing.T) {
 	one := files{"p.model.json": `{"className": "Part", "properties": {"Transparency": 0.5}}`}
 	two := files{"p.model.json": `{"className": "Part", "properties": {"Transparency": 1}, "attributes": {"New": true}}`}
-	r := serving(t, twoWay, one, studiotest.Options{EditPlugin: holdingReplies(t)})
+	r := serving(t, twoWay, one, studiotest.Options{EditPlugin: delayingReplies(t)})
 	r.interrupt(func() { r.checkOut(two) }, r.stop)
 	r.checkOut(one)
 	r.serve(twoWay).settle()
@@ -209,7 +209,7 @@ func TestUndoTakesBackAWholePatchAndAsksBeforeTheFilesFollow(t *testing.T) {
 	}
 }
 
-func TestUndoNeedsNoServerAndSparesALaterEdit(t *testing.T) {
+func TestUndoNeedsNoServerAndKeepsALaterEdit(t *testing.T) {
 	r := serving(t, twoWay, files{"a.luau": "one", "b.luau": "one"})
 	r.checkOut(files{"a.luau": "two", "b.luau": "two"})
 	r.settle()
@@ -298,7 +298,7 @@ func TestBothSidesOfAQuestionCanBeCompared(t *testing.T) {
 	r.answer(first.ID, live.Yes)
 	r.settle()
 	_, err := r.Compare(studiotest.Context(t), first.ID)
-	equal(t, errors.Is(err, live.ErrSettled), true)
+	equal(t, errors.Is(err, live.ErrAnswered), true)
 
 	r.offline(twoWay, func() {
 		r.write("a.luau", "saved")

@@ -15,73 +15,71 @@ import (
 	"github.com/rbxls/rbxls/sync/watch"
 )
 
-// A window is the service's side of one connected Studio. One goroutine takes a
-// step whenever anything may have changed.
+// A window handles one connected Studio for the leader. Its goroutine runs a step whenever anything may have changed.
 type window struct {
-	service *service
+	leader  *leader
 	session *studio.Session
-	woken   chan struct{}
+	wakeup  chan struct{}
 
-	// Under the service's lock:
-	inbox    inbox
-	place    Place
-	standing standing
-	served   int // the last request that a step has dealt with
+	// Guarded by the leader's lock:
+	inbox         inbox
+	place         Place
+	ownership     ownership
+	doneRequestID int // the last request that a step has finished
 	// comparisons holds the scripts of each open question, by its id.
 	comparisons map[string][]Comparison
 
-	// The goroutine's own:
-	replica    *replica
-	hello      syncwire.Greeting
-	paired     bool
-	identified bool
-	asked      map[string]openQuestion
-	consented  string // the id of the first sync's question, once it has a yes
-	lastSync   time.Time
-	shown      syncwire.Status
+	// Used only by the window's goroutine:
+	reconciler    *reconciler
+	hello         syncwire.Greeting
+	paired        bool
+	pairingStored bool
+	questions     map[string]openQuestion
+	confirmedID   string // the id of the first sync's question, once the user has said yes
+	lastSync      time.Time
+	widget        syncwire.Status
 }
 
-// inbox is what has come for the next step.
+// inbox collects the input for the next step.
 type inbox struct {
-	answers []answer
-	poll    bool // Studio may have changed
-	retry   bool // the user asks for another try at what was refused
-	ticket  int
+	answers   []answer
+	poll      bool // Studio may have changed
+	retry     bool // the user wants to retry what Studio rejected
+	requestID int
 }
 
-// The pause between attempts at what may fix by itself, such as a teammate's lock
-// or a full disk, doubles within these bounds.
+// After an error that may pass, such as a teammate's lock or a full disk, the delay doubles between these limits.
 const (
-	firstRetry   = 250 * time.Millisecond
-	slowestRetry = 8 * time.Second
+	minRetryDelay = 250 * time.Millisecond
+	maxRetryDelay = 8 * time.Second
 )
 
-func newWindow(s *service, session *studio.Session) *window {
-	return &window{service: s, session: session, woken: make(chan struct{}, 1)}
+func newWindow(s *leader, session *studio.Session) *window {
+	return &window{leader: s, session: session, wakeup: make(chan struct{}, 1)}
 }
 
 func (w *window) wake() {
 	select {
-	case w.woken <- struct{}{}:
+	case w.wakeup <- struct{}{}:
 	default:
 	}
 }
 
 func (w *window) run(ctx context.Context) {
 	w.listen()
-	defer w.leave()
-	for wait := firstRetry; ; {
+	defer w.cleanUp()
+	for wait := minRetryDelay; ; {
 		var again <-chan time.Time
-		switch err := w.turn(ctx); {
+		switch err := w.runStep(ctx); {
 		case ctx.Err() != nil || errors.Is(err, studio.ErrGone):
 			return
 		case err != nil:
-			again, wait = time.After(wait), min(2*wait, slowestRetry)
+			again, wait = time.After(wait), min(2*wait, maxRetryDelay)
 		default:
-			wait = firstRetry
+			wait = minRetryDelay
 		}
 		select {
-		case <-w.woken:
+		case <-w.wakeup:
 		case <-again:
 		case <-w.session.Done():
 			return
@@ -91,13 +89,13 @@ func (w *window) run(ctx context.Context) {
 	}
 }
 
-// The plugin's notifications carry the project's key in their method, since one process may sync several.
-func (w *window) method(name string) string { return name + ":" + w.service.key.Key }
+// method adds the project's key to a notification's name, since one process may sync several projects.
+func (w *window) method(name string) string { return name + ":" + w.leader.key.Key }
 
 func (w *window) listen() {
 	deliver := func(put func()) {
-		w.service.mu.Lock()
-		defer w.service.mu.Unlock()
+		w.leader.mu.Lock()
+		defer w.leader.mu.Unlock()
 		put()
 		w.wake()
 	}
@@ -117,82 +115,82 @@ func (w *window) listen() {
 	})
 }
 
-func (w *window) leave() {
+func (w *window) cleanUp() {
 	w.detach()
-	w.notify(syncwire.MethodStatus, syncwire.Status{Project: w.service.key})
+	w.notify(syncwire.MethodStatus, syncwire.Status{Project: w.leader.key})
 	w.session.Handle(w.method(syncwire.MethodChanged), nil)
 	w.session.Handle(w.method(syncwire.MethodAnswer), nil)
 }
 
-// notify drops its error, which can only be that the session has ended.
+// notify ignores the error, which can only be that the session has ended.
 func (w *window) notify(method string, params any) { _ = w.session.Notify(method, params) }
 
 func (w *window) detach() {
-	if w.replica != nil {
-		w.replica, w.identified = nil, false
-		w.notify(syncwire.MethodDetach, w.service.key)
+	if w.reconciler != nil {
+		w.reconciler, w.pairingStored = nil, false
+		w.notify(syncwire.MethodDetach, w.leader.key)
 	}
 }
 
-// turn takes a step and publishes how things stand. An error says that it is worth taking again.
-func (w *window) turn(ctx context.Context) error {
-	s := w.service
+// runStep handles the inbox, runs a step and publishes the status. An error means that it should be retried.
+func (w *window) runStep(ctx context.Context) error {
+	s := w.leader
 	s.mu.Lock()
-	in, wishes := w.inbox, s.wishes()
-	w.inbox = inbox{ticket: in.ticket}
+	in, options := w.inbox, s.sharedOptions()
+	w.inbox = inbox{requestID: in.requestID}
 	s.mu.Unlock()
 
 	for _, given := range in.answers {
-		if open, ok := w.asked[given.ID]; ok && slices.Contains(open.Choices, given.Choice) {
-			delete(w.asked, given.ID)
-			open.settle(given.Choice)
-			w.shown = syncwire.Status{} // a card that was clicked is gone, even if its question comes again
+		if open, ok := w.questions[given.ID]; ok && slices.Contains(open.Choices, given.Choice) {
+			delete(w.questions, given.ID)
+			open.onAnswer(given.Choice)
+			w.widget = syncwire.Status{} // send the status again: the widget removes a clicked card, and its question may come back
 		}
 	}
-	var now view
+	var now stepResult
 	err := contain.Panic(func() (err error) {
-		now, err = w.step(ctx, in, wishes)
+		now, err = w.step(ctx, in, options)
 		return err
 	})
 	if err != nil {
-		w.detach() // the next step starts afresh
-		now = view{State: Failed, Reason: err.Error(), standing: w.standing}
-		if fault, ok := errors.AsType[*studio.Error](err); ok && (fault.Code == syncwire.CodeLocked || fault.Code == syncwire.CodeBusy) {
+		w.detach() // the next step starts from scratch
+		now = stepResult{State: Failed, Reason: err.Error(), ownership: w.ownership}
+		if cause, ok := errors.AsType[*studio.Error](err); ok && (cause.Code == syncwire.CodeLocked || cause.Code == syncwire.CodeBusy) {
 			now.State = Waiting
 		}
 	}
 	if ctx.Err() == nil && !errors.Is(err, studio.ErrGone) {
-		w.publish(now, in.ticket)
+		w.publish(now, in.requestID)
 	}
-	return cmp.Or(err, now.diskFault)
+	return cmp.Or(err, now.diskErr)
 }
 
-// A view is how a step left the window.
-type view struct {
+// A stepResult is the window's status after a step.
+type stepResult struct {
 	State       State
 	Reason      string
-	standing    standing
+	ownership   ownership
 	questions   []openQuestion
 	differences []openDifference
 	warnings    []string
-	diskFault   error // that kept a change of Studio's from the files
+	diskErr     error // why a change in Studio could not be written to disk
 }
 
 // errBroken ends a pass when the files turn out to be broken.
 var errBroken = errors.New("the project is broken")
 
-func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error) {
-	files := w.service.watcher.State()
+func (w *window) step(ctx context.Context, in inbox, options Wishes) (stepResult, error) {
+	files := w.leader.watcher.State()
 	if files.Project == nil {
-		return view{State: Waiting, Reason: files.Err.Error()}, nil
+		return stepResult{State: Waiting, Reason: files.Err.Error()}, nil
 	}
-	if turnedAway, err := w.admit(ctx, files.Project, wishes); err != nil {
-		return view{}, err
-	} else if turnedAway != nil {
+	if unpaired, err := w.pair(ctx, files.Project, options); err != nil {
+		return stepResult{}, err
+	} else if unpaired != nil {
 		w.detach()
-		return *turnedAway, nil
+		return *unpaired, nil
 	}
-	r := w.replica
+	r := w.reconciler
 	if in.retry {
 		clear(r.refused)
 		clear(r.warned)
@@ -200,10 +198,10 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 	r.mustPoll = r.mustPoll || in.poll
 	r.byHand.stale = r.byHand.stale || in.poll
 	left, err := r.reconcile(ctx, pass{
-		twoWay:   wishes.TwoWay,
-		consents: func(losses []string) bool { return wishes.Yes || w.consented == w.consentID(losses) },
-		files: func(d doubt) (_ *project.Project, err error) {
-			files, err = w.filesAfter(ctx, d)
+		twoWay:    options.TwoWay,
+		confirmed: func(losses []string) bool { return options.Yes || w.confirmedID == w.confirmationID(losses) },
+		files: func(d dirtyFiles) (_ *project.Project, err error) {
+			files, err = w.currentFiles(ctx, d)
 			if err == nil && files.Err != nil {
 				err = errBroken
 			}
@@ -212,62 +210,62 @@ func (w *window) step(ctx context.Context, in inbox, wishes Wishes) (view, error
 	})
 	switch {
 	case errors.Is(err, errBroken):
-		return view{State: Waiting, Reason: files.Err.Error(), standing: ours}, nil
+		return stepResult{State: Waiting, Reason: files.Err.Error(), ownership: ours}, nil
 	case err != nil:
-		return view{}, err
+		return stepResult{}, err
 	case r.first:
-		return view{State: Waiting, Reason: "the first sync needs consent", standing: ours, questions: []openQuestion{w.consentQuestion(left)}}, nil
+		return stepResult{State: Waiting, Reason: "the first sync needs your confirmation", ownership: ours, questions: []openQuestion{w.firstSyncQuestion(left)}}, nil
 	}
-	if err := w.sign(); err != nil {
-		return view{}, err
+	if err := w.storePairing(); err != nil {
+		return stepResult{}, err
 	}
 
-	now := view{State: Synced, standing: ours, questions: w.disputeQuestions(left.disputes, wishes.TwoWay), differences: w.differences(left.disputes)}
+	now := stepResult{State: Synced, ownership: ours, questions: w.mismatchQuestions(left.mismatches, options.TwoWay), differences: w.differences(left.mismatches)}
 	now.warnings = r.warnings()
 	var refusals []string
-	now.diskFault = left.diskFault
-	if now.diskFault != nil {
-		refusals = append(refusals, now.diskFault.Error())
+	now.diskErr = left.diskErr
+	if now.diskErr != nil {
+		refusals = append(refusals, now.diskErr.Error())
 	}
 	for _, refused := range r.refused {
-		// A PackageLink in a model file, say, is worth a warning, but nothing that the user does will fix it.
-		if refused.file == nil || !isEngines(refused.file.Class) {
+		// Something like a PackageLink in a model file only gets a warning, since the user cannot fix it.
+		if refused.file == nil || !isEngineMade(refused.file.Class) {
 			refusals = append(refusals, refused.message)
 		}
 	}
 	slices.Sort(refusals)
 	if len(refusals) > 0 {
-		now.State, now.Reason = Failed, strings.Join(firstOf(refusals, 3), "\n")
+		now.State, now.Reason = Failed, strings.Join(truncate(refusals, 3), "\n")
 	}
 	return now, nil
 }
 
-func (w *window) filesAfter(ctx context.Context, d doubt) (watch.State, error) {
-	switch watcher := w.service.watcher; {
+func (w *window) currentFiles(ctx context.Context, d dirtyFiles) (watch.State, error) {
+	switch watcher := w.leader.watcher; {
 	case d.all:
 		return watcher.CatchUp(ctx)
-	case d.exists():
+	case d.any():
 		return watcher.Reread(ctx, d.files)
 	default:
 		return watcher.State(), nil
 	}
 }
 
-// sign leaves the place and the project knowing each other, once they have synced.
-func (w *window) sign() error {
-	r, info := w.replica, w.session.Info()
-	if r.base.unmarked {
-		r.base.unmarked = false
+// storePairing records, in both the place and the project, that the two have synced.
+func (w *window) storePairing() error {
+	r, info := w.reconciler, w.session.Info()
+	if r.base.markIsStale {
+		r.base.markIsStale = false
 		w.notify(syncwire.MethodMark, syncwire.Mark{Project: r.key, Mark: r.base.mark()})
 	}
-	if w.identified {
+	if w.pairingStored {
 		return nil
 	}
-	w.identified, w.lastSync = true, time.Now()
+	w.pairingStored, w.lastSync = true, time.Now()
 	if ids := r.project.Settings; ids.PlaceID != 0 && ids.PlaceID != info.PlaceID || ids.GameID != 0 && ids.GameID != info.GameID {
 		w.notify(syncwire.MethodIdentify, syncwire.Identify{PlaceID: ids.PlaceID, GameID: ids.GameID})
 	}
-	return w.service.pairings.addPlace(info.PlaceID, r.key.Key)
+	return w.leader.pairings.addPlace(info.PlaceID, r.key.Key)
 }
 
 func (w *window) report(event Event) {
@@ -275,5 +273,5 @@ func (w *window) report(event Event) {
 	if len(event.Changes) > 0 {
 		w.lastSync = time.Now()
 	}
-	w.service.report(event)
+	w.leader.report(event)
 }

@@ -11,38 +11,37 @@ import (
 	"github.com/rbxls/rbxls/internal/state"
 )
 
-// writeBack carries Studio's changes to the files, for one pass.
+// writeBack writes Studio's changes to the files, for one pass.
 //
-// It works in rounds, and the project is read again after each. A round makes
-// only changes whose paths do not overlap, so every path that it takes from the
-// tree is still true. New files get no links here: they are matched with their
-// instances like any others, which is why they cause no echo.
+// It works in rounds, and the project is read again after each. The changes in one round never touch the same
+// path, so the snapshot's paths stay valid for the whole round. New files are not linked here. The next round
+// matches them with their instances like any other file, so they are not sent back to Studio.
 type writeBack struct {
-	*replica
+	*reconciler
 	twoWay bool
 
 	edits, others *state.Writer
 	changes       []Change
 
-	// Of this round:
-	used      set[string] // paths that have changed
-	above     set[string] // and the folders above them
-	waiting   map[any]any // the link or stray that must go first
-	holders   []*link     // those whose names are waited for
-	diskFault error       // the first that the disk itself refused
+	// Reset for each round:
+	changedPaths   set[string]
+	changedParents set[string] // the folders above changedPaths
+	waitsFor       map[any]any // for a link or untracked instance, the one that must change first
+	blockers       []*link // links whose names another instance needs
+	diskErr        error // the first error from the disk itself
 }
 
-// errLater leaves a change to the next round.
+// errLater puts a change off until the next round.
 var errLater = errors.New("another change must come first")
 
-func (w *writeBack) may(subject any) bool {
+func (w *writeBack) mayWrite(subject any) bool {
 	if choice, chosen := w.choices[subject]; chosen {
 		return choice == KeepStudio
 	}
-	return w.twoWay && !w.isUnsure(subject)
+	return w.twoWay && !w.isUnverified(subject)
 }
 
-// writer returns the writer for what is worth a lasting entry, or for plain edits.
+// writer returns one of two writers. The routine one is for ordinary edits, whose backups need not be kept long.
 func (w *writeBack) writer(routine bool) *state.Writer {
 	if w.others == nil {
 		roots := state.Roots(w.project.Root)
@@ -55,60 +54,60 @@ func (w *writeBack) writer(routine bool) *state.Writer {
 	return w.others
 }
 
-// round leaves in doubt whatever it changes.
-func (w *writeBack) round() {
-	w.used, w.above, w.waiting, w.holders = set[string]{}, set[string]{}, map[any]any{}, nil
-	w.diskFault = nil
+// writeRound writes the changes that are possible now, and marks their files as dirty.
+func (w *writeBack) writeRound() {
+	w.changedPaths, w.changedParents, w.waitsFor, w.blockers = set[string]{}, set[string]{}, map[any]any{}, nil
+	w.diskErr = nil
 	var links []*link
-	for _, l := range w.inOrder() {
-		l.obstacle = ""
-		if l.file != nil && l.base.exists() && w.may(l) {
+	for _, l := range w.linksToCompare() {
+		l.writeError = ""
+		if l.file != nil && l.base.exists() && w.mayWrite(l) {
 			links = append(links, l)
 		}
 	}
 	for _, l := range links {
-		if l.studio != nil && !l.contentAgrees() && l.editedInStudio() && (!l.editedInFiles() || w.chosen(l)) {
-			l.obstacle = w.tried(w.edit(l))
+		if l.studio != nil && !l.contentMatches() && l.editedInStudio() && (!l.editedInFiles() || w.chosen(l)) {
+			l.writeError = w.noteError(w.edit(l))
 		}
 	}
-	if w.doubted.exists() {
+	if w.dirty.any() {
 		return
 	}
 
-	for _, s := range w.straysInOrder() {
-		s.obstacle = ""
-		if w.may(s) {
-			s.obstacle = w.tried(w.create(s))
+	for _, s := range w.sortedUntracked() {
+		s.writeError = ""
+		if w.mayWrite(s) {
+			s.writeError = w.noteError(w.create(s))
 		}
 	}
 	for _, l := range links {
 		switch {
-		case l.file == nil: // it went with its parent
+		case l.file == nil: // it was deleted with its parent
 		case l.studio != nil && l.movedInStudio() && !l.renamedInFiles():
-			l.obstacle = w.tried(w.move(l))
+			l.writeError = w.noteError(w.move(l))
 		case l.studio == nil && l.parent.studio != nil && l.base.hasContent() && (w.chosen(l) || !l.changedInFiles()):
-			l.obstacle = w.tried(w.remove(l))
+			l.writeError = w.noteError(w.remove(l))
 		}
 	}
-	if !w.doubted.exists() {
+	if !w.dirty.any() {
 		w.breakCycle()
 	}
 }
 
 func (w *writeBack) chosen(l *link) bool { return w.choices[l] == KeepStudio }
 
-// tried notes how a change went, and returns what stood in its way.
-func (w *writeBack) tried(err error) string {
+// noteError remembers an error from the disk, and returns the text of any error.
+func (w *writeBack) noteError(err error) string {
 	if errors.Is(err, state.ErrDisk) {
-		w.diskFault = cmp.Or(w.diskFault, err)
+		w.diskErr = cmp.Or(w.diskErr, err)
 	}
-	return obstacle(err)
+	return errorText(err)
 }
 
-// obstacle words an error as the end of a sentence.
-func obstacle(err error) string {
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		return strings.TrimSpace(fmt.Sprintf("%s: %s. %s", fault.File, fault.Message, fault.Fix))
+// errorText formats an error so that it can end a sentence.
+func errorText(err error) string {
+	if cause, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		return strings.TrimSpace(fmt.Sprintf("%s: %s. %s", cause.File, cause.Message, cause.Fix))
 	}
 	if err == nil {
 		return ""
@@ -116,14 +115,14 @@ func obstacle(err error) string {
 	return err.Error()
 }
 
-// reserve fails if this round has already changed something at, in or above one of the paths.
-func (w *writeBack) reserve(paths ...string) error {
+// checkUnchanged returns errLater if this round has changed one of the paths, or anything inside or above it.
+func (w *writeBack) checkUnchanged(paths ...string) error {
 	for _, p := range paths {
-		if w.above.has(p) {
+		if w.changedParents.has(p) {
 			return errLater
 		}
 		for ; p != path.Dir(p); p = path.Dir(p) {
-			if w.used.has(p) {
+			if w.changedPaths.has(p) {
 				return errLater
 			}
 		}
@@ -131,22 +130,22 @@ func (w *writeBack) reserve(paths ...string) error {
 	return nil
 }
 
-// did notes a change to some paths. It may be partial, so the project is read again either way.
-func (w *writeBack) did(paths ...string) {
-	w.doubted.all = true
+// markChanged records that paths have changed. The change may be partial, so the whole project is read again.
+func (w *writeBack) markChanged(paths ...string) {
+	w.dirty.all = true
 	for _, p := range paths {
-		w.used.add(p)
+		w.changedPaths.add(p)
 		for ; p != path.Dir(p); p = path.Dir(p) {
-			w.above.add(p)
+			w.changedParents.add(p)
 		}
 	}
 }
 
-func (w *writeBack) note(action Action, subject fmt.Stringer, file string) {
+func (w *writeBack) addChange(action Action, subject fmt.Stringer, file string) {
 	w.changes = append(w.changes, Change{Side: InFiles, Action: action, Instance: subject.String(), File: file, Count: 1})
 }
 
-func (w *writeBack) announce() {
+func (w *writeBack) reportChanges() {
 	if len(w.changes) > 0 {
 		w.report(Event{Changes: w.changes, Kept: w.others.Entry()})
 	}
@@ -162,7 +161,7 @@ func (w *writeBack) edit(l *link) error {
 	case s.class != l.file.Class:
 		file, err = w.changeClass(l)
 	case file == "":
-		err = describedElsewhere(l)
+		err = errNotWritable(l)
 	default:
 		err = w.writer(!w.chosen(l)).ReplaceText(file, l.file.Source(), s.source)
 	}
@@ -170,21 +169,21 @@ func (w *writeBack) edit(l *link) error {
 		return err
 	}
 	if s.class == l.file.Class {
-		w.doubted.add(file)
+		w.dirty.add(file)
 	} else {
-		w.did(file)
+		w.markChanged(file)
 	}
-	w.note(Changed, s, file)
-	w.agreeOnContent(l)
+	w.addChange(Changed, s, file)
+	w.recordContent(l)
 	return nil
 }
 
-// claimName fails if another file in a folder gives an instance of that name, or did until it was just deleted.
-func (w *writeBack) claimName(subject any, parent *link, name string) error {
-	for _, holder := range parent.children {
-		if holder != subject && (holder.file != nil || holder.studio != nil) && strings.EqualFold(holder.name, name) {
-			w.waiting[subject], w.holders = holder, append(w.holders, holder)
-			return fmt.Errorf("%s has that name in the files. Rename one of the two.", holder)
+// checkNameIsFree fails if a sibling has this name in the files, or had it and is not yet deleted in Studio.
+func (w *writeBack) checkNameIsFree(subject any, parent *link, name string) error {
+	for _, blocker := range parent.children {
+		if blocker != subject && (blocker.file != nil || blocker.studio != nil) && strings.EqualFold(blocker.name, name) {
+			w.waitsFor[subject], w.blockers = blocker, append(w.blockers, blocker)
+			return fmt.Errorf("%s has that name in the files. Rename one of the two.", blocker)
 		}
 	}
 	return nil
@@ -197,12 +196,12 @@ func (w *writeBack) create(s *instance) error {
 	case s.written:
 		return errors.New("the project does not read the file that it was given. Check globIgnorePaths and syncRules.")
 	}
-	for _, twin := range s.parent.children {
-		if twin.written && twin.name == s.name {
+	for _, sibling := range s.parent.children {
+		if sibling.written && sibling.name == s.name {
 			return errLater
 		}
 	}
-	if err := cmp.Or(checkText(s), w.claimName(s, s.parent.link, s.name)); err != nil {
+	if err := cmp.Or(checkText(s), w.checkNameIsFree(s, s.parent.link, s.name)); err != nil {
 		return err
 	}
 	dir, err := w.folderOf(s.parent.link)
@@ -214,7 +213,7 @@ func (w *writeBack) create(s *instance) error {
 		return err
 	}
 	s.written = true
-	w.note(Created, s, file)
+	w.addChange(Created, s, file)
 	return nil
 }
 
@@ -226,12 +225,12 @@ func (w *writeBack) move(l *link) error {
 		for top.link == nil && top.parent.link == nil {
 			top = top.parent
 		}
-		w.waiting[l] = top
+		w.waitsFor[l] = top
 		return errors.New("its new parent is not in the files")
 	}
 	for inner, above := parent, parent; above != nil; above = above.parent {
 		if above == l {
-			w.waiting[l] = inner
+			w.waitsFor[l] = inner
 			return errLater
 		}
 		if above.studio != nil && above.movedInStudio() {
@@ -241,13 +240,13 @@ func (w *writeBack) move(l *link) error {
 	if _, err := entryOf(l); err != nil {
 		return err
 	}
-	if err := w.claimName(l, parent, s.name); err != nil {
+	if err := w.checkNameIsFree(l, parent, s.name); err != nil {
 		return err
 	}
 	return w.relocate(l, parent, s.name)
 }
 
-// relocate moves l's files, and l with them.
+// relocate moves l's files, and moves l in the tree of links.
 func (w *writeBack) relocate(l, parent *link, name string) error {
 	dir, err := w.folderOf(parent)
 	if err != nil {
@@ -257,14 +256,14 @@ func (w *writeBack) relocate(l, parent *link, name string) error {
 	if err != nil {
 		return err
 	}
-	w.note(Moved, l, to)
+	w.addChange(Moved, l, to)
 	l.mustReread()
 	l.parent.children = without(l.parent.children, l)
 	l.parent, l.name, l.moved = parent, name, true
 	parent.children = append(parent.children, l)
 	l.mustReread()
-	w.unmatched.add(parent)
-	w.agreeOnPlace(l)
+	w.toMatch.add(parent)
+	w.recordPosition(l)
 	return nil
 }
 
@@ -273,15 +272,15 @@ func (w *writeBack) remove(l *link) error {
 		return err
 	}
 	if survivor := l.find(func(l *link) bool { return l.studio != nil }); survivor != nil {
-		w.waiting[l] = survivor
-		return fmt.Errorf("%s has yet to move out of it", survivor)
+		w.waitsFor[l] = survivor
+		return fmt.Errorf("%s must be moved out of it first", survivor)
 	}
-	// Two-way sync could not write these again, and to it a rename can look like a deletion.
+	// Two-way sync could not write such an instance again, and a rename can look like a deletion.
 	other := l.find(func(l *link) bool {
 		return l.file != nil && scriptFile(l.file) == "" && (l.file.Class != "Folder" || l.file.Origin.File != "")
 	})
 	if other != nil && !w.chosen(l) {
-		return fmt.Errorf("%s is neither a script nor a folder, so deleting it takes your word", other)
+		return fmt.Errorf("%s is neither a script nor a folder, so it is deleted only if you confirm", other)
 	}
 	if err := w.removeFiles(l); err != nil {
 		return err
@@ -290,16 +289,16 @@ func (w *writeBack) remove(l *link) error {
 	return nil
 }
 
-// breakCycle gives a spare name to a file that holds up changes which it waits for itself, as in a swap of names.
+// breakCycle gives one file a temporary name when changes wait for each other, as when two names are swapped.
 func (w *writeBack) breakCycle() {
-	for _, holder := range w.holders {
-		at := w.waiting[holder]
-		for range len(w.waiting) {
-			if at == holder {
-				_ = w.relocate(holder, holder.parent, fmt.Sprintf("%s~%d", holder.name, holder.key)) // else each stays a dispute
+	for _, blocker := range w.blockers {
+		at := w.waitsFor[blocker]
+		for range len(w.waitsFor) {
+			if at == blocker {
+				_ = w.relocate(blocker, blocker.parent, fmt.Sprintf("%s~%d", blocker.name, blocker.key)) // if this fails, they stay mismatches
 				return
 			}
-			at = w.waiting[at]
+			at = w.waitsFor[at]
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/rbxls/rbxls/internal/state"
 )
 
-// This file knows how scripts and folders lie on disk.
+// This file decides which files and folders a script or Folder gets.
 
 // scriptFile returns the file whose text is an instance's source, or "".
 func scriptFile(instance *tree.Instance) string {
@@ -31,36 +31,36 @@ func checkText(s *instance) error {
 	return nil
 }
 
-// describedBy returns the origin of l or of its nearest ancestor that has a file.
-func (l *link) describedBy() tree.Origin {
+// nearestOrigin returns the origin of l or of its nearest ancestor that has a file.
+func (l *link) nearestOrigin() tree.Origin {
 	for l.parent != nil && l.file.Origin.File == "" && len(l.file.Origin.Projects) == 0 {
 		l = l.parent
 	}
 	return l.file.Origin
 }
 
-func describedElsewhere(l *link) error {
-	origin := l.describedBy()
+func errNotWritable(l *link) error {
+	origin := l.nearestOrigin()
 	return fmt.Errorf("it comes from %s. Change that file, or run `rbxls pull`.", cmp.Or(slices.Concat(origin.Projects, []string{origin.File})...))
 }
 
-// entryOf returns the file or folder that stands for l in its parent's folder, and gives it its name.
+// entryOf returns l's own file or folder: the entry in its parent's folder that gives l its name.
 func entryOf(l *link) (string, error) {
 	origin := l.file.Origin
 	entry := cmp.Or(origin.Dir, origin.File)
 	if entry == "" || len(origin.Projects) > 0 || l.parent == nil || path.Dir(entry) != l.parent.file.Origin.Dir {
-		return "", describedElsewhere(l)
+		return "", errNotWritable(l)
 	}
 	return entry, nil
 }
 
 var (
 	scriptSuffix = regexp.MustCompile(`^(\.(server|client|plugin))?\.luau?$`)
-	// A file's name would be read as saying more than the instance's name.
-	meaningfulName = regexp.MustCompile(`^init$|\.(server|client|plugin|meta|model|project)$`)
+	// These names have a special meaning in a file name, so such a script needs a folder with an init file.
+	reservedName = regexp.MustCompile(`^init$|\.(server|client|plugin|meta|model|project)$`)
 )
 
-// suffixFor returns how a script's file name ends, and the run context that this leaves for a meta file to give.
+// suffixFor returns the end of a script's file name. It also returns a run context, if a meta file has to give it.
 func (w *writeBack) suffixFor(s *instance, extension string) (suffix, runContext string, err error) {
 	byContext := w.project.Settings.RunContexts
 	switch {
@@ -78,7 +78,7 @@ func (w *writeBack) suffixFor(s *instance, extension string) (suffix, runContext
 	return ".server" + extension, s.runContext, nil
 }
 
-// extensionNear follows the nearest scripts in spelling it .lua or .luau.
+// extensionNear returns .lua or .luau, whichever the nearest scripts use.
 func extensionNear(l *link) string {
 	for ; l != nil; l = l.parent {
 		for _, near := range append([]*link{l}, l.children...) {
@@ -93,7 +93,7 @@ func extensionNear(l *link) string {
 	return ".luau"
 }
 
-// createScript writes a script's file, and any meta file, at a path that lacks only its suffix.
+// createScript writes a script's file, and its meta file if it needs one. stem is the path without the suffix.
 func (w *writeBack) createScript(s *instance, stem, extension string) (string, error) {
 	suffix, runContext, err := w.suffixFor(s, extension)
 	if err != nil {
@@ -114,30 +114,30 @@ func (w *writeBack) createFolder(s *instance, dir string) error {
 	return nil
 }
 
-// createFiles gives a stray its file or folder. Its children are strays in the next round.
+// createFiles creates the file or folder for an untracked instance. Its children get theirs in the next round.
 func (w *writeBack) createFiles(s *instance, dir string) (file string, err error) {
 	if err := checkName(s.name); err != nil {
 		return "", err
 	}
 	entry := path.Join(dir, s.name)
-	if err := w.reserve(entry); err != nil {
+	if err := w.checkUnchanged(entry); err != nil {
 		return "", err
 	}
 	switch extension := extensionNear(s.parent.link); {
 	case s.class == "Folder":
 		file, err = entry, w.createFolder(s, entry)
-	case meaningfulName.MatchString(s.name) || slices.ContainsFunc(s.children, func(child *instance) bool { return isScriptOrFolder(child.class) }):
+	case reservedName.MatchString(s.name) || slices.ContainsFunc(s.children, func(child *instance) bool { return isScriptOrFolder(child.class) }):
 		file, err = w.createScript(s, entry+"/init", extension)
 	default:
 		file, err = w.createScript(s, entry, extension)
 	}
 	if err == nil {
-		w.did(entry, file)
+		w.markChanged(entry, file)
 	}
 	return file, err
 }
 
-// checkName comes before any path is made from a name.
+// checkName must pass before a name is used in a path.
 func checkName(name string) error {
 	if err := state.CheckName(name); err != nil {
 		return fmt.Errorf("%w. Rename it.", err)
@@ -145,7 +145,7 @@ func checkName(name string) error {
 	return nil
 }
 
-// folderOf returns the folder for l's children. A lone script is first turned into one.
+// folderOf returns the folder for l's children. A single-file script is first turned into a folder.
 func (w *writeBack) folderOf(l *link) (string, error) {
 	if dir := l.file.Origin.Dir; dir != "" {
 		return dir, nil
@@ -160,7 +160,7 @@ func (w *writeBack) folderOf(l *link) (string, error) {
 	return "", errLater
 }
 
-// moveIntoFolder makes a lone script the init file of a new folder.
+// moveIntoFolder makes a single-file script the init file of a new folder.
 func (w *writeBack) moveIntoFolder(l *link, dir string) (string, error) {
 	if !scriptSuffix.MatchString(suffixOf(l, l.file.Origin.File)) {
 		return "", fmt.Errorf("%s cannot become a folder, since a sync rule reads it", l.file.Origin.File)
@@ -171,23 +171,23 @@ func (w *writeBack) moveIntoFolder(l *link, dir string) (string, error) {
 	return w.moveStem(l, dir+"/init", dir)
 }
 
-// suffixOf returns what follows the instance's name in that of a lone file.
+// suffixOf returns the part of a file's name after the instance's name.
 func suffixOf(l *link, file string) string { return strings.TrimPrefix(path.Base(file), l.file.Name) }
 
-// moveStem renames a lone file and its meta files, keeping their suffixes.
+// moveStem renames a file and its meta files, and keeps their suffixes.
 func (w *writeBack) moveStem(l *link, stem, entry string) (string, error) {
 	from := l.file.Origin.File
 	to := stem + suffixOf(l, from)
-	if err := w.reserve(from, entry, to); err != nil {
+	if err := w.checkUnchanged(from, entry, to); err != nil {
 		return "", err
 	}
 	if err := moveEntry(w.writer(false), from, to); err != nil {
 		return "", err
 	}
-	w.did(from, entry, to)
+	w.markChanged(from, entry, to)
 	for _, meta := range l.file.Origin.Meta {
 		if err := moveEntry(w.writer(false), meta, stem+suffixOf(l, meta)); err != nil {
-			w.warn("a meta file was left behind: " + obstacle(err))
+			w.warn("a meta file was left behind: " + errorText(err))
 		}
 	}
 	return to, nil
@@ -201,26 +201,27 @@ func (w *writeBack) moveFiles(l *link, dir, name string) (string, error) {
 	}
 	to := path.Join(dir, name)
 	switch {
-	case l.file.Origin.Dir == "" && meaningfulName.MatchString(name):
+	case l.file.Origin.Dir == "" && reservedName.MatchString(name):
 		return w.moveIntoFolder(l, to)
 	case l.file.Origin.Dir == "":
 		return w.moveStem(l, to, to)
 	}
-	if err := w.reserve(from, to); err != nil {
+	if err := w.checkUnchanged(from, to); err != nil {
 		return "", err
 	}
 	if err := moveEntry(w.writer(false), from, to); err != nil {
 		return "", err
 	}
-	w.did(from, to)
+	w.markChanged(from, to)
 	return to, nil
 }
 
-// changeClass follows a script or folder that the user swapped for a namesake of another class.
+// changeClass rewrites the files of a script or folder that the user replaced with one
+// of the same name and another class.
 func (w *writeBack) changeClass(l *link) (file string, err error) {
 	s, old := l.studio, scriptFile(l.file)
 	if !isScriptOrFolder(s.class) || old == "" && (l.file.Class != "Folder" || l.file.Origin.File != "") {
-		return "", fmt.Errorf("it has become a %s, which takes `rbxls pull`", s.class)
+		return "", fmt.Errorf("it has become a %s, so it needs `rbxls pull`", s.class)
 	}
 	entry, err := entryOf(l)
 	if err != nil {

@@ -11,18 +11,18 @@ import (
 	"github.com/rbxls/rbxls/sync/pull"
 )
 
-// A script or folder that gets a new file, as a pasted one does, takes its properties, attributes and tags along.
+// When a script or folder gets a new file, as after a paste, its settings are written to a meta file.
 
-// readSettings asks Studio for the settings of all that the next round may give a new file.
+// readSettings asks Studio for the settings of every instance that may get a new file in the next round.
 func (w *writeBack) readSettings(ctx context.Context) error {
 	var wanted []*instance
-	for _, s := range w.straysInOrder() {
-		if w.may(s) {
+	for _, s := range w.sortedUntracked() {
+		if w.mayWrite(s) {
 			wanted = append(wanted, s)
 		}
 	}
-	for l := range w.unsettled {
-		if l.file != nil && l.studio != nil && l.studio.class != l.file.Class && l.editedInStudio() && w.may(l) {
+	for l := range w.toCompare {
+		if l.file != nil && l.studio != nil && l.studio.class != l.file.Class && l.editedInStudio() && w.mayWrite(l) {
 			wanted = append(wanted, l.studio)
 		}
 	}
@@ -48,8 +48,7 @@ func (w *writeBack) readSettings(ctx context.Context) error {
 	return nil
 }
 
-// createMeta writes the meta file at a path that lacks only its suffix, if s needs one.
-// runContext is empty where the name of the script's file gives it.
+// createMeta writes stem.meta.json, if s needs one. runContext is empty if the script's file name already gives it.
 func (w *writeBack) createMeta(s *instance, stem, runContext string) {
 	described := instanceOf(syncwire.Op{Class: s.class, Settings: s.settings})
 	delete(described.Properties, "Source")
@@ -65,6 +64,6 @@ func (w *writeBack) createMeta(s *instance, stem, runContext string) {
 		return
 	}
 	if err := w.writer(false).CreateText(stem+".meta.json", text); err != nil {
-		w.warn(fmt.Sprintf("the properties and attributes of %s were not written: %s", s, obstacle(err)))
+		w.warn(fmt.Sprintf("the properties and attributes of %s were not written: %s", s, errorText(err)))
 	}
 }

@@ -17,7 +17,7 @@ import (
 func (w *writeBack) removeFiles(l *link) error {
 	origin := l.file.Origin
 	entry := cmp.Or(origin.Dir, origin.File)
-	if err := w.reserve(append([]string{entry}, origin.Meta...)...); err != nil {
+	if err := w.checkUnchanged(append([]string{entry}, origin.Meta...)...); err != nil {
 		return err
 	}
 	synced := set[string]{}
@@ -39,13 +39,13 @@ func (w *writeBack) removeFiles(l *link) error {
 		case err != nil && i == 0:
 			return err
 		case err != nil:
-			w.warn("a file was left behind: " + obstacle(err))
+			w.warn("a file was left behind: " + errorText(err))
 		case len(keep) > 0 || i == 0:
-			w.note(Deleted, l, file)
+			w.addChange(Deleted, l, file)
 		}
-		w.did(file)
+		w.markChanged(file)
 	}
-	w.did(entry)
+	w.markChanged(entry)
 	if len(keep) > 0 {
 		w.warn(fmt.Sprintf("the folder %s stays, and is back in Studio, since it holds %s that Studio never had, such as %s. To remove it, move or delete what is left in it.",
 			entry, diag.Count(len(keep), "file"), keep[0]))

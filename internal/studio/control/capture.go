@@ -14,7 +14,7 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// maxCaptureSide is past any screen, in pixels.
+// maxCaptureSide is larger than any screen, in pixels.
 const maxCaptureSide = 8192
 
 // Capture is a picture of a window's viewport.
@@ -25,15 +25,15 @@ type Capture struct {
 	Route string
 }
 
-// tile is that of plugin/studio/Capture.luau.
+// tile is one part of a picture, as plugin/studio/Capture.luau sends it.
 type tile struct {
 	X, Y, Width, Height int
 	PNG                 bool
 	Pixels              []byte
 }
 
-// Capture tries each of Studio's ways in turn, and gives each some patience. An empty player is the first.
-func (w Window) Capture(ctx context.Context, player string, patience time.Duration) (Capture, error) {
+// Capture tries each of Studio's two capture services, with a timeout for each. An empty player means the first.
+func (w Window) Capture(ctx context.Context, player string, timeout time.Duration) (Capture, error) {
 	state, err := w.State(ctx)
 	if err != nil {
 		return Capture{}, err
@@ -47,14 +47,14 @@ func (w Window) Capture(ctx context.Context, player string, patience time.Durati
 		side = event.Server
 	}
 	call, err := w.Side(ctx, side, player)
-	if err == nil && side == event.Client { // so that a missing player is not taken for a route's fault
+	if err == nil && side == event.Client { // check first, so that a missing player does not look like a failed capture
 		err = call(ctx, "stats.read", nil, nil)
 	}
 	if err != nil {
 		return Capture{}, err
 	}
 
-	params, reasons := map[string]any{"seconds": patience.Seconds()}, ""
+	params, reasons := map[string]any{"seconds": timeout.Seconds()}, ""
 	for _, route := range []struct {
 		name string
 		take func(tiles *[]tile) error

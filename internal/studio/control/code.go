@@ -43,7 +43,7 @@ func NodeOf(instance *tree.Instance, wanted func(*tree.Instance) bool) Node {
 	return node
 }
 
-// liveRuntime is sent by this process, so that it need not match the installed plugin.
+// liveRuntime is sent by this process, so it works with any version of the installed plugin.
 var liveRuntime = sync.OnceValues(func() (string, Node) {
 	node := NodeOf(plugin.LiveRuntime(), nil)
 	text, _ := json.Marshal(node) // plain values cannot fail
@@ -63,7 +63,7 @@ func Eval(ctx context.Context, call Caller, source, request string) (reply strin
 }
 
 // Stats reads the Stats service. What a DataModel does not offer is left out.
-func Stats(ctx context.Context, call Caller) (figures map[string]float64, err error) {
-	err = call(ctx, "stats.read", nil, &figures)
-	return figures, err
+func Stats(ctx context.Context, call Caller) (stats map[string]float64, err error) {
+	err = call(ctx, "stats.read", nil, &stats)
+	return stats, err
 }

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// In seconds: how far apart two copies may hear one line, and one probe.
-	repeatApart, probeApart = 2, 10
-	maxRemembered           = 20_000
+	// The most seconds between two copies of the plugin seeing the same line, or the same probe.
+	maxDuplicateGap, maxProbeGap = 2, 10
+	maxRemembered                = 20_000
 )
 
 type lineKey struct {
@@ -19,21 +19,22 @@ type lineKey struct {
 
 func keyOf(line Line) lineKey { return lineKey{line.Level, line.Text, line.Stack} }
 
-// repeats sorts out one window's lines where the editor's log and a playtest's repeat each other. A line
-// is the playtest's unless the plugin printed it in edit. The other end is plugin/studio/Console/Editor.luau.
-type repeats struct {
-	// editProbe and serverProbe are the server's probe as each copy heard it, until both have.
+// In some Studios, the editor's log and a playtest's log repeat each other's lines. A deduplicator passes each line of
+// one window on once. A line belongs to the playtest unless the plugin printed it in the editor. The probe is a line
+// that the server's copy prints as it loads. The plugin's side is plugin/studio/Console/Editor.luau.
+type deduplicator struct {
+	// editProbe and serverProbe hold the probe as each copy saw it, until both have.
 	editProbe, serverProbe *Line
-	// early holds the errors that edit heard before the probe, and serverEarly counts those that the server knows of.
+	// early holds the errors that the editor saw before the probe. serverEarly counts those that the server saw too.
 	early       []Line
 	serverEarly map[lineKey]int
-	loaded      string // the latest playtest whose server's probe has come
-	// own holds when the plugin printed each text in edit during a playtest.
+	loaded      string // the latest playtest whose probe has arrived
+	// own holds the times at which the plugin printed each text in the editor during a playtest.
 	own map[lineKey][]float64
 }
 
-// sort returns the lines to pass on for one that was heard. playing tells whether the window has a playtest.
-func (r *repeats) sort(line Line, playing bool) []Line {
+// filter takes a line, and returns the lines to pass on. playing is true if the window has a playtest.
+func (r *deduplicator) filter(line Line, playing bool) []Line {
 	switch {
 	case line.Probe && line.Test == "":
 		r.editProbe = &line
@@ -41,14 +42,14 @@ func (r *repeats) sort(line Line, playing bool) []Line {
 	case line.Probe:
 		r.serverProbe, r.loaded = &line, line.Test
 		return r.missedErrors()
-	case line.Test == "" && r.isPlaytests(line, playing), line.Test != "" && r.isEditors(line):
+	case line.Test == "" && r.isFromPlaytest(line, playing), line.Test != "" && r.isFromEditor(line):
 		return nil
 	}
 	return []Line{line}
 }
 
-// isPlaytests takes a line that the edit copy heard.
-func (r *repeats) isPlaytests(line Line, playing bool) bool {
+// isFromPlaytest reports whether a line in the editor's log is a repeat of the playtest's.
+func (r *deduplicator) isFromPlaytest(line Line, playing bool) bool {
 	switch {
 	case line.Early:
 		if line.Level == event.LevelError && len(r.early) < maxRemembered {
@@ -58,7 +59,7 @@ func (r *repeats) isPlaytests(line Line, playing bool) bool {
 	case !line.Shared:
 		return false
 	case !line.Own:
-		return playing || r.editProbe != nil && line.At-r.editProbe.At < probeApart
+		return playing || r.editProbe != nil && line.At-r.editProbe.At < maxProbeGap
 	case playing:
 		if r.own == nil || len(r.own) == maxRemembered {
 			r.own = map[lineKey][]float64{}
@@ -68,8 +69,8 @@ func (r *repeats) isPlaytests(line Line, playing bool) bool {
 	return false
 }
 
-// isEditors takes a line that a playtest's copy heard.
-func (r *repeats) isEditors(line Line) bool {
+// isFromEditor reports whether a line in a playtest's log is a repeat of the editor's.
+func (r *deduplicator) isFromEditor(line Line) bool {
 	key := keyOf(line)
 	if line.Level == event.LevelError && line.Test != r.loaded && len(r.serverEarly) < maxRemembered {
 		if r.serverEarly == nil {
@@ -80,7 +81,7 @@ func (r *repeats) isEditors(line Line) bool {
 	for len(r.own[key]) > 0 {
 		at := r.own[key][0]
 		r.own[key] = r.own[key][1:]
-		if math.Abs(line.At-at) <= repeatApart {
+		if math.Abs(line.At-at) <= maxDuplicateGap {
 			return true
 		}
 	}
@@ -88,15 +89,15 @@ func (r *repeats) isEditors(line Line) bool {
 	return false
 }
 
-// missedErrors returns those that a game raised before the plugin loaded on its server, and that only edit heard.
-func (r *repeats) missedErrors() (missed []Line) {
-	if r.editProbe == nil || r.serverProbe == nil || math.Abs(r.editProbe.At-r.serverProbe.At) > probeApart {
+// missedErrors returns the errors that a game raised before the plugin loaded on its server. Only the editor saw them.
+func (r *deduplicator) missedErrors() (missed []Line) {
+	if r.editProbe == nil || r.serverProbe == nil || math.Abs(r.editProbe.At-r.serverProbe.At) > maxProbeGap {
 		return nil
 	}
 	for _, line := range r.early {
 		if r.serverEarly[keyOf(line)] > 0 {
 			r.serverEarly[keyOf(line)]--
-		} else if line.At > r.editProbe.At-probeApart {
+		} else if line.At > r.editProbe.At-maxProbeGap {
 			missed = append(missed, Line{Level: line.Level, Side: event.Server, Text: line.Text, Stack: line.Stack, At: line.At, Test: r.serverProbe.Test})
 		}
 	}

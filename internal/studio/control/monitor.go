@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// Line is a console line as Roblox words it, with any stack joined to it.
+// Line is a console line in Roblox's own words, with its stack if it has one.
 type Line struct {
 	Level       event.Level
 	Side        event.Side
@@ -19,26 +19,25 @@ type Line struct {
 	At          float64 // Unix seconds
 	Time        float64 // seconds since its playtest began, or in edit since the plugin loaded
 	Test        string  // the ID of its playtest's server; empty in edit
-	// Number is its place in that server's history, or 0.
+	// Number is its position in that server's history, or 0.
 	Number int64
-	// Dropped is how many lines this one stands for, which came too fast to keep.
+	// Dropped, on a notice, is how many lines were dropped because they came too fast.
 	Dropped int
 
-	// These are for repeats.
+	// For the deduplicator:
 	Probe  bool // the line that a server's copy prints as it loads
-	Early  bool // edit heard it just before a probe
-	Shared bool // edit's log is known to repeat its playtests'
-	Own    bool // the plugin printed it in edit
+	Early  bool // the editor saw it just before a probe
+	Shared bool // the editor's log is known to repeat its playtests' lines
+	Own    bool // the plugin printed it in the editor
 }
 
-// Observer hears of playtests and their consoles, one call at a time. Its
-// functions must not wait for the monitor.
+// Observer holds a Monitor's callbacks. They are called one at a time, and must not wait for the monitor.
 type Observer struct {
 	Began, Ended func(window, test string)
 	Line         func(window string, line Line)
 }
 
-// Monitor follows every window's console, through reconnects, until Close.
+// Monitor reads every window's console until Close, and continues after a reconnect.
 type Monitor struct {
 	bridge   *studio.Bridge
 	accepts  func(studio.Info) bool
@@ -47,21 +46,21 @@ type Monitor struct {
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 
-	mu      *cond.Mutex
-	readers map[*studio.Session]*reader
-	copies  []*pluginCopy       // the latest, oldest first
-	repeats map[string]*repeats // by window
+	mu            *cond.Mutex
+	readers       map[*studio.Session]*reader
+	copies        []*pluginCopy // the most recent ones, oldest first
+	deduplicators map[string]*deduplicator // by window
 }
 
-// rememberedCopies is how many plugin copies can come back and be read on from where they left.
-const rememberedCopies = 64
+// maxCopies is how many plugin copies are remembered, so that reading can resume when one reconnects.
+const maxCopies = 64
 
 type pluginCopy struct {
-	id      string
-	cursor  int64  // of the last line heard, or fromNow
-	heard   int64  // the Number of a server's last line, which may have come through the edit copy
-	running bool   // a server whose playtest has begun and not ended
-	window  string // of that playtest
+	id         string
+	cursor     int64 // the position of the last line read, or fromNow
+	lastNumber int64 // the Number of a server's last line, which may have come through the edit copy
+	running    bool // true for a server whose playtest is running
+	window     string // the window of that playtest
 }
 
 const fromNow = -1
@@ -70,14 +69,14 @@ type reader struct {
 	window string
 	copy   *pluginCopy // nil until the window is known, and for a session that is not followed
 	done   bool
-	// refused is open while the session is not accepted. CatchUp closes it once it is.
+	// refused is open while accepts rejects the session. CatchUp closes it once that changes.
 	refused chan struct{}
 }
 
-// NewMonitor starts following the windows that are accepted, and their playtests from their first line.
+// NewMonitor starts reading the windows for which accepts is true. Their playtests are read from the first line.
 func NewMonitor(bridge *studio.Bridge, accepts func(studio.Info) bool, observer Observer) *Monitor {
 	m := &Monitor{bridge: bridge, accepts: accepts, observer: observer, readers: map[*studio.Session]*reader{}}
-	m.repeats = map[string]*repeats{}
+	m.deduplicators = map[string]*deduplicator{}
 	m.ctx, m.stop = context.WithCancel(context.Background())
 	m.mu = cond.New(m.ctx.Done())
 	m.running.Go(func() {
@@ -90,7 +89,7 @@ func NewMonitor(bridge *studio.Bridge, accepts func(studio.Info) bool, observer 
 	return m
 }
 
-// Close returns once the observer will hear no more.
+// Close returns after the last call to the observer.
 func (m *Monitor) Close() {
 	m.stop()
 	m.running.Wait()
@@ -102,7 +101,7 @@ func (m *Monitor) copyOf(id string, cursor int64) (c *pluginCopy, isNew bool) {
 		return m.copies[at], false
 	}
 	c = &pluginCopy{id: id, cursor: cursor}
-	m.copies = append(m.copies[max(0, len(m.copies)+1-rememberedCopies):], c)
+	m.copies = append(m.copies[max(0, len(m.copies)+1-maxCopies):], c)
 	return c, true
 }
 
@@ -122,7 +121,8 @@ func (m *Monitor) follow(session *studio.Session, r *reader) {
 	m.mu.Update(func() { delete(m.readers, session) })
 }
 
-// awaitAccepted reports whether a session is accepted, now or when the project has changed.
+// awaitAccepted waits until a session is accepted, which may happen when the project
+// changes. It returns false if the session ends first.
 func (m *Monitor) awaitAccepted(session *studio.Session, r *reader) bool {
 	if m.accepts(session.Info()) {
 		return true
@@ -138,7 +138,7 @@ func (m *Monitor) awaitAccepted(session *studio.Session, r *reader) bool {
 	return false
 }
 
-// reconsider has a session that was refused followed, if it is accepted by now.
+// reconsider starts reading a rejected session, if it is accepted now.
 func (m *Monitor) reconsider(session *studio.Session) {
 	m.mu.Lock()
 	r := m.readers[session]
@@ -156,7 +156,7 @@ func (m *Monitor) reconsider(session *studio.Session) {
 
 func (m *Monitor) read(session *studio.Session, r *reader) {
 	info := session.Info()
-	if info.Role == studio.Server && info.Window == "" && m.bridge.Settle(m.ctx) != nil { // its edit copy may come second
+	if info.Role == studio.Server && info.Window == "" && m.bridge.Settle(m.ctx) != nil { // its edit copy may connect later
 		return
 	}
 	window := WindowID(m.ctx, m.bridge, session)
@@ -185,14 +185,14 @@ func (m *Monitor) read(session *studio.Session, r *reader) {
 		after = batch.Cursor
 		m.mu.Update(func() {
 			for _, line := range batch.Lines {
-				m.hear(window, line)
+				m.addLine(window, line)
 			}
 			r.copy.cursor = after
 		})
 	}
 }
 
-// begin and hear run under the lock.
+// begin and addLine run under the lock.
 func (m *Monitor) begin(window string, test *pluginCopy) {
 	if !test.running {
 		test.running, test.window = true, window
@@ -200,29 +200,29 @@ func (m *Monitor) begin(window string, test *pluginCopy) {
 	}
 }
 
-func (m *Monitor) hear(window string, line Line) {
-	// A closing server hands its last lines to the edit copy, and may never have connected.
+func (m *Monitor) addLine(window string, line Line) {
+	// A closing server sends its last lines through the edit copy, and may never have connected itself.
 	if line.Test != "" {
 		test, isNew := m.copyOf(line.Test, 0)
 		if isNew {
 			m.begin(window, test)
 			m.running.Go(func() { m.finish(window, test) })
 		}
-		if line.Number != 0 && line.Number <= test.heard {
+		if line.Number != 0 && line.Number <= test.lastNumber {
 			return
 		}
-		test.heard = max(test.heard, line.Number)
+		test.lastNumber = max(test.lastNumber, line.Number)
 	}
-	if m.repeats[window] == nil {
-		m.repeats[window] = &repeats{}
+	if m.deduplicators[window] == nil {
+		m.deduplicators[window] = &deduplicator{}
 	}
 	playing := slices.ContainsFunc(m.copies, func(c *pluginCopy) bool { return c.running && c.window == window })
-	for _, sorted := range m.repeats[window].sort(line, playing) {
-		m.observer.Line(window, sorted)
+	for _, unique := range m.deduplicators[window].filter(line, playing) {
+		m.observer.Line(window, unique)
 	}
 }
 
-// finish reports a playtest's end, once its last lines are in.
+// finish reports the end of a playtest, after its last lines have arrived.
 func (m *Monitor) finish(window string, test *pluginCopy) {
 	isBack := func() bool {
 		for _, r := range m.readers {
@@ -236,8 +236,8 @@ func (m *Monitor) finish(window string, test *pluginCopy) {
 	at := slices.IndexFunc(sessions, func(s *studio.Session) bool { return s.Info().ID == window })
 	if at >= 0 && sessions[at].Call(m.ctx, "playtest.idle", map[string]string{"test": test.id}, nil) == nil {
 		m.catchUpWith(m.ctx, sessions[at], window)
-	} else { // it may be the hub that has gone, and not Studio
-		ctx, cancel := context.WithTimeout(m.ctx, comeback)
+	} else { // perhaps only the hub has gone, and Studio will reconnect
+		ctx, cancel := context.WithTimeout(m.ctx, reconnectTimeout)
 		defer cancel()
 		m.mu.Await(ctx, isBack)
 	}
@@ -249,7 +249,7 @@ func (m *Monitor) finish(window string, test *pluginCopy) {
 	})
 }
 
-// CatchUp returns once the observer has heard all that a window has printed so far, or ctx has ended.
+// CatchUp waits until the observer has every line that a window has printed so far, or until ctx ends.
 func (m *Monitor) CatchUp(ctx context.Context, window string) {
 	// Newest first, so that a server comes before its edit copy.
 	for _, session := range slices.Backward(m.bridge.Sessions()) {
@@ -257,7 +257,7 @@ func (m *Monitor) CatchUp(ctx context.Context, window string) {
 	}
 }
 
-// AwaitEnds returns once the observer has heard the end of each of a window's playtests, or ctx has ended.
+// AwaitEnds waits until the observer has seen each of a window's playtests end, or until ctx ends.
 func (m *Monitor) AwaitEnds(ctx context.Context, window string) {
 	m.CatchUp(ctx, window)
 	m.mu.Await(ctx, func() bool {

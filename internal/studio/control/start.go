@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// answerPatience is how long a question that needs no work may take.
-	answerPatience = 2 * time.Second
-	// comeback is how long a server that is still running takes to connect again.
-	comeback = 2500 * time.Millisecond
+	// replyTimeout is for calls that the plugin answers at once.
+	replyTimeout = 2 * time.Second
+	// reconnectTimeout is how long a server that is still running takes to connect again.
+	reconnectTimeout = 2500 * time.Millisecond
 )
 
 // MaxPlayers is the most clients that Studio starts for a test.
@@ -29,13 +29,12 @@ type Start struct {
 	Players int  `json:"players"`
 	// Args is what GetTestArgs returns. Studio refuses nil, so that becomes an empty table.
 	Args json.RawMessage `json:"args,omitempty"`
-	// Tied has the plugin stop the playtest should this process leave first.
+	// Tied makes the plugin stop the playtest if this process disconnects.
 	Tied bool `json:"tied"`
 }
 
-// Start asks for a playtest, and waits up to patience for its server and players.
-// The state tells how far it got.
-func (w Window) Start(ctx context.Context, start Start, patience time.Duration) (State, error) {
+// Start starts a playtest, and waits up to timeout for its server and players. The state shows how far it got.
+func (w Window) Start(ctx context.Context, start Start, timeout time.Duration) (State, error) {
 	if state, err := w.State(ctx); err != nil {
 		return state, err
 	} else if state.Mode != Edit {
@@ -45,11 +44,11 @@ func (w Window) Start(ctx context.Context, start Start, patience time.Duration) 
 		return State{}, err
 	}
 
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	go func() { // it may end, or be refused, before its server connects
 		defer cancel()
-		_ = w.Edit.Call(waiting, "playtest.idle", nil, nil) // the state has any error
+		_ = w.Edit.Call(waiting, "playtest.idle", nil, nil) // the state below reports any error
 	}()
 	for session := range w.Bridge.Watch(waiting) {
 		if w.owns(waiting, session) && awaitPlayers(waiting, session.Call, start.Players) == nil {
@@ -71,8 +70,8 @@ func awaitPlayers(ctx context.Context, server Caller, count int) error {
 	return server(ctx, "playtest.awaitPlayers", map[string]int{"count": count}, nil)
 }
 
-// AddPlayers asks for more clients, and waits up to patience for them.
-func (w Window) AddPlayers(ctx context.Context, count int, patience time.Duration) (State, error) {
+// AddPlayers adds clients, and waits up to timeout for them.
+func (w Window) AddPlayers(ctx context.Context, count int, timeout time.Duration) (State, error) {
 	server, err := w.Side(ctx, event.Server, "")
 	if err != nil {
 		return State{}, err
@@ -81,29 +80,28 @@ func (w Window) AddPlayers(ctx context.Context, count int, patience time.Duratio
 	if err := server(ctx, "playtest.addPlayers", map[string]int{"count": count}, &present); err != nil {
 		return State{}, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	_ = awaitPlayers(waiting, server, present+count) // the state tells who came
+	_ = awaitPlayers(waiting, server, present+count) // the state shows who joined
 	return w.State(ctx)
 }
 
-// Stop ends any playtest, and waits up to patience for Studio to be editing again.
-// The state tells whether it is.
-func (w Window) Stop(ctx context.Context, patience time.Duration) (State, error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+// Stop ends any playtest, and waits up to timeout for Studio to return to editing. The state shows whether it has.
+func (w Window) Stop(ctx context.Context, timeout time.Duration) (State, error) {
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	state, edit, err := w.state(ctx)
 	if err != nil || state.Mode == Edit {
 		return state, err
 	}
 
-	// Only a server can end a test, and this one may be yet to connect.
+	// Only a server can end a test, and it may not have connected yet.
 	stopping, stopped := context.WithCancel(waiting)
-	told := make(chan struct{})
+	stopSent := make(chan struct{})
 	go func() {
-		defer close(told)
+		defer close(stopSent)
 		if server := w.awaitServer(stopping); server != nil {
-			_ = server.Call(stopping, "playtest.stop", nil, nil) // the state tells the outcome
+			_ = server.Call(stopping, "playtest.stop", nil, nil) // the state shows the result
 			select {
 			case <-server.Done():
 			case <-stopping.Done():
@@ -117,14 +115,14 @@ func (w Window) Stop(ctx context.Context, patience time.Duration) (State, error)
 		_ = w.Edit.Call(waiting, "playtest.idle", nil, nil) // likewise
 	} else {
 		// The edit copy knows nothing of this playtest. Its server disconnects before it calls EndTest, and is soon back if that did nothing.
-		<-told
-		reconnecting, cancel := context.WithTimeout(ctx, comeback)
+		<-stopSent
+		reconnecting, cancel := context.WithTimeout(ctx, reconnectTimeout)
 		defer cancel()
 		w.awaitServer(reconnecting)
 	}
 	stopped()
-	<-told
-	w.awaitServerGone(waiting, answerPatience) // the news of that may come after the edit copy's
+	<-stopSent
+	w.awaitServerGone(waiting, replyTimeout) // the edit copy may report the end before the server disconnects
 	return w.State(ctx)
 }
 
@@ -149,7 +147,7 @@ func (w Window) awaitServerGone(ctx context.Context, limit time.Duration) {
 	}
 }
 
-// AwaitEnd returns once no playtest is running, or a time has passed.
+// AwaitEnd waits until no playtest is running, for at most limit.
 func (w Window) AwaitEnd(ctx context.Context, limit time.Duration) error {
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -161,6 +159,6 @@ func (w Window) AwaitEnd(ctx context.Context, limit time.Duration) error {
 }
 
 func isCode(err error, code string) bool {
-	fault, ok := errors.AsType[*studio.Error](err)
-	return ok && fault.Code == code
+	cause, ok := errors.AsType[*studio.Error](err)
+	return ok && cause.Code == code
 }

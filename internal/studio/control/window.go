@@ -1,8 +1,11 @@
-// Package control starts, stops and follows the playtests of Studio windows.
+// Package control starts and stops playtests in Studio, and reads their consoles.
 //
-// What is true of a playtest is kept by the plugin's copies, never here, so all of
-// the user's processes agree on it, and see those that were started by hand.
-// docs/protocol.md lists the calls. The other end is plugin/studio/Playtest.
+// Studio runs a copy of the plugin in the editor (the "edit copy"), and one in each server and
+// client. The edit copy starts a playtest, only the server's copy can end it, and clients are reached
+// through the server. The state of a playtest is kept by those copies, never here. So all of the
+// user's processes see the same state, also for a playtest that was started by hand.
+//
+// docs/protocol.md lists the calls. The plugin's side is plugin/studio/Playtest.
 package control
 
 import (
@@ -29,7 +32,7 @@ const (
 	Multiplayer Mode = "multiplayer"
 )
 
-// ErrNoPlaytest is the error of what needs a running playtest.
+// ErrNoPlaytest is returned by calls that need a running playtest.
 var ErrNoPlaytest = &studio.Error{Message: "no playtest is running", Fix: "Start one first."}
 
 var errNoServer = &studio.Error{
@@ -37,10 +40,10 @@ var errNoServer = &studio.Error{
 	Fix:     "Give it a moment. If it never does, look for an error from rbxls in Studio's Output.",
 }
 
-// Unanswered is the error of a call to a Studio that is frozen, and so keeps its connection.
-func Unanswered(who string, patience time.Duration) error {
+// Unanswered returns the error for a Studio that is still connected but frozen.
+func Unanswered(who string, timeout time.Duration) error {
 	return &studio.Error{
-		Message: fmt.Sprintf("%s has not answered for %s", who, patience),
+		Message: fmt.Sprintf("%s has not answered for %s", who, timeout),
 		Fix:     "It may be busy, paused at a breakpoint or showing a dialog. Look at its window, then try again.",
 	}
 }
@@ -54,19 +57,19 @@ type Window struct {
 // State is a window at one moment.
 type State struct {
 	Mode Mode
-	// Confirmed tells that a playtest is known to have begun, and not only to have been asked for.
+	// Confirmed is true once the playtest has really started, and was not only requested.
 	Confirmed bool
-	// Foreign tells that a script other than rbxls's started it.
+	// Foreign is true if another plugin or script started it.
 	Foreign bool
 	Server  *studio.Session // nil until it has connected
 	Players []string
-	// LastResult is what EndTest was given in the last playtest that rbxls started and that has ended, or nil.
+	// LastResult is the value passed to EndTest in the last finished playtest that rbxls started, or nil.
 	LastResult json.RawMessage
 }
 
 type editState struct {
-	Mode       Mode   // of a playtest that rbxls started, until Studio says that it has ended
-	Linked     Mode   // of any playtest whose server has spoken to the edit copy
+	Mode       Mode // the mode of a playtest that rbxls started, until Studio says that it has ended
+	Linked     Mode // the mode of any playtest whose server is connected to the edit copy
 	LastResult string // JSON
 	Failure    string // why Studio refused the last start
 }
@@ -119,7 +122,7 @@ func (w Window) owns(ctx context.Context, session *studio.Session) bool {
 	return session.Info().Role == studio.Server && WindowID(ctx, w.Bridge, session) == w.Edit.Info().ID
 }
 
-// WindowID returns the ID of the edit copy that a session belongs to, or "" when that cannot be told.
+// WindowID returns the ID of the edit copy that a session belongs to, or "" if that is unknown.
 func WindowID(ctx context.Context, bridge *studio.Bridge, session *studio.Session) string {
 	info := session.Info()
 	if info.Role == studio.Edit {
@@ -127,7 +130,7 @@ func WindowID(ctx context.Context, bridge *studio.Bridge, session *studio.Sessio
 	} else if info.Window != "" {
 		return info.Window
 	}
-	// The copies could not meet, so the place has to tell.
+	// Studio did not connect the two copies to each other, so match them by place.
 	windows := slices.DeleteFunc(bridge.Sessions(), func(s *studio.Session) bool {
 		return s.Info().Role != studio.Edit || s.Info().PlaceID != info.PlaceID
 	})
@@ -159,7 +162,7 @@ var errPlaytestEnded = &studio.Error{
 	Fix:     "The console may say why. Start another to go on.",
 }
 
-// Side returns a way to call one of the window's DataModels. An empty player is the first.
+// Side returns a Caller for one of the window's DataModels. An empty player means the first.
 func (w Window) Side(ctx context.Context, side event.Side, player string) (Caller, error) {
 	if side == event.Edit {
 		return w.Edit.Call, nil
@@ -181,15 +184,15 @@ func (w Window) Side(ctx context.Context, side event.Side, player string) (Calle
 			method, params = "client.call", map[string]any{"player": player, "method": method, "params": params}
 		}
 		err := server.Call(ctx, method, params, result)
-		if errors.Is(err, studio.ErrGone) && w.stillThere(ctx) {
+		if errors.Is(err, studio.ErrGone) && w.isConnected(ctx) {
 			return errPlaytestEnded
 		}
 		return err
 	}, nil
 }
 
-func (w Window) stillThere(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, answerPatience)
+func (w Window) isConnected(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	return !errors.Is(w.Edit.Call(ctx, "playtest.state", nil, nil), studio.ErrGone)
 }

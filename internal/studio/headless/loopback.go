@@ -16,7 +16,7 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/hub"
 )
 
-// Studio's words for a connection that was not made, and for one that broke.
+// Studio's error messages for a connection that failed, and for one that broke.
 var (
 	errConnect = errors.New("HttpError: ConnectFail")
 	errBroken  = errors.New("HttpError: NetFail")
@@ -25,8 +25,7 @@ var (
 // maxSocketMessage is the largest that is known to reach a plugin.
 const maxSocketMessage = 64 << 20
 
-// Loopback is a network that holds one address, the hub's. Code in the
-// simulator can reach nothing else.
+// Loopback is a network with a single address, the hub's. Code in the simulator can reach nothing else.
 type Loopback struct {
 	address string
 	client  *http.Client
@@ -87,7 +86,7 @@ func (l *Loopback) dial(ctx context.Context, _, address string) (net.Conn, error
 	return trackedConn{conn, l}, nil
 }
 
-func asStudioWordsIt(err error) error {
+func studioError(err error) error {
 	if errors.Is(err, errConnect) {
 		return errConnect
 	}
@@ -105,7 +104,7 @@ func (l *Loopback) Request(ctx context.Context, r simstudio.Request) (simstudio.
 	}
 	response, err := l.client.Do(request)
 	if err != nil {
-		return simstudio.Response{}, asStudioWordsIt(err)
+		return simstudio.Response{}, studioError(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
@@ -123,7 +122,7 @@ func (l *Loopback) Request(ctx context.Context, r simstudio.Request) (simstudio.
 func (l *Loopback) Dial(ctx context.Context, url string) (simstudio.Socket, error) {
 	ws, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: l.client})
 	if err != nil {
-		return nil, asStudioWordsIt(err)
+		return nil, studioError(err)
 	}
 	ws.SetReadLimit(maxSocketMessage)
 	return socket{ws}, nil

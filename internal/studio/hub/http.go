@@ -19,12 +19,12 @@ func (h *Hub) routes() http.Handler {
 	mux.HandleFunc("POST "+wire.PollPath+"/{link}/send/{count}", h.onPoll((*pollLink).serveSend))
 	mux.HandleFunc("POST "+wire.PollPath+"/{link}/receive/{count}", h.onPoll((*pollLink).serveReceive))
 	mux.HandleFunc("POST "+wire.PollPath+"/{link}/close", h.onPoll(func(link *pollLink, _ http.ResponseWriter, _ *http.Request) { link.Abort() }))
-	return h.guard(mux)
+	return h.rejectBrowsers(mux)
 }
 
-// guard keeps web pages out. A page can reach loopback under its own origin, or
+// rejectBrowsers keeps web pages out. A page can reach loopback under its own origin, or
 // under a name of its own that it has pointed at 127.0.0.1.
-func (h *Hub) guard(next http.Handler) http.Handler {
+func (h *Hub) rejectBrowsers(next http.Handler) http.Handler {
 	byAddress, byName := fmt.Sprintf("%s:%d", Host, h.key.Port), fmt.Sprintf("localhost:%d", h.key.Port)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -39,7 +39,7 @@ func (h *Hub) guard(next http.Handler) http.Handler {
 }
 
 func (h *Hub) openSocket(w http.ResponseWriter, r *http.Request) {
-	if ws, err := websocket.Accept(w, r, nil); err == nil { // else Accept has answered
+	if ws, err := websocket.Accept(w, r, nil); err == nil { // on an error, Accept has already replied
 		h.accept(wire.SocketLink(ws))
 	}
 }

@@ -1,6 +1,6 @@
-// Package hub passes messages between the plugin copies and rbxls processes of
-// one user. It keeps nothing but who is connected, so any process can take its
-// place when the one that hosts it exits.
+// Package hub is the server that forwards messages between one user's plugin copies and rbxls processes, its members. A
+// member connects by WebSocket or by HTTP polling, proves that it has the user's secret, and gets an address. The hub
+// stores nothing except who is connected, so any process can host the next one when this one's host exits.
 package hub
 
 import (
@@ -20,16 +20,16 @@ import (
 const Host = "127.0.0.1"
 
 const (
-	// maxLinks bounds what programs that never finish a handshake can hold.
+	// maxLinks limits the connections that programs can hold open without finishing a handshake.
 	maxLinks = 256
-	// shutdownGrace is how long the last replies to polls get to leave.
-	shutdownGrace = 200 * time.Millisecond
+	// shutdownTimeout is how long Close waits for the last replies to polls.
+	shutdownTimeout = 200 * time.Millisecond
 )
 
 // Hub is a listening hub.
 type Hub struct {
 	key      wire.Key
-	began    time.Time
+	started  time.Time
 	listener net.Listener
 	server   *http.Server
 	running  sync.WaitGroup
@@ -53,13 +53,13 @@ func Listen(key wire.Key) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{key: key, began: time.Now(), listener: listener, conns: map[*wire.Conn]bool{}, polls: map[string]*pollLink{}}
+	h := &Hub{key: key, started: time.Now(), listener: listener, conns: map[*wire.Conn]bool{}, polls: map[string]*pollLink{}}
 	h.server = &http.Server{Handler: h.routes(), ReadHeaderTimeout: wire.HandshakeTimeout, IdleTimeout: time.Minute}
 	h.running.Go(func() { _ = h.server.Serve(listener) }) // ends only with Close
 	return h, nil
 }
 
-// Close frees the port first, so that it is there to take when members notice.
+// Close frees the port first, so that a member can take it as soon as it is disconnected.
 func (h *Hub) Close() {
 	h.listener.Close()
 	h.mu.Lock()
@@ -71,7 +71,7 @@ func (h *Hub) Close() {
 	h.mu.Unlock()
 	closing.Wait()
 
-	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
 	_ = h.server.Shutdown(ctx)
 	h.server.Close()
@@ -99,9 +99,9 @@ func (h *Hub) accept(link wire.Link) bool {
 }
 
 func (h *Hub) serve(conn *wire.Conn) {
-	identity, err := conn.Admit(h.key)
+	identity, err := conn.Accept(h.key)
 	if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Plugin {
-		h.tellProcesses(wire.Control(wire.KindProblem, refusal))
+		h.sendToProcesses(wire.Control(wire.KindProblem, refusal))
 	}
 	if err != nil {
 		return
@@ -120,51 +120,51 @@ func (h *Hub) serve(conn *wire.Conn) {
 	}
 }
 
-func (h *Hub) join(newcomer *member) {
+func (h *Hub) join(joining *member) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	// A member can be back before its last link is known to be dead.
-	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.ID == newcomer.ID }); i >= 0 {
+	// A member can reconnect before its old link is known to be dead.
+	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.ID == joining.ID }); i >= 0 {
 		h.running.Go(h.members[i].conn.Close)
 		h.remove(h.members[i], false)
 	}
 	h.lastAddress++
-	newcomer.Address = h.lastAddress
-	welcome := wire.Welcome{Address: newcomer.Address, Members: []wire.Member{}, Age: time.Since(h.began).Seconds()}
+	joining.Address = h.lastAddress
+	welcome := wire.Welcome{Address: joining.Address, Members: []wire.Member{}, Age: time.Since(h.started).Seconds()}
 	for _, m := range h.members {
-		if m.knows(newcomer) {
-			m.conn.Send(wire.Control(wire.KindJoined, newcomer.Member))
+		if m.canReach(joining) {
+			m.conn.Send(wire.Control(wire.KindJoined, joining.Member))
 			welcome.Members = append(welcome.Members, m.Member)
 		}
 	}
-	h.members = append(h.members, newcomer)
-	newcomer.conn.Send(wire.Control(wire.KindWelcome, welcome))
+	h.members = append(h.members, joining)
+	joining.conn.Send(wire.Control(wire.KindWelcome, welcome))
 }
 
-func (h *Hub) remove(leaver *member, oversize bool) {
-	i := slices.Index(h.members, leaver)
+func (h *Hub) remove(leaving *member, oversize bool) {
+	i := slices.Index(h.members, leaving)
 	if i < 0 {
 		return
 	}
 	h.members = slices.Delete(h.members, i, i+1)
 	for _, m := range h.members {
-		if m.knows(leaver) {
-			m.conn.Send(wire.Control(wire.KindLeft, wire.Left{Member: wire.Member{Address: leaver.Address, ID: leaver.ID}, Oversize: oversize}))
+		if m.canReach(leaving) {
+			m.conn.Send(wire.Control(wire.KindLeft, wire.Left{Member: wire.Member{Address: leaving.Address, ID: leaving.ID}, Oversize: oversize}))
 		}
 	}
 }
 
-// knows reports whether two members may talk. Plugin copies do not meet here.
-func (m *member) knows(other *member) bool {
+// canReach reports whether two members may talk. Two plugin copies may not.
+func (m *member) canReach(other *member) bool {
 	return !m.IsStudio() || !other.IsStudio()
 }
 
-// forward drops a message whose receiver has left: the sender is about to hear of that.
+// forward drops a message whose receiver has left, since the sender is about to get a KindLeft.
 func (h *Hub) forward(sender *member, message wire.Message) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, m := range h.members {
-		if m.Address == message.To && m.knows(sender) {
+		if m.Address == message.To && m.canReach(sender) {
 			message.To, message.From = 0, sender.Address
 			m.conn.Send(message)
 			return
@@ -172,7 +172,7 @@ func (h *Hub) forward(sender *member, message wire.Message) {
 	}
 }
 
-func (h *Hub) tellProcesses(message wire.Message) {
+func (h *Hub) sendToProcesses(message wire.Message) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, m := range h.members {

@@ -13,22 +13,22 @@ import (
 )
 
 const (
-	// pollHold is how long a receive waits for text. Studio is known to allow 25 s.
-	pollHold = 20 * time.Second
-	// pollAbsence is how long the plugin may have no receive waiting. It nearly
-	// always has one, whose broken connection shows at once that Studio is gone.
-	pollAbsence = 10 * time.Second
+	// pollTimeout is how long a receive waits for text. Studio is known to allow 25 s.
+	pollTimeout = 20 * time.Second
+	// idleTimeout is how long the plugin may go without a waiting receive request. It nearly
+	// always has one, and when that connection breaks we know at once that Studio is gone.
+	idleTimeout = 10 * time.Second
 )
 
-// pollLink is a link made of HTTP requests, for a Studio with no WebSocket to
-// spare. Nothing is sent twice: a request that fails or comes out of turn ends the link.
+// pollLink is a link made of HTTP requests, for a Studio that cannot open a WebSocket.
+// Nothing is sent twice: a request that fails or arrives out of order ends the link.
 type pollLink struct {
 	io.Reader
 	incoming *io.PipeWriter
 	outgoing chan []byte
 
 	sends, receives atomic.Int64
-	absence         *time.Timer
+	idle            *time.Timer
 	ctx             context.Context
 	abort           context.CancelFunc
 }
@@ -37,14 +37,14 @@ func (h *Hub) openPoll(w http.ResponseWriter, _ *http.Request) {
 	link := &pollLink{outgoing: make(chan []byte)}
 	link.Reader, link.incoming = io.Pipe()
 	link.ctx, link.abort = context.WithCancel(context.Background())
-	link.absence = time.AfterFunc(pollAbsence, link.Abort)
+	link.idle = time.AfterFunc(idleTimeout, link.Abort)
 
 	token := rand.Text()
 	h.mu.Lock()
 	h.polls[token] = link
 	h.mu.Unlock()
 	context.AfterFunc(link.ctx, func() {
-		link.absence.Stop()
+		link.idle.Stop()
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.polls, token)
@@ -73,12 +73,12 @@ func linkEnded(w http.ResponseWriter) {
 	http.Error(w, "this link has ended", http.StatusGone)
 }
 
-func inTurn(r *http.Request, counter *atomic.Int64) bool {
+func inOrder(r *http.Request, counter *atomic.Int64) bool {
 	return r.PathValue("count") == strconv.FormatInt(counter.Add(1), 10)
 }
 
 func (l *pollLink) serveSend(w http.ResponseWriter, r *http.Request) {
-	if inTurn(r, &l.sends) {
+	if inOrder(r, &l.sends) {
 		if _, err := io.Copy(l.incoming, http.MaxBytesReader(w, r.Body, wire.MaxFrame)); err == nil {
 			return
 		}
@@ -89,20 +89,20 @@ func (l *pollLink) serveSend(w http.ResponseWriter, r *http.Request) {
 
 func (l *pollLink) serveReceive(w http.ResponseWriter, r *http.Request) {
 	// The server watches for a broken connection only once the body is read.
-	if _, err := io.Copy(io.Discard, http.MaxBytesReader(w, r.Body, wire.MaxFrame)); err != nil || !inTurn(r, &l.receives) {
+	if _, err := io.Copy(io.Discard, http.MaxBytesReader(w, r.Body, wire.MaxFrame)); err != nil || !inOrder(r, &l.receives) {
 		l.Abort()
 		linkEnded(w)
 		return
 	}
-	l.absence.Reset(pollHold + pollAbsence)
+	l.idle.Reset(pollTimeout + idleTimeout)
 	select {
 	case frame := <-l.outgoing:
-		l.absence.Reset(pollAbsence)
+		l.idle.Reset(idleTimeout)
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		if _, err := w.Write(frame); err != nil {
 			l.Abort()
 		}
-	case <-time.After(pollHold):
+	case <-time.After(pollTimeout):
 	case <-r.Context().Done():
 		l.Abort()
 	case <-l.ctx.Done():

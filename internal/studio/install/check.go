@@ -12,7 +12,7 @@ import (
 	"github.com/rbxls/rbxls/plugin"
 )
 
-// ErrAbsent is the error of a plugin that is not in Studio's folder, or of a system that has no such folder.
+// ErrAbsent means that the plugin is not in Studio's folder, or that this system has no such folder.
 var ErrAbsent = &studio.Error{Message: "the plugin is not installed in Studio's folder", Fix: studio.Reinstall}
 
 // Installed is the plugin in Studio's folder.
@@ -34,16 +34,16 @@ func Check(settings home.Bridge) (Installed, error) {
 	if err == nil {
 		config, err = plugin.StudioConfigIn(file)
 	}
-	fault := &studio.Error{Fix: studio.Reinstall}
+	problem := &studio.Error{Fix: studio.Reinstall}
 	switch {
 	case err != nil:
-		fault.Message = fmt.Sprintf("the plugin %s is damaged", path)
+		problem.Message = fmt.Sprintf("the plugin %s is damaged", path)
 	case config.Secret != settings.Secret:
-		fault.Message = fmt.Sprintf("the plugin %s was installed with another secret", path)
+		problem.Message = fmt.Sprintf("the plugin %s was installed with another secret", path)
 	case config.Port != settings.Port:
-		fault.Message = fmt.Sprintf("the plugin %s connects on port %d, and rbxls is on %d", path, config.Port, settings.Port)
+		problem.Message = fmt.Sprintf("the plugin %s connects on port %d, and rbxls is on %d", path, config.Port, settings.Port)
 	default:
 		return Installed{path, config.Build}, nil
 	}
-	return Installed{}, fault
+	return Installed{}, problem
 }

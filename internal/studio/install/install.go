@@ -1,4 +1,5 @@
-// Package install puts the plugin where Studio loads it.
+// Package install writes the plugin to Studio's plugins folder, and checks the one that is there. The file
+// contains the user's port and secret, which is how the plugin finds the hub and is allowed in.
 package install
 
 import (
@@ -26,8 +27,8 @@ func (o Options) path() (string, error) {
 		return filepath.Join(o.Dir, home.PluginFile), nil
 	}
 	dir, err := home.PluginsDir()
-	if fault, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		fault.Fix += " Or give it with --dir."
+	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		problem.Fix += " Or give it with --dir."
 	}
 	return filepath.Join(dir, home.PluginFile), err
 }

@@ -10,12 +10,11 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 )
 
-// pathVariable is the one that Rojo reads too, there as a folder.
+// pathVariable is the environment variable that Rojo also reads. Rojo expects a folder in it.
 const pathVariable = "ROBLOX_STUDIO_PATH"
 
-// inInstall lists where the program lies in a folder: Roblox's own on Windows,
-// one of its versions, or the application on macOS.
-var inInstall = []string{"Versions/*/RobloxStudioBeta.exe", "RobloxStudioBeta.exe", "Contents/MacOS/RobloxStudio"}
+// programPatterns says where the program is inside Roblox's folder on Windows, a version's folder, or the macOS app.
+var programPatterns = []string{"Versions/*/RobloxStudioBeta.exe", "RobloxStudioBeta.exe", "Contents/MacOS/RobloxStudio"}
 
 // Find returns the path of Studio's program, or "" if it is not installed.
 func Find() (string, error) { return find(runtime.GOOS, os.Getenv) }
@@ -40,10 +39,10 @@ func find(system string, getenv func(string) string) (string, error) {
 	return "", nil
 }
 
-// newestIn goes by time, since versions are named by a hash, and old ones stay for a while.
+// newestIn compares file times, since versions are named by a hash and old ones stay for a while.
 func newestIn(folder string) (program string) {
 	var newest time.Time
-	for _, pattern := range inInstall {
+	for _, pattern := range programPatterns {
 		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are well formed
 		for _, name := range names {
 			path := filepath.Join(folder, name)

@@ -1,7 +1,7 @@
-// Package launch starts an installed Roblox Studio on a place of its own.
+// Package launch starts an installed Roblox Studio on a temporary place.
 //
-// The place carries a mark that the plugin reports as it connects, so a window
-// that the user opens meanwhile is never taken for it.
+// The place has a random mark, which the plugin reports when it connects. So a window
+// that the user opens at the same time is never mistaken for it.
 package launch
 
 import (
@@ -27,16 +27,16 @@ import (
 )
 
 const (
-	// patience allows for a Studio that updates itself first.
-	patience = 3 * time.Minute
+	// startTimeout allows for a Studio that updates itself first.
+	startTimeout = 3 * time.Minute
 	// markAttribute is on ServerStorage, where plugin/studio/Place.luau reads it.
 	markAttribute = "__rbxlsLaunch"
 )
 
-// Launcher keeps at most one Studio going, until Close. It is safe for concurrent use.
+// Launcher runs at most one Studio, until Close. It is safe for concurrent use.
 type Launcher struct {
-	// Tell hears that Studio is being started.
-	Tell func(news string)
+	// Tell is called with a message for the user when Studio is being started.
+	Tell func(message string)
 
 	mu      sync.Mutex
 	started *process
@@ -51,8 +51,8 @@ type process struct {
 	connected bool
 }
 
-// Window returns the window that the launcher has started. If there is none it returns what
-// connected does, unless that finds no Studio at all and one is installed: then it starts that.
+// Window returns the window that the launcher has started. If there is none, it returns the result of
+// connected. If that finds no Studio at all, and Studio is installed, it starts one on the given place.
 func (l *Launcher) Window(
 	ctx context.Context, bridge *studio.Bridge, connected func() (*studio.Session, error), place func() (*tree.Instance, error),
 ) (*studio.Session, error) {
@@ -62,15 +62,15 @@ func (l *Launcher) Window(
 		l.discard()
 	}
 	if l.started == nil {
-		session, absence := connected()
-		if !errors.Is(absence, studio.ErrNoStudio) || ctx.Err() != nil {
-			return session, absence
+		session, notFound := connected()
+		if !errors.Is(notFound, studio.ErrNoStudio) || ctx.Err() != nil {
+			return session, notFound
 		}
 		program, err := Find()
 		if err != nil {
 			return nil, err
 		} else if program == "" {
-			return nil, absence
+			return nil, notFound
 		}
 		if _, err := install.Check(bridge.Settings()); err != nil {
 			return nil, err
@@ -103,7 +103,7 @@ func (l *Launcher) discard() {
 	if p := l.started; p != nil {
 		p.kill()
 		<-p.exited
-		_ = os.RemoveAll(p.dir) // the system clears what stays
+		_ = os.RemoveAll(p.dir) // the system cleans up anything that is left
 		l.started = nil
 	}
 }
@@ -129,7 +129,7 @@ func start(program string, place *tree.Instance) (*process, error) {
 	p.kill = kill
 	if err != nil {
 		kill()
-		_ = os.RemoveAll(p.dir) // the first error is the one to tell
+		_ = os.RemoveAll(p.dir) // the first error is the one to report
 		return nil, &studio.Error{Message: "Studio cannot be started: " + err.Error(), Fix: openByHand}
 	}
 	go func() {
@@ -166,12 +166,12 @@ func (p *process) hasExited() bool {
 }
 
 func (p *process) await(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	go func() {
 		select {
 		case <-p.exited:
-			if p.exitErr != nil { // else it may have handed over to a newer version
+			if p.exitErr != nil { // after a clean exit, it may have restarted as a newer version
 				cancel()
 			}
 		case <-waiting.Done():
@@ -187,5 +187,5 @@ func (p *process) await(ctx context.Context, bridge *studio.Bridge) (*studio.Ses
 	case p.hasExited() && p.exitErr != nil:
 		return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started ended before it had connected (%v)", p.exitErr), Fix: openByHand}
 	}
-	return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started has not connected in %s", patience), Fix: openByHand}
+	return nil, &studio.Error{Message: fmt.Sprintf("the Studio that rbxls started has not connected in %s", startTimeout), Fix: openByHand}
 }

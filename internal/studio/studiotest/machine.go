@@ -1,5 +1,4 @@
-// Package studiotest gives tests a user's machine of their own, with headless
-// Studios that run the real plugin.
+// Package studiotest gives each test its own user folder and port, with headless Studios that run the real plugin.
 package studiotest
 
 import (
@@ -81,7 +80,7 @@ func (m *Machine) Env() []string {
 	return append(os.Environ(), "RBXLS_HOME="+m.Home, "RBXLS_PLUGINS_DIR="+m.PluginsDir(), "LOCALAPPDATA="+m.Home, "ROBLOX_STUDIO_PATH=")
 }
 
-// Bridge stands for one rbxls process. It is closed with the test, if not before.
+// Bridge acts as one rbxls process. It is closed when the test ends.
 func (m *Machine) Bridge(t testing.TB) *studio.Bridge {
 	t.Helper()
 	bridge, err := studio.Open(m.Options())

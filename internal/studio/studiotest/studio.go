@@ -22,11 +22,11 @@ type Options struct {
 	Name                    string
 	PlaceID, GameID, UserID int64
 	TeamCreate              bool
-	// Polling leaves the plugin no WebSocket.
+	// Polling makes WebSockets unavailable to the plugin.
 	Polling bool
 	// Deferred makes signals deferred, whatever the place says.
 	Deferred bool
-	// Refuse lists full names at and under which changes raise.
+	// Refuse lists the full names of instances that, with their descendants, raise an error when changed.
 	Refuse []string
 	// EditPlugin may change the plugin's tree before it is loaded.
 	EditPlugin func(plugin *tree.Instance)
@@ -35,7 +35,7 @@ type Options struct {
 	simstudio.Quirks
 }
 
-// Studio is a headless Studio, and its user.
+// Studio is a headless Studio, with methods that act as its user.
 type Studio struct {
 	headless.Studio
 
@@ -102,13 +102,13 @@ func (s *Studio) Run(t testing.TB, code string) []string {
 	return results
 }
 
-// WaitFor returns once a Luau expression is truthy. One that raises is not yet.
+// WaitFor waits until a Luau expression is truthy. An error in it counts as false.
 func (s *Studio) WaitFor(t testing.TB, condition string) {
 	t.Helper()
 	s.Run(t, "while true do local ok, met = pcall(function() return "+condition+"\nend) if ok and met then break end task.wait() end")
 }
 
-// eachFrame returns once done has.
+// eachFrame calls done once a frame, until it returns true.
 func (s *Studio) eachFrame(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); s.Run(t, "task.wait()") {
@@ -158,7 +158,7 @@ func (s *Studio) AddTeammate(t testing.TB, name string, userID int64) {
 	must(name, s.Studio.AddTeammate(name, userID))(t)
 }
 
-// Widget returns what the plugin's window shows, a text to a line.
+// Widget returns the texts in the plugin's window, one on each line.
 func (s *Studio) Widget(t testing.TB) string {
 	t.Helper()
 	var texts []string

@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	// maxShortLine bounds headers, and payloads until the other end has proved itself.
+	// maxShortLine limits headers, and also payloads until the handshake is done.
 	maxShortLine = 64 << 10
-	// maxNames bounds a header's texts, so that it is still short once the hub has written it anew.
+	// maxNames limits the strings in a header, so that it is still short after the hub has encoded it again.
 	maxNames = 1 << 10
 	// maxBacklog is how far a receiver may fall behind before it is dropped.
 	maxBacklog = 2 * MaxPayload
-	// closeGrace is how long queued messages get to leave a closing connection.
-	closeGrace = time.Second
+	// closeTimeout is how long Close waits for queued messages to be sent.
+	closeTimeout = time.Second
 )
 
 // ErrTooLong is the error of a message that is over a limit.
@@ -34,8 +34,8 @@ type Link interface {
 	Abort()
 }
 
-// Conn exchanges messages over a link. Each is two lines, which frames may
-// join or cut anywhere between characters: that is both batching and chunking.
+// Conn exchanges messages over a link. A message is two lines: a header and a payload. A frame may hold
+// several messages or a part of one, so small ones are batched and large ones are split.
 type Conn struct {
 	link       Link
 	reader     *bufio.Reader
@@ -138,7 +138,7 @@ func (c *Conn) readLine(limit int) ([]byte, error) {
 	}
 }
 
-// Close gives queued messages a moment to leave, then ends the link.
+// Close waits briefly for queued messages to be sent, then ends the link.
 func (c *Conn) Close() {
 	c.mu.Lock()
 	c.closing = true
@@ -147,7 +147,7 @@ func (c *Conn) Close() {
 
 	select {
 	case <-c.written:
-	case <-time.After(closeGrace):
+	case <-time.After(closeTimeout):
 	}
 	c.link.Abort()
 	<-c.written

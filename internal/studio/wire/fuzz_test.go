@@ -13,14 +13,14 @@ import (
 	"github.com/rbxls/rbxls/internal/testenv"
 )
 
-// tape is a link whose other end has already said all that it will.
-type tape struct {
+// recordedLink is a link whose other end has already said all that it will.
+type recordedLink struct {
 	io.Reader
 	io.Writer
 }
 
-func (tape) Close() error { return nil }
-func (tape) Abort()       {}
+func (recordedLink) Close() error { return nil }
+func (recordedLink) Abort()       {}
 
 var transcripts = []string{
 	`{"kind":"hello"}` + "\n" + `{"version":2,"oldest":2,"plugin":true,"nonce":"n"}` + "\n" +
@@ -35,7 +35,7 @@ var transcripts = []string{
 }
 
 func receiveAll(text io.Reader) (messages []Message) {
-	conn := NewConn(tape{text, io.Discard})
+	conn := NewConn(recordedLink{text, io.Discard})
 	defer conn.Close()
 	for {
 		message, err := conn.Receive()
@@ -57,7 +57,7 @@ func checkTranscript(t *testing.T, data []byte) {
 
 	// What the hub accepts, its receiver must too.
 	var passedOn bytes.Buffer
-	conn := NewConn(tape{nil, &passedOn})
+	conn := NewConn(recordedLink{nil, &passedOn})
 	for _, message := range messages {
 		conn.Send(message)
 	}
@@ -67,10 +67,10 @@ func checkTranscript(t *testing.T, data []byte) {
 	}
 
 	key := Key{Secret: "unknown to the transcript", Port: 1}
-	hub, member := NewConn(tape{bytes.NewReader(data), io.Discard}), NewConn(tape{bytes.NewReader(data), io.Discard})
+	hub, member := NewConn(recordedLink{bytes.NewReader(data), io.Discard}), NewConn(recordedLink{bytes.NewReader(data), io.Discard})
 	defer hub.Close()
 	defer member.Close()
-	_, notAdmitted := hub.Admit(key)
+	_, notAdmitted := hub.Accept(key)
 	if _, notJoined := member.Join(key, Member{ID: "a"}); notAdmitted == nil || notJoined == nil {
 		t.Fatalf("%.300q passes a handshake without the secret", data)
 	}
@@ -107,7 +107,7 @@ func TestALineIsRefusedAsSoonAsItIsOverItsLimit(t *testing.T) {
 		limit  int
 	}{{"", maxShortLine}, {"{}\n", maxShortLine}, {"{}\n", 4 << 20}} {
 		var read endless
-		conn := NewConn(tape{io.MultiReader(strings.NewReader(c.before), &read), io.Discard})
+		conn := NewConn(recordedLink{io.MultiReader(strings.NewReader(c.before), &read), io.Discard})
 		conn.maxPayload = c.limit
 		if _, err := conn.Receive(); !errors.Is(err, ErrTooLong) || int(read) < c.limit || int(read) > c.limit+maxShortLine {
 			t.Errorf("with a limit of %d, %d bytes were read: %v", c.limit, read, err)

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// HandshakeTimeout bounds a handshake, on both ends.
+// HandshakeTimeout is the time limit for a handshake, on both ends.
 const HandshakeTimeout = 10 * time.Second
 
 // Key is what both ends must share. The port is part of each proof, so that a
@@ -21,8 +21,8 @@ type Key struct {
 	Port   int
 }
 
-// Reason is why a handshake was refused. Each end has its own words for it,
-// since text from an end that has proved nothing is not fit to show.
+// Reason is a code for why a handshake was refused. Each end has its own message for it,
+// since text from an end that has not authenticated is not safe to show.
 type Reason string
 
 const (
@@ -84,8 +84,8 @@ func (c *Conn) Join(key Key, self Member) (Welcome, error) {
 	return welcome, err
 }
 
-// Admit is the hub's half of the handshake, up to the Welcome.
-func (c *Conn) Admit(key Key) (Member, error) {
+// Accept is the hub's half of the handshake, up to the Welcome.
+func (c *Conn) Accept(key Key) (Member, error) {
 	defer time.AfterFunc(HandshakeTimeout, c.link.Abort).Stop()
 	var greeting hello
 	if err := c.expect(KindHello, &greeting); err != nil {

@@ -1,5 +1,6 @@
-// Package wire is the bridge's protocol, as docs/protocol.md gives it. The
-// plugin's end is plugin/studio/Bridge.
+// Package wire implements the bridge's protocol: the messages (here), how they are written to a
+// connection (conn.go), and the handshake in which both ends prove that they have the user's secret
+// (handshake.go). docs/protocol.md describes it. The plugin's side is plugin/studio/Bridge.
 package wire
 
 import "encoding/json"
@@ -52,8 +53,8 @@ const (
 	KindNotify Kind = "notify"
 )
 
-// Address names one connection to one hub, so that nothing meant for a
-// connection that dropped can reach its successor.
+// Address identifies one connection to one hub. A member that reconnects gets a new one,
+// so old messages cannot reach it.
 type Address int64
 
 // Header is all that the hub reads of a message.
@@ -63,7 +64,7 @@ type Header struct {
 	From   Address `json:"from,omitempty"` // set by the hub
 	ID     int64   `json:"id,omitempty"`   // chosen by the caller
 	Method string  `json:"method,omitempty"`
-	Claim  string  `json:"claim,omitempty"` // the name whose holder is being called
+	Claim  string  `json:"claim,omitempty"` // the claimed name whose owner is being called
 }
 
 // Message is a header and its payload, which is JSON on one line.
@@ -76,7 +77,7 @@ type Message struct {
 type Member struct {
 	Address Address `json:"address,omitempty"`
 	ID      string  `json:"id"` // chosen by the member, which keeps it when it reconnects
-	// Studio holds a plugin copy's facts, and is absent for a process.
+	// Studio holds a plugin copy's studio.Info. It is absent for a process.
 	Studio json.RawMessage `json:"studio,omitempty"`
 }
 
@@ -86,7 +87,7 @@ func (m Member) IsStudio() bool { return len(m.Studio) > 0 }
 // Left is the payload of KindLeft.
 type Left struct {
 	Member
-	// Oversize tells that the hub dropped it for sending a message that is over a limit.
+	// Oversize is true if the hub dropped it for sending a message that is over a limit.
 	Oversize bool `json:"oversize,omitempty"`
 }
 

@@ -1,4 +1,5 @@
-// Package console shows a project's sync in a terminal, and takes answers there.
+// Package console shows a project's sync in a terminal. It prints only what changed since the last
+// status, and offers one open question at a time, which the user answers by typing a choice.
 package console
 
 import (
@@ -16,8 +17,8 @@ import (
 )
 
 const (
-	mostChanges = 10
-	mostLines   = 40
+	maxChanges = 10
+	maxLines   = 40
 )
 
 // Console prints what is new in each update. It is safe for concurrent use.
@@ -28,7 +29,7 @@ type Console struct {
 
 	mu       sync.Mutex
 	last     live.Status
-	standing map[string]bool // the warnings, questions and their lines that have been shown
+	shown    map[string]bool // the warnings, questions and their lines that have been shown
 	warned   map[string]bool // the places' warnings that have been shown
 	prompted *live.Question
 }
@@ -56,11 +57,11 @@ func (c *Console) print(color, head, text string) {
 	fmt.Fprintf(c.out, "%s %s%s\n", clock, c.profile.String(head).Foreground(c.profile.Color(color)), text)
 }
 
-func (c *Console) shorten(lines []string, most int) []string {
-	if c.verbose || len(lines) <= most {
+func (c *Console) shorten(lines []string, limit int) []string {
+	if c.verbose || len(lines) <= limit {
 		return lines
 	}
-	return append(lines[:most:most], fmt.Sprintf("... and %d more (--verbose lists all)", len(lines)-most))
+	return append(lines[:limit:limit], fmt.Sprintf("... and %d more (--verbose lists all)", len(lines)-limit))
 }
 
 // Show prints an update, and reports whether a question is waiting for Answer.
@@ -68,7 +69,7 @@ func (c *Console) Show(update live.Update) (asks bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if update.Status != nil {
-		c.showArrivals(*update.Status)
+		c.showNewPlaces(*update.Status)
 	}
 	for _, event := range update.Events {
 		c.showEvent(event)
@@ -91,7 +92,7 @@ func (c *Console) showEvent(event live.Event) {
 	if len(lines) > 0 {
 		head := map[live.Side]string{live.InStudio: "to Studio: ", live.InFiles: "to files: "}[event.Changes[0].Side]
 		if len(lines) > 1 {
-			lines = append([]string{fmt.Sprintf("%d changes", len(lines))}, c.shorten(lines, mostChanges)...)
+			lines = append([]string{fmt.Sprintf("%d changes", len(lines))}, c.shorten(lines, maxChanges)...)
 		}
 		c.print(green, head, strings.Join(lines, "\n"))
 	}
@@ -110,7 +111,7 @@ func find(places []live.Place, id string) *live.Place {
 	return nil
 }
 
-func (c *Console) showArrivals(now live.Status) {
+func (c *Console) showNewPlaces(now live.Status) {
 	for _, place := range now.Places {
 		if find(c.last.Places, place.StudioID) == nil {
 			c.print(plain, "", "Studio connected: "+place.Name)
@@ -121,14 +122,14 @@ func (c *Console) showArrivals(now live.Status) {
 func (c *Console) showStatus(now live.Status) {
 	switch was := c.last.Broken; {
 	case now.Broken != nil && (was == nil || *was != *now.Broken):
-		c.print(red, "error: ", now.Broken.Error()+"\nNothing is synced until this is mended.")
+		c.print(red, "error: ", now.Broken.Error()+"\nNothing is synced until this is fixed.")
 	case now.Broken == nil && was != nil:
 		c.print(green, "The project loads again.", "")
 	}
-	standing := map[string]bool{}
+	shown := map[string]bool{}
 	isNew := func(key string) bool {
-		standing[key] = true
-		return !c.standing[key]
+		shown[key] = true
+		return !c.shown[key]
 	}
 	for _, warning := range now.Warnings {
 		if isNew(warning.Error()) {
@@ -144,7 +145,7 @@ func (c *Console) showStatus(now live.Status) {
 	for _, place := range now.Places {
 		c.showPlace(place, find(c.last.Places, place.StudioID), now.Broken != nil)
 		warnings := slices.DeleteFunc(slices.Clone(place.Warnings), func(warning string) bool { return !c.isFirstTime(place, warning) })
-		for _, warning := range c.shorten(warnings, mostLines) {
+		for _, warning := range c.shorten(warnings, maxLines) {
 			c.print(yellow, "warning: ", warning)
 		}
 		for _, question := range place.Questions {
@@ -152,11 +153,11 @@ func (c *Console) showStatus(now live.Status) {
 		}
 		questions = append(questions, place.Questions...)
 	}
-	c.standing = standing
+	c.shown = shown
 	c.prompt(questions)
 }
 
-// isFirstTime outlasts a broken project or connection, during which a place has no warnings.
+// isFirstTime remembers warnings for good, because a place lists none while the project or the connection is broken.
 func (c *Console) isFirstTime(place live.Place, warning string) bool {
 	key := place.StudioID + warning
 	first := !c.warned[key]
@@ -180,7 +181,7 @@ func (c *Console) showPlace(place live.Place, was *live.Place, broken bool) {
 	}
 }
 
-// showQuestion repeats no line of a quiet question, whose list grows with each edit in Studio.
+// showQuestion prints only the new lines of a quiet question, since its list grows with each edit in Studio.
 func (c *Console) showQuestion(question live.Question, isNew func(string) bool) {
 	var lines []string
 	for _, line := range question.Lines {
@@ -189,11 +190,11 @@ func (c *Console) showQuestion(question live.Question, isNew func(string) bool) 
 		}
 	}
 	if isNew(question.ID) && (len(lines) > 0 || !question.Quiet) {
-		c.print(yellow, report.Printable(question.Title), strings.Join(append([]string{""}, c.shorten(lines, mostLines)...), "\n"))
+		c.print(yellow, report.Printable(question.Title), strings.Join(append([]string{""}, c.shorten(lines, maxLines)...), "\n"))
 	}
 }
 
-// prompt stays with one question until it is settled, so that an answer never lands on another.
+// prompt keeps offering the same question while it is open, so that an answer never goes to the wrong one.
 func (c *Console) prompt(questions []live.Question) {
 	if len(questions) == 0 {
 		c.prompted = nil
@@ -204,14 +205,14 @@ func (c *Console) prompt(questions []live.Question) {
 		return
 	}
 	c.prompted = &next
-	text := invitation(next)
+	text := promptText(next)
 	if len(questions) > 1 {
 		text = next.Title + "\n" + text
 	}
 	c.print(plain, "", text)
 }
 
-func invitation(question live.Question) string {
+func promptText(question live.Question) string {
 	if question.Choices[0] == live.Yes {
 		return "Type yes or no, or answer in Studio's rbxls widget."
 	}
@@ -231,6 +232,6 @@ func (c *Console) Answer(line string) (questionID string, choice live.Choice, ok
 			return c.prompted.ID, choice, true
 		}
 	}
-	c.print(plain, "", invitation(*c.prompted))
+	c.print(plain, "", promptText(*c.prompted))
 	return "", "", false
 }

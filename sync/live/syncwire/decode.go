@@ -9,8 +9,8 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
-// Decode converts a value to the form that a tree holds, or returns nil. A bare
-// number gets the width of kind, and a reference holds its target's id in decimal.
+// Decode converts a value to the form that a tree holds, or returns nil. A plain number
+// gets the Go type of kind, and a reference holds its target's id in decimal.
 func Decode(v Value, kind api.TypeKind) any {
 	switch v := v.(type) {
 	case bool, string:
@@ -37,7 +37,7 @@ func narrow(n float64, kind api.TypeKind) any {
 	return n
 }
 
-// parts reads as zero where it is too short or of the wrong type.
+// parts is the list after a value's type name. A part that is missing or of the wrong type reads as zero.
 type parts []any
 
 func (p parts) text(i int) (text string) {

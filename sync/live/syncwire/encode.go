@@ -26,8 +26,8 @@ func Target(v Value) ID {
 	return 0
 }
 
-// Encode converts any value but a value.Ref. A type that no script can hold
-// becomes ["Unsupported", name], which the plugin refuses.
+// Encode converts any value except a value.Ref. A type that no script can hold becomes
+// ["Unsupported", name], which the plugin rejects.
 func Encode(v any) Value {
 	switch v := v.(type) {
 	case nil, bool:
@@ -55,7 +55,7 @@ func Encode(v any) Value {
 		}
 		return v
 	case value.Enum:
-		return float64(v) // Roblox takes an item's number for the item
+		return float64(v) // Roblox accepts an enum item's number
 	case value.EnumItem:
 		return []any{"Enum", v.Enum, float64(v.Value)}
 	case value.Content:
@@ -94,7 +94,7 @@ func Encode(v any) Value {
 	return parts
 }
 
-// number spells what JSON lacks as the bridge does.
+// number writes NaN and the infinities as strings, since JSON has none.
 func number(n float64) any {
 	switch {
 	case math.IsNaN(n):
@@ -115,7 +115,7 @@ func widen[N float32 | int16](numbers ...N) []float64 {
 	return wide
 }
 
-// components lists the numbers of a type that holds nothing else.
+// components lists the numbers of a type that is made only of numbers.
 func components(v any) (n []float64, ok bool) {
 	switch v := v.(type) {
 	case value.Axes:
@@ -175,7 +175,7 @@ const (
 	relativeTolerance = 1e-6
 )
 
-// Alike reports whether Studio, given a, could read back b.
+// Alike reports whether a and b are equal, allowing for Studio's rounding.
 func Alike(a, b Value) bool { return alike(a, b, 0) }
 
 func alike(a, b Value, tolerance float64) bool {
@@ -186,12 +186,12 @@ func alike(a, b Value, tolerance float64) bool {
 		}
 		b, ok := b.(float64)
 		if a == math.Trunc(a) && b == math.Trunc(b) {
-			return ok && a == b // asset ids differ by less than any tolerance
+			return ok && a == b // whole numbers, such as asset ids, must match exactly
 		}
 		return ok && math.Abs(a-b) <= max(tolerance, relativeTolerance*max(1, math.Abs(a)))
 	case []any:
 		if b == nil {
-			return len(a) == 1 || a[0] == "Ref" && a[1] == 0.0 // how scripts see "none"
+			return len(a) == 1 || a[0] == "Ref" && a[1] == 0.0 // scripts see an empty value as nil
 		}
 		b, ok := b.([]any)
 		if a[0] == "Color3" {

@@ -1,5 +1,6 @@
-// Package syncwire holds the messages between live sync and the plugin's Sync
-// module. docs/sync-protocol.md describes them.
+// Package syncwire defines the messages between package live, here called the server, and the
+// plugin's Sync module. The plugin only reports what is in Studio and applies patches. The
+// server makes every decision. docs/sync-protocol.md describes the exchange.
 package syncwire
 
 import (
@@ -74,7 +75,7 @@ type Project struct {
 // Hello asks about a place, and changes nothing.
 type Hello struct {
 	Project
-	Listens bool `json:"listens,omitempty"` // for other projects that come and go
+	Listens bool `json:"listens,omitempty"` // notify us when other projects attach or detach
 }
 
 // Greeting is the reply to Hello.
@@ -98,16 +99,16 @@ type Attached struct {
 	Stamp     string `json:"stamp"` // of the last patch to the place, from any project
 }
 
-// Open asks for the children of instances, and for news of them from now on.
+// Open asks for the children of instances, and for reports when they change from now on.
 type Open struct {
 	Project
 	Shallow  []ID     `json:"shallow,omitempty"`
 	Deep     []ID     `json:"deep,omitempty"`
-	Services []string `json:"services,omitempty"` // to get first, since some exist only once asked for
-	Sources  []ID     `json:"sources,omitempty"`  // scripts whose digest was not enough
+	Services []string `json:"services,omitempty"` // services to create first, since some exist only after GetService
+	Sources  []ID     `json:"sources,omitempty"` // scripts whose full source is needed
 }
 
-// Changes is all that the server has not yet been told. Parents come before their children.
+// Changes is everything that the plugin has not reported yet. Parents come before their children.
 type Changes struct {
 	States []State `json:"states"`
 	Gone   []ID    `json:"gone"`
@@ -123,7 +124,7 @@ type State struct {
 	Name       Text   `json:"name"`
 	Class      string `json:"class"`
 	Source     Text   `json:"source,omitempty"`
-	Digest     string `json:"digest,omitempty"` // in the place of Source, as diff.Digest gives it
+	Digest     string `json:"digest,omitempty"` // sent instead of Source; see diff.Digest
 	RunContext string `json:"runContext,omitempty"`
 	Opened     bool   `json:"opened,omitempty"`
 	Added      bool   `json:"added,omitempty"` // it appeared after its parent was opened
@@ -150,7 +151,7 @@ type Query struct {
 	Keys []string `json:"keys"`
 }
 
-// Patch is one undo step, or with More a part of one, which waits for the rest.
+// Patch is one undo step. With More it is only a part, and the plugin waits for the rest.
 type Patch struct {
 	Project
 	Label string `json:"label"`
@@ -192,22 +193,22 @@ func (op Op) Weight() int {
 	return weight
 }
 
-// Patched is the reply to a Patch. What it does not list was done.
+// Patched is the reply to a Patch. Every op that it does not list was applied.
 type Patched struct {
 	Refusals []Refusal `json:"refusals"`
 	Changes  Changes   `json:"changes"`
 }
 
-// Refusal is an op, or with a Key one of its settings, that was not carried out.
+// Refusal is an op that was not applied. With a Key, only that setting was not.
 type Refusal struct {
 	Op      int    `json:"op"` // counts from 1
 	Key     string `json:"key,omitempty"`
 	Message string `json:"message"`
-	// Stale says that the instance had changed, in a way that Changes now tells.
+	// Stale is true if the instance had changed in Studio. Changes says how.
 	Stale bool `json:"stale,omitempty"`
 }
 
-// Mark stores, in the place, which base describes it.
+// Mark stores in the place which base and revision describe it.
 type Mark struct {
 	Project
 	Mark string `json:"mark"`
@@ -261,8 +262,8 @@ type Root struct {
 	Alone bool `json:"alone,omitempty"`
 }
 
-// Dumped holds a list for each root: itself, then its descendants, parents first.
-// Ids count within the dump, and a reference that leaves it is dropped.
+// Dumped holds a list for each root: the root, then its descendants, parents first. Ids are
+// valid only within the dump, and references to instances outside it are dropped.
 type Dumped [][]Op
 
 // Restore puts something back at a path of names, as a user would.
