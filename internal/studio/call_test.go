@@ -39,7 +39,7 @@ func TestABurstKeepsItsOrderAndTheRequestLimit(t *testing.T) {
 			return nil, err
 		})
 		r.run(t, `_G.seen = 0
-			_G.shell.handle("forth", function(n, request)
+			_G.app.handle("forth", function(n, request)
 				if n % 500 == 0 then task.wait() end
 				_G.seen += 1
 				request.peer.notify("back", n)

@@ -175,7 +175,7 @@ func TestANewPlaceIDIsANewSession(t *testing.T) {
 
 func TestUnloadingLeavesNothingBehind(t *testing.T) {
 	connected(t, func(t *testing.T, r rig) {
-		r.run(t, "_G.shell.onUnload(function() _G.unloaded = true end)")
+		r.run(t, "_G.app.onUnload(function() _G.unloaded = true end)")
 		check(t, r.studio.UnloadPlugin())
 		receive(t, r.session.Done())
 		streams, err := r.studio.OpenStreams()

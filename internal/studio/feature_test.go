@@ -11,11 +11,11 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 )
 
-// probe is a feature that runs the code it is sent, so that tests can use the real shell as Sync does.
-const probe = `return function(shell)
-	_G.shell, _G.plugin = shell, script.Parent
-	shell.handle("echo", function(params) return params end)
-	shell.handle("run", function(code, request)
+// probe is a feature that runs the code it is sent, so that tests can use the real app as Sync does.
+const probe = `return function(app)
+	_G.app, _G.plugin = app, script.Parent
+	app.handle("echo", function(params) return params end)
+	app.handle("run", function(code, request)
 		return assert(loadstring("local request = ... " .. code, "=run"))(request)
 	end)
 end`

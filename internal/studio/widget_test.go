@@ -19,13 +19,13 @@ func (r rig) expectBanner(t *testing.T, title, color string) {
 func TestTheWidgetShowsTheState(t *testing.T) {
 	connected(t, func(t *testing.T, r rig) {
 		r.expectBanner(t, "Ready", "green")
-		r.run(t, `_G.shell.setStatus("b", { project = "<b>Shop\255", state = "ok", lastSync = 3723 })
-			_G.shell.setStatus("a", { project = "Obby", state = "error", text = "a.json is broken" })`)
+		r.run(t, `_G.app.setStatus("b", { project = "<b>Shop\255", state = "ok", lastSync = 3723 })
+			_G.app.setStatus("a", { project = "Obby", state = "error", text = "a.json is broken" })`)
 		r.expectBanner(t, "Needs attention", "red")
 		clock := r.studio.Run(t, `return os.date("%X", 3723)`)[0]
 		equal(t, strings.Split(r.studio.Widget(t), "\n")[2:], []string{"Obby", "a.json is broken", `<b>Shop\xFF`, "In sync", "Last sync at " + clock})
 
-		r.run(t, `_G.shell.setStatus("a", nil)`)
+		r.run(t, `_G.app.setStatus("a", nil)`)
 		r.expectBanner(t, "Ready", "green")
 		r.bridge.Close()
 		r.expectBanner(t, "Not connected", "red")
@@ -38,8 +38,8 @@ func TestAQuestionOpensTheWidgetAndIsAnsweredOnce(t *testing.T) {
 		equal(t, r.studio.Widget(t), "")
 		r.run(t, `_G.answers = {}
 			local function note(choice) table.insert(_G.answers, choice) end
-			_G.shell.ask({ title = "Delete?", lines = table.create(5000, "Part"), choices = { "Accept", "Decline" } }, note)
-			_G.withdraw = _G.shell.ask({ title = "Other", lines = {}, choices = { "OK" } }, note)`)
+			_G.app.ask({ title = "Delete?", lines = table.create(5000, "Part"), choices = { "Accept", "Decline" } }, note)
+			_G.withdraw = _G.app.ask({ title = "Other", lines = {}, choices = { "OK" } }, note)`)
 		r.studio.WaitForWidget(t, "Part\nand 4800 more\nOther")
 		r.studio.Click(t, "Decline")
 		r.run(t, "_G.withdraw()")

@@ -1,5 +1,5 @@
 --!strict
--- Carries exact bytes through JSON, in the form that Go gives a []byte.
+-- Base64, for sending bytes in JSON. Go encodes a []byte the same way.
 
 local ALPHABET = buffer.fromstring("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
 
@@ -8,7 +8,7 @@ for index = 0, 63 do
 	buffer.writeu8(VALUES, buffer.readu8(ALPHABET, index), index)
 end
 
--- The two digits for each 12 bits. A picture has millions, and Studio is frozen until they are written.
+-- The two digits for each 12 bits. This table is for speed: a picture has millions, and Studio freezes meanwhile.
 local PAIRS = table.create(4096)
 for bits = 0, 4095 do
 	PAIRS[bits + 1] = buffer.readu8(ALPHABET, bits // 64) + buffer.readu8(ALPHABET, bits % 64) * 0x100

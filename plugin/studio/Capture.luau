@@ -1,15 +1,15 @@
 --!strict
--- Captures the viewport. Neither of Studio's two ways always works, so internal/studio/control tries each.
+-- Takes screenshots. Neither of Studio's two services always works, so internal/studio/control tries both.
 
 local Base64 = require(script.Parent.Base64)
 local Place = require(script.Parent.Place)
 local Types = require(script.Parent.Types)
 local waitUntil = require(script.Parent.Wait)
 
--- The most that an EditableImage gives at once, each way.
+-- The largest width and height that an EditableImage reads at once.
 local TILE = 1024
 -- In seconds, for the user to answer Studio's question.
-local PERMISSION_PATIENCE = 30
+local PERMISSION_TIMEOUT = 30
 
 local DENIED = {
 	code = "denied",
@@ -36,20 +36,20 @@ local function tileOf(corner: Vector2, size: Vector2, pixels: buffer): Tile
 	}
 end
 
-local function await(condition: () -> any, seconds: number, request: Types.Request, silence: Types.Fault)
+local function await(condition: () -> any, seconds: number, request: Types.Request, timeoutError: Types.RpcError)
 	waitUntil(function()
 		return condition() or request.cancelled
 	end, seconds)
 	if not condition() then
-		error(silence)
+		error(timeoutError)
 	end
 end
 
-local function noPicture(seconds: number): Types.Fault
+local function noPicture(seconds: number): Types.RpcError
 	return { message = `no picture came in {seconds} s` }
 end
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	local denied = false
 
 	local function askPermission(service: any, request: Types.Request)
@@ -59,16 +59,16 @@ return function(shell: Types.Shell)
 		end)
 		await(function()
 			return ok ~= nil
-		end, PERMISSION_PATIENCE, request, UNANSWERED)
+		end, PERMISSION_TIMEOUT, request, UNANSWERED)
 		denied = ok and not answer
 		if denied or not ok then
 			error(if denied then DENIED else answer, 0)
 		end
 	end
 
-	shell.handle("capture.take", function(params: Params, request: Types.Request): { Tile }
+	app.handle("capture.take", function(params: Params, request: Types.Request): { Tile }
 		local service: any = game:GetService("StudioCaptureService")
-		-- A client has been seen to get false with no question asked, which could not be told from the user's no.
+		-- A client can get false without the user being asked, which would look the same as a refusal.
 		if not service:CanCaptureScreenshot() and Place.role ~= "client" then
 			askPermission(service, request)
 		end
@@ -88,7 +88,7 @@ return function(shell: Types.Shell)
 		return { tile }
 	end)
 
-	shell.handle("capture.request", function(params: Params, request: Types.Request): string?
+	app.handle("capture.request", function(params: Params, request: Types.Request): string?
 		local content: string? = nil
 		game:GetService("CaptureService"):CaptureScreenshot(function(id: string)
 			content = id
@@ -99,8 +99,8 @@ return function(shell: Types.Shell)
 		return content
 	end)
 
-	-- Only the edit copy may open what another has captured.
-	shell.handle("capture.read", function(params: { content: string }): { Tile }
+	-- Only the edit copy is allowed to read a capture, whichever copy took it.
+	app.handle("capture.read", function(params: { content: string }): { Tile }
 		if denied then
 			error(DENIED)
 		end

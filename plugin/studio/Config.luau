@@ -1,5 +1,5 @@
 --!strict
--- What `rbxls plugin install` wrote beside the code. The Go side is plugin/studio.go.
+-- The settings that `rbxls plugin install` stored in the plugin. The Go side is plugin/studio.go.
 
 local HttpService = game:GetService("HttpService")
 

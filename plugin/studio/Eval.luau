@@ -1,5 +1,5 @@
 --!strict
--- Hands code to runtime/Live.luau, which rbxls sends once, and which is never put in the place.
+-- Runs a snippet through runtime/Live.luau. rbxls sends that runtime once, and it is never put in the place.
 
 local ChangeHistoryService = game:GetService("ChangeHistoryService")
 
@@ -11,11 +11,11 @@ local Place = require(script.Parent.Place)
 local Types = require(script.Parent.Types)
 
 local CHUNK = "code"
-local CANCEL_CHECK = 0.1
+local CANCEL_POLL_INTERVAL = 0.1
 
 type Params = { key: string, runtime: Nodes.Node?, source: string, request: string }
 
--- The code does not get `plugin`, whose children hold the way to the user's lock.
+-- The snippet does not get `plugin`, since it could use that to turn agents' playtests back on.
 local function runInEdit(live: ModuleScript, payload: ModuleScript, params: Params): string
 	local reply
 	if pcall(loadstring, "") then
@@ -34,10 +34,10 @@ local function runInEdit(live: ModuleScript, payload: ModuleScript, params: Para
 	return reply
 end
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	local runtimes: { [string]: Instance } = {}
 
-	shell.handle("eval.run", function(params: Params, request: Types.Request)
+	app.handle("eval.run", function(params: Params, request: Types.Request)
 		if runtimes[params.key] == nil then
 			if params.runtime == nil then
 				error({ code = "no-runtime", message = "the runtime has not been sent" })
@@ -50,7 +50,7 @@ return function(shell: Types.Shell)
 
 		local watcher = task.spawn(function()
 			repeat
-				task.wait(CANCEL_CHECK)
+				task.wait(CANCEL_POLL_INTERVAL)
 			until request.cancelled
 			payload.Name = "cancelled"
 		end)

@@ -1,14 +1,13 @@
 --!strict
--- Runs modules as the game does. A plugin has a require cache of its own, so it
--- sees none of the game's state, but a real script does. That script is made
--- only in a playtest, and goes with it.
+-- Requires modules as the game does. A plugin has its own require cache, so it cannot see the
+-- game's state, but a real script can. This creates such a script, only ever in a playtest.
 
 local Players = game:GetService("Players")
 
 local Place = require(script.Parent.Place)
 local waitUntil = require(script.Parent.Wait)
 
-local START_PATIENCE = 10
+local START_TIMEOUT = 10
 
 local SOURCE = [[
 script.Call.OnInvoke = function(module, ...)
@@ -36,12 +35,12 @@ end
 
 local Helper = {}
 
--- Yields. Returns the script, under which a caller may keep what it needs in the game.
+-- Yields. Returns the script. Callers may parent instances to it that they need in the game.
 function Helper.get(): Instance
 	local ok, helper: any = pcall(create)
 	local started = ok and waitUntil(function()
 		return helper:GetAttribute("Ready")
-	end, START_PATIENCE)
+	end, START_TIMEOUT)
 	if not started then
 		error({
 			message = `Studio did not let rbxls start a script in the playtest{if ok then "" else `: {helper}`}`,

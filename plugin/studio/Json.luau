@@ -56,7 +56,7 @@ end
 local Json = {}
 
 function Json.encode(value: any): string
-	-- Wrapped, because the documentation speaks only of encoding tables.
+	-- Wrapped in a table, because JSONEncode is documented only for tables.
 	return if value == nil then "null" else string.sub(HttpService:JSONEncode({ sanitise(value, {}, 1) }), 2, -2)
 end
 

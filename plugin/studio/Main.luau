@@ -1,14 +1,17 @@
 --!strict
--- The plugin's one Script. Studio starts a copy in the edit DataModel and in each
--- of a playtest's. It makes the shell, and starts each feature in it.
+-- The plugin's only Script. Studio starts a copy of it in every DataModel: the editor
+-- (the "edit copy"), and each server and client of a playtest.
+--
+-- The plugin decides very little. It connects to rbxls (see Bridge) and answers its calls. Each feature is a module
+-- that gets the `app` table made here (see Types.luau), and registers a handler for each of its methods.
 
 local Bridge = require(script.Parent.Bridge)
 local Place = require(script.Parent.Place)
 local Types = require(script.Parent.Types)
 local Widget = require(script.Parent.Widget)
 
--- Each is a module that returns function(shell), and does not yield. The console
--- is first, since a game's scripts start at about the same moment as the plugin.
+-- Each is a module that returns function(app), and does not yield. Console is first,
+-- since a game's scripts start at about the same moment as the plugin.
 local FEATURES = {
 	edit = { "Console", "Jobs", "Eval", "Stats", "Capture", "Playtest", "Signals", "Switch", "Sync" },
 	server = { "Console", "Jobs", "Eval", "Stats", "Capture", "Playtest" },
@@ -41,17 +44,17 @@ local widget = if Place.role == "edit" then Widget.new(plugin) else Widget.absen
 onUnload(widget.destroy)
 
 local handlers: { [string]: Types.Handler } = {}
-local greeters: { (Types.Peer) -> () } = {}
+local peerCallbacks: { (Types.Peer) -> () } = {}
 
-local shell: Types.Shell = {
+local app: Types.App = {
 	plugin = plugin,
 	handlers = handlers,
 	handle = function(method: string, handler: Types.Handler)
 		assert(handlers[method] == nil, `{method} has two handlers`)
 		handlers[method] = handler
 	end,
-	onPeer = function(greeter: (Types.Peer) -> ())
-		table.insert(greeters, greeter)
+	onPeer = function(callback: (Types.Peer) -> ())
+		table.insert(peerCallbacks, callback)
 	end,
 	onUnload = onUnload,
 	setStatus = widget.setStatus,
@@ -62,9 +65,9 @@ local shell: Types.Shell = {
 for _, name in FEATURES[Place.role] do
 	local feature = script.Parent:FindFirstChild(name)
 	if feature then
-		-- One feature's fault leaves the others working.
+		-- An error in one feature must not stop the others.
 		xpcall(function()
-			(require :: any)(feature)(shell)
+			(require :: any)(feature)(app)
 		end, function(raised: any)
 			warn(debug.traceback(`rbxls: {name} did not start: {raised}`))
 			widget.setStatus(name, { project = name, state = "error", text = `Did not start: {raised}` })
@@ -72,15 +75,15 @@ for _, name in FEATURES[Place.role] do
 	end
 end
 
--- A server's copy connects and leaves as its playtest requires, and a client's through the server's.
+-- A server's copy connects in Playtest/Server.luau, and a client's copy goes through the server's.
 if Place.role == "edit" then
 	onUnload(Bridge.start(handlers, {
 		onState = function(state: Bridge.State)
 			widget.setConnection(state.connected, state.text)
 		end,
 		onPeer = function(peer: Types.Peer)
-			for _, greeter in greeters do
-				task.spawn(greeter, peer)
+			for _, callback in peerCallbacks do
+				task.spawn(callback, peer)
 			end
 		end,
 	}).close)

@@ -15,7 +15,7 @@ local Nodes = {
 	STRING_LIMIT = 200000,
 }
 
--- Makes the instance alone. It yields for a very long script.
+-- Makes the instance without its children. Yields for a very long script.
 function Nodes.make(node: Node): Instance
 	local instance: any = Instance.new(node.class)
 	instance.Name = node.name

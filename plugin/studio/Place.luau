@@ -7,7 +7,7 @@ local RunService = game:GetService("RunService")
 
 export type Role = "edit" | "server" | "client"
 
-export type Facts = {
+export type Info = {
 	role: Role,
 	placeName: string,
 	placeId: number,
@@ -17,12 +17,12 @@ export type Facts = {
 	launch: string?, -- the mark of a place on which rbxls started Studio
 }
 
--- Plain edit is both server and client, so this order matters. It is asked once, since a pause changes the answers.
+-- The editor counts as both server and client, so the order matters. Checked once, since pausing changes the results.
 local role: Role = if RunService:IsEdit() then "edit" elseif RunService:IsServer() then "server" else "client"
 
 local Place = {
 	role = role,
-	-- Names this copy. It is never stored, since windows share a plugin's settings.
+	-- Identifies this copy. It is never stored, since all windows share a plugin's settings.
 	id = HttpService:GenerateGUID(false),
 }
 
@@ -33,7 +33,7 @@ local function userId(): number
 	return if ok then id elseif Players.LocalPlayer then Players.LocalPlayer.UserId else 0
 end
 
-function Place.facts(): Facts
+function Place.info(): Info
 	return {
 		role = role,
 		placeName = game.Name,

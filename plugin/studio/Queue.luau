@@ -1,5 +1,5 @@
 --!strict
--- Hands items, in order, to the one thread that takes them.
+-- A first-in, first-out queue with one reader.
 
 export type Queue<T> = {
 	push: (item: T) -> (),
@@ -20,7 +20,7 @@ function Queue.new<T>(): Queue<T>
 
 	local function wake()
 		if taker then
-			-- Deferred, so that pushing runs nobody else's code, and a burst is taken as one.
+			-- Deferred, so that push runs no other code, and a burst of items wakes the reader once.
 			task.defer(taker)
 			taker = nil
 		end

@@ -1,5 +1,5 @@
 --!strict
--- Finds out when the place runs event handlers. No plugin can read Workspace.SignalBehavior, so it is tried.
+-- Finds out when the place runs event handlers. No plugin can read Workspace.SignalBehavior, so this tests it.
 
 local Types = require(script.Parent.Types)
 
@@ -13,8 +13,8 @@ local function runsAtOnce(signal: RBXScriptSignal, fire: () -> ()): boolean
 	return ran
 end
 
-return function(shell: Types.Shell)
-	shell.handle("place.signals", function(): string
+return function(app: Types.App)
+	app.handle("place.signals", function(): string
 		local bindable, folder = Instance.new("BindableEvent"), Instance.new("Folder")
 		local ordinary = runsAtOnce(bindable.Event, function()
 			bindable:Fire()

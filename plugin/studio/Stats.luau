@@ -21,12 +21,12 @@ local PROPERTIES = {
 	"SceneTriangleCount",
 }
 
-return function(shell: Types.Shell)
-	shell.handle("stats.read", function()
-		local stats: any, figures = game:GetService("Stats"), {}
+return function(app: Types.App)
+	app.handle("stats.read", function()
+		local stats: any, values = game:GetService("Stats"), {}
 		local function read(name: string, get: () -> number)
-			local ok, figure = pcall(get)
-			figures[name] = if ok and math.abs(figure) < math.huge then figure else nil
+			local ok, value = pcall(get)
+			values[name] = if ok and math.abs(value) < math.huge then value else nil
 		end
 		for _, name in PROPERTIES do
 			read(name, function()
@@ -36,6 +36,6 @@ return function(shell: Types.Shell)
 		read("TotalMemoryUsageMb", function()
 			return stats:GetTotalMemoryUsageMb()
 		end)
-		return figures
+		return values
 	end)
 end

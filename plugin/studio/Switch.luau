@@ -1,19 +1,19 @@
 --!strict
--- The widget's switch for the user's lock on agents' playtests. rbxls stores the
--- setting, so any connected process serves it, and with none there is no switch.
+-- The widget's switch that allows agents to start playtests. rbxls stores the setting, so
+-- any connected process can handle it. With none connected, the switch is hidden.
 
 local Types = require(script.Parent.Types)
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	local peers: { Types.Peer } = {}
 
 	local function show(peer: Types.Peer, allowed: boolean)
-		shell.setSwitch({
+		app.setSwitch({
 			text = if allowed then "Agents may start playtests" else "Agents may not start playtests",
 			button = if allowed then "Turn playtests off" else "Turn playtests on",
 			onClick = function()
-				xpcall(peer.call, function(fault: any)
-					warn(`rbxls: the setting was not changed: {fault}`)
+				xpcall(peer.call, function(err: any)
+					warn(`rbxls: the setting was not changed: {err}`)
 				end, "lock.set", { allowed = not allowed })
 			end,
 		})
@@ -28,14 +28,14 @@ return function(shell: Types.Shell)
 		end
 	end
 
-	shell.onPeer(function(peer: Types.Peer)
+	app.onPeer(function(peer: Types.Peer)
 		table.insert(peers, peer)
 		if #peers == 1 then
 			repeat
 				follow(peers[1])
 				table.remove(peers, 1)
 			until #peers == 0
-			shell.setSwitch(nil)
+			app.setSwitch(nil)
 		end
 	end)
 end

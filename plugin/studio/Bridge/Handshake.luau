@@ -1,6 +1,6 @@
 --!strict
--- Each end proves that it has the user's secret, without sending it. The hub
--- goes first, so nothing about the place is told to a program that only took the port.
+-- Each end proves that it has the user's secret, without sending it. The hub goes first,
+-- so another program on the port learns nothing about the place.
 
 local HttpService = game:GetService("HttpService")
 
@@ -14,7 +14,7 @@ local TIMEOUT = 10
 
 export type Member = { address: number, id: string }
 
--- Returns the processes that are there, or nil and the reason for a refusal, if there was one.
+-- Returns the connected processes. On failure it returns nil, and the reason if the hub gave one.
 return function(stream: Stream.Stream, member: { id: string, studio: any }): ({ Member }?, string?)
 	local refusal: string? = nil
 	local function expect(kind: string): any

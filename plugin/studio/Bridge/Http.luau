@@ -1,6 +1,6 @@
 --!strict
--- Requests to the hub, paced to stay within Studio's 500 a minute, which all
--- plugins share. No minute holds more than BURST + 60 * PER_SECOND of ours.
+-- HTTP requests to the hub. Studio allows 500 a minute for all plugins together, so we
+-- send at most BURST + 60 * PER_SECOND.
 
 local HttpService = game:GetService("HttpService")
 
@@ -9,7 +9,7 @@ local Config = require(script.Parent.Parent.Config)
 local BURST = 150
 local PER_SECOND = 4
 
-local allowance, countedAt = BURST, os.clock()
+local tokens, countedAt = BURST, os.clock()
 
 local Http = {}
 
@@ -17,17 +17,17 @@ local Http = {}
 Http.address = `127.0.0.1:{Config.port}`
 
 -- Yields until one more request is allowed.
-function Http.awaitTurn()
+function Http.throttle()
 	local now = os.clock()
-	allowance = math.min(allowance + (now - countedAt) * PER_SECOND, BURST) - 1
+	tokens = math.min(tokens + (now - countedAt) * PER_SECOND, BURST) - 1
 	countedAt = now
-	if allowance < 0 then
-		task.wait(-allowance / PER_SECOND)
+	if tokens < 0 then
+		task.wait(-tokens / PER_SECOND)
 	end
 end
 
--- Posts the body, or with none gets. Returns the reply's body if it succeeded;
--- else nil, and Studio's error if there was no reply at all.
+-- Sends a POST, or a GET if there is no body. Returns the reply's body on success.
+-- Otherwise it returns nil, and Studio's error if there was no reply at all.
 function Http.request(path: string, body: string?): (string?, string?)
 	local ok, reply: any = pcall(HttpService.RequestAsync, HttpService, {
 		Url = `http://{Http.address}/rbxls{path}`,

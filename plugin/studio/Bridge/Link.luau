@@ -1,11 +1,11 @@
 --!strict
--- What a transport offers: an ordered stream of text, in both directions.
+-- The type that Socket and Polling both return: an ordered stream of text, in both directions.
 
 export type Link = {
 	transport: "websocket" | "polling",
 	-- Yields for more text. Returns nil once the link has ended.
 	read: () -> string?,
-	-- Sends a frame. It is asked for as late as can be, so that it holds more. May yield.
+	-- Sends a frame. The function is called as late as possible, so that the frame holds more. May yield.
 	write: (frame: () -> string) -> (),
 	-- Ends the link. Never yields.
 	close: () -> (),

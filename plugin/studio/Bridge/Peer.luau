@@ -7,7 +7,7 @@ local Stream = require(script.Parent.Stream)
 local Text = require(script.Parent.Parent.Text)
 local Types = require(script.Parent.Parent.Types)
 
--- The bridge's hold on a peer.
+-- A peer, with the functions that only the bridge calls.
 export type Remote = {
 	peer: Types.Peer,
 	-- Never yields, and runs no handler itself.
@@ -15,28 +15,28 @@ export type Remote = {
 	drop: () -> (),
 }
 
-local FAULT = {
-	__tostring = function(fault: Types.Fault): string
-		return if fault.mend then `{fault.message} {fault.mend}` else fault.message
+local ERROR_METATABLE = {
+	__tostring = function(err: Types.RpcError): string
+		return if err.mend then `{err.message} {err.mend}` else err.message
 	end,
 }
 
-local function faultOf(raised: any): Types.Fault
+local function toRpcError(raised: any): Types.RpcError
 	if type(raised) == "table" and type(raised.message) == "string" then
 		return { code = raised.code, message = raised.message, mend = raised.mend }
 	end
 	return { message = Text.of(raised) }
 end
 
-local function raise(fault: Types.Fault)
-	error(setmetatable(fault, FAULT))
+local function raise(err: Types.RpcError)
+	error(setmetatable(err, ERROR_METATABLE))
 end
 
-local function gone(): Types.Fault
+local function gone(): Types.RpcError
 	return { code = "gone", message = "rbxls went away before it answered" }
 end
 
-local function unknown(method: string?): Types.Fault
+local function unknown(method: string?): Types.RpcError
 	return {
 		code = "unknown-method",
 		message = `the plugin in Studio does not know "{method}"`,
@@ -111,14 +111,14 @@ function Peer.new(stream: Stream.Stream, address: number, id: string, handlers: 
 		end)
 		requests[header.id or 0] = nil
 		if not ok then
-			send({ kind = "fail", id = header.id }, faultOf(raised))
+			send({ kind = "fail", id = header.id }, toRpcError(raised))
 		end
 	end
 
-	local function takeNotification(header: Stream.Header, text: string)
+	local function handleNotification(header: Stream.Header, text: string)
 		local ok, raised = pcall(handle, header, text, { peer = peer, cancelled = false })
-		if not ok and faultOf(raised).code ~= "gone" then
-			warn(`rbxls: {header.method}: {faultOf(raised).message}`)
+		if not ok and toRpcError(raised).code ~= "gone" then
+			warn(`rbxls: {header.method}: {toRpcError(raised).message}`)
 		end
 	end
 
@@ -146,7 +146,7 @@ function Peer.new(stream: Stream.Stream, address: number, id: string, handlers: 
 				end)
 			elseif header.kind == "notify" then
 				inbox.push(function()
-					takeNotification(header, text)
+					handleNotification(header, text)
 				end)
 			end
 		end,

@@ -5,12 +5,12 @@ local Http = require(script.Parent.Http)
 local Link = require(script.Parent.Link)
 local Queue = require(script.Parent.Parent.Queue)
 
--- A POST with nothing to say still has a body, in case Studio insists on one.
-local NOTHING = "\n"
+-- Every POST has a body, in case Studio requires one.
+local EMPTY_BODY = "\n"
 
 return function(): Link.Link?
-	Http.awaitTurn()
-	local token = Http.request("/poll", NOTHING)
+	Http.throttle()
+	local token = Http.request("/poll", EMPTY_BODY)
 	if token == nil or not string.match(token, "^%w+$") then
 		return nil
 	end
@@ -21,18 +21,18 @@ return function(): Link.Link?
 		if open then
 			open = false
 			received.close()
-			task.spawn(Http.request, `/poll/{token}/close`, NOTHING)
+			task.spawn(Http.request, `/poll/{token}/close`, EMPTY_BODY)
 		end
 	end
 
-	-- The next request leaves before this one's text is acted on, so that the
-	-- hub has a connection to watch should acting on it bring Studio down.
+	-- The next request is sent before this one's text is handled. If handling it crashes
+	-- Studio, the hub then has an open connection and sees it break.
 	task.spawn(function()
 		local count = 0
 		while open do
 			count += 1
-			Http.awaitTurn()
-			local text = Http.request(`/poll/{token}/receive/{count}`, NOTHING)
+			Http.throttle()
+			local text = Http.request(`/poll/{token}/receive/{count}`, EMPTY_BODY)
 			if text then
 				received.push(text)
 			else
@@ -45,7 +45,7 @@ return function(): Link.Link?
 		transport = "polling",
 		read = received.take,
 		write = function(frame: () -> string)
-			Http.awaitTurn()
+			Http.throttle()
 			sends += 1
 			if open and not Http.request(`/poll/{token}/send/{sends}`, frame()) then
 				close()

@@ -1,6 +1,6 @@
 --!strict
--- A link over a WebSocket. Studio allows few at once, and one that is not closed
--- is lost until it restarts, so every way out of here closes it.
+-- A link over a WebSocket. Studio allows only a few, and one that is left open is lost
+-- until Studio restarts. So every path through this code closes it.
 
 local HttpService = game:GetService("HttpService")
 

@@ -1,6 +1,6 @@
 --!strict
--- Messages over a link. Each is two lines, which frames join or cut as they
--- need. The Go side is internal/studio/wire.
+-- Messages over a link. Each is two lines, a header and a payload. A frame may hold
+-- several messages or a part of one. The Go side is internal/studio/wire.
 
 local Json = require(script.Parent.Parent.Json)
 local Link = require(script.Parent.Link)
@@ -9,7 +9,7 @@ local Queue = require(script.Parent.Parent.Queue)
 -- Studio refuses to post over 1 MB.
 local MAX_FRAME = 768 * 1024
 local MAX_PAYLOAD = 256 * 1024 * 1024
--- For headers, and for payloads until the hub has proved itself.
+-- The limit for headers, and for payloads until the handshake is done.
 local MAX_SHORT_LINE = 64 * 1024
 
 export type Header = { kind: string, to: number?, from: number?, id: number?, method: string? }
@@ -28,9 +28,9 @@ export type Stream = {
 	finish: () -> (),
 }
 
--- Where a frame that may take `room` more bytes, from `from`, must end so as not to cut a character.
-local function frameEnd(text: string, from: number, room: number): number
-	local last = math.min(#text, from + room - 1)
+-- Returns where to end a piece that starts at `from` and has at most `bytesLeft` bytes, without cutting a character.
+local function frameEnd(text: string, from: number, bytesLeft: number): number
+	local last = math.min(#text, from + bytesLeft - 1)
 	while last < #text and last >= from and bit32.band(string.byte(text, last + 1), 0xC0) == 0x80 do
 		last -= 1
 	end
@@ -41,11 +41,11 @@ local function writeAll(link: Link.Link, outbox: Queue.Queue<string>, isOpen: ()
 	local text, from = outbox.take(), 1
 
 	local function nextFrame(): string
-		local pieces, room = {}, MAX_FRAME
+		local pieces, bytesLeft = {}, MAX_FRAME
 		while text do
-			local last = frameEnd(text, from, room)
+			local last = frameEnd(text, from, bytesLeft)
 			table.insert(pieces, string.sub(text, from, last))
-			room -= last - from + 1
+			bytesLeft -= last - from + 1
 			if last < #text then
 				from = last + 1
 				break
@@ -62,16 +62,16 @@ local function writeAll(link: Link.Link, outbox: Queue.Queue<string>, isOpen: ()
 	link.close()
 end
 
--- Its function returns nil at the end, and for a line that is over the limit.
+-- Returns a function that reads a line. That returns nil at the end, and for a line that is over the limit.
 local function lineReader(link: Link.Link): (limit: number) -> string?
 	local text: string?, from = "", 1
 	return function(limit: number): string?
-		local pieces, room = {}, limit
+		local pieces, bytesLeft = {}, limit
 		while text do
 			local newline = string.find(text, "\n", from, true)
 			table.insert(pieces, string.sub(text, from, if newline then newline - 1 else #text))
-			room -= #pieces[#pieces]
-			if room < 0 then
+			bytesLeft -= #pieces[#pieces]
+			if bytesLeft < 0 then
 				break
 			elseif newline then
 				from = newline + 1

@@ -1,6 +1,7 @@
 --!strict
--- Keeps this copy of the plugin joined to the user's hub, by WebSocket when one
--- can be had and by polling when not. docs/protocol.md describes the exchange.
+-- Keeps this copy of the plugin connected to the hub: the server, in one of the user's rbxls processes, that
+-- forwards messages. The layers, from the bottom: a Link (Socket, or Polling if that fails) carries text, a
+-- Stream splits it into messages, and a Peer turns those into calls. See docs/protocol.md.
 
 local Config = require(script.Parent.Config)
 local Http = require(script.Http)
@@ -14,11 +15,11 @@ local openPolling = require(script.Polling)
 local openSocket = require(script.Socket)
 local waitUntil = require(script.Parent.Wait)
 
--- The pause between attempts doubles within these bounds, in seconds. rbxls
--- counts on the slowest to tell when every window has found it.
-local FIRST_RETRY, SLOWEST_RETRY = 0.05, 1
-local PLACE_CHECK = 0.5
-local FINISH_PATIENCE = 1
+-- The delay between attempts doubles between these limits, in seconds. rbxls relies on
+-- the longest to know when every window has had time to connect.
+local MIN_RETRY_DELAY, MAX_RETRY_DELAY = 0.05, 1
+local PLACE_POLL_INTERVAL = 0.5
+local FINISH_TIMEOUT = 1
 
 export type State = { connected: boolean, text: string }
 
@@ -29,7 +30,7 @@ export type Options = {
 	pollingOnly: boolean?,
 }
 
--- Both disconnect for good. `close` does not yield, and `finish` first lets what is queued leave.
+-- Both disconnect permanently. `close` does not yield, and `finish` first sends what is queued.
 export type Bridge = { close: () -> (), finish: () -> () }
 
 local REINSTALL = "Run `rbxls plugin install`, then restart Studio."
@@ -41,16 +42,16 @@ local REFUSALS = {
 local NOT_RUNNING = "rbxls is not running. Start `rbxls serve` in your project, or open it in your editor."
 local PORT_TAKEN = `Another program has port {Config.port}. Stop it, or run \`rbxls plugin install --port N\`.`
 
--- Asks with a plain request whether a hub is there, so that no stream is spent on finding out.
+-- Checks for a hub with a plain request, so that no WebSocket is used up to find out.
 local function whyNoHub(): string?
-	Http.awaitTurn()
+	Http.throttle()
 	local reply, failure = Http.request("")
 	if failure == nil then
 		return if reply == "rbxls" then nil else PORT_TAKEN
 	elseif string.find(failure, "ConnectFail", 1, true) then
 		return NOT_RUNNING
 	elseif string.find(failure, "exceeded limit", 1, true) then
-		return nil -- other plugins have spent the requests, but a WebSocket may still open
+		return nil -- other plugins have used up the requests, but a WebSocket may still open
 	end
 	return `{NOT_RUNNING} If it is, allow this plugin to reach 127.0.0.1 in Manage Plugins. Studio says: {failure}`
 end
@@ -93,12 +94,12 @@ local function serve(
 	end
 end
 
--- The facts were given once, so a place that gets another id connects anew.
--- It is looked at now and then, since no event is documented to fire.
-local function finishWhenPlaceChanges(stream: Stream.Stream, facts: Place.Facts)
+-- The place's info is sent only when connecting, so reconnect if its id changes. This
+-- polls, since no event is documented for that.
+local function finishWhenPlaceChanges(stream: Stream.Stream, info: Place.Info)
 	repeat
-		task.wait(PLACE_CHECK)
-	until game.PlaceId ~= facts.placeId or game.GameId ~= facts.gameId
+		task.wait(PLACE_POLL_INTERVAL)
+	until game.PlaceId ~= info.placeId or game.GameId ~= info.gameId
 	stream.finish()
 end
 
@@ -109,7 +110,7 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 	local running, serving = true, false
 	local current: Stream.Stream? = nil
 
-	-- Returns when the connection has ended: whether there was one, and else any refusal.
+	-- Yields until the connection ends. Returns whether it connected, and if not, any reason that the hub gave.
 	local function connectOver(open: () -> any): (boolean, string?)
 		local link = running and open()
 		if not link then
@@ -118,11 +119,11 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 			link.close()
 			return false, nil
 		end
-		local stream, facts = Stream.new(link), Place.facts() :: any
+		local stream, info = Stream.new(link), Place.info() :: any
 		current = stream
-		facts.transport, facts.headless, facts.build = stream.transport, Config.headless, Config.build
-		facts.window = options.window
-		local members, refusal = handshake(stream, { id = Place.id, studio = facts })
+		info.transport, info.headless, info.build = stream.transport, Config.headless, Config.build
+		info.window = options.window
+		local members, refusal = handshake(stream, { id = Place.id, studio = info })
 		if members == nil then
 			stream.finish()
 			return false, refusal
@@ -130,7 +131,7 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 
 		local over = if stream.transport == "polling" then "by polling" else "by WebSocket"
 		onState({ connected = true, text = `Connected to rbxls {over}` })
-		local watcher = task.spawn(finishWhenPlaceChanges, stream, facts)
+		local watcher = task.spawn(finishWhenPlaceChanges, stream, info)
 		serving = true
 		serve(stream, members, handlers, options)
 		serving = false
@@ -138,11 +139,11 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 		return true, nil
 	end
 
-	-- Returns why there was no connection, or nil after one.
+	-- Returns why it could not connect, or nil after a connection has ended.
 	local function attempt(): string?
-		local absence = whyNoHub()
-		if absence then
-			return absence
+		local problem = whyNoHub()
+		if problem then
+			return problem
 		end
 		local connected, refusal = false, nil :: string?
 		if not options.pollingOnly then
@@ -155,7 +156,7 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 	end
 
 	task.spawn(function()
-		local pause = FIRST_RETRY
+		local retryDelay = MIN_RETRY_DELAY
 		while running do
 			local ok, failure = pcall(attempt)
 			if not ok and current then
@@ -164,8 +165,8 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 			if running then
 				onState({ connected = false, text = failure or "The connection to rbxls ended. Trying again." })
 			end
-			pause = if failure then math.min(2 * pause, SLOWEST_RETRY) else FIRST_RETRY
-			task.wait(pause)
+			retryDelay = if failure then math.min(2 * retryDelay, MAX_RETRY_DELAY) else MIN_RETRY_DELAY
+			task.wait(retryDelay)
 		end
 	end)
 
@@ -185,7 +186,7 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 			end
 			waitUntil(function()
 				return not serving
-			end, FINISH_PATIENCE)
+			end, FINISH_TIMEOUT)
 			close()
 		end,
 	}

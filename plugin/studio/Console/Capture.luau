@@ -1,5 +1,5 @@
 --!strict
--- Hears this DataModel's output, and joins each stack to the line before it.
+-- Listens to this DataModel's output, and joins each stack to the line before it.
 
 local LogService = game:GetService("LogService")
 
@@ -12,7 +12,7 @@ local LEVELS = {
 	[Enum.MessageType.MessageError] = "error",
 }
 
--- `at` is when the line was heard, in Unix seconds.
+-- `at` is when the line arrived, in Unix seconds.
 export type Sink = (level: string, text: string, stack: string, at: number) -> ()
 -- `flush` passes on a line that is waiting for its stack.
 export type Capture = { flush: () -> (), stop: () -> () }
@@ -23,14 +23,14 @@ local function unixTime(): number
 	return DateTime.now().UnixTimestampMillis / 1000
 end
 
-local function joiner(sink: Sink): ((Entry) -> (), () -> ())
-	local held: { level: string, text: string, at: number, frames: { string }? }? = nil
+local function newStackJoiner(sink: Sink): ((Entry) -> (), () -> ())
+	local pending: { level: string, text: string, at: number, frames: { string }? }? = nil
 	local flushDue = false
 
 	local function flush()
-		local line = held
+		local line = pending
 		if line then
-			held = nil
+			pending = nil
 			sink(line.level, line.text, table.concat(line.frames or {}, "\n"), line.at)
 		end
 	end
@@ -43,18 +43,18 @@ local function joiner(sink: Sink): ((Entry) -> (), () -> ())
 		end)
 	end
 
-	local function hear(entry: Entry)
+	local function addEntry(entry: Entry)
 		local level, text = LEVELS[entry.messageType] or "print", entry.message
-		if held and level == "info" then
-			if held.frames == nil and text == "Stack Begin" then
-				held.frames = {}
+		if pending and level == "info" then
+			if pending.frames == nil and text == "Stack Begin" then
+				pending.frames = {}
 				return
-			elseif held.frames and text == "Stack End" then
+			elseif pending.frames and text == "Stack End" then
 				flush()
 				return
-			elseif held.frames then
-				if #held.frames < MAX_FRAMES then
-					table.insert(held.frames, text)
+			elseif pending.frames then
+				if #pending.frames < MAX_FRAMES then
+					table.insert(pending.frames, text)
 				end
 				return
 			end
@@ -63,13 +63,13 @@ local function joiner(sink: Sink): ((Entry) -> (), () -> ())
 		if level == "print" or level == "info" then
 			sink(level, text, "", entry.at)
 		else
-			held = { level = level, text = text, at = entry.at }
+			pending = { level = level, text = text, at = entry.at }
 			if not flushDue then
 				flushSoon()
 			end
 		end
 	end
-	return hear, flush
+	return addEntry, flush
 end
 
 -- In some Studios the history is empty, or does not grow.
@@ -78,13 +78,13 @@ local function history(): { Entry }
 	return if ok then entries else {}
 end
 
--- MessageOut is late, so its first lines may also be the history's last. Returns how many are.
-local function overlap(before: { Entry }, heard: { Entry }): number
+-- MessageOut fires late, so its first lines may also be the last lines of the history. Returns how many are.
+local function overlap(before: { Entry }, received: { Entry }): number
 	local logged = #history() - #before
-	for count = math.min(#before, #heard - math.max(logged, 0)), 1, -1 do
+	for count = math.min(#before, #received - math.max(logged, 0)), 1, -1 do
 		local same = true
 		for index = 1, count do
-			same = same and heard[index].message == before[#before - count + index].message
+			same = same and received[index].message == before[#before - count + index].message
 		end
 		if same then
 			return count
@@ -95,9 +95,9 @@ end
 
 local Capture = { unixTime = unixTime }
 
--- With `fromTheStart` it first passes on what was logged before it began, as far as Studio tells.
+-- With `fromTheStart`, it first passes on the earlier lines that Studio still has.
 function Capture.start(sink: Sink, fromTheStart: boolean): Capture
-	local hear, flush = joiner(sink)
+	local addEntry, flush = newStackJoiner(sink)
 	local before = if fromTheStart then history() else {}
 	local began = unixTime()
 	for index, entry in before do
@@ -106,12 +106,12 @@ function Capture.start(sink: Sink, fromTheStart: boolean): Capture
 	local early: { Entry }? = if #before > 0 then {} else nil
 
 	local function catchUp()
-		local heard = early
-		if heard then
+		local received = early
+		if received then
 			early = nil
-			table.move(heard, overlap(before, heard) + 1, #heard, #before + 1, before)
+			table.move(received, overlap(before, received) + 1, #received, #before + 1, before)
 			for _, entry in before do
-				hear(entry)
+				addEntry(entry)
 			end
 			table.clear(before)
 		end
@@ -125,7 +125,7 @@ function Capture.start(sink: Sink, fromTheStart: boolean): Capture
 		if early then
 			table.insert(early, entry)
 		else
-			hear(entry)
+			addEntry(entry)
 		end
 	end)
 	return {

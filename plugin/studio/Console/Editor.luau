@@ -1,16 +1,16 @@
 --!strict
--- The edit copy's log may repeat a playtest's. This marks its lines, so that rbxls
--- can tell the editor's own from the repeats. The Go side is internal/studio/control/repeats.go.
+-- The editor's log may repeat a playtest's lines. This marks each line, so that rbxls can
+-- drop the repeats. The Go side is internal/studio/control/duplicates.go.
 
 local History = require(script.Parent.History)
 local Probes = require(script.Parent.Probes)
 
--- A game's first lines come before its server's probe, so each line waits this many seconds for one.
+-- A game's first lines come before its server's probe, so each line is held this many seconds in case one follows.
 local HOLD_SECONDS = 1
 local MAX_HELD = 10000
 local COMPARED_BYTES = 200
 
--- Counts what this plugin has printed, and the log has yet to give back.
+-- Counts the texts that this plugin has printed and that have not appeared in the log yet.
 local printed: { [string]: number } = {}
 
 local function format(...: any): string
@@ -21,7 +21,7 @@ local function format(...: any): string
 	return table.concat(texts, " ", 1, texts.n)
 end
 
-local function marking(show: (string) -> ()): (...any) -> ()
+local function tracked(show: (string) -> ()): (...any) -> ()
 	return function(...: any)
 		local message = format(...)
 		local key = string.sub(message, 1, COMPARED_BYTES)
@@ -37,8 +37,8 @@ local function takePrinted(line: History.Line): boolean
 	return count ~= nil
 end
 
--- What these print is known to be the editor's.
-local Editor = { print = marking(print), warn = marking(warn), format = format }
+-- Lines from this print and warn are marked as the editor's own.
+local Editor = { print = tracked(print), warn = tracked(warn), format = format }
 
 function Editor.start()
 	local held: { History.Line } = {}
@@ -52,7 +52,7 @@ function Editor.start()
 		end
 	end
 
-	-- Lines of the last second stay, since a probe may be just behind them.
+	-- Releases lines after HOLD_SECONDS. Newer ones stay, since a probe may still follow them.
 	local function releaseOld()
 		while #held > 0 do
 			local count = #held
@@ -72,7 +72,7 @@ function Editor.start()
 
 	History.release = release
 	History.take = function(line: History.Line)
-		line.shared = History.heard[Probes.SERVER]
+		line.shared = History.seenProbes[Probes.SERVER]
 		if line.probe then
 			release(true)
 			History.add(line)

@@ -1,6 +1,6 @@
 --!strict
--- This copy's console lines, numbered from 1, in bounded memory. Prints are kept
--- apart from the rest, so that a flood of them pushes out no error.
+-- This copy's console lines, numbered from 1, in limited memory. Prints have their own
+-- buffer, so that a flood of them cannot push out an error.
 
 local Capture = require(script.Parent.Capture)
 local Place = require(script.Parent.Parent.Place)
@@ -30,80 +30,86 @@ export type Line = {
 	own: boolean?,
 }
 
-type Shelf = { lines: { [number]: Line }, numbers: { [number]: number }, first: number, last: number, room: number }
+type LineBuffer = {
+	lines: { [number]: Line },
+	numbers: { [number]: number },
+	first: number,
+	last: number,
+	bytesLeft: number,
+}
 
-local function newShelf(room: number): Shelf
-	return { lines = {}, numbers = {}, first = 1, last = 0, room = room }
+local function newLineBuffer(bytesLeft: number): LineBuffer
+	return { lines = {}, numbers = {}, first = 1, last = 0, bytesLeft = bytesLeft }
 end
 
 local function sizeOf(line: Line): number
 	return #line.text + #(line.stack or "") + BYTES_PER_LINE
 end
 
-local prints, rest = newShelf(4 * 1024 * 1024), newShelf(1024 * 1024)
-local began = Capture.unixTime()
+local prints, rest = newLineBuffer(4 * 1024 * 1024), newLineBuffer(1024 * 1024)
+local startedAt = Capture.unixTime()
 
 local History = {
 	-- The number of the newest line.
 	last = 0,
-	-- The probes that this copy has heard.
-	heard = {} :: { [string]: true },
-	-- Set while this DataModel may end at any moment, when no line may be held back.
+	-- The probes that have appeared in this copy's log.
+	seenProbes = {} :: { [string]: true },
+	-- True while this DataModel may end at any moment. No line may be held back then.
 	closing = false,
-	-- Hears each line once it is kept.
+	-- Called with each line after it is added.
 	onLine = function(_line: Line) end,
-	-- Keeps the lines that are held back.
+	-- Adds the lines that are being held back.
 	release = function() end,
-	-- Keeps those, and a line that is waiting for its stack.
+	-- Like `release`, and also adds a line that is waiting for its stack.
 	flush = function() end,
 }
 
 local function newLine(level: string, text: string, stack: string?, at: number): Line
-	return { level = level, text = text, stack = stack, side = Place.role, at = at, time = at - began }
+	return { level = level, text = text, stack = stack, side = Place.role, at = at, time = at - startedAt }
 end
 
--- Makes a line part of this server's playtest.
-local function adopt(line: Line, number: number?)
+-- On a server, marks a line as part of its playtest.
+local function tagWithPlaytest(line: Line, number: number?)
 	if Place.role == "server" then
-		line.test, line.number, line.time = Place.id, number, math.max(0, line.at - began)
+		line.test, line.number, line.time = Place.id, number, math.max(0, line.at - startedAt)
 	end
 end
 
 function History.add(line: Line)
-	local shelf = if not line.probe and (line.level == "print" or line.level == "info") then prints else rest
+	local lineBuffer = if not line.probe and (line.level == "print" or line.level == "info") then prints else rest
 	History.last += 1
-	adopt(line, History.last)
-	shelf.last += 1
-	shelf.lines[shelf.last], shelf.numbers[shelf.last] = line, History.last
-	shelf.room -= sizeOf(line)
-	while shelf.room < 0 do
-		shelf.room += sizeOf(shelf.lines[shelf.first])
-		shelf.lines[shelf.first], shelf.numbers[shelf.first] = nil, nil
-		shelf.first += 1
+	tagWithPlaytest(line, History.last)
+	lineBuffer.last += 1
+	lineBuffer.lines[lineBuffer.last], lineBuffer.numbers[lineBuffer.last] = line, History.last
+	lineBuffer.bytesLeft -= sizeOf(line)
+	while lineBuffer.bytesLeft < 0 do
+		lineBuffer.bytesLeft += sizeOf(lineBuffer.lines[lineBuffer.first])
+		lineBuffer.lines[lineBuffer.first], lineBuffer.numbers[lineBuffer.first] = nil, nil
+		lineBuffer.first += 1
 	end
 	History.onLine(line)
 end
 
-local function firstAfter(shelf: Shelf, cursor: number): number
-	local index = shelf.last + 1
-	while index > shelf.first and shelf.numbers[index - 1] > cursor do
+local function firstAfter(lineBuffer: LineBuffer, cursor: number): number
+	local index = lineBuffer.last + 1
+	while index > lineBuffer.first and lineBuffer.numbers[index - 1] > cursor do
 		index -= 1
 	end
 	return index
 end
 
--- Returns a batch of the lines after a cursor, and the next cursor. One line tells of any that are lost.
+-- Returns a batch of the lines after a cursor, and the next cursor. If lines were lost, it adds a notice.
 function History.read(cursor: number): ({ Line }, number)
 	local next = { [prints] = firstAfter(prints, cursor), [rest] = firstAfter(rest, cursor) }
 	local lines, size, dropped = {}, 0, 0
 	while cursor < History.last and size < MAX_BATCH do
 		local printFirst = (prints.numbers[next[prints]] or math.huge) < (rest.numbers[next[rest]] or math.huge)
-		local shelf = if printFirst then prints else rest
-		local index = next[shelf]
-		table.insert(lines, shelf.lines[index])
-		size += sizeOf(shelf.lines[index])
-		dropped += shelf.numbers[index] - cursor - 1
-		cursor, next[shelf] = shelf.numbers[index], index + 1
+		local lineBuffer = if printFirst then prints else rest
+		local index = next[lineBuffer]
+		table.insert(lines, lineBuffer.lines[index])
+		size += sizeOf(lineBuffer.lines[index])
+		dropped += lineBuffer.numbers[index] - cursor - 1
+		cursor, next[lineBuffer] = lineBuffer.numbers[index], index + 1
 	end
 	if dropped > 0 then
 		local notice = newLine(
@@ -112,14 +118,14 @@ function History.read(cursor: number): ({ Line }, number)
 			nil,
 			Capture.unixTime()
 		)
-		notice.dropped, notice.shared = dropped, History.heard[Probes.SERVER]
-		adopt(notice, nil)
+		notice.dropped, notice.shared = dropped, History.seenProbes[Probes.SERVER]
+		tagWithPlaytest(notice, nil)
 		table.insert(lines, notice)
 	end
 	return lines, cursor
 end
 
--- Takes each line that this copy hears. A copy that holds lines back replaces it, and `release`.
+-- Called with each line of this copy's log. Editor and Merge replace this and `release`, to hold lines back.
 History.take = History.add
 
 -- Returns a function that stops recording.
@@ -127,7 +133,7 @@ function History.record(): () -> ()
 	local capture = Capture.start(function(level: string, text: string, stack: string, at: number)
 		local line = newLine(level, Text.clip(text, MAX_TEXT), Text.clip(stack, MAX_TEXT), at)
 		if Probes.includes(text) then
-			History.heard[text] = true
+			History.seenProbes[text] = true
 			if text ~= Probes.SERVER or Place.role == "client" then
 				return
 			end

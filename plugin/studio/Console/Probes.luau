@@ -1,10 +1,10 @@
 --!strict
--- In some Studios each DataModel's log repeats the lines of the others. A copy of the
--- plugin prints one of these, and another copy that hears it knows that its log does.
+-- In some Studios, each DataModel's log repeats the lines of the others. To find out, one copy of the
+-- plugin prints a known line, a probe. Another copy that sees it knows that its own log has repeats.
 
 local Probes = {
 	SERVER = "The rbxls plugin has loaded in this playtest.",
-	-- The server's again, for a client that was not there to hear the first.
+	-- A second one from the server, for a client that joined after the first.
 	JOINED = "The rbxls plugin has found this playtest's client.",
 	CLIENT = "The rbxls plugin has loaded on this playtest's client.",
 }

@@ -1,5 +1,5 @@
 --!strict
--- How far each process has read, so that a closing server knows what is still to hand over.
+-- Tracks how far each process has read, so that a closing server knows which lines it must still send.
 
 local History = require(script.Parent.History)
 local Types = require(script.Parent.Parent.Types)

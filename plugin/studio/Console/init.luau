@@ -1,5 +1,6 @@
 --!strict
--- Records the console, for any number of processes to read at their own pace.
+-- Records the console, for any number of rbxls processes to read. Capture listens to the log, and
+-- History stores the lines. Probes and Editor deal with logs that repeat each other's lines.
 
 local Editor = require(script.Editor)
 local History = require(script.History)
@@ -8,13 +9,13 @@ local Readers = require(script.Readers)
 local Types = require(script.Parent.Types)
 local waitUntil = require(script.Parent.Wait)
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	if Place.role == "edit" then
 		Editor.start()
 	end
-	shell.onUnload(History.record())
+	app.onUnload(History.record())
 
-	shell.handle("console.read", function(params: { after: number }, request: Types.Request)
+	app.handle("console.read", function(params: { after: number }, request: Types.Request)
 		if params.after < 0 then
 			return { cursor = History.last }
 		end
@@ -26,9 +27,9 @@ return function(shell: Types.Shell)
 		return { lines = lines, cursor = cursor }
 	end)
 
-	shell.handle("console.mark", Readers.mark)
+	app.handle("console.mark", Readers.mark)
 
-	shell.handle("console.warn", function(text: string)
+	app.handle("console.warn", function(text: string)
 		Editor.warn(text)
 	end)
 end

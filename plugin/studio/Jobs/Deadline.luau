@@ -1,6 +1,6 @@
 --!strict
--- The host's arm, guard and disarm (see runtime/Host.luau), as far as public APIs
--- go: code that waits too long is ended, and code that never yields is left to Studio.
+-- Timeouts for tests: the arm, guard and disarm of runtime/Host.luau, built on public APIs. Code that
+-- waits too long is cancelled. Code that never yields is left to Studio's own script timeout.
 
 export type Deadline = {
 	arm: (seconds: number) -> (),
@@ -10,7 +10,7 @@ export type Deadline = {
 	cancel: () -> (),
 }
 
--- Roblox allows 80 deferrals in a chain, and tests that never yield make one.
+-- Roblox allows only 80 nested task.defer calls, and tests that never yield would reach that.
 local MAX_CHAIN = 16
 
 local Deadline = {}
@@ -18,7 +18,7 @@ local Deadline = {}
 function Deadline.new(): Deadline
 	local timer: thread? = nil
 	local guarded: { worker: thread, caller: thread }? = nil
-	local struckAt: string? = nil
+	local timeoutStack: string? = nil
 	local chain = 0
 
 	local function stopTimer()
@@ -28,10 +28,10 @@ function Deadline.new(): Deadline
 		end
 	end
 
-	local function strike()
+	local function onTimeout()
 		timer = nil
 		if guarded then
-			struckAt = debug.traceback(guarded.worker)
+			timeoutStack = debug.traceback(guarded.worker)
 			pcall(task.cancel, guarded.worker)
 			task.spawn(guarded.caller, false, "timeout")
 		end
@@ -40,11 +40,11 @@ function Deadline.new(): Deadline
 	return {
 		arm = function(seconds: number)
 			stopTimer()
-			timer, struckAt = task.delay(seconds, strike), nil
+			timer, timeoutStack = task.delay(seconds, onTimeout), nil
 		end,
 		guard = function(body: (...any) -> ...any, handler: (any) -> any, ...: any): (boolean, ...any)
 			local caller, outer = coroutine.running(), guarded
-			-- Deferred, so that no thread of ours is under it should Studio end it for spinning.
+			-- Deferred, so that Studio's script timeout ends only this thread and none of ours.
 			local function work(...: any)
 				task.spawn(caller, xpcall(body, handler, ...))
 			end
@@ -57,7 +57,7 @@ function Deadline.new(): Deadline
 		end,
 		disarm = function(): (string?, string?)
 			stopTimer()
-			return if struckAt then "timeout" else nil, struckAt
+			return if timeoutStack then "timeout" else nil, timeoutStack
 		end,
 		cancel = function()
 			stopTimer()

@@ -1,25 +1,25 @@
 --!strict
--- The host (see runtime/Host.luau) of a job in a playtest. A copy of this module
--- runs as the game's own code, and asks the plugin for what only that can do.
+-- The host (see runtime/Host.luau) of a job in a playtest. A copy of this module runs as
+-- game code, and calls the plugin for anything that needs a plugin's permissions.
 
 local Deadline = require(script.Parent.Deadline)
 
--- `modules` is given in a game that goes on: the instance for each path that the job may load.
+-- `modules` is given when the job joins a running game. It has the instance for each path that the job may load.
 return function(main: ModuleScript, ask: BindableFunction, modules: { [string]: ModuleScript }?)
 	local deadline = Deadline.new()
 	ask.Destroying:Connect(deadline.cancel)
 
-	-- Deferred, as MessageOut is, so that output stays with the test that printed it.
-	local function telling(what: string): (any) -> ()
+	-- Deferred like MessageOut, so that output stays with the test that printed it.
+	local function sender(what: string): (any) -> ()
 		return function(value: any)
 			task.defer(ask.Invoke, ask, what, value)
 		end
 	end
 
 	local host: { [string]: any } = {
-		emit = telling("emit"),
-		finish = telling("finish"),
-		start = telling("start"),
+		emit = sender("emit"),
+		finish = sender("finish"),
+		start = sender("start"),
 		arm = deadline.arm,
 		guard = deadline.guard,
 		disarm = deadline.disarm,
@@ -32,7 +32,7 @@ return function(main: ModuleScript, ask: BindableFunction, modules: { [string]: 
 			end
 			return (require :: any)(modules[table.concat(path, ".")])
 		end
-		-- The game's errors are its own.
+		-- Errors in the running game do not fail the job.
 		function host.onError() end
 	else
 		-- Scripts that started before the plugin may have left globals, and threads in modules.

@@ -1,6 +1,6 @@
 --!strict
--- One run of the runtime on a playtest's server or client: either in a test that
--- was started for it, with the project laid over it, or as a guest in a live game.
+-- A job on a playtest's server or client. Either the playtest was started for the job, and gets the
+-- project's scripts (see Overlay.luau), or the job joins a game that is already running.
 
 local Players = game:GetService("Players")
 local ScriptContext = game:GetService("ScriptContext")
@@ -17,7 +17,7 @@ local waitUntil = require(script.Parent.Parent.Wait)
 
 local CHARACTER_TIMEOUT = 10
 
--- A character's parts reach its client late, and a spec in the simulator finds them there.
+-- A character's parts reach the client late. Specs expect them to be there, as they are in the simulator.
 local function awaitCharacter()
 	local player = Players.LocalPlayer
 	if player and Players.CharacterAutoLoads then
@@ -39,8 +39,8 @@ local function gameHost(): Instance
 	return (folder :: any).GameHost
 end
 
--- A guest's module stands beside its file's own instance, if the game has that, so that `script.Parent` holds.
-local function guestModule(path: { string }, source: string, runtime: Instance): Instance
+-- Puts the module next to its file's own instance, if the game has one, so that `script.Parent` works.
+local function addLiveModule(path: { string }, source: string, runtime: Instance): Instance
 	local module = Nodes.make({ name = path[#path], class = "ModuleScript", text = source })
 	local parent = Nodes.find(game, table.move(path, 1, #path - 1, 1, {}))
 	if parent == nil then
@@ -71,18 +71,18 @@ function GameJob.start(params: Job.Params): Job.Job
 		local made = {}
 		root, modules = Nodes.build(params.runtime), made
 		for _, module in params.modules or {} do
-			made[table.concat(module.path, ".")] = guestModule(module.path, module.source, root)
+			made[table.concat(module.path, ".")] = addLiveModule(module.path, module.source, root)
 		end
 	end
 
-	-- Whether the latest error with each text was the job's, for those raised on this side.
+	-- By message: whether the latest such error on this side came from the job.
 	local isOwn: { [string]: boolean } = {}
 	local errors = ScriptContext.Error:Connect(function(message: string, _, source: Instance?)
 		isOwn[message] = not Overlay.wasReplaced(source)
 	end)
-	local repeatsOthers = History.heard[if Players.LocalPlayer then Probes.JOINED else Probes.CLIENT] == true
+	local repeatsOthers = History.seenProbes[if Players.LocalPlayer then Probes.JOINED else Probes.CLIENT] == true
 	local function isForeign(text: string, stack: string): boolean
-		-- Studio fires no event for a script that it ends for spinning.
+		-- Studio fires no event when it ends a script for running too long.
 		local mayBeRepeat = repeatsOthers and stack ~= "" and not string.find(text, "Script timeout")
 		return isOwn[text] == false or isOwn[text] == nil and mayBeRepeat
 	end

@@ -1,6 +1,5 @@
 --!strict
--- One run of the runtime in the edit DataModel. rbxls sends the runtime with
--- each job, and none of it is ever put in the place.
+-- A job in the edit DataModel. rbxls sends the runtime with each job, and none of it is ever put in the place.
 
 local ChangeHistoryService = game:GetService("ChangeHistoryService")
 local ScriptContext = game:GetService("ScriptContext")
@@ -11,18 +10,18 @@ local Loader = require(script.Parent.Loader)
 local Nodes = require(script.Parent.Parent.Nodes)
 local Output = require(script.Parent.Output)
 
--- The Go side is internal/target/studio.go.
+-- The Go side is internal/target/studiotarget.
 export type Params = {
 	id: string,
 	runtime: Nodes.Node,
 	main: { string },
 	modules: { { path: { string }, source: string } }?,
-	place: { Nodes.Node }?, -- the services to lay over a playtest that was started for the job
+	place: { Nodes.Node }?, -- the project's services, if the playtest was started for this job
 }
 
 export type Job = { fetch: () -> { Output.Event }, stop: () -> () }
 
--- Output is taken at its source, since MessageOut comes late, cut short, and mixed with other plugins'.
+-- Wraps print or warn, since MessageOut is late, truncated, and mixed with other plugins' output.
 local function capturing(level: "print" | "warn", show: (...any) -> (), output: Output.Output): (...any) -> ()
 	return function(...: any)
 		local message = Editor.format(...)
@@ -57,7 +56,7 @@ function Job.start(params: Params, plugin: Plugin): Job
 		if errors.Connected then
 			errors:Disconnect()
 			output.close()
-			-- Not a recording, which would keep sync from making its own for as long as the code waits.
+			-- A waypoint, because a recording would block sync's own for as long as the code runs.
 			pcall(ChangeHistoryService.SetWaypoint, ChangeHistoryService, "rbxls exec")
 		end
 	end

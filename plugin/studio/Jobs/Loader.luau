@@ -1,6 +1,5 @@
 --!strict
--- A `require` for one job. Studio's own keeps a module's first result until the
--- place is closed, so code would run against files as they once were.
+-- A `require` for one job. Studio's own caches a module until the place is closed, so it would run old code.
 
 local LOAD_FAILED = "Requested module experienced an error while loading"
 
@@ -47,7 +46,7 @@ end
 
 local Loader = {}
 
--- The loaded code sees `globals` in front of Roblox's.
+-- In the loaded code, `globals` override Roblox's globals.
 function Loader.new(globals: { [string]: any }): Loader
 	local shared = setmetatable(globals, { __index = getfenv() })
 	local modules: { [Instance]: Module } = {}
@@ -69,7 +68,7 @@ function Loader.new(globals: { [string]: any }): Loader
 			end
 			return require(target)
 		end
-		-- Without its own script, code must not see this module's.
+		-- Code that has no `script` must not see this module's.
 		local function inherited(_: any, name: string): any
 			return if name == "script" then nil else (shared :: any)[name]
 		end

@@ -1,12 +1,11 @@
 --!strict
--- What a job has said and rbxls has not yet fetched. Fetching sets the pace, so
--- a flood of prints costs a bounded amount of memory, and the rest are counted.
+-- Buffers a job's output until rbxls fetches it. When the buffer is full, lines are counted and dropped.
 
 local Base64 = require(script.Parent.Parent.Base64)
 local Queue = require(script.Parent.Parent.Queue)
 local Text = require(script.Parent.Parent.Text)
 
-local MAX_HELD = 16 * 1024 * 1024
+local MAX_BUFFERED = 16 * 1024 * 1024
 local BYTES_PER_LINE = 128
 
 export type Event = { kind: string, text: string?, bytes: string?, stack: string?, time: number? }
@@ -23,26 +22,26 @@ local Output = {}
 
 function Output.new(): Output
 	local events: Queue.Queue<Event> = Queue.new()
-	local began = os.clock()
-	local held, dropped = 0, 0
+	local startedAt = os.clock()
+	local buffered, dropped = 0, 0
 
 	local function reportDropped()
 		if dropped > 0 then
 			local text = `{dropped} lines of output were dropped, because they came too fast.`
-			events.push({ kind = "warn", text = text, time = os.clock() - began })
+			events.push({ kind = "warn", text = text, time = os.clock() - startedAt })
 			dropped = 0
 		end
 	end
 
 	return {
 		log = function(level, message: string, stack: string)
-			if held > MAX_HELD then
+			if buffered > MAX_BUFFERED then
 				dropped += 1
 				return
 			end
-			message = Text.clip(message, MAX_HELD)
-			held += #message + #stack + BYTES_PER_LINE
-			local event: Event = { kind = level, text = message, stack = stack, time = os.clock() - began }
+			message = Text.clip(message, MAX_BUFFERED)
+			buffered += #message + #stack + BYTES_PER_LINE
+			local event: Event = { kind = level, text = message, stack = stack, time = os.clock() - startedAt }
 			if not utf8.len(message) then
 				event.text, event.bytes = nil, Base64.encode(message)
 			end
@@ -50,7 +49,7 @@ function Output.new(): Output
 		end,
 		emit = function(text: string)
 			reportDropped()
-			events.push({ kind = "emit", text = text, time = os.clock() - began })
+			events.push({ kind = "emit", text = text, time = os.clock() - startedAt })
 		end,
 		close = events.close,
 		fetch = function(): { Event }
@@ -59,7 +58,7 @@ function Output.new(): Output
 			for event in events.poll do
 				table.insert(batch, event)
 			end
-			held = 0
+			buffered = 0
 			return batch
 		end,
 	}

@@ -1,13 +1,12 @@
 --!strict
--- Makes a playtest fit for a job: no script starts by itself, and every script is a
--- new instance with the files' text, so no module has been required. The edit
--- DataModel is never touched.
+-- Prepares a playtest for a job. It disables the game's scripts, and replaces each script with a new
+-- instance that has its file's text, so no module is cached. The edit DataModel is never changed.
 
 local Players = game:GetService("Players")
 
 local Nodes = require(script.Parent.Parent.Nodes)
 
--- The services in which a script with no RunContext starts, or is copied to where it does.
+-- The services where a script with no RunContext runs, or from which it is copied to a place where it runs.
 local STARTS_SCRIPTS = {
 	Workspace = true,
 	ServerScriptService = true,
@@ -46,7 +45,7 @@ function Overlay.wasReplaced(source: Instance?): boolean
 end
 
 -- A script that started before the plugin has already run up to its first yield: see Reset.luau.
-function Overlay.silence()
+function Overlay.disableScripts()
 	for _, service in game:GetChildren() do
 		local known, class = pcall(function()
 			return service.ClassName -- some services are closed to plugins
@@ -92,7 +91,7 @@ local function playerCopy(container: Instance): Instance?
 	return player and class and player:FindFirstChildOfClass(class)
 end
 
-local function layOver(parent: Instance, nodes: { Nodes.Node }, service: string, unset: { string })
+local function mergeInto(parent: Instance, nodes: { Nodes.Node }, service: string, unset: { string })
 	local byName: { [string]: { Instance } } = {}
 	for _, child in parent:GetChildren() do
 		byName[child.Name] = byName[child.Name] or {}
@@ -122,27 +121,27 @@ local function layOver(parent: Instance, nodes: { Nodes.Node }, service: string,
 			instance = new
 		end
 		for _, target in { instance :: Instance, playerCopy(instance :: Instance) } do
-			layOver(target, node.children or {}, service, unset)
+			mergeInto(target, node.children or {}, service, unset)
 		end
 	end
 end
 
--- Lays the nodes of services over this DataModel. May yield.
--- Returns the names of the StringValues whose text is too long to assign.
+-- Merges the project's services into this DataModel. May yield. Returns the names of the
+-- StringValues whose text is too long to assign.
 function Overlay.apply(services: { Nodes.Node }): { string }
 	local unset = {}
 	for _, node in services do
 		local known, service: any = pcall(game.GetService, game, node.class)
 		if known and service then
 			for _, target in { service, playerCopy(service) } do
-				layOver(target, node.children or {}, node.class, unset)
+				mergeInto(target, node.children or {}, node.class, unset)
 			end
 		end
 	end
 	return unset
 end
 
--- Starts a script wherever it is, which takes a Script with a RunContext.
+-- Starts a script wherever it is. Only a Script with a RunContext can do that.
 function Overlay.start(target: BaseScript)
 	local runner: any = target
 	if target:IsA("LocalScript") then

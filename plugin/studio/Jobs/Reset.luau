@@ -1,6 +1,6 @@
 --!strict
--- A game's scripts may run to their first yield before the plugin loads on a test's server.
--- This takes back what they made, moved and set as attributes, by a list from the edit copy.
+-- A game's scripts may run up to their first yield before the plugin loads on a test's server. This undoes the
+-- instances that they created or moved and the attributes that they set, using a list from the edit copy.
 
 local Text = require(script.Parent.Parent.Text)
 
@@ -8,7 +8,7 @@ local SERVICES = { "Workspace", "ReplicatedStorage", "ServerStorage", "ServerScr
 -- Deeper levels are left alone, which keeps the list of a large place small.
 local MAX_DEPTH = 4
 
--- An attribute that JSON cannot carry is an empty table.
+-- An attribute whose value does not fit in JSON is listed as an empty table.
 export type Entry = { key: string, attributes: { [string]: any }?, children: { Entry }? }
 type Missing = { entry: Entry, parent: Instance }
 
@@ -128,7 +128,7 @@ function Reset.list(): { Entry }
 	return services
 end
 
--- For the server's copy. Returns the names of what is gone for good.
+-- For the server's copy. Returns the names of the instances that could not be brought back.
 function Reset.apply(services: { Entry }): { string }
 	local added, missing = compareAll(services)
 	if #missing > 0 then
@@ -136,7 +136,7 @@ function Reset.apply(services: { Entry }): { string }
 		added, missing = compareAll(services)
 	end
 	for _, instance in added do
-		pcall(instance.Destroy, instance) -- Roblox keeps some of its own
+		pcall(instance.Destroy, instance) -- Roblox does not let some be destroyed
 	end
 	local lost = {}
 	for index, gap in missing do

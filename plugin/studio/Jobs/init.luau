@@ -1,5 +1,6 @@
 --!strict
--- Runs code for rbxls: job.start, then job.fetch until it gives nothing, then job.stop.
+-- A job is one run of rbxls's Luau runtime, such as a set of specs. rbxls calls job.start, then job.fetch until
+-- it returns nothing, then job.stop. Job runs one in the editor, and GameJob in a playtest.
 
 local GameJob = require(script.GameJob)
 local Job = require(script.Job)
@@ -8,7 +9,7 @@ local Place = require(script.Parent.Place)
 local Reset = require(script.Reset)
 local Types = require(script.Parent.Types)
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	local jobsByPeer: { [Types.Peer]: { [string]: Job.Job } } = {}
 
 	local function jobsOf(peer: Types.Peer): { [string]: Job.Job }
@@ -25,7 +26,7 @@ return function(shell: Types.Shell)
 		return jobsByPeer[peer]
 	end
 
-	shell.handle("job.start", function(params: Job.Params, request: Types.Request)
+	app.handle("job.start", function(params: Job.Params, request: Types.Request)
 		if Place.role ~= "edit" then
 			local job = GameJob.start(params)
 			jobsOf(request.peer)[params.id] = job
@@ -36,20 +37,20 @@ return function(shell: Types.Shell)
 		elseif not pcall(loadstring, "") then
 			error({ message = "this Studio does not let plugins use loadstring", mend = "Use --on sim." })
 		end
-		jobsOf(request.peer)[params.id] = Job.start(params, shell.plugin)
+		jobsOf(request.peer)[params.id] = Job.start(params, app.plugin)
 	end)
 
-	shell.handle("job.listPlace", Reset.list)
-	shell.handle("job.resetPlace", Reset.apply)
-	shell.handle("job.earlyScripts", function()
+	app.handle("job.listPlace", Reset.list)
+	app.handle("job.resetPlace", Reset.apply)
+	app.handle("job.earlyScripts", function()
 		return Overlay.earlyScripts
 	end)
 
-	shell.handle("job.fetch", function(params: { id: string }, request: Types.Request)
+	app.handle("job.fetch", function(params: { id: string }, request: Types.Request)
 		return assert(jobsOf(request.peer)[params.id], "there is no such job").fetch()
 	end)
 
-	shell.handle("job.stop", function(params: { id: string }, request: Types.Request)
+	app.handle("job.stop", function(params: { id: string }, request: Types.Request)
 		local jobs = jobsOf(request.peer)
 		if jobs[params.id] then
 			jobs[params.id].stop()

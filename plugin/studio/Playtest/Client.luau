@@ -1,5 +1,5 @@
 --!strict
--- A client's copy, which takes its calls from the server's and sends its console there.
+-- A client's copy of the plugin. It gets its calls from the server's copy, and sends its console there.
 
 local ReplicatedStorage = game:GetService("ReplicatedStorage")
 
@@ -11,12 +11,12 @@ local Protocol = require(script.Parent.Protocol)
 local Readers = require(script.Parent.Parent.Console.Readers)
 local Types = require(script.Parent.Parent.Types)
 
--- The pause after a full batch, in seconds, which leaves the game's own remotes some room in a flood.
+-- Seconds to wait after a full batch, so that a flood of prints does not block the game's own remotes.
 local FLOOD_PAUSE = 0.05
--- How long the server's probe is awaited, should this log repeat it.
+-- How long to wait for the server's probe, in case this log repeats the server's.
 local PROBE_FRAMES = 6
 
--- Yields for good on a server without the plugin, as in Team Test.
+-- Yields forever if the server has no plugin, as in Team Test.
 local function awaitRemote(): RemoteEvent
 	while true do
 		for _, child in ReplicatedStorage:GetChildren() do
@@ -28,7 +28,7 @@ local function awaitRemote(): RemoteEvent
 	end
 end
 
-local function serve(shell: Types.Shell)
+local function serve(app: Types.App)
 	local remote = awaitRemote()
 	local cursor = 0
 	local function send(message: any)
@@ -38,12 +38,12 @@ local function serve(shell: Types.Shell)
 	local function sendLines()
 		local lines
 		lines, cursor = History.read(cursor)
-		send({ kind = "lines", lines = lines, echoes = History.heard[Probes.JOINED], more = cursor < History.last })
+		send({ kind = "lines", lines = lines, echoes = History.seenProbes[Probes.JOINED], more = cursor < History.last })
 	end
 
-	local function pump()
+	local function sendLoop()
 		for _ = 1, PROBE_FRAMES do
-			if not History.heard[Probes.JOINED] then
+			if not History.seenProbes[Probes.JOINED] then
 				task.wait()
 			end
 		end
@@ -57,7 +57,7 @@ local function serve(shell: Types.Shell)
 		end
 	end
 
-	shell.handle("console.send", function()
+	app.handle("console.send", function()
 		local last = Readers.mark()
 		while cursor < last do
 			sendLines()
@@ -75,9 +75,9 @@ local function serve(shell: Types.Shell)
 		if not readable or type(message) ~= "table" or not (message.peer or message.kind == "welcome") then
 			return -- some games fire every remote that they find
 		elseif message.kind == "welcome" then
-			pump()
+			sendLoop()
 		elseif message.kind ~= "gone" then
-			peers[message.peer] = peers[message.peer] or Peer.new(stream, 0, message.peer, shell.handlers)
+			peers[message.peer] = peers[message.peer] or Peer.new(stream, 0, message.peer, app.handlers)
 			peers[message.peer].receive(message, Json.encode(message.payload))
 		elseif peers[message.peer] then
 			peers[message.peer].drop()
@@ -88,6 +88,6 @@ local function serve(shell: Types.Shell)
 	send({ kind = "hello" })
 end
 
-return function(shell: Types.Shell)
-	task.spawn(serve, shell)
+return function(app: Types.App)
+	task.spawn(serve, app)
 end

@@ -1,6 +1,6 @@
 --!strict
--- The server's way to the clients' copies, which have no HTTP: a remote that
--- exists only in the test. It carries calls to them, and their console back.
+-- Connects the server's copy to the clients' copies, which cannot use HTTP. A RemoteEvent that
+-- exists only in the playtest carries calls to them, and their console lines back.
 
 local Players = game:GetService("Players")
 local ReplicatedStorage = game:GetService("ReplicatedStorage")
@@ -14,7 +14,7 @@ local Types = require(script.Parent.Parent.Types)
 local waitUntil = require(script.Parent.Parent.Wait)
 
 -- In seconds: for a player's copy to load, and for it to send its lines.
-local JOIN_PATIENCE, GATHER_PATIENCE = 15, 1
+local JOIN_TIMEOUT, GATHER_TIMEOUT = 15, 1
 
 type Call = { player: string?, method: string, params: any }
 
@@ -34,9 +34,9 @@ end
 
 local Clients = {}
 
-function Clients.start(shell: Types.Shell)
+function Clients.start(app: Types.App)
 	local ready: { [Player]: boolean } = {}
-	local awaited: { [number]: { player: Player, kind: string?, payload: any } } = {}
+	local pendingCalls: { [number]: { player: Player, kind: string?, payload: any } } = {}
 	local knownPeers: { [Types.Peer]: boolean } = {}
 	local lastId, probed = 0, false
 	local behind: { [Player]: boolean? } = {}
@@ -66,25 +66,25 @@ function Clients.start(shell: Types.Shell)
 				line.player = player.Name
 			end
 			merge.addClientLines(message.lines, message.echoes == true)
-		elseif awaited[message.id] and awaited[message.id].player == player then
-			awaited[message.id].kind, awaited[message.id].payload = message.kind, message.payload
+		elseif pendingCalls[message.id] and pendingCalls[message.id].player == player then
+			pendingCalls[message.id].kind, pendingCalls[message.id].payload = message.kind, message.payload
 		end
 	end)
 	remote.Parent = ReplicatedStorage
 
-	-- Yields. `peer` is the id of the process for which it calls.
-	local function call(player: Player, peer: string, method: string, params: any, givenUp: () -> boolean): any
+	-- Yields. `peer` is the id of the rbxls process that made the call.
+	local function call(player: Player, peer: string, method: string, params: any, isCancelled: () -> boolean): any
 		lastId += 1
 		local id, answer = lastId, { player = player } :: any
-		awaited[id] = answer
+		pendingCalls[id] = answer
 		remote:FireClient(
 			player,
 			Json.encode({ kind = "call", peer = peer, id = id, method = method, payload = params })
 		)
 		waitUntil(function()
-			return answer.kind or player.Parent == nil or givenUp()
+			return answer.kind or player.Parent == nil or isCancelled()
 		end)
-		awaited[id] = nil
+		pendingCalls[id] = nil
 		if answer.kind == "reply" then
 			return answer.payload
 		elseif answer.kind == "fail" then
@@ -95,14 +95,14 @@ function Clients.start(shell: Types.Shell)
 		error({ message = `{player.Name} left the game before answering`, mend = "The console may say why." })
 	end
 
-	shell.handle("client.call", function(params: Call, request: Types.Request)
+	app.handle("client.call", function(params: Call, request: Types.Request)
 		local player, peer = findPlayer(if params.player == "" then nil else params.player), request.peer
-		local function givenUp(): boolean
+		local function isCancelled(): boolean
 			return request.cancelled or player.Parent == nil
 		end
 		local inTime = waitUntil(function()
-			return ready[player] or givenUp()
-		end, JOIN_PATIENCE)
+			return ready[player] or isCancelled()
+		end, JOIN_TIMEOUT)
 		if not inTime then
 			error({
 				message = `the plugin on {player.Name}'s client has not answered`,
@@ -115,7 +115,7 @@ function Clients.start(shell: Types.Shell)
 				remote:FireAllClients(Json.encode({ kind = "gone", peer = peer.id }))
 			end)
 		end
-		return call(player, peer.id, params.method, params.params, givenUp)
+		return call(player, peer.id, params.method, params.params, isCancelled)
 	end)
 
 	local function present(): { Player }
@@ -128,14 +128,14 @@ function Clients.start(shell: Types.Shell)
 		return players
 	end
 
-	shell.handle("playtest.awaitPlayers", function(params: { count: number }, request: Types.Request)
+	app.handle("playtest.awaitPlayers", function(params: { count: number }, request: Types.Request)
 		waitUntil(function()
 			return #present() >= params.count or request.cancelled
 		end)
 	end)
 
 	function Readers.gather()
-		local deadline, left = os.clock() + GATHER_PATIENCE, 0
+		local deadline, left = os.clock() + GATHER_TIMEOUT, 0
 		for _, player in present() do
 			left += 1
 			task.spawn(function()

@@ -28,10 +28,10 @@ local function execute(start: Start): any
 	return service:ExecutePlayModeAsync(args)
 end
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	local ours: Start? = nil
 	local lastResult: string?, failure: string? = nil, nil
-	-- The latest that has spoken over a link, whoever started its test.
+	-- The latest server that connected over a link, whoever started its test.
 	local server: Server? = nil
 	local stopWanted = false
 
@@ -56,7 +56,7 @@ return function(shell: Types.Shell)
 		end
 	end)
 	if stopListening then
-		shell.onUnload(stopListening)
+		app.onUnload(stopListening)
 	end
 
 	local function play(start: Start)
@@ -84,9 +84,9 @@ return function(shell: Types.Shell)
 			running.link.send({ kind = "stop" })
 		end
 	end
-	shell.handle("playtest.stop", stop)
+	app.handle("playtest.stop", stop)
 
-	shell.handle("playtest.start", function(start: Start, request: Types.Request)
+	app.handle("playtest.start", function(start: Start, request: Types.Request)
 		if not isIdle() then
 			error({ code = "running", message = "a playtest is already running", mend = "Stop it first." })
 		end
@@ -101,7 +101,7 @@ return function(shell: Types.Shell)
 		end
 	end)
 
-	shell.handle("playtest.state", function()
+	app.handle("playtest.state", function()
 		local running = linked()
 		return {
 			mode = ours and ours.mode,
@@ -112,7 +112,7 @@ return function(shell: Types.Shell)
 	end)
 
 	-- Waits for the present test's end, or for that of the server named.
-	shell.handle("playtest.idle", function(params: { test: string? }?, request: Types.Request)
+	app.handle("playtest.idle", function(params: { test: string? }?, request: Types.Request)
 		local start, running = ours, linked()
 		if params and params.test and running and running.id ~= params.test then
 			return -- another has begun since

@@ -1,6 +1,6 @@
 --!strict
--- Messages between the edit copy and a test's. PluginConnectionService may be
--- missing, or may not reach a test, so nothing depends on a link coming about.
+-- Messages between the edit copy and a playtest's server. PluginConnectionService may be
+-- missing, or may not reach a playtest, so everything must also work without a link.
 
 local Json = require(script.Parent.Parent.Json)
 

@@ -1,7 +1,7 @@
 --!strict
--- Puts the server's lines and its clients' in the history, each once. In solo Play either
--- log may repeat the other's, and nothing says whose a line is. So lines wait a few
--- frames, and each belongs to the side that heard it first.
+-- Merges the server's and the clients' lines into the history, without duplicates. In solo Play
+-- either log may repeat the other's, and a line does not say where it came from. So lines are
+-- held for a few frames, and each belongs to the side that saw it first.
 
 local Players = game:GetService("Players")
 
@@ -10,9 +10,9 @@ local Probes = require(script.Parent.Parent.Console.Probes)
 local Text = require(script.Parent.Parent.Text)
 
 local HOLD_FRAMES = 4
--- In seconds: how long lines wait for a client that is behind, and how far apart a line and its repeat may be heard.
+-- In seconds: how long lines wait for a client that is behind, and the longest gap between a line and its repeat.
 local CLIENT_TIMEOUT, MAX_APART = 5, 10
--- How long after a client's flood its repeats may still come.
+-- How long after a flood of prints on a client their repeats may still arrive.
 local FLOOD_SECONDS = 1
 local MAX_HELD, MAX_REMEMBERED = 50000, 50000
 local COMPARED_BYTES = 200
@@ -23,30 +23,30 @@ export type Merge = {
 }
 
 type Held = { line: History.Line, order: number, mayBeRepeat: boolean, mayBeRepeated: boolean }
-type Heard = { count: number, at: number }
+type Seen = { count: number, at: number }
 
 -- Counts one side's recent lines, whose repeats may still come.
 local function newCounter(): { add: (key: string, at: number) -> (), take: (key: string, at: number) -> boolean }
-	local newer: { [string]: Heard }, older: { [string]: Heard }, size = {}, {}, 0
-	local function find(key: string, at: number): Heard?
-		local heard = newer[key] or older[key]
-		return if heard and heard.count > 0 and at - heard.at <= MAX_APART then heard else nil
+	local newer: { [string]: Seen }, older: { [string]: Seen }, size = {}, {}, 0
+	local function find(key: string, at: number): Seen?
+		local seen = newer[key] or older[key]
+		return if seen and seen.count > 0 and at - seen.at <= MAX_APART then seen else nil
 	end
 	return {
 		add = function(key: string, at: number)
-			local heard = find(key, at)
+			local seen = find(key, at)
 			if size == MAX_REMEMBERED then
 				newer, older, size = {}, newer, 0
 			end
 			size += 1
-			newer[key] = { count = if heard then heard.count + 1 else 1, at = at }
+			newer[key] = { count = if seen then seen.count + 1 else 1, at = at }
 		end,
 		take = function(key: string, at: number): boolean
-			local heard = find(key, at)
-			if heard then
-				heard.count -= 1
+			local seen = find(key, at)
+			if seen then
+				seen.count -= 1
 			end
-			return heard ~= nil
+			return seen ~= nil
 		end,
 	}
 end
@@ -79,7 +79,7 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 		local key = line.level .. comparable(line.text) .. comparable(line.stack or "")
 		local isServers = line.side == "server"
 		local own, other = if isServers then ofServer else ofClient, if isServers then ofClient else ofServer
-		local mayBeRepeat = if isServers then History.heard[Probes.CLIENT] else entry.mayBeRepeat
+		local mayBeRepeat = if isServers then History.seenProbes[Probes.CLIENT] else entry.mayBeRepeat
 		if mayBeRepeat and other.take(key, line.at) then
 			return
 		elseif isServers and mayBeRepeat and line.level == "print" and dropped > 0 and line.at <= droppedUntil then
@@ -104,7 +104,7 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 		end
 	end
 
-	local function releaseInTurn()
+	local function releaseLoop()
 		releasing = true
 		while #held > 0 do
 			local newest, deadline = held[#held].line.at, os.clock() + CLIENT_TIMEOUT
@@ -120,13 +120,13 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 
 	local function hold(line: History.Line, mayBeRepeat: boolean)
 		order += 1
-		-- A client hears nothing from before it came.
+		-- A client never sees lines from before it joined.
 		local mayBeRepeated = #Players:GetPlayers() > 0
 		table.insert(held, { line = line, order = order, mayBeRepeat = mayBeRepeat, mayBeRepeated = mayBeRepeated })
 		if #held == MAX_HELD or History.closing then
 			releaseUpTo(math.huge)
 		elseif not releasing then
-			task.spawn(releaseInTurn)
+			task.spawn(releaseLoop)
 		end
 	end
 

@@ -1,5 +1,5 @@
 --!strict
--- What the plugin's copies agree on.
+-- Constants that the plugin's copies share.
 
 return table.freeze({
 	-- Marks the remote between the server's copy and the clients', since some games rename their remotes.

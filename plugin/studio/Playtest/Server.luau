@@ -1,6 +1,6 @@
 --!strict
--- The test server's copy. A stream that is open when its DataModel goes is lost
--- until Studio restarts, so it leaves the bridge before every kind of end.
+-- The playtest server's copy of the plugin. A WebSocket that is still open when its DataModel ends
+-- is lost until Studio restarts, so this disconnects first, however the playtest ends.
 
 local LogService = game:GetService("LogService")
 local Players = game:GetService("Players")
@@ -18,8 +18,8 @@ local Readers = require(script.Parent.Parent.Console.Readers)
 local Types = require(script.Parent.Parent.Types)
 local waitUntil = require(script.Parent.Parent.Wait)
 
--- In seconds: for the edit copy to speak, for the console to be read, and for EndTest to take effect.
-local LINK_PATIENCE, READ_PATIENCE, END_PATIENCE = 1, 2, 1
+-- In seconds: for the edit copy to connect, for the console to be read, and for EndTest to take effect.
+local LINK_TIMEOUT, READ_TIMEOUT, END_TIMEOUT = 1, 2, 1
 
 local function testService(): any
 	return game:GetService("StudioTestService")
@@ -45,14 +45,14 @@ local function warnOfNoHistory()
 	end
 end
 
-return function(shell: Types.Shell)
-	local args, began = testArgs(), os.clock()
+return function(app: Types.App)
+	local args, startedAt = testArgs(), os.clock()
 	local isJob = type(args) == "table" and args.rbxls == "job"
 	if isJob then
-		Overlay.silence()
+		Overlay.disableScripts()
 	end
 
-	Clients.start(shell)
+	Clients.start(app)
 	print(Probes.SERVER)
 	if not isJob then
 		task.spawn(warnOfNoHistory)
@@ -60,23 +60,23 @@ return function(shell: Types.Shell)
 	local edit: Link.Link?, window: string? = nil, nil
 	local bridge: Bridge.Bridge? = nil
 	local hubAbsent, stopping, closing = false, false, false
-	-- The number of the last line that went to the edit copy, while lines go that way.
-	local handedOver: number? = nil
+	-- The number of the last line forwarded to the edit copy, or nil while lines are not forwarded.
+	local lastForwarded: number? = nil
 
-	local function handOver()
-		while edit and handedOver and handedOver < History.last do
-			local lines, cursor = History.read(handedOver)
-			handedOver = cursor
+	local function forwardLines()
+		while edit and lastForwarded and lastForwarded < History.last do
+			local lines, cursor = History.read(lastForwarded)
+			lastForwarded = cursor
 			for _, line in lines do
 				edit.send({ kind = "line", line = line })
 			end
 		end
 	end
-	History.onLine = handOver
+	History.onLine = forwardLines
 
 	local function connect(pollingOnly: boolean)
-		handedOver, History.closing = nil, false
-		bridge = Bridge.start(shell.handlers, {
+		lastForwarded, History.closing = nil, false
+		bridge = Bridge.start(app.handlers, {
 			window = window,
 			pollingOnly = pollingOnly,
 			onState = function(state: Bridge.State)
@@ -85,25 +85,25 @@ return function(shell: Types.Shell)
 		})
 	end
 
-	-- Never yields. What nobody has read, and all that follows, goes to the edit copy.
+	-- Never yields. Unread lines, and all later ones, are forwarded to the edit copy.
 	local function disconnect()
 		History.closing = true
 		History.flush()
-		handedOver = handedOver or Readers.slowest() or (if hubAbsent then History.last else 0)
-		handOver()
+		lastForwarded = lastForwarded or Readers.slowest() or (if hubAbsent then History.last else 0)
+		forwardLines()
 		if bridge then
 			bridge.close()
 		end
 	end
 
-	local function leaveOnceRead()
+	local function disconnectOnceRead()
 		local last = Readers.mark()
 		waitUntil(function()
 			local slowest = Readers.slowest()
-			-- With no reader, one may yet come to a test that has only just begun.
-			return if slowest then slowest >= last else hubAbsent or edit or os.clock() - began > READ_PATIENCE
-		end, READ_PATIENCE)
-		handedOver = handedOver or Readers.slowest()
+			-- If the test has only just started, a reader may still connect.
+			return if slowest then slowest >= last else hubAbsent or edit or os.clock() - startedAt > READ_TIMEOUT
+		end, READ_TIMEOUT)
+		lastForwarded = lastForwarded or Readers.slowest()
 		if bridge then
 			bridge.finish()
 		end
@@ -115,7 +115,7 @@ return function(shell: Types.Shell)
 			return
 		end
 		stopping = true
-		leaveOnceRead()
+		disconnectOnceRead()
 		local ended = pcall(function()
 			testService():EndTest(nil)
 		end)
@@ -124,25 +124,25 @@ return function(shell: Types.Shell)
 				testService():EndTest(Protocol.STOPPED)
 			end, warn)
 		end
-		-- EndTest has been known to do nothing. Polling holds no stream, should it only be slow.
-		task.wait(END_PATIENCE)
+		-- EndTest sometimes does nothing, so reconnect. Use polling, which leaks nothing if the test does end.
+		task.wait(END_TIMEOUT)
 		if not closing then
 			stopping = false
 			connect(true)
 		end
 	end
 
-	shell.onUnload(disconnect)
+	app.onUnload(disconnect)
 	game:BindToClose(function()
 		closing = true
 		if edit or stopping then
 			disconnect() -- at once, since Studio is not known to wait for a plugin
 		else
-			leaveOnceRead()
+			disconnectOnceRead()
 		end
 	end)
 
-	shell.handle("playtest.state", function()
+	app.handle("playtest.state", function()
 		local names = {}
 		for index, player in Players:GetPlayers() do
 			names[index] = player.Name
@@ -150,7 +150,7 @@ return function(shell: Types.Shell)
 		return { mode = mode(), players = names, scripted = args ~= nil }
 	end)
 
-	shell.handle("playtest.addPlayers", function(params: { count: number })
+	app.handle("playtest.addPlayers", function(params: { count: number })
 		local present = #Players:GetPlayers()
 		local ok, refusal = pcall(function()
 			testService():AddPlayers(params.count)
@@ -164,7 +164,7 @@ return function(shell: Types.Shell)
 		return present
 	end)
 
-	shell.handle("playtest.stop", function()
+	app.handle("playtest.stop", function()
 		task.defer(stop)
 	end)
 
@@ -182,8 +182,8 @@ return function(shell: Types.Shell)
 	task.spawn(function()
 		waitUntil(function()
 			return window or not mayLink or closing
-		end, LINK_PATIENCE)
-		if not stopping and handedOver == nil then
+		end, LINK_TIMEOUT)
+		if not stopping and lastForwarded == nil then
 			connect(false)
 		end
 	end)

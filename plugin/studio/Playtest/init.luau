@@ -1,5 +1,6 @@
 --!strict
--- A playtest, from the side of whichever copy this is. The Go side is internal/studio/control.
+-- Playtests. The edit copy starts one, the server's copy ends it and relays calls, and each client's copy
+-- answers those. This picks the module for this copy. The Go side is internal/studio/control.
 
 local Place = require(script.Parent.Place)
 

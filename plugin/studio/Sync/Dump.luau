@@ -1,5 +1,5 @@
 --!strict
--- Describes whole instances, for snapshots and for keeping what a patch deletes.
+-- Describes whole instances, for snapshots, pulls, and backups of what a patch deletes.
 
 local Base64 = require(script.Parent.Parent.Base64)
 local Lock = require(script.Parent.Lock)
@@ -10,7 +10,7 @@ local Sources = require(script.Parent.Sources)
 local Values = require(script.Parent.Values)
 
 type Find = (id: number) -> Instance?
-type Property = { key: string, default: any, hasDefault: boolean, tellUnreadable: boolean }
+type Property = { key: string, default: any, hasDefault: boolean, reportUnreadable: boolean }
 
 local function noInstance(): Instance?
 	return nil
@@ -24,7 +24,7 @@ local function gather(request: Protocol.Dump, find: Find): { { Instance } }
 		pace()
 		for _, child in instance:GetChildren() do
 			local readable, wanted = pcall(function()
-				-- What a script can make is no service: a person put it there.
+				-- If a script can create the class, it is not a service: a person put it there.
 				if instance == game and not pcall(Instance.new, child.ClassName) then
 					return table.find(request.services or {}, child.ClassName) ~= nil
 				end
@@ -54,7 +54,7 @@ local function propertiesByClass(request: Protocol.Dump): { [string]: { Property
 		for index, setting in list do
 			local known, default = pcall(Values.decode, setting.value, noInstance)
 			classes[class][index] =
-				{ key = setting.key, default = default, hasDefault = known, tellUnreadable = request.services ~= nil }
+				{ key = setting.key, default = default, hasDefault = known, reportUnreadable = request.services ~= nil }
 		end
 	end
 	return classes
@@ -76,9 +76,9 @@ local function settingsOf(
 		local readable, value = pcall(Settings.read, instance, property.key)
 		if readable and not (property.hasDefault and value == property.default) then
 			add(property.key, value)
-		elseif not readable and property.tellUnreadable then
-			-- Once for each class, so that its absence is not taken for the default.
-			property.tellUnreadable = false
+		elseif not readable and property.reportUnreadable then
+			-- Reported once for each class, so that a missing value is not taken for the default.
+			property.reportUnreadable = false
 			table.insert(list, { key = property.key, unreadable = true })
 		end
 	end

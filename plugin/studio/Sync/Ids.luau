@@ -1,6 +1,6 @@
 --!strict
--- The ids by which one project knows instances. They outlive a connection, so
--- that what was moved or renamed in between is still known for what it is.
+-- One project's ids for instances. They last across connections, so that an instance
+-- that was moved or renamed while disconnected is still recognised.
 
 export type Ids = { instanceOf: { [number]: Instance }, idOf: { [Instance]: number }, highest: number }
 

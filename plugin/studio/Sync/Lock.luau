@@ -13,9 +13,9 @@ end
 
 local teammateHeldIt = false
 
--- Takes or keeps the lock, or raises a fault that names its holder. Only Team Create has players while editing.
--- Returns whether a teammate was seen to hold it since we last did.
-function Lock.claim(): boolean
+-- Takes or keeps the lock, or raises an error that names its owner. Only Team Create has
+-- players while editing. Returns whether a teammate has held it since we last did.
+function Lock.acquire(): boolean
 	if #Players:GetPlayers() == 0 then
 		return false
 	end
@@ -30,9 +30,9 @@ function Lock.claim(): boolean
 	taken.Archivable = false
 	taken.Value = Players.LocalPlayer
 	taken.Parent = ServerStorage
-	local changedHands = teammateHeldIt
+	local takenFromTeammate = teammateHeldIt
 	teammateHeldIt = false
-	return changedHands
+	return takenFromTeammate
 end
 
 function Lock.release()

@@ -2,11 +2,11 @@
 -- Keeps Studio responsive during long work.
 
 local SLICE_SECONDS = 0.012
-local MOST_AT_ONCE = 32
+local MAX_CONCURRENT = 32
 
 local Pace = {}
 
--- Returns a function to call between steps, which gives up a frame when the slice is spent.
+-- Returns a function to call between steps. It yields for a frame after every SLICE_SECONDS of work.
 function Pace.new(): () -> ()
 	local started = os.clock()
 	return function()
@@ -17,7 +17,7 @@ function Pace.new(): () -> ()
 	end
 end
 
--- Runs jobs that may each yield for a frame side by side, and waits for all. They must not raise.
+-- Runs jobs that may yield concurrently, and waits for all of them. They must not raise an error.
 function Pace.all(jobs: { () -> () })
 	local pace = Pace.new()
 	local running = 0
@@ -28,7 +28,7 @@ function Pace.all(jobs: { () -> () })
 			running -= 1
 		end)
 		pace()
-		while running >= MOST_AT_ONCE do
+		while running >= MAX_CONCURRENT do
 			task.wait()
 		end
 	end

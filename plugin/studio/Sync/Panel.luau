@@ -4,25 +4,25 @@
 local Protocol = require(script.Parent.Protocol)
 local Types = require(script.Parent.Parent.Types)
 
-type Row = { key: string, peer: Types.Peer, withdrawals: { [string]: () -> () } }
+type Row = { key: string, peer: Types.Peer, removers: { [string]: () -> () } }
 
-return function(shell: Types.Shell): (Protocol.Status, Types.Peer) -> ()
+return function(app: Types.App): (Protocol.Status, Types.Peer) -> ()
 	local rows: { [string]: Row } = {}
 
 	local function showCards(row: Row, cards: { Protocol.Card })
-		local shown = row.withdrawals
-		row.withdrawals = {}
+		local shown = row.removers
+		row.removers = {}
 		for _, card in cards do
 			local question = { title = card.title, lines = card.lines or {}, choices = card.choices }
-			row.withdrawals[card.id] = shown[card.id]
-				or shell.ask(question, function(choice)
-					row.withdrawals[card.id] = nil
+			row.removers[card.id] = shown[card.id]
+				or app.ask(question, function(choice)
+					row.removers[card.id] = nil
 					row.peer.notify(`sync.answer:{row.key}`, { id = card.id, choice = choice })
 				end)
 			shown[card.id] = nil
 		end
-		for _, withdraw in shown do
-			withdraw()
+		for _, remove in shown do
+			remove()
 		end
 	end
 
@@ -30,13 +30,13 @@ return function(shell: Types.Shell): (Protocol.Status, Types.Peer) -> ()
 		if rows[key] and rows[key].peer == peer then
 			return rows[key]
 		end
-		local row: Row = { key = key, peer = peer, withdrawals = {} }
+		local row: Row = { key = key, peer = peer, removers = {} }
 		rows[key] = row
 		peer.onGone(function()
 			showCards(row, {})
 			if rows[key] == row then
 				rows[key] = nil
-				shell.setStatus(key, nil)
+				app.setStatus(key, nil)
 			end
 		end)
 		return row
@@ -45,7 +45,7 @@ return function(shell: Types.Shell): (Protocol.Status, Types.Peer) -> ()
 	return function(status, peer)
 		if peer.connected then
 			local row = rowOf(status.key, peer)
-			shell.setStatus(status.key, if status.state then status :: any else nil)
+			app.setStatus(status.key, if status.state then status :: any else nil)
 			showCards(row, status.cards or {})
 		end
 	end

@@ -1,5 +1,5 @@
 --!strict
--- Carries out a patch. An op that fails is reported, and the rest go on.
+-- Applies a patch. An op that fails is reported, and the rest continue.
 
 local Ids = require(script.Parent.Ids)
 local Joints = require(script.Parent.Joints)
@@ -22,12 +22,12 @@ type Context = {
 -- Raised when an op would replace something that the server has not seen.
 local STALE = table.freeze({})
 
--- What the user has just deleted is still known, and whatever moved into it would vanish with it.
+-- An instance that the user has just deleted still has its id, and anything moved into it would vanish too.
 local function expect(context: Context, id: number?): Instance
 	local instance = id and context.find(id)
 	if
 		not instance
-		or context.tracker.told[instance] == nil
+		or context.tracker.reported[instance] == nil
 		or not (instance == game or instance:IsDescendantOf(game))
 	then
 		error(STALE)
@@ -35,15 +35,15 @@ local function expect(context: Context, id: number?): Instance
 	return instance
 end
 
-local function expectAsTold(context: Context, id: number, deep: boolean): Instance
+local function expectUnchanged(context: Context, id: number, deep: boolean): Instance
 	local instance = expect(context, id)
-	if not Tracker.isAsTold(context.tracker, instance, deep) then
+	if not Tracker.isUnchanged(context.tracker, instance, deep) then
 		error(STALE)
 	end
 	return instance
 end
 
-local function adopt(tracker: Tracker.Tracker, instance: Instance, id: number, depth: Tracker.Depth)
+local function track(tracker: Tracker.Tracker, instance: Instance, id: number, depth: Tracker.Depth)
 	Ids.assign(tracker.ids, instance, id)
 	if Tracker.add(tracker, instance).draft then
 		Tracker.noteDraft(tracker, instance)
@@ -57,26 +57,26 @@ function ops.create(context, op)
 	local parent = expect(context, op.parent)
 	local instance = build(op, context.find, context.refuse)
 	instance.Parent = parent
-	adopt(context.tracker, instance, op.id, "deep")
+	track(context.tracker, instance, op.id, "deep")
 end
 
 function ops.replace(context, op)
 	local tracker = context.tracker
 	local instance = build(op, context.find, context.refuse)
-	local old = expectAsTold(context, op.id, false)
-	local told, parent = tracker.told[old], old.Parent
+	local old = expectUnchanged(context, op.id, false)
+	local reported, parent = tracker.reported[old], old.Parent
 	instance.Name = old.Name
 	old.Parent = nil
 	instance.Parent = parent
 
-	local children = table.clone(told.children)
-	table.clear(told.children)
+	local children = table.clone(reported.children)
+	table.clear(reported.children)
 	Tracker.forget(tracker, old)
-	adopt(tracker, instance, op.id, told.depth or "shallow")
+	track(tracker, instance, op.id, reported.depth or "shallow")
 	for child in children do
-		tracker.told[child].parent = instance
-		tracker.told[instance].children[child] = true
-		tracker.suspects[child] = true
+		tracker.reported[child].parent = instance
+		tracker.reported[instance].children[child] = true
+		tracker.dirty[child] = true
 	end
 	for _, child in old:GetChildren() do
 		child.Parent = instance
@@ -86,21 +86,21 @@ end
 function ops.move(context, op)
 	local instance = expect(context, op.id)
 	instance.Parent = expect(context, op.parent)
-	Tracker.place(context.tracker, instance)
+	Tracker.recordPosition(context.tracker, instance)
 	instance.Name = Protocol.decodeText(op.name)
-	Tracker.place(context.tracker, instance)
+	Tracker.recordPosition(context.tracker, instance)
 end
 
 function ops.source(context, op)
 	local instance = expect(context, op.id)
-	local told, text = context.tracker.told[instance], Protocol.decodeText(op.source)
-	if not Sources.write(instance, text, told.source) then
-		context.tracker.suspects[instance] = true
+	local reported, text = context.tracker.reported[instance], Protocol.decodeText(op.source)
+	if not Sources.write(instance, text, reported.source) then
+		context.tracker.dirty[instance] = true
 		error(STALE)
 	end
-	table.insert(context.edits, { script = instance, old = told.source :: string, new = text })
-	told.source = text
-	if told.draft or Sources.staysDraft(instance) then
+	table.insert(context.edits, { script = instance, old = reported.source :: string, new = text })
+	reported.source = text
+	if reported.draft or Sources.staysDraft(instance) then
 		Tracker.noteDraft(context.tracker, instance)
 	end
 end
@@ -112,7 +112,7 @@ function ops.set(context, op)
 end
 
 function ops.remove(context, op)
-	local instance = expectAsTold(context, op.id, true)
+	local instance = expectUnchanged(context, op.id, true)
 	instance.Parent = nil -- Destroy could not be undone
 	Tracker.forget(context.tracker, instance)
 end

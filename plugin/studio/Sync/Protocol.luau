@@ -70,7 +70,7 @@ function Protocol.decodeText(text: Text?): string
 	return text or ""
 end
 
--- An error's text, without the place in this plugin that raised it.
+-- An error's text, without the plugin's script name and line.
 function Protocol.reason(err: any): string
 	return (string.gsub(tostring(err), "^%S+:%d+: ", ""))
 end

@@ -1,5 +1,5 @@
 --!strict
--- Puts back what `rbxls restore` kept. To sync, this is an edit like the user's own.
+-- Puts back a backup for `rbxls restore`. Sync sees this as an edit by the user.
 
 local Pace = require(script.Parent.Pace)
 local Protocol = require(script.Parent.Protocol)
@@ -29,7 +29,7 @@ return function(request: Protocol.Restore): { Protocol.Refusal }
 	local function find(id: number): Instance?
 		return made[id]
 	end
-	local function refuser(index: number): (string?, string) -> ()
+	local function refuseFor(index: number): (string?, string) -> ()
 		return function(key, message)
 			table.insert(refusals, { op = index, key = key, message = message })
 		end
@@ -38,7 +38,7 @@ return function(request: Protocol.Restore): { Protocol.Refusal }
 	local instances = request.instances
 	if instances == nil then
 		local instance = descend(request.path, #request.path, false)
-		Settings.apply(instance, request.settings, find, refuser(1))
+		Settings.apply(instance, request.settings, find, refuseFor(1))
 		if request.source then
 			Sources.write(instance, Protocol.decodeText(request.source), nil)
 		end
@@ -47,12 +47,12 @@ return function(request: Protocol.Restore): { Protocol.Refusal }
 
 	local pace = Pace.new()
 	for index, op in instances do
-		local ok, result = pcall(build, op, find, refuser(index))
+		local ok, result = pcall(build, op, find, refuseFor(index))
 		if ok then
 			made[op.id] = result
 			result.Parent = made[op.parent or 0]
 		else
-			refuser(index)(nil, Protocol.reason(result))
+			refuseFor(index)(nil, Protocol.reason(result))
 		end
 		pace()
 	end
@@ -60,7 +60,7 @@ return function(request: Protocol.Restore): { Protocol.Refusal }
 	for index, op in instances do
 		for _, setting in op.settings or {} :: { Protocol.Setting } do
 			if made[op.id] and type(setting.value) == "table" and setting.value[1] == "Ref" then
-				Settings.apply(made[op.id], { setting }, find, refuser(index))
+				Settings.apply(made[op.id], { setting }, find, refuseFor(index))
 			end
 		end
 	end

@@ -106,7 +106,7 @@ local function write(instance: Instance, setting: Protocol.Setting, instanceOf: 
 		if setting.value == nil then
 			value = Settings.read(Instance.new(instance.ClassName :: any), key)
 		end
-		-- A property that cannot be written is no fault when it is right already.
+		-- It is no error that a property cannot be written, if it already has the right value.
 		local readable, current = pcall(Settings.read, instance, key)
 		if readable and current == value then
 			return
@@ -118,7 +118,7 @@ local function write(instance: Instance, setting: Protocol.Setting, instanceOf: 
 	end
 end
 
--- Sets what it can, and tells refuse about the rest.
+-- Sets what it can, and calls `refuse` for the rest.
 function Settings.apply(
 	instance: Instance,
 	list: { Protocol.Setting }?,

@@ -29,7 +29,7 @@ function Sources.digest(text: string?): string?
 	return if canHash and text and text ~= "" then digestOf(text) else nil
 end
 
--- Returns nil for an instance that is no script.
+-- Returns nil for an instance that is not a script.
 function Sources.read(instance: Instance): string?
 	if not SCRIPT_CLASSES[instance.ClassName] then
 		return nil
@@ -46,7 +46,7 @@ function Sources.isDraft(instance: Instance, text: string?): boolean
 	return committed ~= text and withoutReturns(committed) ~= withoutReturns(text)
 end
 
--- Is isDraft for a script that was just written, whose Source may take a moment to follow an open tab.
+-- Like isDraft, for a script that was just written. With an open tab, its Source may take a moment to update.
 function Sources.staysDraft(instance: Instance): boolean
 	for _ = 1, ATTEMPTS do
 		if not Sources.isDraft(instance, Sources.read(instance)) then
@@ -57,7 +57,7 @@ function Sources.staysDraft(instance: Instance): boolean
 	return true
 end
 
--- Replaces the text, unless it is no longer expected, and then returns false.
+-- Replaces the text. Returns false, and changes nothing, if the current text is not `expected`.
 function Sources.write(instance: Instance, text: string, expected: string?): boolean
 	for _ = 1, ATTEMPTS do
 		local edited = false
@@ -92,7 +92,7 @@ function Sources.fill(instance: Instance, text: string)
 	end
 end
 
--- Calls back with a script that is typed in, which need not change its Source.
+-- Calls back when the user types in a script, which does not always change its Source.
 function Sources.onTyping(callback: (Instance) -> ()): RBXScriptConnection
 	return ScriptEditorService.TextDocumentDidChange:Connect(function(document: ScriptDocument)
 		local isScript, instance = pcall(document.GetScript, document)

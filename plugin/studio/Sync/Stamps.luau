@@ -1,9 +1,9 @@
 --!strict
--- Each patch leaves a new stamp in the place, whichever project it is from, and undoing it
--- brings the old stamp back. While the stamp stays the same, a change is the user's own edit.
+-- Each patch, from any project, stores a new random stamp in the place, and undoing it brings the
+-- old stamp back. While the stamp stays the same, any change is the user's own edit.
 --
--- Studio may leave what UpdateSourceAsync wrote out of an undo step. So the texts that each
--- patch replaced are remembered here, and follow the stamp through undo and redo.
+-- Studio may leave UpdateSourceAsync out of an undo step. So this remembers the texts that
+-- each patch replaced, and puts them back when undo or redo changes the stamp.
 
 local HttpService = game:GetService("HttpService")
 local ServerStorage = game:GetService("ServerStorage")
@@ -28,18 +28,19 @@ end
 local steps: { Step } = { { stamp = read(), edits = {} } }
 local position = 1
 
--- An undo that catchUp has not finished has a stamp of its own.
+-- Until catchUp has finished an undo, the stamp has a "?" added.
 function Stamps.current(): string
 	local stamp = read()
 	return if stamp == steps[position].stamp then stamp else `{stamp}?`
 end
 
--- Says that something other than the user may have changed the place.
+-- Sets a new stamp, which means that something other than the user may have changed the place.
 function Stamps.renew()
 	ServerStorage:SetAttribute(Stamps.ATTRIBUTE, HttpService:GenerateGUID(false))
 end
 
--- Runs a patch as one undo step. It lists the texts that it replaces, and returns whether it changed anything.
+-- Runs a patch as one undo step. The patch adds each text that it replaces to `edits`,
+-- and returns whether it changed anything.
 function Stamps.record(label: string, patch: (edits: { Edit }) -> boolean)
 	undoStep(label, function()
 		local previous = ServerStorage:GetAttribute(Stamps.ATTRIBUTE)

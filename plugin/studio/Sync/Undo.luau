@@ -3,7 +3,7 @@
 
 local ChangeHistoryService = game:GetService("ChangeHistoryService")
 
--- Studio records nothing during a solo test. The changes are made all the same.
+-- Studio records nothing during a solo test. The changes are still made.
 return function(label: string, change: () -> ())
 	local recording = ChangeHistoryService:TryBeginRecording("rbxls", label)
 	local ok, err = pcall(change)

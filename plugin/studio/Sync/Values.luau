@@ -158,7 +158,7 @@ local codecs: { [string]: Codec } = {
 
 local Values = {}
 
--- The bridge spells NaN and the infinities as the protocol does. Other types give nil.
+-- Returns nil for an unsupported type. NaN and the infinities are left for Json.encode.
 function Values.encode(value: any, idOf: (Instance) -> number?): any
 	local kind = typeof(value)
 	if kind == "string" then
@@ -193,7 +193,7 @@ function Values.decode(encoded: any, instanceOf: (number) -> Instance?): any
 	elseif kind == "Enum" then
 		return itemOf((Enum :: any)[first], encoded[3])
 	elseif kind == "MaterialColors" or kind == "Attributes" then
-		return encoded -- no value holds these, so Settings reads the list itself
+		return encoded -- these have no Roblox type, so Settings reads the list itself
 	elseif codecs[kind] then
 		return codecs[kind].decode(table.move(encoded, 2, #encoded, 1, {}))
 	end

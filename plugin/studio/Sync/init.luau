@@ -1,6 +1,7 @@
 --!strict
--- The plugin's half of live sync: it reports what is in Studio and carries out
--- patches. What to change, and when to ask, is the server's to decide.
+-- The plugin's half of live sync. Tracker reports what changes in Studio, and Patch applies the changes that
+-- rbxls sends. Every decision is made by "the server", which here means the rbxls process that syncs a
+-- project (sync/live). Several projects can be attached at once, each under its own key.
 
 local ChangeHistoryService = game:GetService("ChangeHistoryService")
 local HttpService = game:GetService("HttpService")
@@ -28,13 +29,13 @@ local REPORT_DELAY_SECONDS = 0.1
 type Attachment = {
 	peer: Types.Peer,
 	tracker: Tracker.Tracker,
-	ops: { Protocol.Op }, -- of a patch whose last part is yet to come
-	stamp: string, -- the last that its server was told of, or made itself
+	ops: { Protocol.Op }, -- the parts of a patch received so far
+	stamp: string, -- the last stamp that its server knows
 }
 
-local function claimLock()
+local function acquireLock()
 	-- A teammate who syncs with Rojo leaves no stamp.
-	if Lock.claim() then
+	if Lock.acquire() then
 		Stamps.renew()
 		Stamps.catchUp()
 	end
@@ -48,16 +49,16 @@ local function countStale(refusals: { Protocol.Refusal }): number
 	return count
 end
 
-return function(shell: Types.Shell)
+return function(app: Types.App)
 	local session = HttpService:GenerateGUID(false)
 	local idsByKey: { [string]: Ids.Ids } = {}
 	local attachments: { [string]: Attachment } = {}
-	local greeted: { [string]: Types.Peer } = {}
-	local showStatus = newPanel(shell)
+	local listeners: { [string]: Types.Peer } = {}
+	local showStatus = newPanel(app)
 
-	-- A patch runs to its end even if its server has gone, and Studio has one recording at a time.
+	-- Runs one piece of work at a time. A patch finishes even if its server has gone, and Studio allows one recording.
 	local busy = false
-	local function inTurn(work: () -> any): any
+	local function exclusively(work: () -> any): any
 		while busy do
 			task.wait()
 		end
@@ -70,35 +71,35 @@ return function(shell: Types.Shell)
 		return if ok then result else error(result, 0)
 	end
 
-	local function handleInTurn(method: string, handler: (any, Types.Request) -> any)
-		shell.handle(method, function(params, request)
-			return inTurn(function()
+	local function handleExclusively(method: string, handler: (any, Types.Request) -> any)
+		app.handle(method, function(params, request)
+			return exclusively(function()
 				return handler(params, request)
 			end)
 		end)
 	end
 
-	local function tellOthers(except: string?)
-		for key, peer in greeted do
+	local function notifyOthers(except: string?)
+		for key, peer in listeners do
 			if key ~= except then
 				peer.notify(`sync.changed:{key}`, {})
 			end
 		end
 	end
 
-	-- Servers hear of a new stamp at once, so that the user's next edit is not reported along with it.
+	-- Notify servers of a new stamp at once, so that the user's next edit is not in the same report.
 	for _, signal in { ChangeHistoryService.OnUndo, ChangeHistoryService.OnRedo } do
 		local connection = signal:Connect(function()
-			task.defer(inTurn, tellOthers)
+			task.defer(exclusively, notifyOthers)
 		end)
-		shell.onUnload(function()
+		app.onUnload(function()
 			connection:Disconnect()
 		end)
 	end
 
 	local function collect(attachment: Attachment, opening: { [Instance]: Tracker.Depth | "source" }): Protocol.Changes
 		if Stamps.current() ~= attachment.stamp then
-			task.wait() -- for deferred signals, so that all that came with the stamp is in this report
+			task.wait() -- for deferred signals, so that this report has every change that came with the stamp
 		end
 		local changes = Tracker.collect(attachment.tracker, opening)
 		local stamp = Stamps.current()
@@ -116,11 +117,11 @@ return function(shell: Types.Shell)
 			if next(attachments) == nil then
 				Lock.release()
 			end
-			tellOthers(key)
+			notifyOthers(key)
 		end
 	end
 
-	local function isBusyBesides(key: string): boolean
+	local function hasOtherProject(key: string): boolean
 		local first = next(attachments)
 		return first ~= nil and (first ~= key or next(attachments, first) ~= nil)
 	end
@@ -140,9 +141,9 @@ return function(shell: Types.Shell)
 		end
 	end
 
-	shell.handle("sync.hello", function(params: { key: string, listens: boolean? }, request)
+	app.handle("sync.hello", function(params: { key: string, listens: boolean? }, request)
 		if params.listens then
-			greeted[params.key] = request.peer
+			listeners[params.key] = request.peer
 		end
 		local ownMark, marked = MARK_PREFIX .. params.key, false
 		for name in ServerStorage:GetAttributes() do
@@ -155,20 +156,20 @@ return function(shell: Types.Shell)
 			session = `{session}:{params.key}`,
 			mark = mark,
 			marked = marked,
-			busy = isBusyBesides(params.key),
+			busy = hasOtherProject(params.key),
 			stamp = Stamps.current(),
 		}
 	end)
 
-	handleInTurn("sync.attach", function(params: { key: string, alone: boolean? }, request)
+	handleExclusively("sync.attach", function(params: { key: string, alone: boolean? }, request)
 		local key, peer = params.key, request.peer
-		if not peer.connected or params.alone and isBusyBesides(key) then
+		if not peer.connected or params.alone and hasOtherProject(key) then
 			error({ code = "busy", message = "another project is syncing to this place" })
 		end
 		if attachments[key] then
 			detach(key, attachments[key].peer)
 		end
-		claimLock()
+		acquireLock()
 
 		local reportIsDue = false
 		idsByKey[key] = idsByKey[key] or Ids.new()
@@ -185,20 +186,20 @@ return function(shell: Types.Shell)
 		peer.onGone(function()
 			detach(key, peer)
 		end)
-		tellOthers(key)
+		notifyOthers(key)
 		return { highestId = idsByKey[key].highest, stamp = Stamps.current() }
 	end)
 
-	shell.handle("sync.detach", function(params: { key: string }, request)
+	app.handle("sync.detach", function(params: { key: string }, request)
 		detach(params.key, request.peer)
 	end)
 
-	handleInTurn("sync.open", function(params, request)
+	handleExclusively("sync.open", function(params, request)
 		local tracker = trackerOf(params.key, request)
 		for _, class in params.services or {} do
 			local found, service = pcall(game.GetService, game, class)
 			if found and service then
-				tracker.suspects[service] = true
+				tracker.dirty[service] = true
 			end
 		end
 		local opening: { [Instance]: Tracker.Depth | "source" } = {}
@@ -212,7 +213,7 @@ return function(shell: Types.Shell)
 		return collect(attachments[params.key], opening)
 	end)
 
-	shell.handle("sync.read", function(params: { key: string, queries: { { id: number, keys: { string } } } }, request)
+	app.handle("sync.read", function(params: { key: string, queries: { { id: number, keys: { string } } } }, request)
 		local ids, pace = trackerOf(params.key, request).ids, Pace.new()
 		local function idOf(instance: Instance): number?
 			return ids.idOf[instance]
@@ -231,14 +232,14 @@ return function(shell: Types.Shell)
 		return replies
 	end)
 
-	handleInTurn("sync.patch", function(params: Protocol.Patch, request)
+	handleExclusively("sync.patch", function(params: Protocol.Patch, request)
 		local tracker, attachment = trackerOf(params.key, request), attachments[params.key]
 		local ops = table.move(params.ops, 1, #params.ops, #attachment.ops + 1, attachment.ops)
 		if params.more then
 			return {}
 		end
 		attachment.ops = {}
-		claimLock()
+		acquireLock()
 		local refusals
 		local wasCurrent = attachment.stamp == Stamps.current()
 		Stamps.record(params.label, function(edits)
@@ -248,15 +249,15 @@ return function(shell: Types.Shell)
 		if wasCurrent then
 			attachment.stamp = Stamps.current()
 		end
-		tellOthers(params.key)
+		notifyOthers(params.key)
 		return { refusals = refusals, changes = collect(attachment, {}) }
 	end)
 
-	shell.handle("sync.mark", function(params: { key: string, mark: string })
+	app.handle("sync.mark", function(params: { key: string, mark: string })
 		ServerStorage:SetAttribute(MARK_PREFIX .. params.key, params.mark)
 	end)
 
-	shell.handle("sync.identify", function(params: { placeId: number, gameId: number })
+	app.handle("sync.identify", function(params: { placeId: number, gameId: number })
 		if params.gameId ~= 0 then
 			game:SetUniverseId(params.gameId)
 		end
@@ -265,19 +266,19 @@ return function(shell: Types.Shell)
 		end
 	end)
 
-	shell.handle("sync.status", function(status: Protocol.Status, request)
+	app.handle("sync.status", function(status: Protocol.Status, request)
 		showStatus(status, request.peer)
 	end)
 
-	shell.handle("sync.classes", function(params)
+	app.handle("sync.classes", function(params)
 		return Dump.classes(params, finder(params.key))
 	end)
 
-	shell.handle("sync.dump", function(params)
+	app.handle("sync.dump", function(params)
 		return Dump.instances(params, finder(params.key))
 	end)
 
-	handleInTurn("sync.restore", function(params: Protocol.Restore)
+	handleExclusively("sync.restore", function(params: Protocol.Restore)
 		local refusals
 		undoStep("Restore with rbxls", function()
 			refusals = restore(params)

@@ -1,6 +1,6 @@
 --!strict
--- The toolbar button and the docked window: the connection, a row for each
--- project, and the questions that await an answer.
+-- The toolbar button and the docked window, which shows the connection, a row for each project, and the
+-- open questions. This module holds the state, View draws it, and Look makes the elements.
 
 local Look = require(script.Look)
 local Types = require(script.Parent.Types)
@@ -37,8 +37,8 @@ local function createWindow(plugin: any): DockWidgetPluginGui
 	return window
 end
 
--- Returns a function that has one part of the page drawn again, once however often
--- it is asked. Parts are apart so that a sync does not replace a button under the mouse.
+-- Returns a function that redraws one section of the page. Several calls in a row redraw it
+-- once. Sections are separate so that a sync does not replace a button under the mouse.
 local function section(page: Instance, draw: (Instance, View.State) -> (), state: View.State): () -> ()
 	local frame = Look.card(page, Color3.new())
 	frame.BackgroundTransparency = 1
@@ -105,7 +105,7 @@ function Widget.new(plugin: Plugin): Widget
 		end,
 		ask = function(question: Types.Question, onChoice: (choice: string) -> ()): () -> ()
 			local card: View.Card
-			local function withdraw(): boolean
+			local function remove(): boolean
 				local index = table.find(state.cards, card)
 				if index then
 					table.remove(state.cards, index)
@@ -116,7 +116,7 @@ function Widget.new(plugin: Plugin): Widget
 			card = {
 				question = question,
 				choose = function(choice: string)
-					if withdraw() then
+					if remove() then
 						task.spawn(onChoice, choice)
 					end
 				end,
@@ -124,7 +124,7 @@ function Widget.new(plugin: Plugin): Widget
 			table.insert(state.cards, card)
 			window.Enabled = true
 			redrawCards()
-			return withdraw
+			return remove
 		end,
 		destroy = function()
 			if theme then
