@@ -1,5 +1,5 @@
 --!strict
--- The types that features, such as Sync, use to talk to rbxls and the widget. docs/protocol.md has the rules.
+-- The types that features, such as Sync, use to talk to rbxls and the widget. docs/contributing/protocols.md has the rules.
 
 -- What a handler may raise, and what a failed call raises. `mend` is the protocol's name for how to fix it.
 export type RpcError = { code: string?, message: string, mend: string? }

@@ -5,7 +5,7 @@
 // through the server. The state of a playtest is kept by those copies, never here. So all of the
 // user's processes see the same state, also for a playtest that was started by hand.
 //
-// docs/protocol.md lists the calls. The plugin's side is plugin/studio/Playtest.
+// docs/contributing/protocols.md lists the calls. The plugin's side is plugin/studio/Playtest.
 package control
 
 import (

@@ -1,6 +1,6 @@
 // Package wire implements the bridge's protocol: the messages (here), how they are written to a
 // connection (conn.go), and the handshake in which both ends prove that they have the user's secret
-// (handshake.go). docs/protocol.md describes it. The plugin's side is plugin/studio/Bridge.
+// (handshake.go). docs/contributing/protocols.md describes it. The plugin's side is plugin/studio/Bridge.
 package wire
 
 import "encoding/json"

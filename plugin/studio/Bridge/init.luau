@@ -1,7 +1,7 @@
 --!strict
 -- Keeps this copy of the plugin connected to the hub: the server, in one of the user's rbxls processes, that
 -- forwards messages. The layers, from the bottom: a Link (Socket, or Polling if that fails) carries text, a
--- Stream splits it into messages, and a Peer turns those into calls. See docs/protocol.md.
+-- Stream splits it into messages, and a Peer turns those into calls. See docs/contributing/protocols.md.
 
 local Config = require(script.Parent.Config)
 local Http = require(script.Http)

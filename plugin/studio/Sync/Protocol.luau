@@ -1,5 +1,5 @@
 --!strict
--- The shapes of sync's messages, which docs/sync-protocol.md describes.
+-- The shapes of sync's messages, which docs/contributing/protocols.md describes.
 
 local Base64 = require(script.Parent.Parent.Base64)
 

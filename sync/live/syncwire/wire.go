@@ -1,6 +1,6 @@
 // Package syncwire defines the messages between package live, here called the server, and the
 // plugin's Sync module. The plugin only reports what is in Studio and applies patches. The
-// server makes every decision. docs/sync-protocol.md describes the exchange.
+// server makes every decision. docs/contributing/protocols.md describes the exchange.
 package syncwire
 
 import (
