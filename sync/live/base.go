@@ -24,10 +24,10 @@ type record struct {
 	Name   syncwire.Text `json:"name,omitempty"`
 	// Class is empty if only the instance's name and parent have been synced.
 	Class    string      `json:"class,omitempty"`
-	Text     string      `json:"text,omitempty"` // hash of the source
+	Text     string      `json:"text,omitempty"`     // hash of the source
 	Settings string      `json:"settings,omitempty"` // hash of the settings
-	Keys     []string    `json:"keys,omitempty"` // the settings to reset if the files stop giving them
-	File     string      `json:"file,omitempty"` // the file that holds the source
+	Keys     []string    `json:"keys,omitempty"`     // the settings to reset if the files stop giving them
+	File     string      `json:"file,omitempty"`     // the file that holds the source
 	Studio   syncwire.ID `json:"studio,omitempty"`
 }
 
@@ -48,7 +48,7 @@ type base struct {
 	stamp      string // the stamp of the last patch that the records include
 
 	records   map[int]record // as read from the file, until loadLinks takes them; nil if there is no base
-	inherited bool // the records come from an earlier session
+	inherited bool           // the records come from an earlier session
 
 	pending map[int]record // unsaved changes, by key; an empty record is a deletion
 	// markIsStale is true when the place's mark names an older revision.

@@ -23,8 +23,8 @@ type link struct {
 	// applied is the file whose settings were last sent to Studio on this connection, or nil.
 	applied *tree.Instance
 
-	reread     bool // its children were moved, so relink it even if its file is unchanged
-	moved      bool // its file was just moved here, and should appear in the next snapshot
+	reread     bool   // its children were moved, so relink it even if its file is unchanged
+	moved      bool   // its file was just moved here, and should appear in the next snapshot
 	writeError string // why Studio's change could not be written to the files
 }
 

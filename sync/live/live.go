@@ -43,7 +43,7 @@ type Options struct {
 type Wishes struct {
 	TwoWay bool `json:"twoWay"`
 	Pair   bool `json:"pair"` // sync with a place that the project is not yet paired with
-	Yes    bool `json:"yes"` // let the first sync replace things without asking
+	Yes    bool `json:"yes"`  // let the first sync replace things without asking
 }
 
 // Sync is one process's handle on a project's sync.

@@ -20,7 +20,7 @@ type ownership uint8
 const (
 	ownerUnknown ownership = iota
 	available              // it could be paired
-	unavailable // another project has it, or the project's settings block it
+	unavailable            // another project has it, or the project's settings block it
 	ours
 )
 
@@ -29,8 +29,8 @@ type pairChoice uint8
 
 const (
 	notAsked      pairChoice = iota
-	syncRequested // the user asked to sync, but not to which place
-	mustAsk // only an answer can pair it now, even if the other windows close
+	syncRequested            // the user asked to sync, but not to which place
+	mustAsk                  // only an answer can pair it now, even if the other windows close
 	accepted
 	declined
 )

@@ -19,7 +19,7 @@ type plan struct {
 	removals        []step // these go last, after everything that stays has moved out
 	newIDs          map[*link]syncwire.ID
 	replacedIDs     set[syncwire.ID] // ids that pass to a new instance
-	settingsToCheck []*link // links whose settings may differ
+	settingsToCheck []*link          // links whose settings may differ
 
 	losses     []string // what the steps would overwrite or delete, to show before a first sync
 	mismatches []mismatch
@@ -29,7 +29,7 @@ type plan struct {
 // A step is one op of the patch, with the link and the instance that it changes.
 type step struct {
 	syncwire.Op
-	link *link // nil for an untracked instance
+	link *link     // nil for an untracked instance
 	old  *instance // nil for a new instance
 	// replaced holds Studio's values of the op's settings.
 	replaced []syncwire.Setting

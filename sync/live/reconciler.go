@@ -36,8 +36,8 @@ type reconciler struct {
 	lastID    syncwire.ID
 	knownIDs  map[syncwire.ID]*link // links by the instance ids that an earlier connection used
 
-	toCompare set[*link] // its file, instance and record may differ
-	toMatch   set[*link] // it may have children that are not linked yet
+	toCompare set[*link]     // its file, instance and record may differ
+	toMatch   set[*link]     // it may have children that are not linked yet
 	toOpen    set[*instance] // its children must be fetched
 	toFetch   set[*instance] // only the hash of its source is known
 	untracked set[*instance] // only Studio has it, inside a folder that the files control
@@ -45,8 +45,8 @@ type reconciler struct {
 	drafts    set[*instance] // its text is not committed
 	byHand    byHand
 
-	stamp      string // the place's stamp, as last reported
-	foreign    bool // until fetchStudio ends, reported changes may not be the user's edits
+	stamp      string   // the place's stamp, as last reported
+	foreign    bool     // until fetchStudio ends, reported changes may not be the user's edits
 	unverified set[any] // the links and instances reported while foreign was set; see unverified.go
 
 	services set[string] // services that we have asked Studio to create
@@ -115,7 +115,7 @@ type pass struct {
 
 // outcome is what a pass left for the user.
 type outcome struct {
-	losses     []string // what the first sync would replace, if the user has not confirmed it
+	losses     []string    // what the first sync would replace, if the user has not confirmed it
 	replaced   comparisons // the scripts among them
 	mismatches []mismatch
 	diskErr    error

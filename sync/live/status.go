@@ -60,7 +60,7 @@ type State string
 // The states of a place.
 const (
 	Starting State = "starting" // it is being compared with the files, and brought up to date
-	Synced   State = "synced" // except for its questions and warnings
+	Synced   State = "synced"   // except for its questions and warnings
 	Waiting  State = "waiting"  // for an answer, a teammate or the files
 	Unpaired State = "unpaired" // it is not this project's
 	Failed   State = "failed"

@@ -25,10 +25,11 @@ type writeBack struct {
 
 	// Reset for each round:
 	changedPaths   set[string]
-	changedParents set[string] // the folders above changedPaths
-	waitsFor       map[any]any // for a link or untracked instance, the one that must change first
-	blockers       []*link // links whose names another instance needs
-	diskErr        error // the first error from the disk itself
+	changedParents set[string]                  // the folders above changedPaths
+	waitsFor       map[any]any                  // for a link or untracked instance, the one that must change first
+	blockers       []*link                      // links whose names another instance needs
+	byName         map[*link]map[string][]*link // a cache for childrenNamed
+	diskErr        error                        // the first error from the disk itself
 }
 
 // errLater puts a change off until the next round.
@@ -58,6 +59,7 @@ func (w *writeBack) writer(routine bool) *state.Writer {
 func (w *writeBack) writeRound() {
 	w.changedPaths, w.changedParents, w.waitsFor, w.blockers = set[string]{}, set[string]{}, map[any]any{}, nil
 	w.diskErr = nil
+	w.byName = map[*link]map[string][]*link{}
 	var links []*link
 	for _, l := range w.linksToCompare() {
 		l.writeError = ""
@@ -178,10 +180,27 @@ func (w *writeBack) edit(l *link) error {
 	return nil
 }
 
+// childrenNamed returns the children of parent that have had a name, in any case, during this round.
+func (w *writeBack) childrenNamed(parent *link, name string) []*link {
+	if w.byName[parent] == nil {
+		w.byName[parent] = map[string][]*link{}
+		for _, child := range parent.children {
+			w.indexName(child)
+		}
+	}
+	return w.byName[parent][state.FoldName(name)]
+}
+
+func (w *writeBack) indexName(l *link) {
+	if index := w.byName[l.parent]; index != nil {
+		index[state.FoldName(l.name)] = append(index[state.FoldName(l.name)], l)
+	}
+}
+
 // checkNameIsFree fails if a sibling has this name in the files, or had it and is not yet deleted in Studio.
 func (w *writeBack) checkNameIsFree(subject any, parent *link, name string) error {
-	for _, blocker := range parent.children {
-		if blocker != subject && (blocker.file != nil || blocker.studio != nil) && strings.EqualFold(blocker.name, name) {
+	for _, blocker := range w.childrenNamed(parent, name) {
+		if blocker != subject && blocker.parent == parent && (blocker.file != nil || blocker.studio != nil) && strings.EqualFold(blocker.name, name) {
 			w.waitsFor[subject], w.blockers = blocker, append(w.blockers, blocker)
 			return fmt.Errorf("%s has that name in the files. Rename one of the two.", blocker)
 		}
@@ -258,9 +277,12 @@ func (w *writeBack) relocate(l, parent *link, name string) error {
 	}
 	w.addChange(Moved, l, to)
 	l.mustReread()
-	l.parent.children = without(l.parent.children, l)
+	if l.parent != parent {
+		l.parent.children = without(l.parent.children, l)
+		parent.children = append(parent.children, l)
+	}
 	l.parent, l.name, l.moved = parent, name, true
-	parent.children = append(parent.children, l)
+	w.indexName(l)
 	l.mustReread()
 	w.toMatch.add(parent)
 	w.recordPosition(l)

@@ -105,7 +105,7 @@ type Open struct {
 	Shallow  []ID     `json:"shallow,omitempty"`
 	Deep     []ID     `json:"deep,omitempty"`
 	Services []string `json:"services,omitempty"` // services to create first, since some exist only after GetService
-	Sources  []ID     `json:"sources,omitempty"` // scripts whose full source is needed
+	Sources  []ID     `json:"sources,omitempty"`  // scripts whose full source is needed
 }
 
 // Changes is everything that the plugin has not reported yet. Parents come before their children.
