@@ -30,7 +30,7 @@ const (
 // Options says which bridge to join. The zero value is the user's own.
 type Options struct {
 	Home string // the user's folder
-	Port int // overrides the port that is stored there
+	Port int    // overrides the port that is stored there
 }
 
 // Dir returns the user's folder.
@@ -67,7 +67,7 @@ type Bridge struct {
 	peers      []*peer    // oldest first
 	sessions   []*Session // oldest first
 	problems   []*problem // those that still apply
-	serial     int // the number of the newest session or problem
+	serial     int        // the number of the newest session or problem
 	claims     map[string]*claim
 	hubStarted time.Time
 }

@@ -62,7 +62,8 @@ func (b *Bridge) add(conn *wire.Conn, member wire.Member) {
 	b.serial++
 	session := newSession(conn, member, b.serial, b.report)
 	b.serveLock(session)
-	b.peers, b.sessions = append(b.peers, session.peer), append(b.sessions, session)
+	b.peers = append(b.peers, session.peer)
+	b.sessions = append(b.sessions, session)
 	b.problems = nil
 	if session.Outdated() {
 		b.addProblem(errOtherPlugin)

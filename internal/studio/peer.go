@@ -21,13 +21,13 @@ type peer struct {
 	wire.Member
 	conn    *wire.Conn
 	handler func(wire.Header) Handler // returns nil for an unknown method
-	report  func(error) // for errors that have no caller to return to
+	report  func(error)               // for errors that have no caller to return to
 	ctx     context.Context
 	end     context.CancelCauseFunc
 
 	mu       sync.Mutex
 	lastID   int64
-	outgoing map[int64]chan wire.Message // our calls that wait for a reply
+	outgoing map[int64]chan wire.Message  // our calls that wait for a reply
 	incoming map[int64]context.CancelFunc // its calls that we are handling
 	inbox    []func()
 	draining bool
@@ -62,7 +62,8 @@ func (r *peer) call(ctx context.Context, header wire.Header, params, result any)
 	answer := make(chan wire.Message, 1)
 	r.mu.Lock()
 	r.lastID++
-	header.Kind, header.ID = wire.KindCall, r.lastID
+	header.Kind = wire.KindCall
+	header.ID = r.lastID
 	r.outgoing[header.ID] = answer
 	r.mu.Unlock()
 	defer func() {
@@ -124,7 +125,8 @@ func (r *peer) drain() {
 	for {
 		r.mu.Lock()
 		batch := r.inbox
-		r.inbox, r.draining = nil, len(batch) > 0
+		r.inbox = nil
+		r.draining = len(batch) > 0
 		r.mu.Unlock()
 		if len(batch) == 0 {
 			return

@@ -27,8 +27,12 @@ local function create(): Instance
 	end
 	local helper: any = Instance.new(if Place.role == "server" then "Script" else "LocalScript")
 	local call = Instance.new("BindableFunction")
-	call.Name, call.Parent = "Call", helper
-	helper.Name, helper.Archivable, helper.Source, helper.Parent = "rbxls", false, SOURCE, home
+	call.Name = "Call"
+	call.Parent = helper
+	helper.Name = "rbxls"
+	helper.Archivable = false
+	helper.Source = SOURCE
+	helper.Parent = home
 	current = helper
 	return helper
 end

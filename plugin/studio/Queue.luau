@@ -14,7 +14,8 @@ local Queue = {}
 
 function Queue.new<T>(): Queue<T>
 	local items: { [number]: T } = {}
-	local first, last = 1, 0
+	local first = 1
+	local last = 0
 	local closed = false
 	local taker: thread? = nil
 

@@ -15,7 +15,8 @@ end
 
 return function(app: Types.App)
 	app.handle("place.signals", function(): string
-		local bindable, folder = Instance.new("BindableEvent"), Instance.new("Folder")
+		local bindable = Instance.new("BindableEvent")
+		local folder = Instance.new("Folder")
 		local ordinary = runsAtOnce(bindable.Event, function()
 			bindable:Fire()
 		end)

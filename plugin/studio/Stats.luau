@@ -23,7 +23,8 @@ local PROPERTIES = {
 
 return function(app: Types.App)
 	app.handle("stats.read", function()
-		local stats: any, values = game:GetService("Stats"), {}
+		local stats: any = game:GetService("Stats")
+		local values = {}
 		local function read(name: string, get: () -> number)
 			local ok, value = pcall(get)
 			values[name] = if ok and math.abs(value) < math.huge then value else nil

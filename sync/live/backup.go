@@ -21,7 +21,8 @@ func (r *reconciler) backUp(ctx context.Context, steps []step) (entry int, err e
 	for _, s := range steps {
 		switch {
 		case s.Kind == syncwire.Remove, s.Kind == syncwire.Replace:
-			removed, roots = append(removed, s.old), append(roots, syncwire.Root{ID: s.ID, Alone: s.Kind == syncwire.Replace})
+			removed = append(removed, s.old)
+			roots = append(roots, syncwire.Root{ID: s.ID, Alone: s.Kind == syncwire.Replace})
 			keeper.Routine = false
 		case s.Kind == syncwire.SetSource && s.old.source != "":
 			items = append(items, textItem(s.old, false))

@@ -103,7 +103,8 @@ func (b *base) replace(old, next record) {
 
 func (b *base) drop(r record) {
 	if r.exists() {
-		b.pending[r.Key], b.markIsStale = record{}, true
+		b.pending[r.Key] = record{}
+		b.markIsStale = true
 	}
 }
 

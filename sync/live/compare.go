@@ -53,13 +53,16 @@ type comparisons []Comparison
 func (list *comparisons) add(l *link, s *instance) {
 	var c Comparison
 	if s != nil {
-		c.Instance, c.Studio = s.String(), s.source
+		c.Instance = s.String()
+		c.Studio = s.source
 	}
 	if l != nil {
-		c.Instance, c.File = l.String(), l.base.File
+		c.Instance = l.String()
+		c.File = l.base.File
 	}
 	if l != nil && l.file != nil {
-		c.File, c.Files = l.file.Origin.File, l.file.Source()
+		c.File = l.file.Origin.File
+		c.Files = l.file.Source()
 	}
 	if c.Files != c.Studio {
 		*list = append(*list, c)

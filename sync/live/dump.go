@@ -41,7 +41,8 @@ func dump(ctx context.Context, session *studio.Session, request syncwire.Dump) (
 	if err := session.Call(ctx, syncwire.MethodClasses, request, &classes); err != nil {
 		return nil, err
 	}
-	request.Sealed, request.Properties = sealedClasses, map[string][]syncwire.Setting{}
+	request.Sealed = sealedClasses
+	request.Properties = map[string][]syncwire.Setting{}
 	for _, class := range classes {
 		if properties := storedProperties(api.Class(class)); len(properties) > 0 {
 			request.Properties[class] = properties

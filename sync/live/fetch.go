@@ -56,7 +56,8 @@ func (r *reconciler) missingSources() (ids []syncwire.ID) {
 		case s.digest == "" || r.instances[s.id] != s:
 			delete(r.toFetch, s)
 		case l != nil && l.file != nil && diff.Digest(l.file.Source()) == s.digest:
-			s.source, s.digest = l.file.Source(), ""
+			s.source = l.file.Source()
+			s.digest = ""
 			delete(r.toFetch, s)
 		default:
 			ids = append(ids, s.id)
@@ -111,8 +112,11 @@ func (r *reconciler) applyReport(changes syncwire.Changes) error {
 			r.dirty.all = true
 		}
 		s.moveTo(parent)
-		s.name, s.source = string(reported.Name), textfile.Decode([]byte(reported.Source))
-		s.runContext, s.opened, s.settingsRead = reported.RunContext, reported.Opened, false
+		s.name = string(reported.Name)
+		s.source = textfile.Decode([]byte(reported.Source))
+		s.runContext = reported.RunContext
+		s.opened = reported.Opened
+		s.settingsRead = false
 		s.digest = reported.Digest
 		if s.digest != "" {
 			r.toFetch.add(s)
@@ -235,7 +239,9 @@ func (r *reconciler) bind(l *link, s *instance) {
 		r.refs.retarget(l.file)
 		r.recordPosition(l)
 	}
-	l.studio, s.link, s.written = s, l, false
+	l.studio = s
+	s.link = l
+	s.written = false
 	r.updateRecord(l, func(b *record) { b.Studio = s.id })
 	r.toCompare.add(l)
 	r.toMatch.add(l)

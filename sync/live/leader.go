@@ -143,7 +143,8 @@ func (s *leader) status() *Status {
 	files := s.watcher.State()
 	status := &Status{Broken: asDiagnostic(files.Err), TwoWay: s.sharedOptions().TwoWay, Places: []Place{}}
 	if files.Project != nil {
-		status.Project, status.Warnings = files.Project.Name, files.Project.Warnings
+		status.Project = files.Project.Name
+		status.Warnings = files.Project.Warnings
 	}
 	for _, w := range s.windows {
 		if w.place.State != "" {

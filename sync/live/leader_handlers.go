@@ -133,10 +133,13 @@ func (s *leader) request(ctx context.Context, asked request) (any, error) {
 	var requestID int
 	var windows []*window
 	s.update(func() {
-		requestID, windows = s.version, slices.Clone(s.windows)
+		requestID = s.version
+		windows = slices.Clone(s.windows)
 		pair := asked.Pair && !slices.ContainsFunc(windows, func(w *window) bool { return w.ownership == ours })
 		for _, w := range windows {
-			w.inbox.requestID, w.inbox.poll, w.inbox.retry = requestID, true, w.inbox.retry || asked.Pair
+			w.inbox.requestID = requestID
+			w.inbox.poll = true
+			w.inbox.retry = w.inbox.retry || asked.Pair
 			if pair && s.pairChoices[w.session.Info().ID] != accepted {
 				s.pairChoices[w.session.Info().ID] = syncRequested
 			}

@@ -125,19 +125,22 @@ func traitsOf(file *tree.Instance) diff.Traits {
 
 // loadLinks makes a link for each record of the base.
 func (r *reconciler) loadLinks() {
-	r.root, r.lastKey = &link{key: rootKey}, rootKey
+	r.root = &link{key: rootKey}
+	r.lastKey = rootKey
 	links := map[int]*link{rootKey: r.root}
 	keys := slices.Sorted(maps.Keys(r.base.records))
 	for _, key := range keys {
 		if key != rootKey {
 			links[key] = &link{key: key}
 		}
-		links[key].base, links[key].name = r.base.records[key], string(r.base.records[key].Name)
+		links[key].base = r.base.records[key]
+		links[key].name = string(r.base.records[key].Name)
 		r.lastKey = max(r.lastKey, key)
 	}
 	for _, key := range keys {
 		if l, parent := links[key], links[links[key].base.Parent]; parent != nil && l != r.root {
-			l.parent, parent.children = parent, append(parent.children, l)
+			l.parent = parent
+			parent.children = append(parent.children, l)
 		}
 	}
 	r.root.walk(func(l *link) {
@@ -216,7 +219,8 @@ func (r *reconciler) updateRecord(l *link, change func(*record)) {
 func (r *reconciler) recordPosition(l *link) {
 	r.updateRecord(l, func(b *record) {
 		if l.parent != nil {
-			b.Parent, b.Name = l.parent.key, syncwire.Text(l.name)
+			b.Parent = l.parent.key
+			b.Name = syncwire.Text(l.name)
 		}
 	})
 }
@@ -224,6 +228,8 @@ func (r *reconciler) recordPosition(l *link) {
 // recordContent records Studio's class and source as synced. The file must have the same.
 func (r *reconciler) recordContent(l *link) {
 	r.updateRecord(l, func(b *record) {
-		b.Class, b.Text, b.File = l.studio.class, diff.Digest(l.studio.source), scriptFile(l.file)
+		b.Class = l.studio.class
+		b.Text = diff.Digest(l.studio.source)
+		b.File = scriptFile(l.file)
 	})
 }

@@ -116,7 +116,8 @@ func (s *Sync) follow(ctx context.Context, failed <-chan error, onUpdate func(Up
 		case ctx.Err() != nil:
 			return
 		case err == nil:
-			seen, update.Shared = update.Cursor, update.Cursor.Process != s.bridge.ID()
+			seen = update.Cursor
+			update.Shared = update.Cursor.Process != s.bridge.ID()
 			onUpdate(update)
 			continue
 		case !isLeaderChange(err) && err.Error() != lastError:

@@ -49,7 +49,9 @@ func (w *window) setPairChoice(v pairChoice) {
 
 // pair attaches to the place if the project may sync with it. Otherwise it returns a result that says why not.
 func (w *window) pair(ctx context.Context, p *project.Project, options Wishes) (unpaired *stepResult, err error) {
-	s, info, choice := w.leader, w.session.Info(), w.pairChoice()
+	s := w.leader
+	info := w.session.Info()
+	choice := w.pairChoice()
 	if w.reconciler == nil {
 		if err := w.session.Call(ctx, syncwire.MethodHello, syncwire.Hello{Project: s.key, Listens: true}, &w.hello); err != nil {
 			return nil, err
@@ -105,7 +107,8 @@ func (w *window) askIfAmbiguous(p *project.Project, options Wishes, choice pairC
 	var reason string
 	switch {
 	case w.hello.Busy:
-		now.ownership, reason = unavailable, "Another project is syncing to it."
+		now.ownership = unavailable
+		reason = "Another project is syncing to it."
 		if otherWindows.has(ours) {
 			now.Reason = "another project is syncing to this place"
 			return now

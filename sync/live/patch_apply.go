@@ -60,7 +60,8 @@ func (r *reconciler) send(ctx context.Context, steps []step) (result syncwire.Pa
 	for len(steps) > 0 && err == nil {
 		part := syncwire.Patch{Project: r.key, Label: "Sync " + r.project.Name}
 		for size := 0; len(steps) > 0 && size < partSize; steps = steps[1:] {
-			part.Ops, size = append(part.Ops, steps[0].Op), size+steps[0].Weight()
+			part.Ops = append(part.Ops, steps[0].Op)
+			size = size + steps[0].Weight()
 		}
 		part.More = len(steps) > 0
 		err = r.session.Call(ctx, syncwire.MethodPatch, part, &result)
@@ -93,7 +94,8 @@ func (s step) change() Change {
 // reportRefusals warns about what Studio rejected, with one warning for each class and
 // setting. It returns the steps that were not applied.
 func (r *reconciler) reportRefusals(steps []step, refusals []syncwire.Refusal) set[int] {
-	failed, bySetting := set[int]{}, map[string][]syncwire.Refusal{}
+	failed := set[int]{}
+	bySetting := map[string][]syncwire.Refusal{}
 	for _, refused := range refusals {
 		if refused.Op < 1 || refused.Op > len(steps) {
 			continue
@@ -115,7 +117,8 @@ func (r *reconciler) reportRefusals(steps []step, refusals []syncwire.Refusal) s
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(bySetting)) {
-		first, others := bySetting[key][0], ""
+		first := bySetting[key][0]
+		others := ""
 		if more := len(bySetting[key]) - 1; more > 0 {
 			others = " and " + diag.Count(more, "other")
 		}
@@ -142,7 +145,8 @@ func (r *reconciler) commit(s step) {
 		r.recordSettings(l)
 		fallthrough
 	case syncwire.SetSource:
-		l.studio.class, l.studio.source = l.file.Class, l.file.Source()
+		l.studio.class = l.file.Class
+		l.studio.source = l.file.Source()
 		r.recordContent(l)
 	case syncwire.Move:
 		s.old.name = l.name

@@ -181,7 +181,8 @@ func (p *plan) create(l *link, top bool) (size int) {
 	p.lastID += 2
 	p.newIDs[l] = p.lastID
 	op := opFor(syncwire.Create, l)
-	op.Parent, op.Name = p.idOf(l.parent), syncwire.Text(l.name)
+	op.Parent = p.idOf(l.parent)
+	op.Name = syncwire.Text(l.name)
 	p.add(l, op, 0)
 	index := len(p.steps) - 1
 	p.refs.retarget(l.file)

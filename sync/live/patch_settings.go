@@ -85,7 +85,8 @@ func opFor(kind string, l *link) syncwire.Op {
 	}
 	if slices.Contains(sealedClasses, file.Class) {
 		alone := *file
-		alone.Children, alone.Properties = nil, maps.Clone(file.Properties)
+		alone.Children = nil
+		alone.Properties = maps.Clone(file.Properties)
 		for _, key := range refKeys(file) {
 			delete(alone.Properties, key)
 		}
@@ -185,7 +186,8 @@ func (p *plan) changedSettings() map[*link][]string {
 		if l.applied == l.file {
 			continue
 		}
-		class, settings := api.Class(l.file.Class), diff.SettingsOf(l.file)
+		class := api.Class(l.file.Class)
+		settings := diff.SettingsOf(l.file)
 		keys := slices.DeleteFunc(l.changedKeys(settings), func(key string) bool { return isIrrelevant(class, key, settings[key]) || l.isSetByHand(key) })
 		isSealed := func(key string) bool { return slices.Contains(sealedClasses, l.file.Class) && !isSettable(class, key) }
 		if l.base.Settings != "" && slices.ContainsFunc(keys, isSealed) {
@@ -237,7 +239,8 @@ func (p *plan) planSet(l *link, wanted, present []syncwire.Setting) {
 		changes = append(changes, wanted[i])
 		defaultValue, _ := defaultOf(api.Class(l.file.Class), old.Key)
 		if old.Value != nil && !syncwire.Alike(syncwire.Encode(defaultValue), old.Value) {
-			replaced, lost = append(replaced, old), append(lost, old.Key)
+			replaced = append(replaced, old)
+			lost = append(lost, old.Key)
 		}
 	}
 	if len(changes) == 0 {

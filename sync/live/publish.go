@@ -38,7 +38,9 @@ func (w *window) publish(now stepResult, requestID int) {
 		if now.ownership != w.ownership {
 			w.leader.wakeAll()
 		}
-		w.place, w.ownership, w.doneRequestID = place, now.ownership, requestID
+		w.place = place
+		w.ownership = now.ownership
+		w.doneRequestID = requestID
 	})
 }
 

@@ -89,10 +89,12 @@ func (w *window) mismatchQuestions(mismatches []mismatch, twoWay bool) (question
 }
 
 func (w *window) question(title string, mismatches []mismatch) openQuestion {
-	r, ids := w.reconciler, []string{w.hello.Session}
+	r := w.reconciler
+	ids := []string{w.hello.Session}
 	open := openQuestion{Question: Question{Title: title, Choices: []Choice{KeepFiles, KeepStudio}}}
 	for _, d := range mismatches {
-		ids, open.Lines = append(ids, d.id()), append(open.Lines, d.String())
+		ids = append(ids, d.id())
+		open.Lines = append(open.Lines, d.String())
 		open.scripts.addMismatch(d)
 	}
 	open.ID = diff.Digest(strings.Join(ids, " "))

@@ -14,7 +14,8 @@ func (r *reconciler) relink(l *link, file *tree.Instance) {
 	if old == file && !l.reread {
 		return
 	}
-	l.file, l.reread = file, false
+	l.file = file
+	l.reread = false
 	r.toCompare.add(l)
 	r.refs.index(l, old)
 	r.byHand.index(l)
@@ -50,10 +51,12 @@ func (r *reconciler) relinkChildren(parent *link, links []*link, files []*tree.I
 		Name:   func(i int) string { return files[i].Name },
 		Traits: func(i int) diff.Traits { return traitsOf(files[i]) },
 	})
-	found, taken := make([]*link, len(files)), make([]bool, len(links))
+	found = make([]*link, len(files))
+	taken := make([]bool, len(links))
 	for i, match := range matches {
 		if match != diff.None {
-			found[i], taken[match] = links[match], true
+			found[i] = links[match]
+			taken[match] = true
 		}
 	}
 	for i, l := range links {

@@ -34,7 +34,8 @@ func (r restorer) locate(item state.Item) (string, error) {
 	if parts == nil || r.has(file) {
 		return file, nil
 	}
-	stem, suffix := path.Join(path.Dir(file), parts[1]), parts[2]
+	stem := path.Join(path.Dir(file), parts[1])
+	suffix := parts[2]
 	for _, candidate := range []string{stem + otherSpelling(suffix), stem + "/init" + suffix, stem + "/init" + otherSpelling(suffix)} {
 		if r.has(candidate) {
 			return candidate, nil

@@ -20,7 +20,8 @@ func moveEntry(writer *state.Writer, from, to string) error {
 
 // brokenByMove returns the path, within from, of a link that would lead somewhere else after the move. It returns "" if there is none.
 func brokenByMove(from, to string) (broken string) {
-	from, to = withRealParent(from), withRealParent(to)
+	from = withRealParent(from)
+	to = withRealParent(to)
 	// What cannot be read is left for the move to report.
 	_ = filepath.WalkDir(from, func(link string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Type()&fs.ModeSymlink == 0 {

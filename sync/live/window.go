@@ -74,7 +74,8 @@ func (w *window) run(ctx context.Context) {
 		case ctx.Err() != nil || errors.Is(err, studio.ErrGone):
 			return
 		case err != nil:
-			again, wait = time.After(wait), min(2*wait, maxRetryDelay)
+			again = time.After(wait)
+			wait = min(2*wait, maxRetryDelay)
 		default:
 			wait = minRetryDelay
 		}
@@ -127,7 +128,8 @@ func (w *window) notify(method string, params any) { _ = w.session.Notify(method
 
 func (w *window) detach() {
 	if w.reconciler != nil {
-		w.reconciler, w.pairingStored = nil, false
+		w.reconciler = nil
+		w.pairingStored = false
 		w.notify(syncwire.MethodDetach, w.leader.key)
 	}
 }
@@ -136,7 +138,8 @@ func (w *window) detach() {
 func (w *window) runStep(ctx context.Context) error {
 	s := w.leader
 	s.mu.Lock()
-	in, options := w.inbox, s.sharedOptions()
+	in := w.inbox
+	options := s.sharedOptions()
 	w.inbox = inbox{requestID: in.requestID}
 	s.mu.Unlock()
 
@@ -235,7 +238,8 @@ func (w *window) step(ctx context.Context, in inbox, options Wishes) (stepResult
 	}
 	slices.Sort(refusals)
 	if len(refusals) > 0 {
-		now.State, now.Reason = Failed, strings.Join(truncate(refusals, 3), "\n")
+		now.State = Failed
+		now.Reason = strings.Join(truncate(refusals, 3), "\n")
 	}
 	return now, nil
 }
@@ -253,7 +257,8 @@ func (w *window) currentFiles(ctx context.Context, d dirtyFiles) (watch.State, e
 
 // storePairing records, in both the place and the project, that the two have synced.
 func (w *window) storePairing() error {
-	r, info := w.reconciler, w.session.Info()
+	r := w.reconciler
+	info := w.session.Info()
 	if r.base.markIsStale {
 		r.base.markIsStale = false
 		w.notify(syncwire.MethodMark, syncwire.Mark{Project: r.key, Mark: r.base.mark()})
@@ -261,7 +266,8 @@ func (w *window) storePairing() error {
 	if w.pairingStored {
 		return nil
 	}
-	w.pairingStored, w.lastSync = true, time.Now()
+	w.pairingStored = true
+	w.lastSync = time.Now()
 	if ids := r.project.Settings; ids.PlaceID != 0 && ids.PlaceID != info.PlaceID || ids.GameID != 0 && ids.GameID != info.GameID {
 		w.notify(syncwire.MethodIdentify, syncwire.Identify{PlaceID: ids.PlaceID, GameID: ids.GameID})
 	}

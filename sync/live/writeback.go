@@ -57,7 +57,10 @@ func (w *writeBack) writer(routine bool) *state.Writer {
 
 // writeRound writes the changes that are possible now, and marks their files as dirty.
 func (w *writeBack) writeRound() {
-	w.changedPaths, w.changedParents, w.waitsFor, w.blockers = set[string]{}, set[string]{}, map[any]any{}, nil
+	w.changedPaths = set[string]{}
+	w.changedParents = set[string]{}
+	w.waitsFor = map[any]any{}
+	w.blockers = nil
 	w.diskErr = nil
 	w.byName = map[*link]map[string][]*link{}
 	var links []*link
@@ -154,7 +157,8 @@ func (w *writeBack) reportChanges() {
 }
 
 func (w *writeBack) edit(l *link) error {
-	s, file := l.studio, scriptFile(l.file)
+	s := l.studio
+	file := scriptFile(l.file)
 	if err := checkText(s); err != nil {
 		return err
 	}
@@ -201,7 +205,8 @@ func (w *writeBack) indexName(l *link) {
 func (w *writeBack) checkNameIsFree(subject any, parent *link, name string) error {
 	for _, blocker := range w.childrenNamed(parent, name) {
 		if blocker != subject && blocker.parent == parent && (blocker.file != nil || blocker.studio != nil) && strings.EqualFold(blocker.name, name) {
-			w.waitsFor[subject], w.blockers = blocker, append(w.blockers, blocker)
+			w.waitsFor[subject] = blocker
+			w.blockers = append(w.blockers, blocker)
 			return fmt.Errorf("%s has that name in the files. Rename one of the two.", blocker)
 		}
 	}
@@ -281,7 +286,9 @@ func (w *writeBack) relocate(l, parent *link, name string) error {
 		l.parent.children = without(l.parent.children, l)
 		parent.children = append(parent.children, l)
 	}
-	l.parent, l.name, l.moved = parent, name, true
+	l.parent = parent
+	l.name = name
+	l.moved = true
 	w.indexName(l)
 	l.mustReread()
 	w.toMatch.add(parent)

@@ -125,7 +125,8 @@ func (w *writeBack) createFiles(s *instance, dir string) (file string, err error
 	}
 	switch extension := extensionNear(s.parent.link); {
 	case s.class == "Folder":
-		file, err = entry, w.createFolder(s, entry)
+		file = entry
+		err = w.createFolder(s, entry)
 	case reservedName.MatchString(s.name) || slices.ContainsFunc(s.children, func(child *instance) bool { return isScriptOrFolder(child.class) }):
 		file, err = w.createScript(s, entry+"/init", extension)
 	default:
@@ -219,7 +220,8 @@ func (w *writeBack) moveFiles(l *link, dir, name string) (string, error) {
 // changeClass rewrites the files of a script or folder that the user replaced with one
 // of the same name and another class.
 func (w *writeBack) changeClass(l *link) (file string, err error) {
-	s, old := l.studio, scriptFile(l.file)
+	s := l.studio
+	old := scriptFile(l.file)
 	if !isScriptOrFolder(s.class) || old == "" && (l.file.Class != "Folder" || l.file.Origin.File != "") {
 		return "", fmt.Errorf("it has become a %s, so it needs `rbxls pull`", s.class)
 	}
@@ -235,7 +237,8 @@ func (w *writeBack) changeClass(l *link) (file string, err error) {
 	stem := path.Join(path.Dir(entry), l.file.Name)
 	switch {
 	case s.class == "Folder":
-		file, err = stem, w.createFolder(s, stem)
+		file = stem
+		err = w.createFolder(s, stem)
 	case l.file.Origin.Dir != "":
 		stem += "/init"
 		fallthrough

@@ -42,7 +42,8 @@ func (w *writeBack) readSettings(ctx context.Context) error {
 	}
 	for i, s := range wanted {
 		if len(dumps[i]) > 0 {
-			s.settings, s.settingsRead = dumps[i][0].Settings, true
+			s.settings = dumps[i][0].Settings
+			s.settingsRead = true
 		}
 	}
 	return nil

@@ -29,7 +29,8 @@ func (m *Mutex) Update(change func()) {
 func (m *Mutex) Await(ctx context.Context, ready func() bool) bool {
 	for {
 		m.Lock()
-		done, changed := ready(), m.changed
+		done := ready()
+		changed := m.changed
 		m.Unlock()
 		if done {
 			return true

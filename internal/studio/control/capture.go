@@ -54,7 +54,8 @@ func (w Window) Capture(ctx context.Context, player string, timeout time.Duratio
 		return Capture{}, err
 	}
 
-	params, reasons := map[string]any{"seconds": timeout.Seconds()}, ""
+	params := map[string]any{"seconds": timeout.Seconds()}
+	reasons := ""
 	for _, route := range []struct {
 		name string
 		take func(tiles *[]tile) error

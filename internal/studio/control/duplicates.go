@@ -40,7 +40,8 @@ func (r *deduplicator) filter(line Line, playing bool) []Line {
 		r.editProbe = &line
 		return r.missedErrors()
 	case line.Probe:
-		r.serverProbe, r.loaded = &line, line.Test
+		r.serverProbe = &line
+		r.loaded = line.Test
 		return r.missedErrors()
 	case line.Test == "" && r.isFromPlaytest(line, playing), line.Test != "" && r.isFromEditor(line):
 		return nil
@@ -101,6 +102,9 @@ func (r *deduplicator) missedErrors() (missed []Line) {
 			missed = append(missed, Line{Level: line.Level, Side: event.Server, Text: line.Text, Stack: line.Stack, At: line.At, Test: r.serverProbe.Test})
 		}
 	}
-	r.editProbe, r.serverProbe, r.early, r.serverEarly = nil, nil, nil, nil
+	r.editProbe = nil
+	r.serverProbe = nil
+	r.early = nil
+	r.serverEarly = nil
 	return missed
 }

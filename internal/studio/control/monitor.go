@@ -48,7 +48,7 @@ type Monitor struct {
 
 	mu            *cond.Mutex
 	readers       map[*studio.Session]*reader
-	copies        []*pluginCopy // the most recent ones, oldest first
+	copies        []*pluginCopy            // the most recent ones, oldest first
 	deduplicators map[string]*deduplicator // by window
 }
 
@@ -57,9 +57,9 @@ const maxCopies = 64
 
 type pluginCopy struct {
 	id         string
-	cursor     int64 // the position of the last line read, or fromNow
-	lastNumber int64 // the Number of a server's last line, which may have come through the edit copy
-	running    bool // true for a server whose playtest is running
+	cursor     int64  // the position of the last line read, or fromNow
+	lastNumber int64  // the Number of a server's last line, which may have come through the edit copy
+	running    bool   // true for a server whose playtest is running
 	window     string // the window of that playtest
 }
 
@@ -148,7 +148,8 @@ func (m *Monitor) reconsider(session *studio.Session) {
 		m.mu.Update(func() {
 			if r.refused != nil {
 				close(r.refused)
-				r.done, r.refused = false, nil
+				r.done = false
+				r.refused = nil
 			}
 		})
 	}
@@ -195,7 +196,8 @@ func (m *Monitor) read(session *studio.Session, r *reader) {
 // begin and addLine run under the lock.
 func (m *Monitor) begin(window string, test *pluginCopy) {
 	if !test.running {
-		test.running, test.window = true, window
+		test.running = true
+		test.window = window
 		m.observer.Began(window, test.id)
 	}
 }

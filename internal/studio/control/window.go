@@ -68,8 +68,8 @@ type State struct {
 }
 
 type editState struct {
-	Mode       Mode // the mode of a playtest that rbxls started, until Studio says that it has ended
-	Linked     Mode // the mode of any playtest whose server is connected to the edit copy
+	Mode       Mode   // the mode of a playtest that rbxls started, until Studio says that it has ended
+	Linked     Mode   // the mode of any playtest whose server is connected to the edit copy
 	LastResult string // JSON
 	Failure    string // why Studio refused the last start
 }

@@ -25,7 +25,8 @@ func (h *Hub) routes() http.Handler {
 // rejectBrowsers keeps web pages out. A page can reach loopback under its own origin, or
 // under a name of its own that it has pointed at 127.0.0.1.
 func (h *Hub) rejectBrowsers(next http.Handler) http.Handler {
-	byAddress, byName := fmt.Sprintf("%s:%d", Host, h.key.Port), fmt.Sprintf("localhost:%d", h.key.Port)
+	byAddress := fmt.Sprintf("%s:%d", Host, h.key.Port)
+	byName := fmt.Sprintf("localhost:%d", h.key.Port)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.Host != byAddress && !strings.EqualFold(r.Host, byName):

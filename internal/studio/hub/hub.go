@@ -165,7 +165,8 @@ func (h *Hub) forward(sender *member, message wire.Message) {
 	defer h.mu.Unlock()
 	for _, m := range h.members {
 		if m.Address == message.To && m.canReach(sender) {
-			message.To, message.From = 0, sender.Address
+			message.To = 0
+			message.From = sender.Address
 			m.conn.Send(message)
 			return
 		}

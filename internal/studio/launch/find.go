@@ -47,7 +47,8 @@ func newestIn(folder string) (program string) {
 		for _, name := range names {
 			path := filepath.Join(folder, name)
 			if info, err := os.Stat(path); err == nil && !info.ModTime().Before(newest) {
-				program, newest = path, info.ModTime()
+				program = path
+				newest = info.ModTime()
 			}
 		}
 	}

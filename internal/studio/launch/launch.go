@@ -142,7 +142,8 @@ func start(program string, place *tree.Instance) (*process, error) {
 const openByHand = "Open a place in Studio yourself, and check that you are logged in and that its rbxls widget is green."
 
 func marked(place *tree.Instance, mark string) *tree.Instance {
-	root, storage := *place, tree.Instance{Name: "ServerStorage", Class: "ServerStorage"}
+	root := *place
+	storage := tree.Instance{Name: "ServerStorage", Class: "ServerStorage"}
 	root.Children = slices.DeleteFunc(slices.Clone(place.Children), func(service *tree.Instance) bool {
 		if service.Class == storage.Class {
 			storage = *service
@@ -151,7 +152,8 @@ func marked(place *tree.Instance, mark string) *tree.Instance {
 	})
 	attributes := map[string]any{}
 	maps.Copy(attributes, storage.Attributes)
-	attributes[markAttribute], storage.Attributes = mark, attributes
+	attributes[markAttribute] = mark
+	storage.Attributes = attributes
 	root.Children = append(root.Children, &storage)
 	return &root
 }

@@ -67,7 +67,8 @@ func (c *Conn) Send(message Message) {
 	switch {
 	case c.closing:
 	case len(c.queued) > maxBacklog:
-		c.closing, c.queued = true, nil
+		c.closing = true
+		c.queued = nil
 		go c.link.Abort()
 	default:
 		c.queued = append(append(c.queued, header...), '\n')

@@ -9,7 +9,8 @@ local Config = require(script.Parent.Parent.Config)
 local BURST = 150
 local PER_SECOND = 4
 
-local tokens, countedAt = BURST, os.clock()
+local tokens = BURST
+local countedAt = os.clock()
 
 local Http = {}
 

@@ -15,7 +15,8 @@ return function(): Link.Link?
 		return nil
 	end
 	local received: Queue.Queue<string> = Queue.new()
-	local open, sends = true, 0
+	local open = true
+	local sends = 0
 
 	local function close()
 		if open then

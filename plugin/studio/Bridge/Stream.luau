@@ -38,10 +38,12 @@ local function frameEnd(text: string, from: number, bytesLeft: number): number
 end
 
 local function writeAll(link: Link.Link, outbox: Queue.Queue<string>, isOpen: () -> boolean)
-	local text, from = outbox.take(), 1
+	local text = outbox.take()
+	local from = 1
 
 	local function nextFrame(): string
-		local pieces, bytesLeft = {}, MAX_FRAME
+		local pieces = {}
+		local bytesLeft = MAX_FRAME
 		while text do
 			local last = frameEnd(text, from, bytesLeft)
 			table.insert(pieces, string.sub(text, from, last))
@@ -50,7 +52,8 @@ local function writeAll(link: Link.Link, outbox: Queue.Queue<string>, isOpen: ()
 				from = last + 1
 				break
 			end
-			text, from = outbox.poll(), 1
+			text = outbox.poll()
+			from = 1
 		end
 		return table.concat(pieces)
 	end
@@ -64,9 +67,11 @@ end
 
 -- Returns a function that reads a line. That returns nil at the end, and for a line that is over the limit.
 local function lineReader(link: Link.Link): (limit: number) -> string?
-	local text: string?, from = "", 1
+	local text: string? = ""
+	local from = 1
 	return function(limit: number): string?
-		local pieces, bytesLeft = {}, limit
+		local pieces = {}
+		local bytesLeft = limit
 		while text do
 			local newline = string.find(text, "\n", from, true)
 			table.insert(pieces, string.sub(text, from, if newline then newline - 1 else #text))
@@ -77,7 +82,8 @@ local function lineReader(link: Link.Link): (limit: number) -> string?
 				from = newline + 1
 				return table.concat(pieces)
 			end
-			text, from = link.read(), 1
+			text = link.read()
+			from = 1
 		end
 		return nil
 	end
@@ -88,7 +94,8 @@ local Stream = {}
 function Stream.new(link: Link.Link): Stream
 	local outbox: Queue.Queue<string> = Queue.new()
 	local readLine = lineReader(link)
-	local open, maxPayload = true, MAX_SHORT_LINE
+	local open = true
+	local maxPayload = MAX_SHORT_LINE
 	task.spawn(writeAll, link, outbox, function()
 		return open
 	end)

@@ -107,7 +107,8 @@ local Bridge = {}
 
 function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): Bridge
 	local onState = options.onState
-	local running, serving = true, false
+	local running = true
+	local serving = false
 	local current: Stream.Stream? = nil
 
 	-- Yields until the connection ends. Returns whether it connected, and if not, any reason that the hub gave.
@@ -119,9 +120,12 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 			link.close()
 			return false, nil
 		end
-		local stream, info = Stream.new(link), Place.info() :: any
+		local stream = Stream.new(link)
+		local info = Place.info() :: any
 		current = stream
-		info.transport, info.headless, info.build = stream.transport, Config.headless, Config.build
+		info.transport = stream.transport
+		info.headless = Config.headless
+		info.build = Config.build
 		info.window = options.window
 		local members, refusal = handshake(stream, { id = Place.id, studio = info })
 		if members == nil then
@@ -145,7 +149,8 @@ function Bridge.start(handlers: { [string]: Types.Handler }, options: Options): 
 		if problem then
 			return problem
 		end
-		local connected, refusal = false, nil :: string?
+		local connected = false
+		local refusal = nil :: string?
 		if not options.pollingOnly then
 			connected, refusal = connectOver(openSocket)
 		end

@@ -44,7 +44,8 @@ local function newStackJoiner(sink: Sink): ((Entry) -> (), () -> ())
 	end
 
 	local function addEntry(entry: Entry)
-		local level, text = LEVELS[entry.messageType] or "print", entry.message
+		local level = LEVELS[entry.messageType] or "print"
+		local text = entry.message
 		if pending and level == "info" then
 			if pending.frames == nil and text == "Stack Begin" then
 				pending.frames = {}

@@ -46,7 +46,8 @@ local function sizeOf(line: Line): number
 	return #line.text + #(line.stack or "") + BYTES_PER_LINE
 end
 
-local prints, rest = newLineBuffer(4 * 1024 * 1024), newLineBuffer(1024 * 1024)
+local prints = newLineBuffer(4 * 1024 * 1024)
+local rest = newLineBuffer(1024 * 1024)
 local startedAt = Capture.unixTime()
 
 local History = {
@@ -71,7 +72,9 @@ end
 -- On a server, marks a line as part of its playtest.
 local function tagWithPlaytest(line: Line, number: number?)
 	if Place.role == "server" then
-		line.test, line.number, line.time = Place.id, number, math.max(0, line.at - startedAt)
+		line.test = Place.id
+		line.number = number
+		line.time = math.max(0, line.at - startedAt)
 	end
 end
 
@@ -80,7 +83,8 @@ function History.add(line: Line)
 	History.last += 1
 	tagWithPlaytest(line, History.last)
 	lineBuffer.last += 1
-	lineBuffer.lines[lineBuffer.last], lineBuffer.numbers[lineBuffer.last] = line, History.last
+	lineBuffer.lines[lineBuffer.last] = line
+	lineBuffer.numbers[lineBuffer.last] = History.last
 	lineBuffer.bytesLeft -= sizeOf(line)
 	while lineBuffer.bytesLeft < 0 do
 		lineBuffer.bytesLeft += sizeOf(lineBuffer.lines[lineBuffer.first])
@@ -101,7 +105,9 @@ end
 -- Returns a batch of the lines after a cursor, and the next cursor. If lines were lost, it adds a notice.
 function History.read(cursor: number): ({ Line }, number)
 	local next = { [prints] = firstAfter(prints, cursor), [rest] = firstAfter(rest, cursor) }
-	local lines, size, dropped = {}, 0, 0
+	local lines = {}
+	local size = 0
+	local dropped = 0
 	while cursor < History.last and size < MAX_BATCH do
 		local printFirst = (prints.numbers[next[prints]] or math.huge) < (rest.numbers[next[rest]] or math.huge)
 		local lineBuffer = if printFirst then prints else rest
@@ -109,7 +115,8 @@ function History.read(cursor: number): ({ Line }, number)
 		table.insert(lines, lineBuffer.lines[index])
 		size += sizeOf(lineBuffer.lines[index])
 		dropped += lineBuffer.numbers[index] - cursor - 1
-		cursor, next[lineBuffer] = lineBuffer.numbers[index], index + 1
+		cursor = lineBuffer.numbers[index]
+		next[lineBuffer] = index + 1
 	end
 	if dropped > 0 then
 		local notice = newLine(
@@ -118,7 +125,8 @@ function History.read(cursor: number): ({ Line }, number)
 			nil,
 			Capture.unixTime()
 		)
-		notice.dropped, notice.shared = dropped, History.seenProbes[Probes.SERVER]
+		notice.dropped = dropped
+		notice.shared = History.seenProbes[Probes.SERVER]
 		tagWithPlaytest(notice, nil)
 		table.insert(lines, notice)
 	end

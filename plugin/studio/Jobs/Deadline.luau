@@ -40,10 +40,12 @@ function Deadline.new(): Deadline
 	return {
 		arm = function(seconds: number)
 			stopTimer()
-			timer, timeoutStack = task.delay(seconds, onTimeout), nil
+			timer = task.delay(seconds, onTimeout)
+			timeoutStack = nil
 		end,
 		guard = function(body: (...any) -> ...any, handler: (any) -> any, ...: any): (boolean, ...any)
-			local caller, outer = coroutine.running(), guarded
+			local caller = coroutine.running()
+			local outer = guarded
 			-- Deferred, so that Studio's script timeout ends only this thread and none of ours.
 			local function work(...: any)
 				task.spawn(caller, xpcall(body, handler, ...))

@@ -48,17 +48,20 @@ local function addLiveModule(path: { string }, source: string, runtime: Instance
 			local folder = if index == 1 and path[1] == runtime.Name
 				then runtime
 				else Nodes.make({ name = path[index], class = "Folder" })
-			folder.Parent, parent = parent, folder
+			folder.Parent = parent
+			parent = folder
 		end
 	end
-	module.Archivable, module.Parent = false, parent
+	module.Archivable = false
+	module.Parent = parent
 	return module
 end
 
 local GameJob = {}
 
 function GameJob.start(params: Job.Params): Job.Job
-	local host, output = gameHost(), Output.new()
+	local host = gameHost()
+	local output = Output.new()
 	local root: Instance, modules: { [string]: Instance }?
 	if params.place then
 		awaitCharacter()
@@ -69,7 +72,8 @@ function GameJob.start(params: Job.Params): Job.Job
 		root = game:GetService(params.runtime.name :: any)
 	else
 		local made = {}
-		root, modules = Nodes.build(params.runtime), made
+		root = Nodes.build(params.runtime)
+		modules = made
 		for _, module in params.modules or {} do
 			made[table.concat(module.path, ".")] = addLiveModule(module.path, module.source, root)
 		end

@@ -34,7 +34,8 @@ end
 local Job = {}
 
 function Job.start(params: Params, plugin: Plugin): Job
-	local output, deadline = Output.new(), Deadline.new()
+	local output = Output.new()
+	local deadline = Deadline.new()
 	local loader = Loader.new({
 		plugin = plugin,
 		print = capturing("print", Editor.print, output),

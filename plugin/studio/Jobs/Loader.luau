@@ -20,7 +20,8 @@ local function resolve(path: string, from: Instance?): Instance
 		error(`error requiring "{path}": {reason}`, 4)
 	end
 	local names = string.split(path, "/")
-	local first, at = string.lower(names[1]), from
+	local first = string.lower(names[1])
+	local at = from
 	if first == "@game" or first == "@self" then
 		at = if first == "@game" then game else from
 		table.remove(names, 1)

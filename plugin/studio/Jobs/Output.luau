@@ -43,7 +43,8 @@ function Output.new(): Output
 			buffered += #message + #stack + BYTES_PER_LINE
 			local event: Event = { kind = level, text = message, stack = stack, time = os.clock() - startedAt }
 			if not utf8.len(message) then
-				event.text, event.bytes = nil, Base64.encode(message)
+				event.text = nil
+				event.bytes = Base64.encode(message)
 			end
 			events.push(event)
 		end,

@@ -84,7 +84,8 @@ local function replace(old: Instance?, new: Instance, parent: Instance)
 end
 
 local function playerCopy(container: Instance): Instance?
-	local player, class = Players.LocalPlayer, PLAYER_COPIES[container.ClassName]
+	local player = Players.LocalPlayer
+	local class = PLAYER_COPIES[container.ClassName]
 	if player and container:IsA("StarterCharacterScripts") then
 		return player.Character
 	end
@@ -110,7 +111,8 @@ local function mergeInto(parent: Instance, nodes: { Nodes.Node }, service: strin
 			instance = if made then new else Nodes.make({ name = node.name, class = "Folder" })
 			replace(nil, instance :: Instance, parent)
 		elseif instance == nil or node.text or instance:IsA("LuaSourceContainer") then
-			local new: any, old: any = Nodes.make(node), instance
+			local new: any = Nodes.make(node)
+			local old: any = instance
 			if new:IsA("BaseScript") then
 				if old and old:IsA("Script") and new.ClassName == "Script" then
 					new.RunContext = old.RunContext

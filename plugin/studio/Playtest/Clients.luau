@@ -38,7 +38,8 @@ function Clients.start(app: Types.App)
 	local ready: { [Player]: boolean } = {}
 	local pendingCalls: { [number]: { player: Player, kind: string?, payload: any } } = {}
 	local knownPeers: { [Types.Peer]: boolean } = {}
-	local lastId, probed = 0, false
+	local lastId = 0
+	local probed = false
 	local behind: { [Player]: boolean? } = {}
 	-- Only a solo test's logs repeat each other.
 	local merge = Merge.start(function(): boolean
@@ -47,7 +48,8 @@ function Clients.start(app: Types.App)
 	end)
 
 	local remote = Instance.new("RemoteEvent")
-	remote.Name, remote.Archivable = "rbxls", false
+	remote.Name = "rbxls"
+	remote.Archivable = false
 	remote:SetAttribute(Protocol.REMOTE, true)
 	remote.OnServerEvent:Connect(function(player: Player, text: any)
 		local readable, message = pcall(Json.decode, text)
@@ -67,7 +69,8 @@ function Clients.start(app: Types.App)
 			end
 			merge.addClientLines(message.lines, message.echoes == true)
 		elseif pendingCalls[message.id] and pendingCalls[message.id].player == player then
-			pendingCalls[message.id].kind, pendingCalls[message.id].payload = message.kind, message.payload
+			pendingCalls[message.id].kind = message.kind
+			pendingCalls[message.id].payload = message.payload
 		end
 	end)
 	remote.Parent = ReplicatedStorage
@@ -75,7 +78,8 @@ function Clients.start(app: Types.App)
 	-- Yields. `peer` is the id of the rbxls process that made the call.
 	local function call(player: Player, peer: string, method: string, params: any, isCancelled: () -> boolean): any
 		lastId += 1
-		local id, answer = lastId, { player = player } :: any
+		local id = lastId
+		local answer = { player = player } :: any
 		pendingCalls[id] = answer
 		remote:FireClient(
 			player,
@@ -96,7 +100,8 @@ function Clients.start(app: Types.App)
 	end
 
 	app.handle("client.call", function(params: Call, request: Types.Request)
-		local player, peer = findPlayer(if params.player == "" then nil else params.player), request.peer
+		local player = findPlayer(if params.player == "" then nil else params.player)
+		local peer = request.peer
 		local function isCancelled(): boolean
 			return request.cancelled or player.Parent == nil
 		end
@@ -135,7 +140,8 @@ function Clients.start(app: Types.App)
 	end)
 
 	function Readers.gather()
-		local deadline, left = os.clock() + GATHER_TIMEOUT, 0
+		local deadline = os.clock() + GATHER_TIMEOUT
+		local left = 0
 		for _, player in present() do
 			left += 1
 			task.spawn(function()

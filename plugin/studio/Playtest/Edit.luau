@@ -73,7 +73,8 @@ return function(app: Types.App)
 		else
 			failure = tostring(result)
 		end
-		ours, stopWanted = nil, false
+		ours = nil
+		stopWanted = false
 	end
 
 	-- For a server that rbxls cannot reach.
@@ -90,7 +91,8 @@ return function(app: Types.App)
 		if not isIdle() then
 			error({ code = "running", message = "a playtest is already running", mend = "Stop it first." })
 		end
-		ours, failure = start, nil
+		ours = start
+		failure = nil
 		task.defer(play, start)
 		if start.tied then
 			request.peer.onGone(function()
@@ -113,7 +115,8 @@ return function(app: Types.App)
 
 	-- Waits for the present test's end, or for that of the server named.
 	app.handle("playtest.idle", function(params: { test: string? }?, request: Types.Request)
-		local start, running = ours, linked()
+		local start = ours
+		local running = linked()
 		if params and params.test and running and running.id ~= params.test then
 			return -- another has begun since
 		end

@@ -27,7 +27,9 @@ type Seen = { count: number, at: number }
 
 -- Counts one side's recent lines, whose repeats may still come.
 local function newCounter(): { add: (key: string, at: number) -> (), take: (key: string, at: number) -> boolean }
-	local newer: { [string]: Seen }, older: { [string]: Seen }, size = {}, {}, 0
+	local newer: { [string]: Seen } = {}
+	local older: { [string]: Seen } = {}
+	local size = 0
 	local function find(key: string, at: number): Seen?
 		local seen = newer[key] or older[key]
 		return if seen and seen.count > 0 and at - seen.at <= MAX_APART then seen else nil
@@ -69,7 +71,9 @@ local Merge = {}
 
 -- `clientIsBehind` tells whether a client has lines that it has yet to send.
 function Merge.start(clientIsBehind: () -> boolean): Merge
-	local held: { Held }, order, releasing = {}, 0, false
+	local held: { Held } = {}
+	local order = 0
+	local releasing = false
 	local ofServer, ofClient = newCounter(), newCounter()
 	-- A client has counted the prints that it dropped in a flood, so their repeats are dropped too.
 	local dropped, droppedUntil = 0, 0
@@ -78,7 +82,8 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 		local line = entry.line
 		local key = line.level .. comparable(line.text) .. comparable(line.stack or "")
 		local isServers = line.side == "server"
-		local own, other = if isServers then ofServer else ofClient, if isServers then ofClient else ofServer
+		local own = if isServers then ofServer else ofClient
+		local other = if isServers then ofClient else ofServer
 		local mayBeRepeat = if isServers then History.seenProbes[Probes.CLIENT] else entry.mayBeRepeat
 		if mayBeRepeat and other.take(key, line.at) then
 			return
@@ -107,7 +112,8 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 	local function releaseLoop()
 		releasing = true
 		while #held > 0 do
-			local newest, deadline = held[#held].line.at, os.clock() + CLIENT_TIMEOUT
+			local newest = held[#held].line.at
+			local deadline = os.clock() + CLIENT_TIMEOUT
 			repeat
 				for _ = 1, HOLD_FRAMES do
 					task.wait()

@@ -46,7 +46,8 @@ local function warnOfNoHistory()
 end
 
 return function(app: Types.App)
-	local args, startedAt = testArgs(), os.clock()
+	local args = testArgs()
+	local startedAt = os.clock()
 	local isJob = type(args) == "table" and args.rbxls == "job"
 	if isJob then
 		Overlay.disableScripts()
@@ -75,7 +76,8 @@ return function(app: Types.App)
 	History.onLine = forwardLines
 
 	local function connect(pollingOnly: boolean)
-		lastForwarded, History.closing = nil, false
+		lastForwarded = nil
+		History.closing = false
 		bridge = Bridge.start(app.handlers, {
 			window = window,
 			pollingOnly = pollingOnly,

@@ -20,7 +20,8 @@ return function(
 	instanceOf: (number) -> Instance?,
 	refuse: (key: string, message: string) -> ()
 ): Instance
-	local loaded, instance = false, nil :: any
+	local loaded = false
+	local instance = nil :: any
 	if op.model then
 		loaded, instance = pcall(fromModel, op.model)
 	end

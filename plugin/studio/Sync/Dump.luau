@@ -111,7 +111,8 @@ function Dump.classes(request: Protocol.Dump, find: Find): { string }
 end
 
 function Dump.instances(request: Protocol.Dump, find: Find): { { Protocol.Op } }
-	local properties, pace = propertiesByClass(request), Pace.new()
+	local properties = propertiesByClass(request)
+	local pace = Pace.new()
 	local dumps, models = {}, {}
 	for index, list in gather(request, find) do
 		local ids: { [Instance]: number } = {}

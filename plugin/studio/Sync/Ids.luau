@@ -11,7 +11,8 @@ function Ids.new(): Ids
 end
 
 function Ids.assign(ids: Ids, instance: Instance, id: number)
-	ids.instanceOf[id], ids.idOf[instance] = instance, id
+	ids.instanceOf[id] = instance
+	ids.idOf[instance] = id
 	ids.highest = math.max(ids.highest, id)
 end
 

@@ -64,7 +64,8 @@ function ops.replace(context, op)
 	local tracker = context.tracker
 	local instance = build(op, context.find, context.refuse)
 	local old = expectUnchanged(context, op.id, false)
-	local reported, parent = tracker.reported[old], old.Parent
+	local reported = tracker.reported[old]
+	local parent = old.Parent
 	instance.Name = old.Name
 	old.Parent = nil
 	instance.Parent = parent
@@ -93,7 +94,8 @@ end
 
 function ops.source(context, op)
 	local instance = expect(context, op.id)
-	local reported, text = context.tracker.reported[instance], Protocol.decodeText(op.source)
+	local reported = context.tracker.reported[instance]
+	local text = Protocol.decodeText(op.source)
 	if not Sources.write(instance, text, reported.source) then
 		context.tracker.dirty[instance] = true
 		error(STALE)

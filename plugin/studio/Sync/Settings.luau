@@ -82,7 +82,8 @@ local Settings = {}
 
 -- Raises for a property that plugins cannot read.
 function Settings.read(instance: Instance, key: string): any
-	local mark, accessor = string.sub(key, 1, 1), accessorOf(instance, key)
+	local mark = string.sub(key, 1, 1)
+	local accessor = accessorOf(instance, key)
 	if mark == "@" then
 		return instance:GetAttribute(string.sub(key, 2))
 	elseif mark == "#" then
@@ -94,8 +95,10 @@ function Settings.read(instance: Instance, key: string): any
 end
 
 local function write(instance: Instance, setting: Protocol.Setting, instanceOf: (number) -> Instance?)
-	local key, value = setting.key, Values.decode(setting.value, instanceOf)
-	local mark, accessor = string.sub(key, 1, 1), accessorOf(instance, key)
+	local key = setting.key
+	local value = Values.decode(setting.value, instanceOf)
+	local mark = string.sub(key, 1, 1)
+	local accessor = accessorOf(instance, key)
 	if mark == "@" then
 		instance:SetAttribute(string.sub(key, 2), value)
 	elseif mark == "#" and value then

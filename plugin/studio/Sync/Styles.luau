@@ -10,7 +10,8 @@ end
 local Styles = { class = "StyleRule" }
 
 function Styles.read(rule: StyleRule): { any }
-	local styles, names = rule:GetProperties(), {}
+	local styles = rule:GetProperties()
+	local names = {}
 	for name in styles do
 		table.insert(names, name)
 	end

@@ -83,7 +83,8 @@ function Tracker.recordPosition(self: Tracker, instance: Instance)
 	if to then
 		to.children[instance] = true
 	end
-	reported.name, reported.parent = instance.Name, instance.Parent
+	reported.name = instance.Name
+	reported.parent = instance.Parent
 end
 
 -- Starts watching an instance, and records its current state as reported.
@@ -239,7 +240,8 @@ function Tracker.collect(self: Tracker, opening: { [Instance]: Depth | "source" 
 		local dirty = self.dirty
 		self.dirty = {}
 		for instance in dirty do
-			local reported, parent = self.reported[instance], watchedParent(instance)
+			local reported = self.reported[instance]
+			local parent = watchedParent(instance)
 			if parent and (reported == nil or needsReport(reported, instance)) then
 				report(instance, if parent.depth == "deep" then "deep" else nil, false, reported == nil or nil)
 			end

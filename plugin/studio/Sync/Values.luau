@@ -183,7 +183,8 @@ function Values.decode(encoded: any, instanceOf: (number) -> Instance?): any
 	if type(encoded) ~= "table" then
 		return encoded
 	end
-	local kind, first = encoded[1], encoded[2]
+	local kind = encoded[1]
+	local first = encoded[2]
 	if kind == "Number" then
 		return NOT_FINITE[first]
 	elseif kind == "Bytes" then

@@ -145,7 +145,8 @@ return function(app: Types.App)
 		if params.listens then
 			listeners[params.key] = request.peer
 		end
-		local ownMark, marked = MARK_PREFIX .. params.key, false
+		local ownMark = MARK_PREFIX .. params.key
+		local marked = false
 		for name in ServerStorage:GetAttributes() do
 			marked = marked
 				or name ~= ownMark and name ~= Stamps.ATTRIBUTE and string.sub(name, 1, #MARK_PREFIX) == MARK_PREFIX
@@ -162,7 +163,8 @@ return function(app: Types.App)
 	end)
 
 	handleExclusively("sync.attach", function(params: { key: string, alone: boolean? }, request)
-		local key, peer = params.key, request.peer
+		local key = params.key
+		local peer = request.peer
 		if not peer.connected or params.alone and hasOtherProject(key) then
 			error({ code = "busy", message = "another project is syncing to this place" })
 		end
@@ -214,7 +216,8 @@ return function(app: Types.App)
 	end)
 
 	app.handle("sync.read", function(params: { key: string, queries: { { id: number, keys: { string } } } }, request)
-		local ids, pace = trackerOf(params.key, request).ids, Pace.new()
+		local ids = trackerOf(params.key, request).ids
+		local pace = Pace.new()
 		local function idOf(instance: Instance): number?
 			return ids.idOf[instance]
 		end
@@ -233,7 +236,8 @@ return function(app: Types.App)
 	end)
 
 	handleExclusively("sync.patch", function(params: Protocol.Patch, request)
-		local tracker, attachment = trackerOf(params.key, request), attachments[params.key]
+		local tracker = trackerOf(params.key, request)
+		local attachment = attachments[params.key]
 		local ops = table.move(params.ops, 1, #params.ops, #attachment.ops + 1, attachment.ops)
 		if params.more then
 			return {}

@@ -57,7 +57,8 @@ end
 -- The buttons come before the lines, so that a long list cannot push them out of sight.
 function View.drawCards(parent: Instance, state: State)
 	for _, card in state.cards do
-		local frame, lines = Look.card(parent, Look.color("InputFieldBackground")), card.question.lines
+		local frame = Look.card(parent, Look.color("InputFieldBackground"))
+		local lines = card.question.lines
 		Look.label(frame, card.question.title, Look.color("MainText"), true)
 		for _, choice in card.question.choices do
 			Look.button(frame, choice, function()

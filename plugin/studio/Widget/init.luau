@@ -23,7 +23,9 @@ local function createWindow(plugin: any): DockWidgetPluginGui
 		return plugin.CreateDockWidgetPluginGuiAsync
 	end)
 	local window = (if hasAsync then create else plugin.CreateDockWidgetPluginGui)(plugin, NAME, info)
-	window.Name, window.Title, window.ZIndexBehavior = NAME, NAME, Enum.ZIndexBehavior.Sibling
+	window.Name = NAME
+	window.Title = NAME
+	window.ZIndexBehavior = Enum.ZIndexBehavior.Sibling
 
 	local button = plugin:CreateToolbar(NAME):CreateButton(NAME, "Show or hide the rbxls window", "", NAME)
 	button.ClickableWhenViewportHidden = true
@@ -77,7 +79,8 @@ function Widget.new(plugin: Plugin): Widget
 	Look.add(page, "UIListLayout", { SortOrder = Enum.SortOrder.LayoutOrder })
 
 	local state: View.State = { connected = false, connection = "Looking for rbxls", statuses = {}, cards = {} }
-	local redrawSummary, redrawCards = section(page, View.drawSummary, state), section(page, View.drawCards, state)
+	local redrawSummary = section(page, View.drawSummary, state)
+	local redrawCards = section(page, View.drawCards, state)
 	local redrawSwitch = section(page, View.drawSwitch, state)
 	local function redraw()
 		page.BackgroundColor3 = Look.color("MainBackground")
@@ -91,7 +94,8 @@ function Widget.new(plugin: Plugin): Widget
 	return {
 		setConnection = function(connected: boolean, text: string)
 			if text ~= state.connection then
-				state.connected, state.connection = connected, text
+				state.connected = connected
+				state.connection = text
 				redrawSummary()
 			end
 		end,
