@@ -48,7 +48,7 @@ func TestConsentCoversOnlyWhatWasShown(t *testing.T) {
 	r.awaitPlace(live.Unpaired, "cancelled")
 	r.expectStudio("One Part", "Two Part")
 
-	r.serve(oneWay).awaitPlace(live.Waiting, "consent")
+	r.serve(oneWay).awaitPlace(live.Waiting, "confirmation")
 }
 
 func TestPlaceListsAreHonoured(t *testing.T) {
