@@ -61,7 +61,7 @@ func (r *reconciler) send(ctx context.Context, steps []step) (result syncwire.Pa
 		part := syncwire.Patch{Project: r.key, Label: "Sync " + r.project.Name}
 		for size := 0; len(steps) > 0 && size < partSize; steps = steps[1:] {
 			part.Ops = append(part.Ops, steps[0].Op)
-			size = size + steps[0].Weight()
+			size += steps[0].Weight()
 		}
 		part.More = len(steps) > 0
 		err = r.session.Call(ctx, syncwire.MethodPatch, part, &result)
