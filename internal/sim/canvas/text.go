@@ -58,11 +58,11 @@ func glyphOf(r rune) []Path {
 	var buffer sfnt.Buffer
 	index, err := typeface().GlyphIndex(&buffer, r)
 	if err != nil || index == 0 {
-		return stampOf(r)
+		return missingGlyph(r)
 	}
 	segments, err := typeface().LoadGlyph(&buffer, index, fixed.Int26_6(fontUnits), nil)
 	if err != nil {
-		return stampOf(r)
+		return missingGlyph(r)
 	}
 	inCell := func(p fixed.Point26_6) Point {
 		return Point{float64(p.X), float64(p.Y)}.Scale(0.5 / fontAdvance).Add(Point{Y: fontBaseline})
@@ -87,9 +87,9 @@ func glyphOf(r rune) []Path {
 	return outlines
 }
 
-// stampOf stands for a character that the font lacks. Its dots are the
+// missingGlyph is drawn for a character that the font lacks. Its dots are the
 // character's bits, so that a change of text is still a change of picture.
-func stampOf(r rune) []Path {
+func missingGlyph(r rune) []Path {
 	const columns, rows, dot = 3, 7, 0.11
 	corner := Point{0.08, 0.05}
 	dots := []Path{Box{Point{0.05, 0.86}, Point{0.45, 0.94}}.Path()}

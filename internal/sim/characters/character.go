@@ -32,7 +32,7 @@ func defineCharacters(c *engine.Catalog) {
 			With(member.Inert, "ClearCharacterAppearance", "ClearCachedAvatarAppearance"),
 		Stored: func(player *engine.Instance, property string) {
 			if character := players.CharacterOf(player); property == "Character" && character != nil {
-				engine.StateOf[played](character).player = player
+				engine.StateOf[characterOwner](character).player = player
 			}
 		},
 	})
@@ -62,8 +62,8 @@ func setCharacter(player *engine.Instance, v any) {
 	if character == old {
 		return
 	}
-	// A handler of CharacterRemoving still finds the character there, but does not hear of it twice.
-	if state := engine.StateOf[outgoing](player); old != nil && state.character != old {
+	// A handler of CharacterRemoving still finds the character there, and is not called twice.
+	if state := engine.StateOf[removingCharacter](player); old != nil && state.character != old {
 		state.character = old
 		player.Fire("CharacterRemoving", old.Value())
 		state.character = nil
@@ -78,8 +78,8 @@ func setCharacter(player *engine.Instance, v any) {
 	player.Changed("Character")
 }
 
-// outgoing is the state of a Player while CharacterRemoving fires.
-type outgoing struct{ character *engine.Instance }
+// removingCharacter is the state of a Player while CharacterRemoving fires.
+type removingCharacter struct{ character *engine.Instance }
 
 func removeCharacter(player *engine.Instance) {
 	character := players.CharacterOf(player)
@@ -140,7 +140,7 @@ func newCharacter(player *engine.Instance) *engine.Instance {
 	}
 	character := cloneOf("StarterCharacter", "Model")
 	if character == nil {
-		character = plainRig(side, member.ItemName(starter, "GameSettingsAvatar"))
+		character = defaultRig(side, member.ItemName(starter, "GameSettingsAvatar"))
 	}
 	character.SetName(player.Name())
 	character.Store("Archivable", false)
@@ -173,7 +173,7 @@ func newCharacter(player *engine.Instance) *engine.Instance {
 	return character
 }
 
-func plainRig(side *engine.Side, rigType string) *engine.Instance {
+func defaultRig(side *engine.Side, rigType string) *engine.Instance {
 	if rigType == "R6" {
 		return side.Build(r6Rig())
 	}
@@ -182,7 +182,7 @@ func plainRig(side *engine.Side, rigType string) *engine.Instance {
 
 func rigFromDescription(c engine.Call) any {
 	member.ClassArg(c, 1, "HumanoidDescription")
-	return plainRig(c.Self.Side(), member.ItemArg(c, 2, "HumanoidRigType", ""))
+	return defaultRig(c.Self.Side(), member.ItemArg(c, 2, "HumanoidRigType", ""))
 }
 
 func descriptionOfUser(c engine.Call) any {

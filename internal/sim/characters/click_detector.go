@@ -31,7 +31,7 @@ func detectorAt(side *engine.Side, ray value.Ray) *engine.Instance {
 	return nil
 }
 
-func tellDetector(detector *engine.Instance, event string) {
+func fireDetector(detector *engine.Instance, event string) {
 	if detector != nil {
 		actOnBothSides(detector, func(detector, player *engine.Instance) { member.Emit(detector, event, player) })
 	}
@@ -44,7 +44,7 @@ func hoverWorld(side *engine.Side, ray value.Ray) {
 	state.hovered = detectorAt(side, ray)
 	if state.hovered != was {
 		now := state.hovered
-		tellDetector(was, "MouseHoverLeave")
-		tellDetector(now, "MouseHoverEnter")
+		fireDetector(was, "MouseHoverLeave")
+		fireDetector(now, "MouseHoverEnter")
 	}
 }

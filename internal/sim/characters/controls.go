@@ -48,8 +48,8 @@ func HandleInput(client *engine.Side, event input.Event) {
 // The default camera looks at a point this far above the root part, from this far away.
 const cameraHeight, cameraDistance = 1.5, 12.5
 
-// leadCamera is the camera script's share of a frame. No player is there to turn the camera.
-func (h *humanoid) leadCamera() {
+// updateCamera is what Roblox's camera script does in each frame. No player is there to turn the camera.
+func (h *humanoid) updateCamera() {
 	camera := engine.Get[*engine.Instance](crowdOf(h.self.Side()).workspace, "CurrentCamera")
 	if camera == nil {
 		return
@@ -106,7 +106,7 @@ func hotbar(player *engine.Instance) []*engine.Instance {
 	}
 	tools = slices.DeleteFunc(tools, func(i *engine.Instance) bool { return !i.IsA("Tool") })
 	slices.SortStableFunc(tools, func(a, b *engine.Instance) int {
-		return cmp.Compare(engine.StateOf[holding](a).serial, engine.StateOf[holding](b).serial)
+		return cmp.Compare(engine.StateOf[toolState](a).serial, engine.StateOf[toolState](b).serial)
 	})
 	return tools
 }
@@ -121,15 +121,15 @@ func (c *controls) moveVector() (sum geometry.Vec) {
 	return sum
 }
 
-// obeyKeys is the control script's share of a frame.
-func (h *humanoid) obeyKeys() {
+// applyKeys is what Roblox's control script does in each frame.
+func (h *humanoid) applyKeys() {
 	state := engine.StateOf[controls](h.player())
 	if slices.Contains(state.keys, "Space") {
 		h.jumping = true
 		h.wake()
 	}
 	if direction := state.moveVector(); direction != (geometry.Vec{}) {
-		h.giveUp()
+		h.interruptMoveTo()
 		h.direction = fromCamera(h.self.Side(), direction.Unit())
 	}
 }
@@ -140,7 +140,11 @@ func clickWorld(side *engine.Side, ray value.Ray, button string, down bool) {
 	if character := players.CharacterOf(player); character != nil {
 		if tool := character.Find(false, member.WhichIsA("Tool")); tool != nil {
 			if button == "MouseButton1" && !engine.Get[bool](tool, "ManualActivationOnly") {
-				useTool(tool, map[bool]string{true: "Activated", false: "Deactivated"}[down])
+				event := "Deactivated"
+				if down {
+					event = "Activated"
+				}
+				useTool(tool, event)
 			}
 			return
 		}
@@ -148,7 +152,7 @@ func clickWorld(side *engine.Side, ray value.Ray, button string, down bool) {
 	hoverWorld(side, ray)
 	event := map[string]string{"MouseButton1": "MouseClick", "MouseButton2": "RightMouseClick"}[button]
 	if event != "" && down {
-		tellDetector(engine.StateOf[controls](player).hovered, event)
+		fireDetector(engine.StateOf[controls](player).hovered, event)
 	}
 }
 

@@ -8,13 +8,13 @@ import (
 
 func defineCrowd(c *engine.Catalog) {
 	for _, class := range []string{"Humanoid", "Seat", "VehicleSeat", "SpawnLocation", "Tool"} {
-		c.Define(class, engine.Model{Moved: arrived})
+		c.Define(class, engine.Model{Moved: onMoved})
 	}
 	c.Define("Humanoid", engine.Model{Members: engine.Members{"Touched": {Listen: func(i *engine.Instance, _ bool) {
 		if i.Parent() != nil {
 			for _, limb := range i.Parent().Children() {
 				if limb.IsA("BasePart") {
-					parts.Sense(limb)
+					parts.WatchTouches(limb)
 				}
 			}
 		}
@@ -24,9 +24,9 @@ func defineCrowd(c *engine.Catalog) {
 // crowd is all the characters of one side, and the state of its DataModel.
 type crowd struct {
 	workspace *engine.Instance
-	// The watchful humanoids wake when the space changes, and those awake take the next step.
-	watchful, awake []*humanoid
-	revision        int
+	// The humanoids in watchesSpace wake when the space changes, and those awake take the next step.
+	watchesSpace, awake []*humanoid
+	revision            int
 	// followers is by the server's humanoid.
 	followers map[*humanoid]*follower
 	toolsSeen int
@@ -44,18 +44,18 @@ func crowdOf(side *engine.Side) *crowd {
 	return c
 }
 
-func (*crowd) Arrived(i *engine.Instance) { arrived(i) }
+func (*crowd) Added(i *engine.Instance) { onMoved(i) }
 
-func arrived(i *engine.Instance) {
+func onMoved(i *engine.Instance) {
 	switch {
 	case i.IsA("Humanoid"):
-		humanoidArrived(i)
+		humanoidMoved(i)
 	case i.IsA("Seat"), i.IsA("VehicleSeat"):
-		parts.Sense(i)
+		parts.WatchTouches(i)
 	case i.IsA("SpawnLocation"):
-		spawnArrived(i)
+		spawnMoved(i)
 	case i.IsA("Tool"):
-		toolArrived(i)
+		toolMoved(i)
 	}
 }
 
@@ -64,13 +64,13 @@ func (c *crowd) Busy() bool {
 		return true
 	}
 	s := space.Find(c.workspace)
-	return s != nil && len(c.watchful) > 0 && s.Revision() != c.revision
+	return s != nil && len(c.watchesSpace) > 0 && s.Revision() != c.revision
 }
 
 func (c *crowd) Step(seconds float64) {
 	if s := space.Find(c.workspace); s != nil && s.Revision() != c.revision {
 		c.revision = s.Revision()
-		for _, h := range c.watchful {
+		for _, h := range c.watchesSpace {
 			h.wake()
 		}
 	}

@@ -38,8 +38,8 @@ type humanoid struct {
 	self     *engine.Instance
 	state    string
 	disabled map[string]bool
-	// awake and watchful tell which of the simulation's lists it is on.
-	awake, watchful               bool
+	// awake and watchesSpace say which of the crowd's lists it is on.
+	awake, watchesSpace           bool
 	hadNeck, hadCamera, hasWalked bool
 
 	root *space.Part
@@ -47,7 +47,7 @@ type humanoid struct {
 	measured   *space.Assembly
 	rootHeight float64
 	body       space.Body
-	gait       gait
+	motion     motion
 	follower   *follower // nil unless a pose is waiting
 	intent
 }
@@ -82,7 +82,7 @@ func rootPartOf(humanoid *engine.Instance) *engine.Instance {
 	return partNamed(humanoid.Parent(), "HumanoidRootPart")
 }
 
-func humanoidArrived(i *engine.Instance) {
+func humanoidMoved(i *engine.Instance) {
 	space.HumanoidMoved(i)
 	h := humanoidOf(i)
 	h.findRoot()
@@ -110,10 +110,10 @@ func (h *humanoid) wake() {
 	}
 }
 
-func (h *humanoid) watch(watchful bool) {
-	if h.watchful != watchful {
+func (h *humanoid) watch(watchesSpace bool) {
+	if h.watchesSpace != watchesSpace {
 		all := crowdOf(h.self.Side())
-		h.watchful, all.watchful = watchful, member.SetListed(all.watchful, h, watchful)
+		h.watchesSpace, all.watchesSpace = watchesSpace, member.SetListed(all.watchesSpace, h, watchesSpace)
 	}
 }
 
@@ -132,7 +132,7 @@ func (h *humanoid) findRoot() {
 	}
 }
 
-// step is the humanoid's share of a frame. It sleeps afterwards unless it wakes itself.
+// step runs the humanoid for one frame. It sleeps afterwards unless it wakes itself.
 func (h *humanoid) step(seconds float64) {
 	if !parts.InWorkspace(h.self) {
 		return
@@ -142,7 +142,7 @@ func (h *humanoid) step(seconds float64) {
 	h.watch(!h.dead() && (owned || h.self.Side().Role == engine.Server))
 	h.measure()
 	fallen := h.fallen()
-	if fallen || member.NumberOf(h.self, "Health") <= 0 || h.watchful && h.lostNeck() {
+	if fallen || member.NumberOf(h.self, "Health") <= 0 || h.watchesSpace && h.lostNeck() {
 		h.enter("Dead")
 	}
 	switch {
@@ -151,7 +151,7 @@ func (h *humanoid) step(seconds float64) {
 	case owned && !h.dead() && h.root != nil && engine.Get[bool](h.self, "EvaluateStateMachine"):
 		h.move(seconds)
 		if h.controlled() {
-			h.leadCamera()
+			h.updateCamera()
 		}
 	}
 	h.self.Set("Jump", false)
@@ -202,7 +202,7 @@ func setMaxHealth(i *engine.Instance, v any) {
 
 func takeDamage(c engine.Call) {
 	amount := float32(c.Number(1))
-	if !parts.HoldsForceField(rootPartOf(c.Self)) && !parts.Shielded(c.Self) {
+	if !parts.HasForceField(rootPartOf(c.Self)) && !parts.UnderForceField(c.Self) {
 		humanoidOf(c.Self).setHealth(engine.Get[float32](c.Self, "Health") - amount)
 	}
 }
@@ -229,7 +229,7 @@ func changeState(c engine.Call) {
 	}
 	switch state {
 	case "Jumping":
-		h.leaping = true
+		h.forcedJump = true
 	case "Physics", "Ragdoll", "FallingDown", "Flying", "Swimming", "Climbing":
 		c.World.NoteInert("HumanoidStateType." + state)
 	}
@@ -249,7 +249,7 @@ func (h *humanoid) enter(state string) {
 		return
 	}
 	if h.owned() {
-		h.share(func(other *humanoid) { other.showState(state) })
+		h.onOtherSides(func(other *humanoid) { other.showState(state) })
 	}
 	h.showState(state)
 }
@@ -278,8 +278,8 @@ func (h *humanoid) showState(state string) {
 
 func (h *humanoid) die() {
 	h.setHealth(0)
-	h.abandonGoal()
-	h.gait = gait{}
+	h.clearGoal()
+	h.motion = motion{}
 	if network.IsTwin(h.self) {
 		return
 	}

@@ -8,13 +8,13 @@ import (
 )
 
 // Every client gets every step of every other character, and seldom looks at any.
-// So a client keeps only a character's latest step, and applies it when something could tell.
+// So a client keeps only a character's latest step, and applies it when it is needed.
 
 // pose is where a step has taken a humanoid, and how it is moving. All sides share one.
 type pose struct {
-	at    value.CFrame
-	gait  gait
-	leaps bool
+	at         value.CFrame
+	motion     motion
+	teleported bool
 }
 
 // follower is a client's copy of a humanoid that has not yet been moved to its latest pose.
@@ -42,10 +42,10 @@ func (h *humanoid) sendPose(except *engine.Side, to *pose) {
 
 // skipTo replaces the pose, unless an event or a touch could come of the step.
 func (f *follower) skipTo(to *pose) bool {
-	if to.leaps || !f.delay.Allows(f.pose.at.Position, to.at.Position) {
+	if to.teleported || !f.delay.Allows(f.pose.at.Position, to.at.Position) {
 		return false
 	}
-	was, now := f.pose.gait, to.gait
+	was, now := f.pose.motion, to.motion
 	if (was.direction != now.direction || was.speed != now.speed || was.floor != now.floor) && f.copy.self.Watched() {
 		return false
 	}
@@ -57,16 +57,16 @@ func (f *follower) skipTo(to *pose) bool {
 func (h *humanoid) follow(to *pose, original *humanoid) {
 	h.measure()
 	if h.root != nil && (original == nil || !h.delayStep(to, original)) {
-		h.root.Carry(to.at, to.leaps)
+		h.root.Carry(to.at, to.teleported)
 	}
 	if !h.dead() {
-		h.setGait(to.gait)
+		h.setMotion(to.motion)
 	}
 }
 
 func (h *humanoid) delayStep(to *pose, original *humanoid) bool {
 	delay, possible := h.root.Delay()
-	if !possible || to.leaps || !delay.Allows(h.root.CFrame().Position, to.at.Position) {
+	if !possible || to.teleported || !delay.Allows(h.root.CFrame().Position, to.at.Position) {
 		return false
 	}
 	h.follower = &follower{copy: h, original: original, pose: to, delay: delay}
@@ -86,6 +86,6 @@ func (h *humanoid) catchUp() {
 	h.root.Instance.Postpone(nil)
 	h.root.Carry(f.pose.at, true) // it passed nothing that it could touch
 	if !h.dead() {
-		h.gait = f.pose.gait
+		h.motion = f.pose.motion
 	}
 }

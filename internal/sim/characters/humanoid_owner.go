@@ -9,13 +9,13 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
-// played is the state of a model that is, or was, a player's character.
-type played struct{ player *engine.Instance }
+// characterOwner is the state of a model that is, or was, a player's character.
+type characterOwner struct{ player *engine.Instance }
 
 // player returns the player whose character the humanoid is in, or nil.
 func (h *humanoid) player() *engine.Instance {
 	if model := h.self.Parent(); model != nil {
-		if state := engine.FindState[played](model); state != nil && players.CharacterOf(state.player) == model {
+		if state := engine.FindState[characterOwner](model); state != nil && players.CharacterOf(state.player) == model {
 			return state.player
 		}
 	}
@@ -36,8 +36,8 @@ func (h *humanoid) controlled() bool {
 	return player != nil && player == players.LocalPlayer(h.self.Side())
 }
 
-// tellOwner calls run on the side that moves the humanoid. A client cannot reach any other.
-func (h *humanoid) tellOwner(run func(*humanoid), holds ...vm.Value) {
+// onOwner calls run on the side that moves the humanoid. A client cannot reach any other.
+func (h *humanoid) onOwner(run func(*humanoid), holds ...vm.Value) {
 	if h.owned() {
 		run(h)
 	} else if h.self.Side().Role == engine.Server {
@@ -49,8 +49,8 @@ func (h *humanoid) tellOwner(run func(*humanoid), holds ...vm.Value) {
 	}
 }
 
-// tellServer calls run on the server, for a client's own character.
-func (h *humanoid) tellServer(run func(*humanoid)) {
+// onServer calls run on the server, for a client's own character.
+func (h *humanoid) onServer(run func(*humanoid)) {
 	original := network.Twin(h.self, network.ServerSide(h.self.Side()))
 	if original != nil && original != h.self && h.controlled() {
 		network.ToServer(h.self.Side(), func(player *engine.Instance) {
@@ -61,8 +61,8 @@ func (h *humanoid) tellServer(run func(*humanoid)) {
 	}
 }
 
-// tellClients calls run on each client but one, which may be nil.
-func (h *humanoid) tellClients(except *engine.Side, run func(*humanoid)) {
+// onClients calls run on each client but one, which may be nil.
+func (h *humanoid) onClients(except *engine.Side, run func(*humanoid)) {
 	network.ToTwins(h.self, func(twin *engine.Instance) {
 		if twin.Side() != except {
 			run(humanoidOf(twin))
@@ -70,12 +70,12 @@ func (h *humanoid) tellClients(except *engine.Side, run func(*humanoid)) {
 	})
 }
 
-// share is for the owner, and calls run on every other side.
-func (h *humanoid) share(run func(*humanoid)) {
+// onOtherSides is for the owner, and calls run on every other side.
+func (h *humanoid) onOtherSides(run func(*humanoid)) {
 	side := h.self.Side()
-	h.tellClients(nil, run)
-	h.tellServer(func(theirs *humanoid) {
-		theirs.tellClients(side, run)
+	h.onClients(nil, run)
+	h.onServer(func(theirs *humanoid) {
+		theirs.onClients(side, run)
 		run(theirs)
 	})
 }
@@ -84,19 +84,19 @@ func (h *humanoid) share(run func(*humanoid)) {
 // character, as far as this side knows. A step from before the last must not undo it.
 type teleports struct{ count int }
 
-// Placed hears that a script or the server has moved the root part.
+// Placed is called when a script or the server has moved the root part.
 func (h *humanoid) Placed() {
 	side := h.self.Side()
 	receiving := network.Receiving(side)
 	h.placed = true
 	h.wake()
 	if h.goal != nil && (!receiving || h.goal.fromServer) {
-		h.giveUp()
+		h.interruptMoveTo()
 	}
 	switch player := h.player(); {
 	case player == nil, receiving:
 	case side.Role == engine.Client:
-		h.report(true)
+		h.sendStep(true)
 	default:
 		state := engine.StateOf[teleports](player)
 		state.count++
@@ -105,21 +105,21 @@ func (h *humanoid) Placed() {
 	}
 }
 
-// report is for the owner, and tells the other sides where the humanoid is and how it is moving.
-func (h *humanoid) report(leaps bool) {
+// sendStep is for the owner, and sends the other sides where the humanoid is and how it is moving.
+func (h *humanoid) sendStep(teleported bool) {
 	side := h.self.Side()
-	now := &pose{at: h.root.CFrame(), gait: h.gait, leaps: leaps}
+	now := &pose{at: h.root.CFrame(), motion: h.motion, teleported: teleported}
 	if side.Role != engine.Client {
 		h.sendPose(nil, now)
 	} else if player := h.player(); player != nil {
 		known := engine.StateOf[teleports](player).count
-		h.tellServer(func(theirs *humanoid) {
+		h.onServer(func(theirs *humanoid) {
 			if engine.StateOf[teleports](theirs.player()).count == known && theirs.root != nil && !theirs.root.Anchored() {
 				theirs.sendPose(side, now)
 				theirs.wake()
 				theirs.follow(now, nil)
 			} else {
-				theirs.setGait(now.gait)
+				theirs.setMotion(now.motion)
 			}
 		})
 	}
@@ -129,7 +129,7 @@ var _ parts.Driver = (*humanoid)(nil)
 
 func (h *humanoid) Velocity() geometry.Vec {
 	h.catchUp()
-	return h.gait.velocity
+	return h.motion.velocity
 }
 
 func (h *humanoid) Owner() *engine.Instance { return h.player() }

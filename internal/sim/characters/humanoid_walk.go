@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// arrivalDistance is how near its goal MoveTo ends, and moveToSeconds when it gives up.
+	// arrivalDistance is how near its goal MoveTo ends, and moveToSeconds when it times out.
 	arrivalDistance = 1
 	moveToSeconds   = 8
 	// A body steps as high as its legs are long, but at least this.
@@ -27,7 +27,7 @@ func defineWalking(c *engine.Catalog) {
 		return engine.Behaviour{Set: func(i *engine.Instance, v any) {
 			if h := humanoidOf(i); i.Store(name, v) {
 				if !network.Receiving(i.Side()) {
-					h.tellOwner((*humanoid).giveUp)
+					h.onOwner((*humanoid).interruptMoveTo)
 				}
 				i.Changed(name)
 			}
@@ -41,10 +41,10 @@ func defineWalking(c *engine.Catalog) {
 			"WalkToPart":      goalProperty("WalkToPart"),
 			"Move":            member.Action(func(c engine.Call) { steer(c, humanoidOf(c.Self)) }),
 			"Jump":            {Set: setJump},
-			"MoveDirection":   member.Computed(func(i *engine.Instance) any { return humanoidOf(i).gait.direction.Vector3() }),
-			"GetMoveVelocity": member.Query(func(c engine.Call) any { return humanoidOf(c.Self).gait.velocity.Flat().Vector3() }),
+			"MoveDirection":   member.Computed(func(i *engine.Instance) any { return humanoidOf(i).motion.direction.Vector3() }),
+			"GetMoveVelocity": member.Query(func(c engine.Call) any { return humanoidOf(c.Self).motion.velocity.Flat().Vector3() }),
 			"FloorMaterial": member.Computed(func(i *engine.Instance) any {
-				return member.EnumItem("Material", cmp.Or(humanoidOf(i).gait.floor, "Air"))
+				return member.EnumItem("Material", cmp.Or(humanoidOf(i).motion.floor, "Air"))
 			}),
 		},
 		LocalProperties: []string{"Jump"},
@@ -52,13 +52,13 @@ func defineWalking(c *engine.Catalog) {
 	c.Define("Player", engine.Model{Members: engine.Members{"Move": member.Action(func(c engine.Call) { steer(c, humanoidIn(players.CharacterOf(c.Self))) })}})
 }
 
-// intent is what a humanoid has been told to do.
+// intent is what a humanoid has been asked to do.
 type intent struct {
 	direction geometry.Vec
 	goal      *walkGoal
-	// jumping waits for the ground, and leaping does not.
-	jumping, leaping bool
-	// placed tells that the root part was moved by other means since the last step.
+	// jumping waits for the ground, and forcedJump does not.
+	jumping, forcedJump bool
+	// placed means that the root part was moved by other means since the last step.
 	placed bool
 }
 
@@ -70,16 +70,16 @@ type walkGoal struct {
 	fromServer bool
 }
 
-// gait is how a humanoid is moving, as every side shows it.
-type gait struct {
+// motion is how a humanoid is moving, as every side shows it.
+type motion struct {
 	direction, velocity geometry.Vec
 	speed               float64 // along the ground
 	floor               string  // a material, or empty in the air
 }
 
-func (h *humanoid) setGait(now gait) {
-	was := h.gait
-	h.gait = now
+func (h *humanoid) setMotion(now motion) {
+	was := h.motion
+	h.motion = now
 	if was.direction.Vector3() != now.direction.Vector3() {
 		h.self.Changed("MoveDirection")
 	}
@@ -99,7 +99,7 @@ func moveTo(c engine.Call) {
 	c.Self.Set("WalkToPoint", point)
 	c.Self.Set("WalkToPart", part)
 	begin := func(mover *humanoid) {
-		mover.abandonGoal()
+		mover.clearGoal()
 		goal := &walkGoal{point: point, part: network.Twin(part, mover.self.Side()), fromServer: mover != h}
 		if part != nil && goal.part == nil {
 			goal.point = parts.CFrameOf(part).PointToWorldSpace(point)
@@ -111,11 +111,11 @@ func moveTo(c engine.Call) {
 	if c.Self.Side().Role == engine.Client {
 		begin(h) // and times out, if the humanoid is another side's to move
 	} else {
-		h.tellOwner(begin, part.Value())
+		h.onOwner(begin, part.Value())
 	}
 }
 
-func (h *humanoid) abandonGoal() {
+func (h *humanoid) clearGoal() {
 	if h.goal != nil {
 		h.goal.timeout.Cancel()
 		h.goal = nil
@@ -123,27 +123,27 @@ func (h *humanoid) abandonGoal() {
 }
 
 func (h *humanoid) finishGoal(reached bool) {
-	h.abandonGoal()
-	h.tellOfFinish(reached)
+	h.clearGoal()
+	h.fireMoveToFinished(reached)
 }
 
-func (h *humanoid) tellOfFinish(reached bool) {
+func (h *humanoid) fireMoveToFinished(reached bool) {
 	finished := func(each *humanoid) { member.Emit(each.self, "MoveToFinished", reached) }
 	if h.owned() {
-		h.share(finished)
+		h.onOtherSides(finished)
 	}
 	finished(h)
 }
 
-// giveUp ends a MoveTo that something has overruled. It runs no Luau.
-func (h *humanoid) giveUp() {
+// interruptMoveTo ends a MoveTo that something has overruled. It runs no Luau.
+func (h *humanoid) interruptMoveTo() {
 	if h.goal == nil {
 		return
 	}
-	h.abandonGoal()
+	h.clearGoal()
 	h.self.World().Later(func() {
 		if h.goal == nil {
-			h.tellOfFinish(false)
+			h.fireMoveToFinished(false)
 		}
 	}, h.self.Value())
 }
@@ -160,9 +160,9 @@ func steer(c engine.Call, h *humanoid) {
 		direction = direction.Unit()
 	}
 	if h != nil {
-		h.tellOwner(func(owner *humanoid) {
+		h.onOwner(func(owner *humanoid) {
 			if direction != owner.direction {
-				owner.giveUp()
+				owner.interruptMoveTo()
 				owner.direction = direction
 				owner.wake()
 			}
@@ -182,7 +182,7 @@ func fromCamera(side *engine.Side, direction geometry.Vec) geometry.Vec {
 
 func setJump(i *engine.Instance, v any) {
 	h := humanoidOf(i)
-	h.tellOwner(func(owner *humanoid) {
+	h.onOwner(func(owner *humanoid) {
 		owner.jumping = v.(bool)
 		owner.wake()
 	})
@@ -217,8 +217,8 @@ func (h *humanoid) measure() {
 		}
 	}
 	h.rootHeight = legs + float64(size.Y/2)
-	h.body.Build = space.Build{Radius: (size.X + size.Z) / 4, Height: height, Step: min(max(legs, minStep), height/2)}
-	h.body.Feel(h.root, h.rootHeight, feet)
+	h.body.BodySize = space.BodySize{Radius: (size.X + size.Z) / 4, Height: height, Step: min(max(legs, minStep), height/2)}
+	h.body.SetTouchBoxes(h.root, h.rootHeight, feet)
 }
 
 // toGoal returns the way along the ground to where MoveTo leads.
@@ -247,38 +247,38 @@ func (h *humanoid) heldState() string {
 func (h *humanoid) move(seconds float64) {
 	steered := h.controlled() && hasDefaultControls(h.player())
 	if steered {
-		h.obeyKeys()
+		h.applyKeys()
 	}
 	if h.jumping && engine.Get[bool](h.self, "Sit") && !h.disabled["Jumping"] {
 		h.jumping = false
 		h.self.Set("Sit", false)
 		return
 	}
-	held, next := h.heldState(), gait{floor: h.gait.floor}
+	held, next := h.heldState(), motion{floor: h.motion.floor}
 	state := cmp.Or(held, "Running")
 	moved := false
 	if h.measured.Root == h.root && !h.measured.Anchored && parts.CentreOf(h.root.Instance).Finite() {
 		next, state, moved = h.walk(held, seconds)
 	}
-	was, placed := h.gait, h.placed
-	h.jumping, h.leaping, h.placed = false, false, false
+	was, placed := h.motion, h.placed
+	h.jumping, h.forcedJump, h.placed = false, false, false
 	if steered {
 		h.direction = geometry.Vec{}
 	}
-	arrived := h.goal != nil && h.body.Grounded && h.toGoal().Length() <= arrivalDistance
+	reached := h.goal != nil && h.body.Grounded && h.toGoal().Length() <= arrivalDistance
 	if moved || next != was || state != h.state || h.goal != nil || next.direction != (geometry.Vec{}) {
 		h.wake()
 	}
 	if moved || placed || next != was {
-		h.gait = next
-		h.report(false)
-		h.gait = was
+		h.motion = next
+		h.sendStep(false)
+		h.motion = was
 	}
 
 	goal := h.goal
 	h.enter(state)
-	h.setGait(next)
-	if arrived && h.goal == goal {
+	h.setMotion(next)
+	if reached && h.goal == goal {
 		h.finishGoal(true)
 	}
 }
@@ -289,7 +289,7 @@ func hasDefaultControls(player *engine.Instance) bool {
 		!engine.StateOf[controls](player).disabled && member.ItemName(player, "DevComputerMovementMode") != "Scriptable"
 }
 
-func (h *humanoid) walk(held string, seconds float64) (next gait, state string, moved bool) {
+func (h *humanoid) walk(held string, seconds float64) (next motion, state string, moved bool) {
 	side, body, at := h.self.Side(), &h.body, h.root.CFrame()
 	gravity, from := member.NumberOf(crowdOf(side).workspace, "Gravity"), geometry.VecOf(at.Position).Raised(-h.rootHeight)
 	body.Feet, body.Group, body.MaxSlope = from, engine.Get[string](h.root.Instance, "CollisionGroup"), member.NumberOf(h.self, "MaxSlopeAngle")
@@ -298,13 +298,13 @@ func (h *humanoid) walk(held string, seconds float64) (next gait, state string, 
 	}
 	if !h.hasWalked {
 		h.hasWalked = true
-		body.Adrift = h.player() != nil && len(parts.Tracked(side, "SpawnLocation")) == 0 && parts.SpaceOn(side).Bottomless(body)
+		body.FloatsOverVoid = h.player() != nil && len(parts.Tracked(side, "SpawnLocation")) == 0 && parts.SpaceOn(side).OverVoid(body)
 	}
 	var stride geometry.Vec
 	jumps := false
 	if held == "" {
 		next.direction, stride = h.stride(seconds)
-		if speed := h.jumpSpeed(gravity); speed > 0 && !h.disabled["Jumping"] && (h.leaping || h.jumping && body.Grounded) {
+		if speed := h.jumpSpeed(gravity); speed > 0 && !h.disabled["Jumping"] && (h.forcedJump || h.jumping && body.Grounded) {
 			jumps, body.Rise, body.Grounded = true, speed, false
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
-// addPlayerModule stands in for the module that Roblox puts in PlayerScripts, as
+// addPlayerModule imitates the module that Roblox puts in PlayerScripts, as
 // far as games use it to turn the controls off and on and to read them.
 func addPlayerModule(player *engine.Instance) {
 	if replacesDefault(player.Side(), "PlayerModule") {
@@ -42,7 +42,7 @@ func addPlayerModule(player *engine.Instance) {
 	script.SetParent(member.EnsureChild(player, "PlayerScripts"))
 }
 
-// partialObject makes a table of names and values in turn, in which any other name is unsupported.
+// partialObject makes a table of alternating names and values, in which any other name is unsupported.
 func partialObject(w *engine.World, name string, pairs ...any) vm.Value {
 	refuse := w.VM.NewFunction(name, func(t *vm.Thread) vm.Result {
 		w.Unsupported(name + "." + t.ToString(t.Arg(2)))

@@ -32,7 +32,7 @@ func definePrompts(c *engine.Catalog) {
 type prompts struct {
 	service *engine.Instance
 	holds   []*promptHold
-	// shown is as PromptShown last told, and listeners those that it may be connected on.
+	// shown is the prompts that PromptShown has fired for, and listeners the instances that it may be connected on.
 	shown, listeners []*engine.Instance
 }
 
@@ -149,7 +149,7 @@ func (p *prompts) step(float64) {
 	was, now := p.shown, p.showing()
 	if len(p.listeners) > 0 {
 		p.shown = now
-		p.tellOfShowing(was, now)
+		p.fireShownAndHidden(was, now)
 	}
 	for _, hold := range slices.Clone(p.holds) {
 		switch {
@@ -158,13 +158,13 @@ func (p *prompts) step(float64) {
 			p.release(hold.prompt)
 		case !hold.triggered && p.service.World().Now() >= hold.due:
 			hold.triggered = true
-			p.announce(hold.prompt, "PromptButtonHoldEnded")
-			p.announce(hold.prompt, "Triggered")
+			p.fire(hold.prompt, "PromptButtonHoldEnded")
+			p.fire(hold.prompt, "Triggered")
 		}
 	}
 }
 
-func (p *prompts) tellOfShowing(was, now []*engine.Instance) {
+func (p *prompts) fireShownAndHidden(was, now []*engine.Instance) {
 	for _, prompt := range was {
 		if !slices.Contains(now, prompt) {
 			prompt.Fire("PromptHidden")
@@ -189,9 +189,9 @@ func (p *prompts) press(prompt *engine.Instance) {
 	// The duration has only a float's precision, and must not slip into a further frame by that.
 	p.holds = append(p.holds, &promptHold{prompt, prompt.World().Now() + duration - engine.Frame/1000, duration == 0})
 	if duration == 0 {
-		p.announce(prompt, "Triggered")
+		p.fire(prompt, "Triggered")
 	} else {
-		p.announce(prompt, "PromptButtonHoldBegan")
+		p.fire(prompt, "PromptButtonHoldBegan")
 	}
 }
 
@@ -205,11 +205,11 @@ func (p *prompts) release(prompt *engine.Instance) {
 		event = "TriggerEnded"
 	}
 	p.holds = slices.Delete(p.holds, at, at+1)
-	p.announce(prompt, event)
+	p.fire(prompt, event)
 }
 
-// announce fires an event on a prompt and its service, here and then on the server.
-func (p *prompts) announce(prompt *engine.Instance, event string) {
+// fire fires an event on a prompt and its service, here and then on the server.
+func (p *prompts) fire(prompt *engine.Instance, event string) {
 	onService := event
 	if !strings.HasPrefix(event, "Prompt") {
 		onService = "Prompt" + event

@@ -20,7 +20,7 @@ type limb struct {
 	jointAt      [3]float32
 }
 
-// A name with a * stands for a right limb as given, and a left one in the mirror.
+// A name with a * means two limbs: the right one as given, and the left one mirrored.
 var (
 	r15Limbs = []limb{
 		{"LowerTorso", [3]float32{2, 0.4, 1}, [3]float32{0, -0.8, 0}, "Root", "HumanoidRootPart", [3]float32{0, -1, 0}},

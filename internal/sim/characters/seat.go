@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// seatRestSeconds is how long a seat ignores the touch of one who has left it.
-	seatRestSeconds = 3
+	// seatCooldownSeconds is how long a seat ignores the touch of one who has left it.
+	seatCooldownSeconds = 3
 	// seatedHeight is from the top of a seat to the centre of a root part.
 	seatedHeight = 1.5
 )
@@ -47,7 +47,7 @@ type seating struct {
 
 func seatTouched(seat *engine.Instance, h *humanoid) {
 	state := engine.StateOf[seating](h.self)
-	rested := state.left != seat || seat.World().Now()-state.leftAt >= engine.TicksOf(seatRestSeconds)
+	rested := state.left != seat || seat.World().Now()-state.leftAt >= engine.TicksOf(seatCooldownSeconds)
 	if rested && !network.IsTwin(seat) && !engine.Get[bool](seat, "Disabled") && !engine.Get[bool](h.self, "Sit") && !h.disabled["Seated"] {
 		h.sitOn(seat)
 	}
@@ -76,7 +76,7 @@ func (h *humanoid) sitOn(seat *engine.Instance) {
 func (h *humanoid) sitChanged() {
 	sits := engine.Get[bool](h.self, "Sit")
 	if !network.Receiving(h.self.Side()) {
-		h.tellServer(func(theirs *humanoid) { theirs.self.Set("Sit", sits) })
+		h.onServer(func(theirs *humanoid) { theirs.self.Set("Sit", sits) })
 	}
 	if !sits {
 		h.standSoon()

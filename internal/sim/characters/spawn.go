@@ -13,24 +13,24 @@ import (
 // skyHeight is where a character drops from when the place has no spawn.
 const skyHeight = 100
 
-func spawnArrived(spawn *engine.Instance) {
+func spawnMoved(spawn *engine.Instance) {
 	parts.Track(spawn)
 	if !network.IsTwin(spawn) {
-		parts.Sense(spawn)
+		parts.WatchTouches(spawn)
 	}
 }
 
-func admits(spawn, player *engine.Instance) bool {
+func canSpawnAt(spawn, player *engine.Instance) bool {
 	onTeam := !engine.Get[bool](player, "Neutral") && spawn.Get("TeamColor") == player.Get("TeamColor")
 	return parts.InWorkspace(spawn) && engine.Get[bool](spawn, "Enabled") && (engine.Get[bool](spawn, "Neutral") || onTeam)
 }
 
 // spawnFor returns nil if there is none that the player may use.
 func spawnFor(player *engine.Instance) *engine.Instance {
-	if chosen := engine.Get[*engine.Instance](player, "RespawnLocation"); chosen != nil && admits(chosen, player) {
+	if chosen := engine.Get[*engine.Instance](player, "RespawnLocation"); chosen != nil && canSpawnAt(chosen, player) {
 		return chosen
 	}
-	open := slices.DeleteFunc(slices.Clone(parts.Tracked(player.Side(), "SpawnLocation")), func(spawn *engine.Instance) bool { return !admits(spawn, player) })
+	open := slices.DeleteFunc(slices.Clone(parts.Tracked(player.Side(), "SpawnLocation")), func(spawn *engine.Instance) bool { return !canSpawnAt(spawn, player) })
 	switch len(open) {
 	case 0:
 		return nil

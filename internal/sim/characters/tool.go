@@ -31,7 +31,7 @@ func defineTools(c *engine.Catalog) {
 			"GripPos":    grip.Position(),
 		}.With(member.Modelled, "Equipped", "Unequipped", "Activated", "Deactivated"),
 		Stored: func(tool *engine.Instance, property string) {
-			if held := engine.FindState[holding](tool); property == "Grip" && held != nil && held.weld != nil {
+			if held := engine.FindState[toolState](tool); property == "Grip" && held != nil && held.weld != nil {
 				held.weld.Store("C1", tool.Get("Grip"))
 			}
 		},
@@ -42,9 +42,9 @@ func defineTools(c *engine.Catalog) {
 	}})
 }
 
-// holding is the state of a Tool.
-type holding struct {
-	// holder is the humanoid that the tool's events last told of.
+// toolState is the state of a Tool.
+type toolState struct {
+	// holder is the humanoid that Equipped last fired for.
 	holder *humanoid
 	weld   *engine.Instance
 	freeAt engine.Ticks
@@ -62,15 +62,15 @@ func carries(player, container *engine.Instance) bool {
 	return player != nil && container != nil && (container == players.CharacterOf(player) || container == backpackOf(player))
 }
 
-func toolArrived(tool *engine.Instance) {
+func toolMoved(tool *engine.Instance) {
 	if tool.Side().Role == engine.Edit {
 		return
 	}
 	if tool.Side().Role == engine.Client {
 		askToMove(tool)
 	}
-	if engine.StateOf[holding](tool).holder != nil || tool.InGame() {
-		tool.World().Later(func() { settleTool(tool) }, tool.Value())
+	if engine.StateOf[toolState](tool).holder != nil || tool.InGame() {
+		tool.World().Later(func() { updateTool(tool) }, tool.Value())
 	}
 }
 
@@ -79,7 +79,7 @@ func askToMove(tool *engine.Instance) {
 	side := tool.Side()
 	server := network.ServerSide(side)
 	original, to := network.Twin(tool, server), network.Twin(tool.Parent(), server)
-	held := engine.StateOf[holding](tool)
+	held := engine.StateOf[toolState](tool)
 	from := held.parent
 	held.parent = tool.Parent()
 	if held.serial == 0 {
@@ -94,7 +94,7 @@ func askToMove(tool *engine.Instance) {
 		drops := to.IsA("Workspace") && original.Parent() == players.CharacterOf(player) && engine.Get[bool](original, "CanBeDropped")
 		if carries(player, original.Parent()) && (drops || carries(player, to)) && !original.Locked() && !to.IsDescendantOf(original) {
 			network.MoveFor(player, original, to)
-			settleTool(original)
+			updateTool(original)
 		}
 	}, original.Value(), to.Value())
 }
@@ -105,14 +105,14 @@ func toolWorks(tool *engine.Instance) bool {
 	return handleOf(tool) != nil || !engine.Get[bool](tool, "RequiresHandle")
 }
 
-// settleTool brings a tool's grip and events into line with where it is.
-func settleTool(tool *engine.Instance) {
-	held, holder := engine.StateOf[holding](tool), humanoidIn(tool.Parent())
+// updateTool brings a tool's grip and events into line with where it is.
+func updateTool(tool *engine.Instance) {
+	held, holder := engine.StateOf[toolState](tool), humanoidIn(tool.Parent())
 	if !parts.InWorkspace(tool) || !toolWorks(tool) {
 		holder = nil
 	}
 	if handle := handleOf(tool); handle != nil && holder == nil && parts.InWorkspace(tool) && !network.IsTwin(tool) {
-		parts.Sense(handle)
+		parts.WatchTouches(handle)
 	}
 	old, weld := held.holder, held.weld
 	if holder == old {
@@ -151,7 +151,7 @@ func gripTool(tool *engine.Instance, holder *humanoid) {
 	}
 	inHand := parts.CFrameOf(hand).ToObjectSpace(holder.root.CFrame().Mul(heldAt))
 	weld := parts.NewWeld("RightGrip", hand, inHand, handle, engine.Get[value.CFrame](tool, "Grip"))
-	engine.StateOf[holding](tool).weld = weld
+	engine.StateOf[toolState](tool).weld = weld
 	weld.SetParent(hand)
 }
 
@@ -159,7 +159,7 @@ func (h *humanoid) equip(tool *engine.Instance) {
 	h.unequipAllBut(tool)
 	if model := h.self.Parent(); model != nil {
 		tool.SetParent(model)
-		settleTool(tool)
+		updateTool(tool)
 	}
 }
 
@@ -172,15 +172,15 @@ func (h *humanoid) unequipAllBut(kept *engine.Instance) {
 	for _, tool := range slices.Clone(model.Children()) {
 		if tool != kept && tool.IsA("Tool") && tool.Parent() == model {
 			tool.SetParent(backpackOf(player))
-			settleTool(tool)
+			updateTool(tool)
 		}
 	}
 }
 
 // useTool fires Activated or Deactivated, on the server too if a client's own player holds the tool.
 func useTool(tool *engine.Instance, event string) {
-	settleTool(tool)
-	holder := engine.StateOf[holding](tool).holder
+	updateTool(tool)
+	holder := engine.StateOf[toolState](tool).holder
 	if holder == nil || holder.dead() || !engine.Get[bool](tool, "Enabled") {
 		return
 	}
@@ -194,11 +194,11 @@ func useTool(tool *engine.Instance, event string) {
 	tool.Fire(event)
 }
 
-// toolTouched lets a player pick up a tool that lies about. With another in hand, it goes to the Backpack.
+// toolTouched lets a player pick up a tool that is on the ground. With another in hand, it goes to the Backpack.
 func toolTouched(tool *engine.Instance, h *humanoid) {
 	player := h.player()
 	if player == nil || network.IsTwin(tool) || humanoidIn(tool.Parent()) != nil || tool.Locked() ||
-		tool.World().Now() < engine.StateOf[holding](tool).freeAt || h.self.IsDescendantOf(tool) {
+		tool.World().Now() < engine.StateOf[toolState](tool).freeAt || h.self.IsDescendantOf(tool) {
 		return
 	}
 	if h.self.Parent().Find(false, member.WhichIsA("Tool")) != nil && backpackOf(player) != nil {

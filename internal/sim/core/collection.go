@@ -36,7 +36,7 @@ func defineCollectionService(c *engine.Catalog) {
 	}.With(engine.Behaviour{Listen: func(service *engine.Instance, _ bool) { tagsOf(service) }}, "TagAdded", "TagRemoved")})
 }
 
-// SetTag adds or removes a tag, and tells CollectionService.
+// SetTag adds or removes a tag, and fires CollectionService's events.
 func SetTag(i *engine.Instance, tag string, present bool) {
 	if i.SetTag(tag, present) {
 		reindexTag(i, tag)

@@ -6,8 +6,8 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
-// standingServices exist in every place, so scripts reach them as game.Name.
-var standingServices = []string{
+// defaultServices exist in every place, so scripts reach them as game.Name.
+var defaultServices = []string{
 	"Players", "Lighting", "MaterialService", "ReplicatedFirst", "ReplicatedStorage", "ServerScriptService",
 	"ServerStorage", "StarterGui", "StarterPack", "StarterPlayer", "SoundService", "Chat", "TextChatService",
 	"Debris", "HttpService", "CollectionService", "TweenService", "MarketplaceService", "TestService",
@@ -36,7 +36,7 @@ func defineDataModel(c *engine.Catalog) {
 
 // SetUpServices creates the services that every place has.
 func SetUpServices(side *engine.Side) {
-	for _, class := range standingServices {
+	for _, class := range defaultServices {
 		side.Service(class)
 	}
 }

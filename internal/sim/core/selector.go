@@ -15,7 +15,7 @@ func defineQueries(c *engine.Catalog) {
 	c.Define("Instance", engine.Model{Members: engine.Members{"QueryDescendants": member.Query(queryDescendants)}})
 }
 
-// A selector tells whether an instance matches, in a query that is made on root.
+// A selector reports whether an instance matches, in a query that is made on root.
 type selector func(i, root *engine.Instance) bool
 
 // maxSelectorParts bounds the parser's recursion.

@@ -10,7 +10,7 @@ import (
 // maxTableDepth keeps a chain of tables from using up Go's stack.
 const maxTableDepth = 1000
 
-// IsArray tells how the engine reads a table: as an array if it has [1], or nothing at all.
+// IsArray reports whether the engine reads a table as an array: it has [1], or is empty.
 func IsArray(table *vm.Table) bool {
 	if !table.GetInt(1).IsNil() {
 		return true

@@ -100,7 +100,7 @@ func (ts *Types) FromLuau(v vm.Value) (converted any, ok bool) {
 }
 
 // Coerce converts v as an assignment to a property of this type does. Numbers
-// and strings stand in for each other and for enum items, and a bool takes any
+// and strings convert to each other and to enum items, and a bool takes any
 // value's truth. Instances, tables and functions are the caller's to check.
 func (ts *Types) Coerce(v vm.Value, want api.Type) (converted any, ok bool) {
 	switch want.Kind {

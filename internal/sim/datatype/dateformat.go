@@ -58,7 +58,7 @@ var dateTokens = [...]dateToken{
 	{token: "a", layout: "pm", localised: true},
 }
 
-// formatDate replaces the tokens outside square brackets, and tells whether any of them was localised.
+// formatDate replaces the tokens outside square brackets, and reports whether any of them was localised.
 func formatDate(moment time.Time, format string) (text string, localised bool) {
 	var out strings.Builder
 	closable := true // until a search for "]" fails, which is then not repeated

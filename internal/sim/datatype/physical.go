@@ -2,7 +2,7 @@ package datatype
 
 import "github.com/rbxls/rbxls/internal/roblox/value"
 
-// unknownAbsorption stands for a material's acoustic absorption, which Roblox does not publish.
+// unknownAbsorption is a placeholder for a material's acoustic absorption, which Roblox does not publish.
 const unknownAbsorption = -1
 
 func definePhysicalProperties(cat *catalog) {

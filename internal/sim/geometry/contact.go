@@ -61,7 +61,7 @@ func Overlap(a, b *Shape, depth float64) bool {
 
 // Hit is where a moving shape first meets another.
 type Hit struct {
-	// Time is the share of the move that was made, from 0 to 1.
+	// Time is the fraction of the move that was made, from 0 to 1.
 	Time float64
 	// Normal points out of the shape that was hit.
 	Normal Vec

@@ -9,12 +9,12 @@ import (
 //
 // It is a binary tree of bounds. A branch remembers the plane by which it split
 // its items, and a new item goes down by its centre. A branch that gets too
-// lopsided is built afresh, so the depth stays logarithmic whatever the order
+// lopsided is built again, so the depth stays logarithmic whatever the order
 // of arrival, and a change costs log² n on average.
 type Index[T any] struct {
 	root *Entry[T]
-	// fresh is the entries that have not joined the tree. Many at once are built into it in one go.
-	fresh []*Entry[T]
+	// pending is the entries that have not joined the tree. Many at once are built into it in one go.
+	pending []*Entry[T]
 }
 
 // Entry is an item's place in an index, or a branch of its tree.
@@ -38,7 +38,7 @@ const (
 // Add enters an item, whose bounds must be finite.
 func (x *Index[T]) Add(item T, bounds Bounds) *Entry[T] {
 	e := &Entry[T]{bounds: bounds, item: item, count: 1}
-	x.fresh = append(x.fresh, e)
+	x.pending = append(x.pending, e)
 	return e
 }
 
@@ -51,37 +51,37 @@ func (x *Index[T]) Move(e *Entry[T], bounds Bounds) {
 	default:
 		x.unlink(e)
 		e.bounds = bounds.Grown(slack)
-		x.fresh = append(x.fresh, e)
+		x.pending = append(x.pending, e)
 	}
 }
 
-// Remove takes an entry out for good.
+// Remove takes an entry out.
 func (x *Index[T]) Remove(e *Entry[T]) {
-	x.settle()
+	x.insertPending()
 	x.unlink(e)
 }
 
 // Len returns how many items there are.
 func (x *Index[T]) Len() int {
 	if x.root == nil {
-		return len(x.fresh)
+		return len(x.pending)
 	}
-	return x.root.count + len(x.fresh)
+	return x.root.count + len(x.pending)
 }
 
-func (x *Index[T]) settle() {
-	if len(x.fresh) == 0 {
+func (x *Index[T]) insertPending() {
+	if len(x.pending) == 0 {
 		return
 	}
-	if 2*len(x.fresh) > x.Len() {
-		x.replace(nil, nil, build(x.root.appendLeaves(x.fresh)))
+	if 2*len(x.pending) > x.Len() {
+		x.replace(nil, nil, build(x.root.appendLeaves(x.pending)))
 	} else {
-		for _, e := range x.fresh {
+		for _, e := range x.pending {
 			x.link(e)
 		}
 	}
-	clear(x.fresh)
-	x.fresh = x.fresh[:0]
+	clear(x.pending)
+	x.pending = x.pending[:0]
 }
 
 func (x *Index[T]) replace(parent, old, next *Entry[T]) {
@@ -179,7 +179,7 @@ func build[T any](leaves []*Entry[T]) *Entry[T] {
 // Near visits every item that meets the bounds, and perhaps some that are close.
 // The visitor must not change the index.
 func (x *Index[T]) Near(bounds Bounds, visit func(T)) {
-	x.settle()
+	x.insertPending()
 	if x.root != nil && x.root.bounds.Meets(&bounds) {
 		x.root.near(&bounds, visit)
 	}
@@ -198,24 +198,24 @@ func (e *Entry[T]) near(bounds *Bounds, visit func(T)) {
 }
 
 // Along visits the items that moving bounds could meet, roughly nearest first.
-// The visitor returns the share of the move that is still of interest.
+// The visitor returns the fraction of the move that is still of interest.
 func (x *Index[T]) Along(bounds Bounds, move Vec, visit func(T) float64) {
-	x.settle()
+	x.insertPending()
 	if x.root != nil {
-		x.root.along(&trip{bounds.Grown(tripMargin), move, 1}, visit)
+		x.root.along(&sweepQuery{bounds.Grown(sweepMargin), move, 1}, visit)
 	}
 }
 
-// tripMargin keeps rounding from hiding an item that is only grazed.
-const tripMargin = 1e-3
+// sweepMargin keeps rounding from hiding an item that is only grazed.
+const sweepMargin = 1e-3
 
-type trip struct {
+type sweepQuery struct {
 	from  Bounds
 	move  Vec
 	limit float64
 }
 
-func (t *trip) meets(b *Bounds) bool {
+func (t *sweepQuery) meets(b *Bounds) bool {
 	low, high := b.Min.Sub(t.from.Max), b.Max.Sub(t.from.Min)
 	enter, leave := 0.0, t.limit
 	for axis := range 3 {
@@ -230,7 +230,7 @@ func (t *trip) meets(b *Bounds) bool {
 	return enter <= leave
 }
 
-func (e *Entry[T]) along(t *trip, visit func(T) float64) {
+func (e *Entry[T]) along(t *sweepQuery, visit func(T) float64) {
 	switch {
 	case !t.meets(&e.bounds):
 	case e.isLeaf():

@@ -25,7 +25,7 @@ type Shape struct {
 	Axes [3]Vec
 	Half Vec
 	Form Form
-	// aligned tells a block that is its own bounds, for which three axes decide any test.
+	// aligned is true of a block that equals its bounds, so that three axes decide any test.
 	aligned bool
 }
 
@@ -88,8 +88,8 @@ func (s *Shape) world(direction Vec) Vec {
 	return s.Axes[0].Scale(direction.X).Add(s.Axes[1].Scale(direction.Y)).Add(s.Axes[2].Scale(direction.Z))
 }
 
-// shadow returns how far a block or a wedge reaches from its centre, backwards and forwards along an axis.
-func (s *Shape) shadow(axis Vec) (low, high float64) {
+// projection returns how far a block or a wedge reaches from its centre, backwards and forwards along an axis.
+func (s *Shape) projection(axis Vec) (low, high float64) {
 	l := s.local(axis)
 	x, y, z := math.Abs(float64(l.X*s.Half.X)), float64(l.Y*s.Half.Y), float64(l.Z*s.Half.Z)
 	if s.Form == Wedge {
@@ -169,10 +169,10 @@ func separatingAxes(a, b *Shape, yield func(Vec) bool) {
 	}
 }
 
-// span returns the range of moves along an axis over which a's shadow meets b's.
+// span returns the range of moves along an axis over which a's projection meets b's.
 func span(a, b *Shape, axis Vec) (from, to float64) {
-	aLow, aHigh := a.shadow(axis)
-	bLow, bHigh := b.shadow(axis)
+	aLow, aHigh := a.projection(axis)
+	bLow, bHigh := b.projection(axis)
 	apart := b.Centre.Sub(a.Centre).Dot(axis)
 	return apart + bLow - aHigh, apart + bHigh - aLow
 }

@@ -21,7 +21,7 @@ func defineGUI(c *engine.Catalog) {
 	}
 }
 
-// namedFont returns the item of Enum.Font that FontFace stands for.
+// namedFont returns the item of Enum.Font that matches FontFace.
 func namedFont(i *engine.Instance) any {
 	face, fonts := engine.Get[value.Font](i, "FontFace"), api.Enum("Font")
 	for _, item := range fonts.Items {

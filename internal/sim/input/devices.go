@@ -10,16 +10,16 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
-// An input goes to the GUI, then to ContextActionService, and then to the game's
-// own controls (see SetUpDevices). The first to take it hides it from the rest.
-// UserInputService hears of all of them, with whether one was taken.
+// An input goes to the GUI, then to ContextActionService, and then to the default
+// controls (see SetUpDevices). The first to take it hides it from the rest.
+// UserInputService gets every input, with whether it was taken.
 
 // Event is one thing that the player did.
 type Event struct {
-	// Kind, state and key are names of items of UserInputType, UserInputState and KeyCode.
+	// Kind, State and Key are names of items of UserInputType, UserInputState and KeyCode.
 	Kind, State, Key string
 	object           *engine.Instance
-	// Processed tells that the GUI or a bound action took it.
+	// Processed means that the GUI or a bound action took it.
 	Processed bool
 }
 
@@ -151,7 +151,7 @@ func (d *devices) dispatch(input Event) (processed bool) {
 	}
 	input.Processed = input.Processed || offerToActions(d.side, input)
 	d.controls(d.side, input)
-	driveInputActions(d.side, input)
+	updateInputActions(d.side, input)
 	requestJump(d.side, input)
 	fireMouseEvents(d.side, input)
 	member.Emit(d.service(), inputEvents[input.State], input.object, input.Processed)

@@ -59,14 +59,16 @@ func fireMouseEvents(client *engine.Side, input Event) {
 	case input.Kind == "MouseMovement":
 		mouse.Fire("Move")
 	case input.Processed:
+	case input.Kind == "MouseWheel" && engine.Get[value.Vector3](input.object, "Position").Z > 0:
+		mouse.Fire("WheelForward")
 	case input.Kind == "MouseWheel":
-		mouse.Fire(map[bool]string{true: "WheelForward", false: "WheelBackward"}[engine.Get[value.Vector3](input.object, "Position").Z > 0])
+		mouse.Fire("WheelBackward")
 	case input.Kind == "MouseButton1":
 		mouse.Fire("Button1" + edge)
 	case input.Kind == "MouseButton2":
 		mouse.Fire("Button2" + edge)
-	case input.Kind == Keyboard && printedBy(input.Key) != "":
-		member.Emit(mouse, "Key"+edge, printedBy(input.Key))
+	case input.Kind == Keyboard && keyCharacter(input.Key) != "":
+		member.Emit(mouse, "Key"+edge, keyCharacter(input.Key))
 	}
 }
 

@@ -26,7 +26,7 @@ type fold struct {
 	// Each covered child is in members if it is folded, and otherwise in unfolded.
 	members  []*node
 	unfolded []*engine.Instance
-	// usesArea tells, for each axis, whether any member depends on the parent's length.
+	// usesArea says, for each axis, whether any member depends on the parent's length.
 	usesArea [2]bool
 	totals   []*totals
 }
@@ -42,7 +42,7 @@ type totals struct {
 type folding struct {
 	// own covers its children, and in holds it or an ancestor. Either may be nil.
 	own, in *fold
-	// changes tells that it has changed since, and so is not worth folding again.
+	// changes means that it has changed since, and so is not worth folding again.
 	changes bool
 }
 
@@ -113,7 +113,7 @@ func (f *fold) add(n *node) {
 	}
 }
 
-// usesArea tells, for each axis, whether placeFreely depends on the area's length.
+// usesArea says, for each axis, whether placeFreely depends on the area's length.
 func (n *node) usesArea() [2]bool {
 	i := n.Instance
 	if n.aspect != nil || item(i, "SizeConstraint") != "RelativeXY" {

@@ -73,13 +73,13 @@ func newTree(folds bool) *tree {
 // moveCount is the state of a world. It goes up when any part of any GUI gets a new parent.
 type moveCount struct{ count int }
 
-// Moved must be told when a GuiBase2d or a UIBase, or an ancestor, has a new parent.
+// Moved must be called when a GuiBase2d or a UIBase, or an ancestor, has a new parent.
 func Moved(i *engine.Instance) {
 	engine.WorldState[moveCount](i.World()).count++
 	unfold(i)
 }
 
-// Changed must be told when a property of a GuiBase2d or a UIBase has a new value.
+// Changed must be called when a property of a GuiBase2d or a UIBase has a new value.
 func Changed(i *engine.Instance) {
 	unfold(i)
 	if parent := i.Parent(); parent != nil && parent.IsA("UIGridLayout") && i.IsA("UIBase") {
@@ -150,7 +150,7 @@ func layOut(root *engine.Instance, area value.Rect, folds bool) *tree {
 		t.root.placeFreely(vec{})
 	}
 	everywhere := value.Vector2{X: math.MaxFloat32, Y: math.MaxFloat32}
-	t.root.settle(frame{scale: 1, clip: value.Rect{Min: everywhere.Neg(), Max: everywhere}}, t.root.size)
+	t.root.computeBoxes(transform{scale: 1, clip: value.Rect{Min: everywhere.Neg(), Max: everywhere}}, t.root.size)
 	return t
 }
 

@@ -30,7 +30,7 @@ func (l list) flex(axis int) string {
 // arrange returns the size of the contents.
 func (l list) arrange(items []*node, folded totals) (content vec) {
 	if folded.visible > 0 {
-		block := &node{zoom: 1, size: folded.largest}
+		block := &node{uiScale: 1, size: folded.largest}
 		block.size[l.main] = folded.sum[l.main] + float64(l.gap(l.main)*float64(folded.visible-1))
 		items = append(items, block)
 	}
@@ -89,9 +89,9 @@ func (l list) stretch(each *line) {
 		total += weights[at]
 	}
 	for at, n := range each.items {
-		if weights[at] > 0 && n.zoom > 0 {
+		if weights[at] > 0 && n.uiScale > 0 {
 			before := n.outer()[l.main]
-			n.size[l.main] = max(n.size[l.main]+spare*weights[at]/total/n.zoom, 0)
+			n.size[l.main] = max(n.size[l.main]+spare*weights[at]/total/n.uiScale, 0)
 			n.size = n.bound(n.size)
 			each.size[l.main] += n.outer()[l.main] - before
 		}
@@ -137,8 +137,8 @@ func (l list) alignInLine(n *node, start, thickness float64) {
 		own = item(n.flex, "ItemLineAlignment")
 	}
 	mode := cmp.Or(own, item(l.layout, "ItemLineAlignment"))
-	if (mode == "Stretch" || mode == "Automatic" && l.flex(cross) == "Fill") && n.zoom > 0 {
-		n.size[cross] = thickness / n.zoom
+	if (mode == "Stretch" || mode == "Automatic" && l.flex(cross) == "Fill") && n.uiScale > 0 {
+		n.size[cross] = thickness / n.uiScale
 		n.size = n.bound(n.size)
 	}
 	before := share(mode)

@@ -7,7 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// node is a GuiBase2d that is being laid out. Until it settles its lengths are
+// node is a GuiBase2d that is being laid out. Until computeBoxes its lengths are
 // local: those of its parent's inside, with no UIScale of an ancestor applied.
 type node struct {
 	Box
@@ -16,21 +16,21 @@ type node struct {
 	// groups has one for the node's own children, and one for each Folder's.
 	groups                       []*group
 	padding, aspect, limit, flex *engine.Instance
-	zoom                         float64 // its own UIScale
+	uiScale                      float64 // its own UIScale
 
 	position, size vec // size is before zoom
-	// pinned tells that a UITableLayout has placed it, as a cell of its parent.
+	// pinned means that a UITableLayout has placed it, as a cell of its parent.
 	pinned bool
 }
 
 func (t *tree) newNode(i *engine.Instance) *node {
-	n := &node{Box: Box{Instance: i}, zoom: 1, visible: i.IsA("GuiObject") && i.Get("Visible") == true}
+	n := &node{Box: Box{Instance: i}, uiScale: 1, visible: i.IsA("GuiObject") && i.Get("Visible") == true}
 	t.boxes[i] = n
-	t.gather(n, i)
+	t.addChildren(n, i)
 	return n
 }
 
-func (t *tree) gather(n *node, holder *engine.Instance) {
+func (t *tree) addChildren(n *node, holder *engine.Instance) {
 	g := &group{}
 	n.groups = append(n.groups, g)
 	children := holder.Children()
@@ -43,16 +43,16 @@ func (t *tree) gather(n *node, holder *engine.Instance) {
 			member := t.newNode(child)
 			n.children, g.members = append(n.children, member), append(g.members, member)
 		case child.IsA("Folder"):
-			t.gather(n, child)
+			t.addChildren(n, child)
 		case child.IsA("UIGridStyleLayout") && g.layout == nil:
 			g.layout, t.arrangements[child] = child, g
 		case holder == n.Instance:
-			n.modify(child)
+			n.addModifier(child)
 		}
 	}
 }
 
-func (n *node) modify(by *engine.Instance) {
+func (n *node) addModifier(by *engine.Instance) {
 	switch by.ClassName() {
 	case "UIPadding":
 		n.padding = cmp.Or(n.padding, by)
@@ -63,12 +63,12 @@ func (n *node) modify(by *engine.Instance) {
 	case "UIFlexItem":
 		n.flex = cmp.Or(n.flex, by)
 	case "UIScale":
-		n.zoom = number(by, "Scale")
+		n.uiScale = number(by, "Scale")
 	}
 }
 
 // outer is the room that the node takes in its parent.
-func (n *node) outer() vec { return n.size.times(n.zoom) }
+func (n *node) outer() vec { return n.size.times(n.uiScale) }
 
 // extent is the size of a parent that would hold the node.
 func (n *node) extent() vec { return n.position.add(n.outer()).atLeast(n.outer()) }
@@ -163,8 +163,8 @@ func (n *node) arrange(size vec) vec {
 	return extent.add(before).add(after)
 }
 
-// frame takes a parent's local lengths to the screen's.
-type frame struct {
+// transform takes a parent's local lengths to the screen's.
+type transform struct {
 	origin vec
 	scale  float64
 	// centre is the parent's before any rotation, and pivot where rotations have taken it.
@@ -173,12 +173,12 @@ type frame struct {
 	clip          value.Rect
 }
 
-// settle works out the boxes of the node and all under it. The area is its parent's inside.
-func (n *node) settle(parent frame, area vec) {
-	i, inner := n.Instance, frame{scale: parent.scale * n.zoom, rotation: parent.rotation, clip: parent.clip}
+// computeBoxes works out the boxes of the node and all under it. The area is its parent's inside.
+func (n *node) computeBoxes(parent transform, area vec) {
+	i, inner := n.Instance, transform{scale: parent.scale * n.uiScale, rotation: parent.rotation, clip: parent.clip}
 	size, corner, isObject := n.size.times(inner.scale), parent.origin.add(n.position.times(parent.scale)), i.IsA("GuiObject")
-	if !isObject && n.zoom > 0 {
-		size, n.size = n.size, n.size.times(1/n.zoom) // a collector keeps its area, and scales what is in it
+	if !isObject && n.uiScale > 0 {
+		size, n.size = n.size, n.size.times(1/n.uiScale) // a collector keeps its area, and scales what is in it
 	}
 	inner.centre = corner.add(size.times(0.5))
 	inner.pivot = inner.centre.turned(parent.centre, parent.rotation).add(parent.pivot.sub(parent.centre))
@@ -205,7 +205,7 @@ func (n *node) settle(parent frame, area vec) {
 		g.Content, g.CellSize = g.content.times(inner.scale).vector2(), g.cell.times(inner.scale).vector2()
 	}
 	for _, child := range n.children {
-		child.settle(inner, inside.sub(before).sub(after))
+		child.computeBoxes(inner, inside.sub(before).sub(after))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// glyphWidth is every character's share of the text's size, since the simulator has no fonts.
+	// glyphWidth is every character's width as a fraction of the text's size, since the simulator has no fonts.
 	glyphWidth    = 0.5
 	maxScaledSize = 100
 )

@@ -7,14 +7,13 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/roblox/api"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
 var (
 	// Modelled suits an event that a service fires, or a callback that it calls.
-	Modelled    = engine.Behaviour{}
+	Modelled = engine.Behaviour{}
+	// Inert is for a member whose effect is only seen, heard or physical.
 	Inert       = engine.Behaviour{Fidelity: engine.Inert}
 	Unsupported = engine.Behaviour{Fidelity: engine.Unsupported}
 )
@@ -41,29 +40,13 @@ func Answer(result any) engine.Behaviour { return Query(func(engine.Call) any { 
 // Computed is a property that is worked out when it is read.
 func Computed(get func(*engine.Instance) any) engine.Behaviour { return engine.Behaviour{Get: get} }
 
+// Constant is a property that always has the same value.
 func Constant(v any) engine.Behaviour { return Computed(func(*engine.Instance) any { return v }) }
 
 // Limited notes, for the documentation, what a member leaves out.
 func Limited(b engine.Behaviour, limit string) engine.Behaviour {
 	b.Limit = limit
 	return b
-}
-
-func EnumItem(enum, name string) value.EnumItem {
-	info := api.Enum(enum)
-	item, found := info.Item(name)
-	if !found {
-		panic("there is no Enum." + enum + "." + name)
-	}
-	return info.Value(item)
-}
-
-func StringList(w *engine.World, texts []string) vm.Value {
-	list := w.VM.NewTable(len(texts), 0)
-	for _, text := range texts {
-		list.Append(vm.String(text))
-	}
-	return list.Value()
 }
 
 // EntryOf returns what a map holds for a key, making both on first use.
@@ -89,4 +72,33 @@ func SetListed[T comparable](list []T, item T, present bool) []T {
 // NoteInertOn is NoteInert for when no script is running.
 func NoteInertOn(side *engine.Side, name string) {
 	side.Guard(func(*vm.Thread) { side.World.NoteInert(name) })
+}
+
+// StoredOr is a property that is only data, but read-only or with a first value that the API table lacks.
+func StoredOr(name string, fallback any) engine.Behaviour {
+	return Computed(func(i *engine.Instance) any {
+		if v, known := i.Lookup(name); known {
+			return v
+		}
+		return fallback
+	})
+}
+
+// WithStored adds read-only properties that NewRecord gives values to.
+func WithStored(m engine.Members, names ...string) engine.Members {
+	for _, name := range names {
+		m[name] = StoredOr(name, nil)
+	}
+	return m
+}
+
+// Tuple is a method with several results, which World.ToLuau converts.
+func Tuple(run func(engine.Call) []any) engine.Behaviour {
+	return Method(func(c engine.Call) vm.Result { return c.Return(LuauValues(c.World, run(c)...)...) })
+}
+
+// AsInert keeps what a member does, and has the run's summary name it all the same.
+func AsInert(b engine.Behaviour, limit string) engine.Behaviour {
+	b.Fidelity, b.Limit = engine.Inert, limit
+	return b
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// A Request is a call that leaves the machine in Roblox, and so yields. Its work
+// A Request is a call that goes over the web in Roblox, and so yields. Its work
 // is done when the answer is due, even if its caller has gone by then.
 type Request struct {
 	Caller  *engine.Context

@@ -11,26 +11,26 @@ import (
 
 const (
 	maxBlastRadius = 100
-	// explosionSeconds stands for the "few seconds" after which Roblox takes an explosion away.
+	// explosionSeconds is the "few seconds" after which Roblox takes an explosion away.
 	explosionSeconds = 3
 )
 
 func defineExplosions(c *engine.Catalog) {
-	c.Define("Explosion", engine.Model{Members: engine.Members{"Hit": member.Modelled}, Moved: lightFuse})
+	c.Define("Explosion", engine.Model{Members: engine.Members{"Hit": member.Modelled}, Moved: scheduleExplosion})
 }
 
-// fuse is the state of an Explosion, which goes off only once.
-type fuse struct{ lit bool }
+// explosionState is the state of an Explosion, which goes off only once.
+type explosionState struct{ scheduled bool }
 
-// lightFuse waits for the next frame, since scripts often parent an explosion before they place it.
-func lightFuse(explosion *engine.Instance) {
-	state := engine.StateOf[fuse](explosion)
-	if state.lit || !explosion.InGame() || network.IsTwin(explosion) || explosion.Side().Role == engine.Edit {
+// scheduleExplosion waits for the next frame, since scripts often parent an explosion before they place it.
+func scheduleExplosion(explosion *engine.Instance) {
+	state := engine.StateOf[explosionState](explosion)
+	if state.scheduled || !explosion.InGame() || network.IsTwin(explosion) || explosion.Side().Role == engine.Edit {
 		return
 	}
-	state.lit = true
+	state.scheduled = true
 	sim := simulationOf(explosion.Side())
-	sim.fuses = append(sim.fuses, explosion)
+	sim.explosions = append(sim.explosions, explosion)
 	explosion.World().After(engine.TicksOf(explosionSeconds), func() {
 		if !explosion.Locked() {
 			explosion.SetParent(nil)
@@ -38,10 +38,10 @@ func lightFuse(explosion *engine.Instance) {
 	}, explosion.Value())
 }
 
-func (sim *simulation) detonate() {
-	lit := sim.fuses
-	sim.fuses = nil
-	for _, explosion := range lit {
+func (sim *simulation) explodeScheduled() {
+	scheduled := sim.explosions
+	sim.explosions = nil
+	for _, explosion := range scheduled {
 		if InWorkspace(explosion) {
 			explode(explosion)
 		}
@@ -65,17 +65,17 @@ func explode(explosion *engine.Instance) {
 		return
 	}
 	for _, part := range within(radius * min(member.NumberOf(explosion, "DestroyJointRadiusPercent"), 1)) {
-		if !Shielded(part.Instance) {
+		if !UnderForceField(part.Instance) {
 			BreakJoints(part.Instance)
 		}
 	}
 	member.NoteInertOn(explosion.Side(), "Explosion.BlastPressure")
 }
 
-func HoldsForceField(i *engine.Instance) bool {
+func HasForceField(i *engine.Instance) bool {
 	return i != nil && !i.IsA("Workspace") && i.Find(false, member.OfClass("ForceField")) != nil
 }
 
-func Shielded(i *engine.Instance) bool {
-	return HoldsForceField(i) || member.Ancestor(i, HoldsForceField) != nil
+func UnderForceField(i *engine.Instance) bool {
+	return HasForceField(i) || member.Ancestor(i, HasForceField) != nil
 }

@@ -57,7 +57,7 @@ func defineParts(c *engine.Catalog) {
 func moveWithAssembly(i *engine.Instance, to value.CFrame) {
 	from := CFrameOf(i)
 	space.PartOf(i).Move(to)
-	tellOfMove(i, from)
+	fireMoved(i, from)
 }
 
 func moveAlone(i *engine.Instance, to value.CFrame) {
@@ -67,7 +67,7 @@ func moveAlone(i *engine.Instance, to value.CFrame) {
 	} else {
 		i.Store("CFrame", to)
 	}
-	tellOfMove(i, from)
+	fireMoved(i, from)
 }
 
 func setPartSize(i *engine.Instance, v any) {

@@ -31,12 +31,12 @@ func definePathfinding(c *engine.Catalog) {
 			return func() []any { return nil }
 		}),
 		"GetWaypoints": member.Query(func(c engine.Call) any {
-			return member.ArrayOf(c.World, engine.StateOf[route](c.Self).waypoints, func(w space.Waypoint) any {
+			return member.ArrayOf(c.World, engine.StateOf[pathState](c.Self).waypoints, func(w space.Waypoint) any {
 				return datatype.PathWaypoint{Position: w.Position.Vector3(), Action: member.EnumItem("PathWaypointAction", w.Action), Label: w.Label}
 			})
 		}),
 		"GetPointCoordinates": member.Query(func(c engine.Call) any {
-			return member.ArrayOf(c.World, engine.StateOf[route](c.Self).waypoints, func(w space.Waypoint) any { return w.Position.Vector3() })
+			return member.ArrayOf(c.World, engine.StateOf[pathState](c.Self).waypoints, func(w space.Waypoint) any { return w.Position.Vector3() })
 		}),
 		"CheckOcclusionAsync": member.RemoteQuery(checkOcclusion),
 	}.With(engine.Behaviour{Listen: watchPath}, "Blocked", "Unblocked")})
@@ -44,22 +44,22 @@ func definePathfinding(c *engine.Catalog) {
 
 var defaultAgent = space.Agent{Radius: 2, Height: 5, CanJump: true, Spacing: 4}
 
-// route is the state of a Path.
-type route struct {
+// pathState is the state of a Path.
+type pathState struct {
 	agent     space.Agent
 	waypoints []space.Waypoint
-	// blocked is the waypoint that Blocked last told of, counted from 1, or 0.
+	// blocked is the waypoint that Blocked last fired for, counted from 1, or 0.
 	blocked int
 	watched bool
 }
 
-func (r *route) Trace(m *vm.Marker) { m.Count(len(r.waypoints) * waypointSize) }
+func (r *pathState) Trace(m *vm.Marker) { m.Count(len(r.waypoints) * waypointSize) }
 
 const waypointSize = 64
 
 func newPath(side *engine.Side, agent space.Agent) *engine.Instance {
 	path := side.New("Path")
-	engine.StateOf[route](path).agent = agent
+	engine.StateOf[pathState](path).agent = agent
 	return path
 }
 
@@ -112,7 +112,7 @@ func computePath(path *engine.Instance, from, to geometry.Vec) {
 			links = append(links, space.Link{From: way.To, To: way.From, Label: way.Label})
 		}
 	}
-	r, status := engine.StateOf[route](path), "NoPath"
+	r, status := engine.StateOf[pathState](path), "NoPath"
 	r.waypoints, r.blocked = SpaceOn(path.Side()).FindPath(r.agent, from, to, links), 0
 	path.World().VM.Charge(len(r.waypoints) * waypointSize)
 	if len(r.waypoints) > 0 {
@@ -122,7 +122,7 @@ func computePath(path *engine.Instance, from, to geometry.Vec) {
 }
 
 func checkOcclusion(c engine.Call) any {
-	r, start := engine.StateOf[route](c.Self), member.IntOr(c, 1, -1)
+	r, start := engine.StateOf[pathState](c.Self), member.IntOr(c, 1, -1)
 	if start < 0 || start > len(r.waypoints) {
 		c.World.Fail("start must be from 0 to the number of waypoints")
 	}
@@ -153,13 +153,13 @@ func (watch *pathWatch) Trace(m *vm.Marker) {
 }
 
 func watchPath(path *engine.Instance, _ bool) {
-	side, r := path.Side(), engine.StateOf[route](path)
+	side, r := path.Side(), engine.StateOf[pathState](path)
 	watch, s := engine.StateOf[pathWatch](side.Service("PathfindingService")), SpaceOn(side)
 	if !r.watched {
 		r.watched, watch.paths = true, append(watch.paths, path)
 	}
 	if len(watch.paths) > maxWatchedPaths {
-		engine.StateOf[route](watch.paths[0]).watched, watch.paths = false, watch.paths[1:]
+		engine.StateOf[pathState](watch.paths[0]).watched, watch.paths = false, watch.paths[1:]
 	}
 	if !watch.started {
 		watch.started = true
@@ -176,12 +176,12 @@ func (watch *pathWatch) check(w *engine.World, s *space.Space) {
 	}
 	watch.revision, watch.due = s.Revision(), w.Now()+engine.TicksOf(pathCheckSeconds)
 	watch.paths = slices.DeleteFunc(watch.paths, func(path *engine.Instance) bool {
-		r := engine.StateOf[route](path)
+		r := engine.StateOf[pathState](path)
 		r.watched = path.Event("Blocked").HasListeners() || path.Event("Unblocked").HasListeners()
 		return !r.watched
 	})
 	for _, path := range slices.Clone(watch.paths) {
-		r := engine.StateOf[route](path)
+		r := engine.StateOf[pathState](path)
 		was := r.blocked
 		r.blocked = s.FirstBlocked(r.agent, r.waypoints, 0) + 1
 		if r.blocked == was {

@@ -30,7 +30,7 @@ func definePhysics(c *engine.Catalog) {
 	)})
 	c.Define("Constraint", engine.Model{
 		Members: engine.Members{"Active": member.Computed(func(i *engine.Instance) any { return constraintActs(i) })},
-		Stored:  func(i *engine.Instance, _ string) { constraintArrived(i) },
+		Stored:  func(i *engine.Instance, _ string) { constraintChanged(i) },
 	})
 }
 
@@ -69,11 +69,11 @@ func checkNetworkOwnership(c engine.Call) {
 	}
 }
 
-func constraintArrived(constraint *engine.Instance) {
+func constraintChanged(constraint *engine.Instance) {
 	if constraint.IsA("RigidConstraint") {
 		space.JointChanged(constraint)
 	} else {
-		doubt(constraint)
+		checkForPhysics(constraint)
 	}
 }
 
@@ -81,19 +81,19 @@ func constraintActs(constraint *engine.Instance) bool {
 	return engine.Get[bool](constraint, "Enabled") && InWorkspace(constraint) && constraint.Get("Attachment0") != nil
 }
 
-// doubt has the next step look at whether physics would act on an instance. By then a script has finished setting it up.
-func doubt(i *engine.Instance) {
+// checkForPhysics makes the next step check whether physics would act on an instance. By then a script has finished setting it up.
+func checkForPhysics(i *engine.Instance) {
 	if side := i.Side(); side.Role != engine.Edit && !network.IsTwin(i) && InWorkspace(i) {
 		if sim := simulationOf(side); !sim.falling || !i.IsA("BasePart") {
-			sim.doubtful = append(sim.doubtful, i)
+			sim.unchecked = append(sim.unchecked, i)
 		}
 	}
 }
 
-func (sim *simulation) noteWhatPhysicsWouldDo() {
-	doubtful := sim.doubtful
-	sim.doubtful = nil
-	for _, i := range doubtful {
+func (sim *simulation) noteMissingPhysics() {
+	unchecked := sim.unchecked
+	sim.unchecked = nil
+	for _, i := range unchecked {
 		switch {
 		case !InWorkspace(i):
 		case i.IsA("BasePart"):

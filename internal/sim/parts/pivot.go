@@ -96,12 +96,12 @@ func boundingBox(model *engine.Instance, frame value.CFrame) (centre value.CFram
 	return frame.Mul(value.CFrameAt(box.Centre().Vector3())), box.Size().Vector3()
 }
 
-// pivoted is the state of what a pivot has moved. Its offset is used again
+// pivotCache is the state of what a pivot has moved. Its offset is used again
 // while neither has moved otherwise, so that rounding does not pile up.
-type pivoted struct{ pivot, offset, at value.CFrame }
+type pivotCache struct{ pivot, offset, at value.CFrame }
 
 func carriedBy(from, to value.CFrame, i *engine.Instance, at value.CFrame) value.CFrame {
-	state := engine.StateOf[pivoted](i)
+	state := engine.StateOf[pivotCache](i)
 	if state.pivot != from || state.at != at {
 		state.offset = from.ToObjectSpace(at)
 	}

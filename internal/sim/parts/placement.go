@@ -16,14 +16,14 @@ type Placement struct {
 
 func CFrameOf(i *engine.Instance) value.CFrame { return engine.Get[value.CFrame](i, "CFrame") }
 
-// storeCFrame sets CFrame, and tells scripts of the views of it that changed.
+// storeCFrame sets CFrame, and fires Changed for Position and Orientation too.
 func storeCFrame(i *engine.Instance, to value.CFrame) {
 	from := CFrameOf(i)
 	i.Store("CFrame", to)
-	tellOfMove(i, from)
+	fireMoved(i, from)
 }
 
-func tellOfMove(i *engine.Instance, from value.CFrame) {
+func fireMoved(i *engine.Instance, from value.CFrame) {
 	to := CFrameOf(i)
 	if !i.Watched() || from == to {
 		return

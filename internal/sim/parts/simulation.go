@@ -10,8 +10,8 @@ import (
 
 // Characters is what the simulation needs from the package above it that moves characters. Each side has its own.
 type Characters interface {
-	// Arrived is called for each instance in the Workspace that a side is built with.
-	Arrived(i *engine.Instance)
+	// Added is called for each instance in the Workspace that a side is built with.
+	Added(i *engine.Instance)
 	// Busy reports whether Step has work.
 	Busy() bool
 	Step(seconds float64)
@@ -26,22 +26,22 @@ type Driver interface {
 	Owner() *engine.Instance
 }
 
-// arrivals is what to do when an instance of a class has a new ancestor, or is in the Workspace that a side is built with.
-var arrivals = []struct {
+// movedHooks is what to do when an instance of a class has a new ancestor, or is in the Workspace that a side is built with.
+var movedHooks = []struct {
 	class  string
 	handle func(*engine.Instance)
 }{
-	{"BasePart", partArrived},
+	{"BasePart", partMoved},
 	{"JointInstance", space.JointChanged},
 	{"WeldConstraint", space.JointChanged},
-	{"Constraint", constraintArrived},
-	{"BodyMover", doubt},
+	{"Constraint", constraintChanged},
+	{"BodyMover", checkForPhysics},
 	{"ProximityPrompt", Track},
 	{"PathfindingLink", Track},
 }
 
 func defineSimulation(c *engine.Catalog) {
-	for _, each := range arrivals {
+	for _, each := range movedHooks {
 		c.Define(each.class, engine.Model{Moved: each.handle})
 	}
 	c.Define("BasePart", engine.Model{Stored: partStored})
@@ -55,32 +55,32 @@ func SetUpSimulation(side *engine.Side, characters Characters) {
 		side.EachFrame(engine.Simulation, engine.FrameTask{Busy: sim.busy, Run: sim.step})
 	}
 	for _, i := range sim.workspace.Descendants() {
-		for _, each := range arrivals {
+		for _, each := range movedHooks {
 			if i.IsA(each.class) {
 				each.handle(i)
 			}
 		}
-		characters.Arrived(i)
+		characters.Added(i)
 	}
 }
 
-// simulation is what stands in for physics on one side. It has work only while something moves.
+// simulation is what takes the place of physics on one side. It has work only while something moves.
 type simulation struct {
 	workspace  *engine.Instance
 	characters Characters
-	// doubtful instances may be ones that physics would act on.
-	doubtful []*engine.Instance
-	falling  bool // has been noted
-	// fuses are the explosions that go off in the next step.
-	fuses []*engine.Instance
-	// rosters holds the instances in the Workspace of a few classes, oldest first.
-	rosters map[string][]*engine.Instance
+	// unchecked instances may be ones that physics would act on.
+	unchecked []*engine.Instance
+	falling   bool // has been noted
+	// explosions are the explosions that go off in the next step.
+	explosions []*engine.Instance
+	// tracked holds the instances in the Workspace of a few classes, oldest first.
+	tracked map[string][]*engine.Instance
 }
 
 func simulationOf(side *engine.Side) *simulation {
 	sim := engine.StateOf[simulation](side.Game)
 	if sim.workspace == nil {
-		sim.workspace, sim.rosters = side.Service("Workspace"), map[string][]*engine.Instance{}
+		sim.workspace, sim.tracked = side.Service("Workspace"), map[string][]*engine.Instance{}
 	}
 	return sim
 }
@@ -94,46 +94,48 @@ func InWorkspace(i *engine.Instance) bool {
 
 func (sim *simulation) busy() bool {
 	s := space.Find(sim.workspace)
-	return len(sim.doubtful) > 0 || len(sim.fuses) > 0 || s != nil && s.Stirred() || sim.characters.Busy()
+	return len(sim.unchecked) > 0 || len(sim.explosions) > 0 || s != nil && s.TouchesStale() || sim.characters.Busy()
 }
 
 func (sim *simulation) step(seconds float64) {
-	sim.detonate()
+	sim.explodeScheduled()
 	sim.characters.Step(seconds)
-	if s := space.Find(sim.workspace); s != nil && s.Stirred() {
+	if s := space.Find(sim.workspace); s != nil && s.TouchesStale() {
 		sim.fireTouches(s.Touches(touchesUseGroups(sim.workspace)))
 	}
-	sim.noteWhatPhysicsWouldDo()
+	sim.noteMissingPhysics()
 }
 
-// enlisted is the state of an instance that may be on a roster.
-type enlisted struct{ now bool }
+// trackedState is the state of an instance that Track has been called for.
+type trackedState struct{ now bool }
 
+// Track keeps an instance in the list that Tracked returns, for as long as it is in the Workspace.
 func Track(i *engine.Instance) {
-	state, present := engine.StateOf[enlisted](i), InWorkspace(i)
+	state, present := engine.StateOf[trackedState](i), InWorkspace(i)
 	if state.now == present {
 		return
 	}
 	state.now = present
-	rosters, class := simulationOf(i.Side()).rosters, i.ClassName()
-	rosters[class] = member.SetListed(rosters[class], i, present)
+	tracked, class := simulationOf(i.Side()).tracked, i.ClassName()
+	tracked[class] = member.SetListed(tracked[class], i, present)
 }
 
+// Tracked returns the tracked instances of a class, oldest first.
 func Tracked(side *engine.Side, class string) []*engine.Instance {
-	return simulationOf(side).rosters[class]
+	return simulationOf(side).tracked[class]
 }
 
-func partArrived(part *engine.Instance) {
+func partMoved(part *engine.Instance) {
 	space.PartMoved(part)
 	if !engine.Get[bool](part, "Anchored") {
-		doubt(part)
+		checkForPhysics(part)
 	}
 }
 
 func partStored(part *engine.Instance, property string) {
 	space.PartStored(part, property)
 	if property == "Anchored" {
-		doubt(part)
+		checkForPhysics(part)
 	}
 }
 

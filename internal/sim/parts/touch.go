@@ -10,14 +10,15 @@ import (
 )
 
 func defineTouches(c *engine.Catalog) {
-	touchEvent := engine.Behaviour{Listen: func(part *engine.Instance, _ bool) { Sense(part) }}
+	touchEvent := engine.Behaviour{Listen: func(part *engine.Instance, _ bool) { WatchTouches(part) }}
 	c.Define("BasePart", engine.Model{Members: engine.Members{
 		"GetTouchingParts": member.Query(touchingParts),
 	}.With(touchEvent, "Touched", "TouchEnded")})
 	c.Define("Terrain", engine.Model{Members: engine.Members{}.With(member.Inert, "Touched", "TouchEnded")})
 }
 
-func Sense(part *engine.Instance) { space.PartOf(part).Sense() }
+// WatchTouches makes the simulation find the touches of a part from now on.
+func WatchTouches(part *engine.Instance) { space.PartOf(part).WatchTouches() }
 
 func touchesUseGroups(workspace *engine.Instance) bool {
 	return engine.Get[bool](workspace, "TouchesUseCollisionGroups") || member.ItemName(workspace, "TouchEventsUseCollisionGroups") == "Enabled"

@@ -22,7 +22,7 @@ func guiTween(properties ...string) engine.Behaviour {
 		busy, rest := false, len(properties)
 		for n, name := range properties {
 			goals = append(goals, tweenGoal{property: c.Self.Class().Member(name), to: member.DataArg[value.UDim2](c, n+1, "UDim2")})
-			busy = busy || tweensOf(c.Self.Side()).movers[tweenedProperty{c.Self, name}].moving()
+			busy = busy || tweensOf(c.Self.Side()).tweenOf[tweenedProperty{c.Self, name}].moving()
 		}
 		t := newTween(c.Self, datatype.TweenInfo{
 			EasingDirection: member.EnumItem("EasingDirection", member.ItemArg(c, rest+1, "EasingDirection", "Out")),

@@ -37,7 +37,7 @@ func (p *playhead) now() float64 {
 	return min(max(position, 0), assetLength)
 }
 
-// change settles the position, lets edit alter anything, and plans the next end.
+// change brings the position up to date, lets edit alter anything, and schedules the next end.
 func (p *playhead) change(edit func()) {
 	w := p.owner.World()
 	p.position, p.since = p.now(), w.Now()
@@ -45,7 +45,7 @@ func (p *playhead) change(edit func()) {
 	if p.timer != nil {
 		p.timer.Cancel()
 	}
-	// A loop that nobody hears of must not keep the world from going idle.
+	// A loop that nobody listens to must not keep the world from going idle.
 	if !p.playing || !(math.Abs(p.speed) > 0) || p.loops() && !p.owner.Watched() {
 		return
 	}

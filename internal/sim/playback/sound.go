@@ -11,12 +11,12 @@ func defineSound(c *engine.Catalog) {
 		return member.Action(func(c engine.Call) {
 			s := soundOf(c.Self)
 			run(s)
-			s.announce(event)
+			s.fireEvent(event)
 		})
 	}
 	const unheard = "the sound's state and events follow"
 	c.Define("Sound", engine.Model{Members: playheadMembers(engine.Members{
-		"Play":             member.AsInert(control("Played", func(s *sound) { s.seek(s.cue); s.setPlaying(true) }), unheard),
+		"Play":             member.AsInert(control("Played", func(s *sound) { s.seek(s.startPosition); s.setPlaying(true) }), unheard),
 		"Resume":           member.AsInert(control("Resumed", func(s *sound) { s.setPlaying(true) }), unheard),
 		"Pause":            control("Paused", func(s *sound) { s.setPlaying(false) }),
 		"Stop":             control("Stopped", (*sound).rewind),
@@ -31,8 +31,8 @@ func defineSound(c *engine.Catalog) {
 			Get: func(i *engine.Instance) any { return soundOf(i).now() },
 			Set: func(i *engine.Instance, v any) {
 				s := soundOf(i)
-				s.cue = v.(float64)
-				s.seek(s.cue)
+				s.startPosition = v.(float64)
+				s.seek(s.startPosition)
 				i.Changed("TimePosition")
 			},
 		},
@@ -46,8 +46,8 @@ func defineSound(c *engine.Catalog) {
 
 type sound struct {
 	playhead
-	cue  float64 // where Play starts
-	laps int
+	startPosition float64 // where Play starts
+	laps          int
 }
 
 func soundOf(i *engine.Instance) *sound {
@@ -56,7 +56,7 @@ func soundOf(i *engine.Instance) *sound {
 		s.owner, s.since, s.speed = i, i.World().Now(), float64(engine.Get[float32](i, "PlaybackSpeed"))
 		s.ended = func() {
 			s.rewind()
-			s.announce("Ended")
+			s.fireEvent("Ended")
 		}
 		s.looped = func() {
 			s.laps++
@@ -67,7 +67,7 @@ func soundOf(i *engine.Instance) *sound {
 	return s
 }
 
-func (s *sound) announce(event string) { member.Emit(s.owner, event, s.owner.Get("SoundId")) }
+func (s *sound) fireEvent(event string) { member.Emit(s.owner, event, s.owner.Get("SoundId")) }
 
 func (s *sound) seek(position float64) {
 	s.change(func() { s.position = min(max(position, 0), assetLength) })
@@ -81,12 +81,12 @@ func (s *sound) setPlaying(playing bool) {
 }
 
 func (s *sound) rewind() {
-	s.cue, s.laps = 0, 0
+	s.startPosition, s.laps = 0, 0
 	s.change(func() { s.playing, s.position = false, 0 })
 	s.setPlaying(false)
 }
 
-// setSoundPlaying also hears of a sound's end on the server, in the frame in which it ends here.
+// setSoundPlaying is also called when a sound ends on the server, in the frame in which it ends here.
 func setSoundPlaying(i *engine.Instance, v any) {
 	if s := soundOf(i); v == false && s.playing && s.now() >= assetLength {
 		s.ended()

@@ -77,8 +77,8 @@ func (t *tween) Trace(m *vm.Marker) {
 type runningTweens struct {
 	list []*tween // oldest first; those that have stopped leave at the next frame
 	task engine.Sleeper
-	// movers holds the tween that last claimed each property.
-	movers map[tweenedProperty]*tween
+	// tweenOf holds the tween that last claimed each property.
+	tweenOf map[tweenedProperty]*tween
 }
 
 type tweenedProperty struct {
@@ -162,10 +162,10 @@ func (t *tween) setState(state string) {
 	}
 	t.state = state
 	if !t.moving() {
-		movers := tweensOf(t.self.Side()).movers
+		tweenOf := tweensOf(t.self.Side()).tweenOf
 		for _, goal := range t.goals {
-			if movers[t.claim(goal)] == t {
-				delete(movers, t.claim(goal))
+			if tweenOf[t.claim(goal)] == t {
+				delete(tweenOf, t.claim(goal))
 			}
 		}
 	}
@@ -177,13 +177,13 @@ func (t *tween) play() {
 		return
 	}
 	running := tweensOf(t.self.Side())
-	if running.movers == nil {
-		running.movers = map[tweenedProperty]*tween{}
+	if running.tweenOf == nil {
+		running.tweenOf = map[tweenedProperty]*tween{}
 	}
 	var rivals []*tween
 	for n, goal := range t.goals {
-		rivals = append(rivals, running.movers[t.claim(goal)])
-		running.movers[t.claim(goal)] = t
+		rivals = append(rivals, running.tweenOf[t.claim(goal)])
+		running.tweenOf[t.claim(goal)] = t
 		if t.state != "Paused" {
 			t.goals[n].from = nil
 		}

@@ -80,7 +80,7 @@ func (e *extent) addPoint(at geometry.Vec) { e.add(geometry.Bounds{Min: at, Max:
 func (e *extent) width() float64 { return max(e.Size().X, e.Size().Z) }
 
 // chooseFrame shows everything but the edges of the ground, or if that is too much, the player's surroundings.
-func (s *survey) chooseFrame(player *figure, trails []trail) frame {
+func (s *contents) chooseFrame(player *character, trails []trail) frame {
 	var ground, rest extent
 	for _, each := range s.solids {
 		if size := each.bounds.Size(); min(size.X, size.Z) >= groundWidth {
@@ -89,7 +89,7 @@ func (s *survey) chooseFrame(player *figure, trails []trail) frame {
 			rest.add(each.bounds)
 		}
 	}
-	for _, f := range s.figures {
+	for _, f := range s.characters {
 		rest.addPoint(f.at)
 	}
 	for _, t := range trails {

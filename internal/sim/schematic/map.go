@@ -64,15 +64,15 @@ var playerColours = []color.NRGBA{blue, {200, 20, 130, 255}, {0, 125, 135, 255},
 
 // Map looks down on a side's Workspace. Heights are judged from the side's own player, or else the first.
 func Map(side *engine.Side, options MapOptions) Sketch {
-	s := surveyOf(side)
+	s := contentsOf(side)
 	m := &mapSketch{floor: s.spawnHeight}
-	var player *figure
-	for n, f := range s.figures {
+	var player *character
+	for n, f := range s.characters {
 		if f.player == "" {
 			break
 		}
 		if player == nil || f.player == side.Player {
-			player, m.floor = &s.figures[n], new(f.feet)
+			player, m.floor = &s.characters[n], new(f.feet)
 		}
 		if !options.NoPaths {
 			m.trails = append(m.trails, trail{f.player, playerColours[n%len(playerColours)], trailOf(side.Server, f.player)})
@@ -88,8 +88,8 @@ func Map(side *engine.Side, options MapOptions) Sketch {
 		m.frame = frameAround(m.centre, options.Radius)
 	}
 	m.keepSolids(s.solids)
-	for n, f := range s.figures {
-		m.nameFigure(f, playerColours[n%len(playerColours)])
+	for n, f := range s.characters {
+		m.nameCharacter(f, playerColours[n%len(playerColours)])
 	}
 	m.nameThings(s.things)
 	return m
@@ -103,12 +103,12 @@ func Middle(i *engine.Instance) (geometry.Vec, bool) {
 	if i == nil {
 		return geometry.Vec{}, false
 	}
-	var s survey
+	var s contents
 	var all extent
 	for _, t := range s.visit([]*engine.Instance{i}) {
 		all.add(t.bounds)
 	}
-	for _, f := range s.figures {
+	for _, f := range s.characters {
 		all.addPoint(f.at)
 	}
 	return all.Centre(), all.any
@@ -143,7 +143,7 @@ func (m *mapSketch) keepSolids(all []solid) {
 	slices.SortStableFunc(m.solids, func(a, b solid) int { return cmp.Compare(a.bounds.Max.Y, b.bounds.Max.Y) })
 }
 
-func (m *mapSketch) nameFigure(f figure, colour color.NRGBA) {
+func (m *mapSketch) nameCharacter(f character, colour color.NRGBA) {
 	at := m.place(f.at)
 	if plot.Nearest(at) != at {
 		return
@@ -160,7 +160,7 @@ func (m *mapSketch) nameFigure(f figure, colour color.NRGBA) {
 	m.name(f.model, f.at, f.use, tag{text: brief(name) + m.heightOf(body), colour: colour, of: canvas.Around(at, point{}).Grown(markerReach)})
 }
 
-// heightOf tells the height of what is well above or below the player, which the picture cannot show.
+// heightOf describes the height of what is well above or below the player, which the picture cannot show.
 func (m *mapSketch) heightOf(b geometry.Bounds) string {
 	if m.floor == nil || b.Min.Y < *m.floor+headroom && b.Max.Y > *m.floor-headroom {
 		return ""
@@ -225,7 +225,7 @@ func (m *mapSketch) nameThings(all []*thing) {
 	}
 }
 
-// nameable adds the things in view. A model stands for its parts, unless it is large or they can be used.
+// nameable adds the things in view. A model is named instead of its parts, unless it is large or they can be used.
 func (m *mapSketch) nameable(found, among []*thing, onlyUsable bool) []*thing {
 	for _, t := range among {
 		isModel := t.instance.IsA("Model")

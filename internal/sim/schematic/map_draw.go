@@ -27,7 +27,7 @@ func (m *mapSketch) Draw() *image.RGBA {
 	c := canvas.New(mapWidth, mapHeight, white)
 	c.Clip = plot.Pixels()
 	c.Fill(void, plot.Path())
-	names := board{area: plot}
+	names := tagPlacer{area: plot}
 	for _, s := range m.solids {
 		m.drawSolid(c, s)
 	}
@@ -50,7 +50,7 @@ func (m *mapSketch) Draw() *image.RGBA {
 }
 
 func (m *mapSketch) drawSolid(c *canvas.Canvas, s solid) {
-	fill, edge := paled(s.colour, 50), floorPen
+	fill, edge := lightened(s.colour, 50), floorPen
 	switch {
 	case m.floor != nil && s.bounds.Min.Y >= *m.floor+headroom:
 		fill, edge = faded(s.colour, 30), overheadPen
@@ -71,8 +71,8 @@ func (m *mapSketch) drawSolid(c *canvas.Canvas, s solid) {
 	}
 }
 
-// paled mixes in a percentage of white, so that marks stand out from the ground.
-func paled(c color.NRGBA, percent int) color.NRGBA {
+// lightened mixes in a percentage of white, so that marks stand out from the ground.
+func lightened(c color.NRGBA, percent int) color.NRGBA {
 	mix := func(level uint8) uint8 { return level + uint8(int(255-level)*percent/100) }
 	return color.NRGBA{mix(c.R), mix(c.G), mix(c.B), c.A}
 }
@@ -133,10 +133,10 @@ func (m *mapSketch) drawTrail(c *canvas.Canvas, t trail) (dots []box) {
 	var walks []canvas.Path
 	for n, step := range t.steps {
 		at := m.place(step.At)
-		if n > 0 && step.Leapt {
-			c.Stroke(leapPen(t.colour), canvas.Path{m.place(t.steps[n-1].At), at})
+		if n > 0 && step.teleported {
+			c.Stroke(teleportPen(t.colour), canvas.Path{m.place(t.steps[n-1].At), at})
 		}
-		if n == 0 || step.Leapt {
+		if n == 0 || step.teleported {
 			walks = append(walks, nil)
 		}
 		walks[len(walks)-1] = append(walks[len(walks)-1], at)
@@ -161,7 +161,7 @@ func (m *mapSketch) drawTrail(c *canvas.Canvas, t trail) (dots []box) {
 	return dots
 }
 
-func leapPen(colour color.NRGBA) pen { return pen{Colour: faded(colour, 190), Width: 1.5, Dash: 6} }
+func teleportPen(colour color.NRGBA) pen { return pen{Colour: faded(colour, 190), Width: 1.5, Dash: 6} }
 
 func drawStart(c *canvas.Canvas, at point, colour color.NRGBA) {
 	c.Fill(colour, canvas.Circle(at, 5))
@@ -206,7 +206,7 @@ func (m *mapSketch) drawMargins(c *canvas.Canvas) {
 		{"NPC", mark(right, orange)},
 		{"usable", mark(point{}, purple)},
 		{"walked", dash(pen{Colour: blue, Width: 2.5})},
-		{"teleported", dash(leapPen(blue))},
+		{"teleported", dash(teleportPen(blue))},
 		{"obstacle", swatch(c, stone, obstaclePen)},
 		{"no collision", swatch(c, faded(stone, 110), passablePen)},
 		{"overhead", swatch(c, faded(stone, 30), overheadPen)},

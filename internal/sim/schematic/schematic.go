@@ -1,6 +1,6 @@
 // Package schematic draws labelled diagrams of a game: the world from above, and a client's GUI.
 //
-// Looking at a game runs no Luau and changes nothing that a script could tell. It gives a
+// Looking at a game runs no Luau and changes nothing that a script could notice. It gives a
 // Sketch, which holds none of the game, so a moment can be kept and drawn only if it is wanted.
 //
 // Users store these pictures as baselines, so the pixels that a game gives are a format:

@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/layout"
 )
 
-// backdrop stands for the 3D world. Both white and black text can be read on it.
+// backdrop is drawn instead of the 3D world. Both white and black text can be read on it.
 var backdrop = color.NRGBA{150, 170, 190, 255}
 
 // leastTextHeight is that of the smallest text that can be read.
@@ -20,7 +20,7 @@ func (s *screenSketch) Draw() *image.RGBA {
 	c := canvas.New(layout.ScreenWidth, layout.ScreenHeight+keyHeight, backdrop)
 	c.Clip = viewport.Pixels()
 	c.Fill(faded(white, 40), box{Max: pt(layout.ScreenWidth, layout.TopBarHeight)}.Path())
-	names := board{area: viewport}
+	names := tagPlacer{area: viewport}
 	for _, e := range s.elements {
 		c.Clip = e.clip.Within(viewport).Pixels()
 		names.taken = append(names.taken, e.draw(c)...)

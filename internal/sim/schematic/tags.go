@@ -34,8 +34,8 @@ var (
 	gaps  = []float64{4, 22, 44, 70}
 )
 
-// board places tags so that none hides another, or anything else that has been reserved.
-type board struct {
+// tagPlacer places tags so that none hides another, or anything else that has been reserved.
+type tagPlacer struct {
 	area  box
 	taken []box
 	// crowded areas are ones that a tag would rather not lie on, since it would seem to name them.
@@ -43,7 +43,7 @@ type board struct {
 }
 
 // write leaves out the tags for which there is no room.
-func (b *board) write(c *canvas.Canvas, tags []tag) {
+func (b *tagPlacer) write(c *canvas.Canvas, tags []tag) {
 	var boxes []box
 	var placed []tag
 	for _, t := range tags[:min(len(tags), maxTags)] {
@@ -68,7 +68,7 @@ func (b *board) write(c *canvas.Canvas, tags []tag) {
 	}
 }
 
-func (b *board) place(t tag, avoided []box) (box, bool) {
+func (b *tagPlacer) place(t tag, avoided []box) (box, bool) {
 	size := canvas.TextSize(t.text, tagHeight).Add(pt(8, 2))
 	var inside, corners []point
 	if spare := t.of.Grown(-2).Size().Sub(size); spare.X >= 0 && spare.Y >= 0 {

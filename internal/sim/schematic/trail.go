@@ -17,8 +17,8 @@ const (
 // footprint is a point of the way that a player's characters have gone, with no height.
 type footprint struct {
 	At geometry.Vec
-	// Leapt tells that the character was put here, and did not walk.
-	Leapt bool
+	// teleported means that the character was put here, and did not walk.
+	teleported bool
 }
 
 // footprints is the state of a client.
@@ -42,7 +42,7 @@ func (t *footprints) add(from, to geometry.Vec) {
 	if from == to {
 		return
 	}
-	if last := len(*t) - 1; last > 0 && !(*t)[last].Leapt {
+	if last := len(*t) - 1; last > 0 && !(*t)[last].teleported {
 		heading, step := from.Sub((*t)[last-1].At).Unit(), to.Sub(from)
 		if heading.Dot(step) > 0 && heading.Cross(step).Length() < trailSlack {
 			*t = (*t)[:last]

@@ -8,6 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
 )
 
@@ -36,56 +37,59 @@ type captures struct {
 	temporaries map[string]*image.RGBA
 }
 
-// held is the state of a StudioScreenshotCapture or an EditableImage.
-type held struct {
+// captureState is the state of a StudioScreenshotCapture or an EditableImage.
+type captureState struct {
 	picture *image.RGBA // nil while it is pending, and once it is destroyed
 	format  string
 }
 
 func defineCapture(c *engine.Catalog) {
-	size := behaviour{Get: func(i *instance) any {
+	size := engine.Behaviour{Get: func(i *engine.Instance) any {
 		size := pictureIn(i).Rect.Size()
 		return value.Vector2{X: float32(size.X), Y: float32(size.Y)}
 	}}
-	c.Override("StudioCaptureService", model{Members: members{
-		"CanCaptureScreenshot":             query(func(c call) any { return canCapture(c) }),
+	c.Override("StudioCaptureService", engine.Model{Members: engine.Members{
+		"CanCaptureScreenshot":             member.Query(func(c engine.Call) any { return canCapture(c) }),
 		"RequestScreenshotPermissionAsync": {Call: requestPermission},
-		"CaptureScreenshot":                query(captureInStudio),
+		"CaptureScreenshot":                member.Query(captureInStudio),
 	}})
-	c.Override("StudioScreenshotCapture", model{Members: members{
-		"BufferStatus": {Get: func(i *instance) any {
-			return enumItem("StudioCaptureBufferStatus", map[bool]string{true: "Pending", false: "Ready"}[engine.StateOf[held](i).picture == nil])
+	c.Override("StudioScreenshotCapture", engine.Model{Members: engine.Members{
+		"BufferStatus": {Get: func(i *engine.Instance) any {
+			if engine.StateOf[captureState](i).picture == nil {
+				return member.EnumItem("StudioCaptureBufferStatus", "Pending")
+			}
+			return member.EnumItem("StudioCaptureBufferStatus", "Ready")
 		}},
-		"BufferFormat": {Get: func(i *instance) any {
-			return enumItem("StudioCaptureScreenshotFormat", engine.StateOf[held](i).format)
+		"BufferFormat": {Get: func(i *engine.Instance) any {
+			return member.EnumItem("StudioCaptureScreenshotFormat", engine.StateOf[captureState](i).format)
 		}},
 		"Resolution": size,
-		"GetErrors":  query(func(c call) any { return record(c.World) }),
-		"GetBuffer": query(func(c call) any {
-			if engine.StateOf[held](c.Self).format == "PNG" {
+		"GetErrors":  member.Query(func(c engine.Call) any { return member.Dictionary(c.World) }),
+		"GetBuffer": member.Query(func(c engine.Call) any {
+			if engine.StateOf[captureState](c.Self).format == "PNG" {
 				return bufferOf(c, schematic.PNG(pictureIn(c.Self)))
 			}
 			return bufferOf(c, pictureIn(c.Self).Pix)
 		}),
 	}})
-	c.Override("CaptureService", model{Members: members{"CaptureScreenshot": action(captureToTemporary)}})
-	c.Override("AssetService", model{Members: members{"CreateEditableImageAsync": {Call: openTemporary}}})
-	c.Override("EditableImage", model{Members: members{
+	c.Override("CaptureService", engine.Model{Members: engine.Members{"CaptureScreenshot": member.Action(captureToTemporary)}})
+	c.Override("AssetService", engine.Model{Members: engine.Members{"CreateEditableImageAsync": {Call: openTemporary}}})
+	c.Override("EditableImage", engine.Model{Members: engine.Members{
 		"Size":             size,
-		"ReadPixelsBuffer": query(readPixels),
-		"Destroy":          action(func(c call) { engine.StateOf[held](c.Self).picture = nil }),
+		"ReadPixelsBuffer": member.Query(readPixels),
+		"Destroy":          member.Action(func(c engine.Call) { engine.StateOf[captureState](c.Self).picture = nil }),
 	}})
 }
 
-func pictureIn(i *instance) *image.RGBA {
-	picture := engine.StateOf[held](i).picture
+func pictureIn(i *engine.Instance) *image.RGBA {
+	picture := engine.StateOf[captureState](i).picture
 	if picture == nil {
 		i.World().Fail("This %s holds no picture", i.ClassName())
 	}
 	return picture
 }
 
-func bufferOf(c call, data []byte) vm.Value {
+func bufferOf(c engine.Call, data []byte) vm.Value {
 	buffer := c.World.VM.NewBuffer(len(data))
 	copy(buffer.Bytes, data)
 	return buffer.Value()
@@ -116,7 +120,7 @@ func (s *Studio) capture(side *engine.Side, done func(*image.RGBA), holds ...vm.
 	s.world.After(captureDelay, func() { done(picture) }, holds...)
 }
 
-func canCapture(c call) bool {
+func canCapture(c engine.Call) bool {
 	s := studioOf(c.Self)
 	if s.options.NoStudioCapture {
 		c.World.Fail("Feature not supported yet")
@@ -124,23 +128,23 @@ func canCapture(c call) bool {
 	return engine.WorldState[captures](c.World).permitted && s.isShown(c.Self.Side())
 }
 
-func requestPermission(c call) vm.Result {
+func requestPermission(c engine.Call) vm.Result {
 	state := engine.WorldState[captures](c.World)
 	state.permitted = !studioOf(c.Self).options.DenyScreenshots
 	return returnLater(c, vm.Bool(state.permitted))
 }
 
-func captureInStudio(c call) any {
+func captureInStudio(c engine.Call) any {
 	if !canCapture(c) {
 		c.World.Fail("A screenshot cannot be captured here")
 	}
 	capture := c.Self.Side().New("StudioScreenshotCapture")
-	state := engine.StateOf[held](capture)
+	state := engine.StateOf[captureState](capture)
 	state.format = "RGBA8"
-	for key, option := range tableArg(c, 1).All {
+	for key, option := range member.TableArg(c, 1, "Dictionary").All {
 		if name, _ := key.AsString(); name != "Format" {
 			c.World.Unsupported("The option " + name + " of StudioCaptureService.CaptureScreenshot")
-		} else if vm.RawEqual(option, c.World.ToLuau(enumItem("StudioCaptureScreenshotFormat", "PNG"))) {
+		} else if vm.RawEqual(option, c.World.ToLuau(member.EnumItem("StudioCaptureScreenshotFormat", "PNG"))) {
 			state.format = "PNG"
 		}
 	}
@@ -148,7 +152,7 @@ func captureInStudio(c call) any {
 	return capture
 }
 
-func captureToTemporary(c call) {
+func captureToTemporary(c engine.Call) {
 	ready, state := c.Callback(1), engine.WorldState[captures](c.World)
 	idOf := func(number int) string { return fmt.Sprint("rbxtemp://", number) }
 	studioOf(c.Self).capture(c.Self.Side(), func(picture *image.RGBA) {
@@ -162,7 +166,7 @@ func captureToTemporary(c call) {
 	}, ready.Function)
 }
 
-func openTemporary(c call) vm.Result {
+func openTemporary(c engine.Call) vm.Result {
 	picture := engine.WorldState[captures](c.World).temporaries[c.Typed(1, api.DataType, "Content").(value.Content).URI]
 	if picture == nil {
 		c.World.Unsupported("AssetService.CreateEditableImageAsync for what is no capture")
@@ -170,11 +174,11 @@ func openTemporary(c call) vm.Result {
 		c.World.Fail("cannot currently create editable image from temporary texture id")
 	}
 	editable := c.Self.Side().New("EditableImage")
-	engine.StateOf[held](editable).picture = picture
+	engine.StateOf[captureState](editable).picture = picture
 	return returnLater(c, editable.Value())
 }
 
-func readPixels(c call) any {
+func readPixels(c engine.Call) any {
 	pointArg := func(n int) image.Point {
 		v := c.Typed(n, api.DataType, "Vector2").(value.Vector2)
 		return image.Pt(int(value.ToInt32(float64(v.X))), int(value.ToInt32(float64(v.Y))))

@@ -6,11 +6,12 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // connections is the state of a PluginConnectionService.
 type connections struct {
-	open []*instance
+	open []*engine.Instance
 	made int
 }
 
@@ -24,9 +25,9 @@ func (c *connections) Trace(m *vm.Marker) {
 type connection struct {
 	kind     string // an item of Enum.PluginConnectionTargetType
 	targetID string
-	other    *instance // nil once it has dropped
+	other    *engine.Instance // nil once it has dropped
 	// inbox is a BindableEvent, whose Event the one callback is connected to.
-	inbox   *instance
+	inbox   *engine.Instance
 	waiting []string // for a callback
 }
 
@@ -37,26 +38,26 @@ func connectionsOf(side *engine.Side) *connections {
 }
 
 func defineConnections(c *engine.Catalog) {
-	kindArg := func(c call) string { return enumArg(c, 1, "PluginConnectionTargetType").Name }
-	field := func(get func(*connection) any) behaviour {
-		return behaviour{Get: func(i *instance) any { return get(engine.StateOf[connection](i)) }}
+	kindArg := func(c engine.Call) string { return enumArg(c, 1, "PluginConnectionTargetType").Name }
+	field := func(get func(*connection) any) engine.Behaviour {
+		return engine.Behaviour{Get: func(i *engine.Instance) any { return get(engine.StateOf[connection](i)) }}
 	}
-	c.Override("PluginConnectionService", model{Members: members{
-		"Connected":             modelled,
-		"CanHaveConnectionType": query(func(c call) any { return (kindArg(c) == "Test") == (c.Self.Side().Role == engine.Edit) }),
-		"GetPluginConnectionsOfType": query(func(c call) any {
+	c.Override("PluginConnectionService", engine.Model{Members: engine.Members{
+		"Connected":             member.Modelled,
+		"CanHaveConnectionType": member.Query(func(c engine.Call) any { return (kindArg(c) == "Test") == (c.Self.Side().Role == engine.Edit) }),
+		"GetPluginConnectionsOfType": member.Query(func(c engine.Call) any {
 			kind := kindArg(c)
-			return c.World.List(slices.DeleteFunc(slices.Clone(connectionsOf(c.Self.Side()).open), func(end *instance) bool {
+			return c.World.List(slices.DeleteFunc(slices.Clone(connectionsOf(c.Self.Side()).open), func(end *engine.Instance) bool {
 				return engine.StateOf[connection](end).kind != kind
 			}))
 		}),
 	}})
-	c.Override("PluginConnection", model{Members: members{
+	c.Override("PluginConnection", engine.Model{Members: engine.Members{
 		"Connected":   field(func(c *connection) any { return c.other != nil }),
 		"TargetId":    field(func(c *connection) any { return c.targetID }),
-		"Type":        field(func(c *connection) any { return enumItem("PluginConnectionTargetType", c.kind) }),
-		"SendMessage": action(sendMessage),
-		"BindToMessage": query(func(c call) any {
+		"Type":        field(func(c *connection) any { return member.EnumItem("PluginConnectionTargetType", c.kind) }),
+		"SendMessage": member.Action(sendMessage),
+		"BindToMessage": member.Query(func(c engine.Call) any {
 			end := engine.StateOf[connection](c.Self)
 			if end.inbox.Event("Event").Listeners() > 0 {
 				c.World.Fail("A callback is already bound to this PluginConnection")
@@ -67,7 +68,7 @@ func defineConnections(c *engine.Catalog) {
 	}})
 }
 
-func sendMessage(c call) {
+func sendMessage(c engine.Call) {
 	other, text := engine.StateOf[connection](c.Self).other, c.Text(1)
 	if other == nil {
 		c.World.Fail("The PluginConnection is not connected")
@@ -91,7 +92,7 @@ func connectPlugins(edit, test *engine.Side) {
 	here, there := edit.New("PluginConnection"), test.New("PluginConnection")
 	*engine.StateOf[connection](here) = connection{kind: "Test", targetID: "test" + strconv.Itoa(all.made), other: there, inbox: edit.New("BindableEvent")}
 	*engine.StateOf[connection](there) = connection{kind: "Edit", targetID: "edit", other: here, inbox: test.New("BindableEvent")}
-	all.open, connectionsOf(test).open = append(all.open, here), []*instance{there}
+	all.open, connectionsOf(test).open = append(all.open, here), []*engine.Instance{there}
 	edit.Service("PluginConnectionService").Fire("Connected", here.Value())
 }
 

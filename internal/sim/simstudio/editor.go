@@ -7,6 +7,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // EditorQuirks are ways in which the script editor may behave.
@@ -36,39 +37,39 @@ func (s *Studio) CommitDrafts() error {
 }
 
 // document is the state of a ScriptDocument: a tab in the script editor.
-type document struct{ script *instance }
+type document struct{ script *engine.Instance }
 
 func (d *document) Trace(m *vm.Marker) { m.Mark(d.script.Value()) }
 
 func defineEditor(c *engine.Catalog) {
-	c.Override("ScriptEditorService", model{Members: members{
+	c.Override("ScriptEditorService", engine.Model{Members: engine.Members{
 		"UpdateSourceAsync":       {Call: updateSource},
 		"OpenScriptDocumentAsync": {Call: openDocument},
-		"GetEditorSource":         query(func(c call) any { return sourceOf(scriptArg(c)) }),
-		"FindScriptDocument":      query(func(c call) any { return documentOf(scriptArg(c)) }),
-		"GetScriptDocuments":      query(func(c call) any { return c.World.List(slices.Clone(c.Self.Children())) }),
-	}.With(modelled, "TextDocumentDidOpen", "TextDocumentDidChange", "TextDocumentDidClose")})
-	c.Override("ScriptDocument", model{Members: members{
-		"GetScript":     query(func(c call) any { return scriptOf(c) }),
-		"GetText":       query(getText),
-		"GetLineCount":  query(func(c call) any { return strings.Count(sourceOf(scriptOf(c)), "\n") + 1 }),
-		"IsCommandBar":  query(func(call) any { return false }),
+		"GetEditorSource":         member.Query(func(c engine.Call) any { return sourceOf(scriptArg(c)) }),
+		"FindScriptDocument":      member.Query(func(c engine.Call) any { return documentOf(scriptArg(c)) }),
+		"GetScriptDocuments":      member.Query(func(c engine.Call) any { return c.World.List(slices.Clone(c.Self.Children())) }),
+	}.With(member.Modelled, "TextDocumentDidOpen", "TextDocumentDidChange", "TextDocumentDidClose")})
+	c.Override("ScriptDocument", engine.Model{Members: engine.Members{
+		"GetScript":     member.Query(func(c engine.Call) any { return scriptOf(c) }),
+		"GetText":       member.Query(getText),
+		"GetLineCount":  member.Query(func(c engine.Call) any { return strings.Count(sourceOf(scriptOf(c)), "\n") + 1 }),
+		"IsCommandBar":  member.Query(func(engine.Call) any { return false }),
 		"EditTextAsync": {Call: editText},
 		"CloseAsync":    {Call: closeDocument},
 	}})
 }
 
 // sourceOf returns the text that the editor shows.
-func sourceOf(script *instance) string {
+func sourceOf(script *engine.Instance) string {
 	if d := engine.FindState[draft](script); d != nil && d.exists {
 		return d.text
 	}
 	return engine.Get[string](script, "Source")
 }
 
-func editorQuirks(script *instance) EditorQuirks { return studioOf(script).options.EditorQuirks }
+func editorQuirks(script *engine.Instance) EditorQuirks { return studioOf(script).options.EditorQuirks }
 
-func setSource(script *instance, text string) {
+func setSource(script *engine.Instance, text string) {
 	if !editorQuirks(script).UndoRecordsEditor {
 		h := historyOf(script.Side())
 		h.unrecorded = script
@@ -77,9 +78,9 @@ func setSource(script *instance, text string) {
 	script.Set("Source", text)
 }
 
-func scriptOf(c call) *instance { return engine.StateOf[document](c.Self).script }
+func scriptOf(c engine.Call) *engine.Instance { return engine.StateOf[document](c.Self).script }
 
-func scriptArg(c call) *instance {
+func scriptArg(c engine.Call) *engine.Instance {
 	script := c.Instance(1)
 	if script.Class().Member("Source") == nil {
 		c.World.Fail("Unable to cast %s to LuaSourceContainer", script.ClassName())
@@ -87,13 +88,13 @@ func scriptArg(c call) *instance {
 	return script
 }
 
-func documentOf(script *instance) *instance {
-	return script.Side().Service("ScriptEditorService").Find(false, func(tab *instance) bool {
+func documentOf(script *engine.Instance) *engine.Instance {
+	return script.Side().Service("ScriptEditorService").Find(false, func(tab *engine.Instance) bool {
 		return engine.StateOf[document](tab).script == script
 	})
 }
 
-func updateSource(c call) vm.Result {
+func updateSource(c engine.Call) vm.Result {
 	script := scriptArg(c)
 	old := sourceOf(script)
 	updated := c.Thread.Call(c.Callback(2).Function, vm.String(old)) // raises if the callback yields
@@ -107,7 +108,7 @@ func updateSource(c call) vm.Result {
 	return returnLater(c)
 }
 
-func replaceText(script *instance, start, end int, text string) {
+func replaceText(script *engine.Instance, start, end int, text string) {
 	w, old := script.World(), sourceOf(script)
 	if old[start:end] == text {
 		return
@@ -120,15 +121,15 @@ func replaceText(script *instance, start, end int, text string) {
 	}
 	if tab := documentOf(script); tab != nil {
 		position := func(offset int) vm.Value {
-			return record(w, "line", strings.Count(old[:offset], "\n")+1, "character", offset-strings.LastIndexByte(old[:offset], '\n'))
+			return member.Dictionary(w, "line", strings.Count(old[:offset], "\n")+1, "character", offset-strings.LastIndexByte(old[:offset], '\n'))
 		}
-		change := record(w, "range", record(w, "start", position(start), "end", position(end)), "text", text)
+		change := member.Dictionary(w, "range", member.Dictionary(w, "start", position(start), "end", position(end)), "text", text)
 		tab.Parent().Fire("TextDocumentDidChange", tab.Value(), w.VM.NewList(change).Value())
 	}
 }
 
 // offsetArg reads a line and a column in bytes, both counted from 1.
-func offsetArg(c call, n int, text string) int {
+func offsetArg(c engine.Call, n int, text string) int {
 	lines, line, column := strings.Split(text, "\n"), int(c.Number(n)), int(c.Number(n+1))
 	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1])+1 {
 		c.World.Fail("Invalid range")
@@ -144,7 +145,7 @@ func offsetArg(c call, n int, text string) int {
 }
 
 // rangeArgs reads up to two positions. One that is left out is that end of the text.
-func rangeArgs(c call, n int, text string) (start, end int) {
+func rangeArgs(c engine.Call, n int, text string) (start, end int) {
 	end = len(text)
 	if !c.Arg(n).IsNil() {
 		start = offsetArg(c, n, text)
@@ -158,13 +159,13 @@ func rangeArgs(c call, n int, text string) (start, end int) {
 	return start, end
 }
 
-func getText(c call) any {
+func getText(c engine.Call) any {
 	text := sourceOf(scriptOf(c))
 	start, end := rangeArgs(c, 1, text)
 	return text[start:end]
 }
 
-func editText(c call) vm.Result {
+func editText(c engine.Call) vm.Result {
 	c.Required(5)
 	start, end := rangeArgs(c, 2, sourceOf(scriptOf(c)))
 	if !utf8.ValidString(c.Text(1)) {
@@ -174,7 +175,7 @@ func editText(c call) vm.Result {
 	return returnLater(c, vm.True)
 }
 
-func openDocument(c call) vm.Result {
+func openDocument(c engine.Call) vm.Result {
 	if script := scriptArg(c); documentOf(script) == nil {
 		tab := c.Self.Side().New("ScriptDocument")
 		engine.StateOf[document](tab).script = script
@@ -185,7 +186,7 @@ func openDocument(c call) vm.Result {
 	return returnLater(c, vm.True)
 }
 
-func closeDocument(c call) vm.Result {
+func closeDocument(c engine.Call) vm.Result {
 	if editor := c.Self.Parent(); editor != nil {
 		editor.Fire("TextDocumentDidClose", c.Self.Value())
 		c.Self.SetParent(nil)

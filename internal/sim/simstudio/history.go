@@ -8,6 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // maxWaypoints bounds what a long session holds on to.
@@ -23,7 +24,7 @@ type history struct {
 	replaying bool
 	serial    int
 	// unrecorded is the script whose Source the editor is changing.
-	unrecorded *instance
+	unrecorded *engine.Instance
 }
 
 type waypoint struct {
@@ -72,12 +73,12 @@ func (h *history) revert(changes []engine.Change) []engine.Change {
 	h.changes, h.replaying = nil, true
 	defer func() { h.replaying = false }()
 	for _, change := range slices.Backward(changes) {
-		takeBack(change)
+		undoChange(change)
 	}
 	return h.cut()
 }
 
-func takeBack(change engine.Change) {
+func undoChange(change engine.Change) {
 	switch i := change.Instance; {
 	case change.Kind == engine.AttributeChange:
 		i.SetAttribute(change.Name, change.Old)
@@ -87,7 +88,7 @@ func takeBack(change engine.Change) {
 		// As in Studio, only a removal by Parent = nil can be undone.
 		i.Side().Log(engine.LevelWarn, "The Parent property of "+i.Name()+" is locked, so it was not restored")
 	case change.Kind == engine.ParentChange:
-		i.SetParent(change.Old.(*instance))
+		i.SetParent(change.Old.(*engine.Instance))
 	case change.Old == nil && i.Class().Member(change.Name).Type.Kind != api.Object:
 		i.Unset(change.Name)
 	default:
@@ -96,35 +97,35 @@ func takeBack(change engine.Change) {
 }
 
 func defineHistory(c *engine.Catalog) {
-	of := func(c call) *history { return historyOf(c.Self.Side()) }
-	can := func(stack func(*history) []waypoint) behaviour {
-		return behaviour{Call: func(c call) vm.Result {
+	of := func(c engine.Call) *history { return historyOf(c.Self.Side()) }
+	can := func(stack func(*history) []waypoint) engine.Behaviour {
+		return engine.Behaviour{Call: func(c engine.Call) vm.Result {
 			if waypoints := stack(of(c)); len(waypoints) > 0 {
 				return c.Return(vm.True, vm.String(waypoints[len(waypoints)-1].name))
 			}
 			return c.Return(vm.False)
 		}}
 	}
-	c.Override("ChangeHistoryService", model{Members: members{
-		"TryBeginRecording": query(beginRecording),
-		"FinishRecording":   action(finishRecording),
-		"IsRecordingInProgress": query(func(c call) any {
+	c.Override("ChangeHistoryService", engine.Model{Members: engine.Members{
+		"TryBeginRecording": member.Query(beginRecording),
+		"FinishRecording":   member.Action(finishRecording),
+		"IsRecordingInProgress": member.Query(func(c engine.Call) any {
 			return of(c).recording != nil && (c.Arg(1).IsNil() || c.Text(1) == of(c).recording.id)
 		}),
-		"SetWaypoint": action(func(c call) {
+		"SetWaypoint": member.Action(func(c engine.Call) {
 			if h := of(c); h.recording == nil && !h.replaying {
 				h.commit(c.Text(1))
 			}
 		}),
-		"ResetWaypoints": action(func(c call) { h := of(c); h.undo, h.redo, h.changes = nil, nil, nil }),
-		"Undo":           action(func(c call) { replay(c, &of(c).undo, &of(c).redo, "OnUndo") }),
-		"Redo":           action(func(c call) { replay(c, &of(c).redo, &of(c).undo, "OnRedo") }),
+		"ResetWaypoints": member.Action(func(c engine.Call) { h := of(c); h.undo, h.redo, h.changes = nil, nil, nil }),
+		"Undo":           member.Action(func(c engine.Call) { replay(c, &of(c).undo, &of(c).redo, "OnUndo") }),
+		"Redo":           member.Action(func(c engine.Call) { replay(c, &of(c).redo, &of(c).undo, "OnRedo") }),
 		"GetCanUndo":     can(func(h *history) []waypoint { return h.undo }),
 		"GetCanRedo":     can(func(h *history) []waypoint { return h.redo }),
-	}.With(modelled, "OnUndo", "OnRedo", "OnRecordingStarted", "OnRecordingFinished")})
+	}.With(member.Modelled, "OnUndo", "OnRedo", "OnRecordingStarted", "OnRecordingFinished")})
 }
 
-func beginRecording(c call) any {
+func beginRecording(c engine.Call) any {
 	h, name := historyOf(c.Self.Side()), c.Text(1)
 	if test := studioOf(c.Self).test; h.recording != nil || h.replaying || test != nil && !test.multiplayer {
 		return nil
@@ -136,7 +137,7 @@ func beginRecording(c call) any {
 	return started.id
 }
 
-func finishRecording(c call) {
+func finishRecording(c engine.Call) {
 	h, operation := historyOf(c.Self.Side()), enumArg(c, 2, "FinishRecordingOperation")
 	finished := h.recording
 	switch {
@@ -156,7 +157,7 @@ func finishRecording(c call) {
 	c.Self.Fire("OnRecordingFinished", vm.String(finished.name), finished.displayName, vm.String(finished.id), c.World.ToLuau(operation), c.Arg(3))
 }
 
-func replay(c call, from, to *[]waypoint, event string) {
+func replay(c engine.Call, from, to *[]waypoint, event string) {
 	h := historyOf(c.Self.Side())
 	switch {
 	case h.recording != nil || h.replaying:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // Studio's limits on requests.
@@ -39,16 +40,16 @@ type Response struct {
 }
 
 type httpState struct {
-	recent   []time.Time   // when the last minute's requests were made
-	inFlight chan struct{} // a semaphore
-	streams  []*instance   // those that were not closed
+	recent   []time.Time        // when the last minute's requests were made
+	inFlight chan struct{}      // a semaphore
+	streams  []*engine.Instance // those that were not closed
 }
 
 func defineHTTP(c *engine.Catalog) {
-	c.Override("HttpService", model{Members: members{"RequestAsync": {Call: requestAsync}}})
+	c.Override("HttpService", engine.Model{Members: engine.Members{"RequestAsync": {Call: requestAsync}}})
 }
 
-func readRequest(c call, options *vm.Table) Request {
+func readRequest(c engine.Call, options *vm.Table) Request {
 	if c.Self.Side().Role == engine.Client {
 		c.World.Fail("Http requests can only be executed by game server")
 	}
@@ -73,8 +74,8 @@ func readRequest(c call, options *vm.Table) Request {
 	return request
 }
 
-func requestAsync(c call) vm.Result {
-	s, options := studioOf(c.Self), tableArg(c, 1)
+func requestAsync(c engine.Call) vm.Result {
+	s, options := studioOf(c.Self), member.TableArg(c, 1, "Dictionary")
 	request, timeout := readRequest(c, options), requestTimeout
 	if seconds, given := options.GetField("Timeout").AsNumber(); given {
 		timeout = time.Duration(min(seconds, timeout.Seconds())) * time.Second
@@ -89,7 +90,7 @@ func requestAsync(c call) vm.Result {
 	s.http.recent = append(s.http.recent, time.Now())
 
 	ctx := s.processOf(c.Self.Side()).ctx
-	return s.outside(c.Thread, func() (func() []vm.Value, error) {
+	return s.inBackground(c.Thread, func() (func() []vm.Value, error) {
 		response, err := s.send(ctx, request, timeout)
 		return func() []vm.Value { return []vm.Value{responseTable(s.world, response)} }, err
 	})
@@ -114,7 +115,7 @@ func responseTable(w *engine.World, response Response) vm.Value {
 	for _, name := range slices.Sorted(maps.Keys(response.Headers)) {
 		headers = append(headers, name, response.Headers[name])
 	}
-	return record(w,
+	return member.Dictionary(w,
 		"Success", response.StatusCode/100 == 2, "StatusCode", response.StatusCode, "StatusMessage", response.StatusMessage,
-		"Headers", record(w, headers...), "Body", response.Body)
+		"Headers", member.Dictionary(w, headers...), "Body", response.Body)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
@@ -13,21 +14,21 @@ import (
 var ownServices = []string{"PluginGuiService", "ScriptEditorService", "ChangeHistoryService"}
 
 func definePlace(c *engine.Catalog) {
-	setID := func(property string, id func(*engine.Place) *int64) behaviour {
-		return action(func(c call) {
+	setID := func(property string, id func(*engine.Place) *int64) engine.Behaviour {
+		return member.Action(func(c engine.Call) {
 			*id(c.Self.Side().Place) = int64(c.Number(1))
 			c.Self.Changed(property)
 		})
 	}
-	c.Override("DataModel", model{Members: members{
+	c.Override("DataModel", engine.Model{Members: engine.Members{
 		"SetPlaceId":    setID("PlaceId", func(p *engine.Place) *int64 { return &p.ID }),
 		"SetUniverseId": setID("GameId", func(p *engine.Place) *int64 { return &p.GameID }),
 	}})
-	c.Override("StudioService", model{Members: members{
-		"GetUserId": query(func(c call) any { return studioOf(c.Self).options.UserID }),
+	c.Override("StudioService", engine.Model{Members: engine.Members{
+		"GetUserId": member.Query(func(c engine.Call) any { return studioOf(c.Self).options.UserID }),
 	}})
-	c.Override("RunService", model{Members: members{
-		"IsServer": query(func(c call) any {
+	c.Override("RunService", engine.Model{Members: engine.Members{
+		"IsServer": member.Query(func(c engine.Call) any {
 			role := c.Self.Side().Role
 			return role == engine.Server || role == engine.Edit && !studioOf(c.Self).options.TeamCreate
 		}),
@@ -52,22 +53,22 @@ func (s *Studio) openPlace() {
 		if affected := s.affectedBy(change); len(affected) > 0 {
 			s.refuseIfReadOnly(change, affected)
 			history.note(change)
-			announceLeaving(change)
+			firePlayerRemoving(change)
 		}
 	}
 	s.edit.Live = true
 }
 
 // affectedBy returns the instances of the place, if any, that a change alters.
-func (s *Studio) affectedBy(change engine.Change) []*instance {
-	affected := []*instance{change.Instance}
-	if change.Kind == engine.ParentChange && change.New != (*instance)(nil) {
+func (s *Studio) affectedBy(change engine.Change) []*engine.Instance {
+	affected := []*engine.Instance{change.Instance}
+	if change.Kind == engine.ParentChange && change.New != (*engine.Instance)(nil) {
 		if change.Instance.Class().Service {
 			return nil // being made on first use
 		}
-		affected = append(affected, change.New.(*instance))
+		affected = append(affected, change.New.(*engine.Instance))
 	}
-	return slices.DeleteFunc(affected, func(i *instance) bool {
+	return slices.DeleteFunc(affected, func(i *engine.Instance) bool {
 		for i != nil && i.Parent() != s.edit.Game {
 			i = i.Parent()
 		}
@@ -75,7 +76,7 @@ func (s *Studio) affectedBy(change engine.Change) []*instance {
 	})
 }
 
-func (s *Studio) refuseIfReadOnly(change engine.Change, affected []*instance) {
+func (s *Studio) refuseIfReadOnly(change engine.Change, affected []*engine.Instance) {
 	if len(s.options.ReadOnly) == 0 || s.world.VM.Running() == nil {
 		return
 	}
@@ -88,8 +89,8 @@ func (s *Studio) refuseIfReadOnly(change engine.Change, affected []*instance) {
 	}
 }
 
-// announceLeaving lets the removal of a Player stand for a teammate who leaves.
-func announceLeaving(change engine.Change) {
+// firePlayerRemoving treats the removal of a Player as a teammate who leaves.
+func firePlayerRemoving(change engine.Change) {
 	player := change.Instance
 	if change.Kind == engine.ParentChange && player.IsA("Player") && player.Parent() != nil && player.Parent().IsA("Players") {
 		player.Parent().Fire("PlayerRemoving", player.Value())

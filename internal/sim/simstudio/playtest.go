@@ -7,6 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
@@ -16,8 +17,8 @@ const (
 	closeSeconds = 30
 )
 
-// Quirks are ways in which a real Studio has been seen, or is not known not, to behave in a playtest.
-// Where reports differ on the timing of the plugin, the logs and the parts, the zero value is the harsher way.
+// Quirks are ways in which a real Studio has behaved in a playtest, or might.
+// Where reports differ on the timing of the plugin, the logs and the parts, the zero value is the worse case.
 type Quirks struct {
 	// NoLoadModule is a Studio without FFlagEnableLoadModule.
 	NoLoadModule bool
@@ -35,7 +36,7 @@ type Quirks struct {
 	EditorQuirks
 }
 
-// Kind is a Studio that has the gentler way in each of those.
+// Kind is a Studio that has the easier case in each of those.
 var Kind = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.
@@ -56,21 +57,21 @@ type playtest struct {
 }
 
 func definePlaytests(c *engine.Catalog) {
-	c.Override("StudioTestService", model{Members: members{
-		"ExecutePlayModeAsync": {Call: func(c call) vm.Result { return execute(c, 1, &playtest{players: 1}) }},
-		"ExecuteRunModeAsync":  {Call: func(c call) vm.Result { return execute(c, 1, &playtest{}) }},
-		"ExecuteMultiplayerTestAsync": {Call: func(c call) vm.Result {
+	c.Override("StudioTestService", engine.Model{Members: engine.Members{
+		"ExecutePlayModeAsync": {Call: func(c engine.Call) vm.Result { return execute(c, 1, &playtest{players: 1}) }},
+		"ExecuteRunModeAsync":  {Call: func(c engine.Call) vm.Result { return execute(c, 1, &playtest{}) }},
+		"ExecuteMultiplayerTestAsync": {Call: func(c engine.Call) vm.Result {
 			return execute(c, 2, &playtest{players: playerCount(c), multiplayer: true})
 		}},
-		"AddPlayers": action(addPlayers),
+		"AddPlayers": member.Action(addPlayers),
 	}})
 	c.OnSide(shareLog)
-	c.Override("Stats", model{Members: members{
-		"InstanceCount": {Get: func(i *instance) any { return len(i.Side().Game.Descendants()) }},
+	c.Override("Stats", engine.Model{Members: engine.Members{
+		"InstanceCount": {Get: func(i *engine.Instance) any { return len(i.Side().Game.Descendants()) }},
 	}})
 }
 
-func playerCount(c call) int {
+func playerCount(c engine.Call) int {
 	count := c.Number(1)
 	if !(count >= 1 && count <= maxTestPlayers) {
 		c.World.Fail("numPlayers must be between 1 and %d", maxTestPlayers)
@@ -78,7 +79,7 @@ func playerCount(c call) int {
 	return int(count)
 }
 
-func execute(c call, argsAt int, test *playtest) vm.Result {
+func execute(c engine.Call, argsAt int, test *playtest) vm.Result {
 	s := studioOf(c.Self)
 	switch {
 	case c.Self.Side() != s.edit:
@@ -94,7 +95,7 @@ func execute(c call, argsAt int, test *playtest) vm.Result {
 	return result
 }
 
-func addPlayers(c call) {
+func addPlayers(c engine.Call) {
 	test := studioOf(c.Self).test
 	if c.Self.Side().Role != engine.Server || !test.multiplayer {
 		c.World.Fail("AddPlayers can only be called from the server DataModel of a multiplayer test")
@@ -102,8 +103,8 @@ func addPlayers(c call) {
 	test.players += playerCount(c)
 }
 
-// tendPlaytest takes the playtest one step on, after a frame.
-func (s *Studio) tendPlaytest() {
+// stepPlaytest takes the playtest one step on, after a frame.
+func (s *Studio) stepPlaytest() {
 	s.logs.deliver(s.world.Frames())
 	if s.test != nil && s.test.streamer != nil {
 		s.test.streamer.step(s.test.game.Clients())
@@ -113,7 +114,7 @@ func (s *Studio) tendPlaytest() {
 	case test.game == nil:
 		s.begin(test)
 	case test.closing != nil && (len(test.closing.Unfinished()) == 0 || s.world.Now() >= test.closesAt):
-		// What was logged in the last frame is heard in this one.
+		// What was logged in the last frame arrives in this one.
 		test.closesAt = min(test.closesAt, s.world.Now()+2*engine.Frame)
 		if s.world.Now() >= test.closesAt {
 			s.end(test)

@@ -7,29 +7,30 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/sim/datatype"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 func definePlugin(c *engine.Catalog) {
-	c.Override("Plugin", model{Members: members{
-		"Unloading":       modelled,
-		"CreateToolbar":   query(func(c call) any { return addChild(c.Self, "PluginToolbar", c.Text(1)) }),
-		"GetStudioUserId": query(func(c call) any { return studioOf(c.Self).options.UserID }),
-	}.With(behaviour{Call: createWindow}, "CreateDockWidgetPluginGui", "CreateDockWidgetPluginGuiAsync")})
-	c.Override("PluginToolbar", model{Members: members{
-		"CreateButton": query(func(c call) any { return addChild(c.Self, "PluginToolbarButton", c.Text(1)) }),
+	c.Override("Plugin", engine.Model{Members: engine.Members{
+		"Unloading":       member.Modelled,
+		"CreateToolbar":   member.Query(func(c engine.Call) any { return addChild(c.Self, "PluginToolbar", c.Text(1)) }),
+		"GetStudioUserId": member.Query(func(c engine.Call) any { return studioOf(c.Self).options.UserID }),
+	}.With(engine.Behaviour{Call: createWindow}, "CreateDockWidgetPluginGui", "CreateDockWidgetPluginGuiAsync")})
+	c.Override("PluginToolbar", engine.Model{Members: engine.Members{
+		"CreateButton": member.Query(func(c engine.Call) any { return addChild(c.Self, "PluginToolbarButton", c.Text(1)) }),
 	}})
-	c.Override("PluginToolbarButton", model{Members: members{"Click": modelled, "SetActive": {Fidelity: engine.Inert}}})
-	c.Override("GuiButton", model{Members: members{}.With(modelled, "Activated", "MouseButton1Click")})
+	c.Override("PluginToolbarButton", engine.Model{Members: engine.Members{"Click": member.Modelled, "SetActive": {Fidelity: engine.Inert}}})
+	c.Override("GuiButton", engine.Model{Members: engine.Members{}.With(member.Modelled, "Activated", "MouseButton1Click")})
 }
 
-func addChild(parent *instance, class, name string) *instance {
+func addChild(parent *engine.Instance, class, name string) *engine.Instance {
 	child := parent.Side().New(class)
 	child.SetName(name)
 	child.SetParent(parent)
 	return child
 }
 
-func createWindow(c call) vm.Result {
+func createWindow(c engine.Call) vm.Result {
 	id, userdata := c.Text(1), c.Required(2).AsUserdata()
 	if c.World.VM.TypeName(c.Arg(2)) != "DockWidgetPluginGuiInfo" {
 		c.World.Fail("Unable to cast value to DockWidgetPluginGuiInfo")
@@ -41,7 +42,7 @@ func createWindow(c call) vm.Result {
 
 // process is the state of a DataModel: its copy of the plugin, and the life of its connections.
 type process struct {
-	plugin *instance
+	plugin *engine.Instance
 	ctx    context.Context
 	end    context.CancelFunc
 }

@@ -8,24 +8,25 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 func defineSerialization(c *engine.Catalog) {
-	c.Override("SerializationService", model{Members: members{
+	c.Override("SerializationService", engine.Model{Members: engine.Members{
 		"SerializeInstancesAsync":   {Call: serialize},
 		"DeserializeInstancesAsync": {Call: deserialize},
 	}})
 }
 
-func requireCreatable(c call, class string) {
+func requireCreatable(c engine.Call, class string) {
 	if info := api.Class(class); info != nil && !info.Creatable {
 		c.World.Fail("A %s cannot be serialized or deserialized", class)
 	}
 }
 
-func serialize(c call) vm.Result {
-	var instances []*instance
-	for _, item := range tableArg(c, 1).All {
+func serialize(c engine.Call) vm.Result {
+	var instances []*engine.Instance
+	for _, item := range member.TableArg(c, 1, "Dictionary").All {
 		i := engine.InstanceOf(item)
 		if i == nil {
 			c.World.Fail("Unable to cast value to Objects")
@@ -43,7 +44,7 @@ func serialize(c call) vm.Result {
 	return returnLater(c, buffer.Value())
 }
 
-func deserialize(c call) vm.Result {
+func deserialize(c engine.Call) vm.Result {
 	buffer := c.Required(1).AsBuffer()
 	if buffer == nil {
 		c.World.Fail("Unable to cast %s to buffer", c.World.VM.TypeName(c.Arg(1)))

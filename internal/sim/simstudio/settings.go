@@ -7,6 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // Settings is what a plugin has stored with SetSetting. The zero value is empty.
@@ -15,11 +16,11 @@ type Settings struct {
 }
 
 func defineSettings(c *engine.Catalog) {
-	c.Override("Plugin", model{Members: members{
-		"SetSetting": action(func(c call) {
+	c.Override("Plugin", engine.Model{Members: engine.Members{
+		"SetSetting": member.Action(func(c engine.Call) {
 			studioOf(c.Self).options.Settings.texts.Store(c.Text(1), core.EncodeJSON(c.World, c.Arg(2)))
 		}),
-		"GetSetting": query(func(c call) any {
+		"GetSetting": member.Query(func(c engine.Call) any {
 			text, stored := studioOf(c.Self).options.Settings.texts.Load(c.Text(1))
 			if !stored {
 				return nil

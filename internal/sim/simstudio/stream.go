@@ -10,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // maxStreams is the lower of what Roblox documents, 6, and what plugins report.
@@ -34,16 +35,18 @@ type stream struct {
 }
 
 func defineStreams(c *engine.Catalog) {
-	c.Override("HttpService", model{Members: members{"CreateWebStreamClient": query(createStream)}})
-	c.Override("WebStreamClient", model{Members: members{
-		"ConnectionState": {Get: func(i *instance) any { return enumItem("WebStreamClientState", engine.StateOf[stream](i).state) }},
-		"Send":            action(sendOnStream),
-		"Close":           action(closeStream),
-	}.With(modelled, "Opened", "MessageReceived", "Error", "Closed")})
+	c.Override("HttpService", engine.Model{Members: engine.Members{"CreateWebStreamClient": member.Query(createStream)}})
+	c.Override("WebStreamClient", engine.Model{Members: engine.Members{
+		"ConnectionState": {Get: func(i *engine.Instance) any {
+			return member.EnumItem("WebStreamClientState", engine.StateOf[stream](i).state)
+		}},
+		"Send":  member.Action(sendOnStream),
+		"Close": member.Action(closeStream),
+	}.With(member.Modelled, "Opened", "MessageReceived", "Error", "Closed")})
 }
 
-func createStream(c call) any {
-	s, kind, request := studioOf(c.Self), enumArg(c, 1, "WebStreamClientType"), readRequest(c, tableArg(c, 2))
+func createStream(c engine.Call) any {
+	s, kind, request := studioOf(c.Self), enumArg(c, 1, "WebStreamClientType"), readRequest(c, member.TableArg(c, 2, "Dictionary"))
 	if kind.Name != "WebSocket" {
 		c.World.Unsupported("Enum.WebStreamClientType." + kind.Name)
 	}
@@ -60,10 +63,10 @@ func createStream(c call) any {
 	return client
 }
 
-func (s *Studio) runStream(ctx context.Context, client *instance, state *stream, url string) {
+func (s *Studio) runStream(ctx context.Context, client *engine.Instance, state *stream, url string) {
 	defer state.stop()
-	// tell drops what arrives after the script has closed the client.
-	tell := func(next, event string, args ...vm.Value) {
+	// fire drops what arrives after the script has closed the client.
+	fire := func(next, event string, args ...vm.Value) {
 		s.post(func() {
 			if state.state != "Closed" {
 				state.state = next
@@ -74,19 +77,19 @@ func (s *Studio) runStream(ctx context.Context, client *instance, state *stream,
 	socket, err := s.options.Network.Dial(ctx, url)
 	if err == nil {
 		s.running.Go(func() { state.write(ctx, socket) })
-		tell("Open", "Opened", vm.Int(101), vm.String(""))
+		fire("Open", "Opened", vm.Int(101), vm.String(""))
 	}
 	for err == nil {
 		var text string
 		text, err = socket.Read(ctx)
 		if err == nil {
-			tell("Open", "MessageReceived", vm.String(text))
+			fire("Open", "MessageReceived", vm.String(text))
 		}
 	}
 	if errors.Is(err, io.EOF) {
-		tell("Closed", "Closed")
+		fire("Closed", "Closed")
 	} else {
-		tell("Error", "Error", vm.Int(0), vm.String(err.Error()))
+		fire("Error", "Error", vm.Int(0), vm.String(err.Error()))
 	}
 }
 
@@ -112,7 +115,7 @@ func (s *stream) write(ctx context.Context, socket Socket) {
 	}
 }
 
-func sendOnStream(c call) {
+func sendOnStream(c engine.Call) {
 	s, text := engine.StateOf[stream](c.Self), c.Text(1)
 	switch {
 	case s.state != "Open":
@@ -129,7 +132,7 @@ func sendOnStream(c call) {
 	}
 }
 
-func closeStream(c call) {
+func closeStream(c engine.Call) {
 	http, s := &studioOf(c.Self).http, engine.StateOf[stream](c.Self)
 	at := slices.Index(http.streams, c.Self)
 	if at < 0 {

@@ -24,9 +24,9 @@ type streamer struct {
 
 // clientParts is what one client has of the server's parts.
 type clientParts struct {
-	arrived map[*instance]bool
-	since   map[*instance]int64 // the frame in which each that waits was first kept back
-	waiting []*instance
+	arrived map[*engine.Instance]bool
+	since   map[*engine.Instance]int64 // the frame in which each that waits was first kept back
+	waiting []*engine.Instance
 }
 
 func startStreaming(server *network.Server) *streamer {
@@ -35,12 +35,12 @@ func startStreaming(server *network.Server) *streamer {
 	return s
 }
 
-func (s *streamer) withholds(client *network.Client, original *instance) bool {
+func (s *streamer) withholds(client *network.Client, original *engine.Instance) bool {
 	if !original.IsA("BasePart") && streamingMode(original) != "Atomic" || original.IsA("Terrain") {
 		return false
 	}
 	if s.clients[client] == nil {
-		s.clients[client] = &clientParts{arrived: map[*instance]bool{}, since: map[*instance]int64{}}
+		s.clients[client] = &clientParts{arrived: map[*engine.Instance]bool{}, since: map[*engine.Instance]int64{}}
 	}
 	state := s.clients[client]
 	if _, waits := state.since[original]; waits || state.arrived[original] {
@@ -55,15 +55,15 @@ func (s *streamer) withholds(client *network.Client, original *instance) bool {
 	return true
 }
 
-func streamingMode(i *instance) string {
+func streamingMode(i *engine.Instance) string {
 	if !i.IsA("Model") || i.IsA("WorldRoot") {
 		return ""
 	}
 	return engine.Get[value.EnumItem](i, "ModelStreamingMode").Name
 }
 
-// isDue tells whether a part or an atomic model may reach a client, after waiting some frames.
-func (s *streamer) isDue(client *network.Client, original *instance, waited int64) bool {
+// isDue reports whether a part or an atomic model may reach a client, after waiting some frames.
+func (s *streamer) isDue(client *network.Client, original *engine.Instance, waited int64) bool {
 	workspace := s.server.Service("Workspace")
 	if !original.IsDescendantOf(workspace) {
 		return true
@@ -73,7 +73,7 @@ func (s *streamer) isDue(client *network.Client, original *instance, waited int6
 			return true
 		}
 		for _, player := range client.Server.Clients() {
-			if engine.Get[*instance](player.Player, "Character") == at {
+			if engine.Get[*engine.Instance](player.Player, "Character") == at {
 				return waited >= characterFrames
 			}
 		}
@@ -82,21 +82,21 @@ func (s *streamer) isDue(client *network.Client, original *instance, waited int6
 		return true
 	}
 	focus, radius := focusOf(client.Player), float64(engine.Get[int32](workspace, "StreamingTargetRadius"))
-	parts := slices.DeleteFunc(append([]*instance{original}, original.Descendants()...), func(i *instance) bool { return !i.IsA("BasePart") })
-	return len(parts) == 0 || slices.ContainsFunc(parts, func(part *instance) bool {
+	parts := slices.DeleteFunc(append([]*engine.Instance{original}, original.Descendants()...), func(i *engine.Instance) bool { return !i.IsA("BasePart") })
+	return len(parts) == 0 || slices.ContainsFunc(parts, func(part *engine.Instance) bool {
 		reach := float64(engine.Get[value.Vector3](part, "Size").Magnitude()) / 2
 		return float64(positionOf(part).Sub(focus).Magnitude())-reach <= radius
 	})
 }
 
-func positionOf(part *instance) value.Vector3 {
+func positionOf(part *engine.Instance) value.Vector3 {
 	return engine.Get[value.CFrame](part, "CFrame").Position
 }
 
 // focusOf is where a player's parts stream in around. With no character it is the origin.
-func focusOf(player *instance) value.Vector3 {
-	focus := engine.Get[*instance](player, "ReplicationFocus")
-	if character := engine.Get[*instance](player, "Character"); focus == nil && character != nil {
+func focusOf(player *engine.Instance) value.Vector3 {
+	focus := engine.Get[*engine.Instance](player, "ReplicationFocus")
+	if character := engine.Get[*engine.Instance](player, "Character"); focus == nil && character != nil {
 		focus = character.Child("HumanoidRootPart")
 	}
 	if focus == nil || !focus.IsA("BasePart") {

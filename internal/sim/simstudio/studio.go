@@ -44,7 +44,7 @@ type Options struct {
 	ReadOnly []string
 
 	Network Network
-	// NoWebSockets stands for a Studio whose streams are all in use.
+	// NoWebSockets imitates a Studio whose streams are all in use.
 	NoWebSockets bool
 	// Settings may be shared between windows, as in Studio. Nil starts empty.
 	Settings      *Settings
@@ -137,7 +137,7 @@ func (s *Studio) run() {
 		case <-frames.C:
 			work = func() {
 				s.world.Step(engine.TicksOf(time.Since(began).Seconds()) - s.world.Now())
-				s.tendPlaytest()
+				s.stepPlaytest()
 			}
 		case <-s.ctx.Done():
 		}
@@ -180,9 +180,9 @@ func (s *Studio) do(work func()) error {
 	return <-done
 }
 
-// outside parks a thread while slow work runs on another goroutine. The work
+// inBackground parks a thread while slow work runs on another goroutine. The work
 // returns a function that makes its results, back on the world's goroutine.
-func (s *Studio) outside(t *vm.Thread, slow func() (func() []vm.Value, error)) vm.Result {
+func (s *Studio) inBackground(t *vm.Thread, slow func() (func() []vm.Value, error)) vm.Result {
 	waiter, result := s.world.Park(t)
 	s.parked[waiter] = true
 	s.running.Go(func() {

@@ -115,7 +115,7 @@ func (s *Studio) Click(text string) (found bool, err error) {
 			}
 		}
 		if plugin := s.processOf(s.edit).plugin; plugin != nil {
-			button := plugin.Find(true, func(i *instance) bool { return i.IsA("PluginToolbarButton") && i.Name() == text })
+			button := plugin.Find(true, func(i *engine.Instance) bool { return i.IsA("PluginToolbarButton") && i.Name() == text })
 			found = button != nil
 			if found {
 				button.Fire("Click")
@@ -125,15 +125,15 @@ func (s *Studio) Click(text string) (found bool, err error) {
 	return found, err
 }
 
-func textOf(element *instance) string { return engine.Get[string](element, "Text") }
+func textOf(element *engine.Instance) string { return engine.Get[string](element, "Text") }
 
-func (s *Studio) visibleTexts() (texts []*instance) {
-	var visit func(*instance)
-	visit = func(parent *instance) {
-		elements := slices.DeleteFunc(slices.Clone(parent.Children()), func(child *instance) bool {
+func (s *Studio) visibleTexts() (texts []*engine.Instance) {
+	var visit func(*engine.Instance)
+	visit = func(parent *engine.Instance) {
+		elements := slices.DeleteFunc(slices.Clone(parent.Children()), func(child *engine.Instance) bool {
 			return !child.IsA("GuiObject") || !engine.Get[bool](child, "Visible")
 		})
-		slices.SortStableFunc(elements, func(a, b *instance) int {
+		slices.SortStableFunc(elements, func(a, b *engine.Instance) int {
 			return cmp.Compare(engine.Get[int32](a, "LayoutOrder"), engine.Get[int32](b, "LayoutOrder"))
 		})
 		for _, element := range elements {

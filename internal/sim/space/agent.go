@@ -10,8 +10,8 @@ import (
 const (
 	// cell is the distance between the points that a search tries.
 	cell = 2
-	// pace is the longest stretch over which the floor is not felt for.
-	pace = 0.75
+	// floorCheckStep is the longest distance between two checks for a floor.
+	floorCheckStep = 0.75
 
 	// An agent steps, jumps and runs as a character with the default settings does.
 	agentStep, agentLift, agentMaxDrop       = 2, 5, 32
@@ -28,21 +28,21 @@ type Agent struct {
 	Costs map[string]float64
 }
 
-// surveyor answers where one agent can go.
-type surveyor struct {
+// navigator answers where one agent can go.
+type navigator struct {
 	Agent
 	space *Space
-	// The agent stands where wide is clear, moves where narrow is, and needs a floor under sole.
-	// Wide is less than it by half a cell, so that the grid misses no gap that it fits.
-	full, wide, narrow, sole Build
+	// The agent can stand where the box wide is clear, and move where narrow is. It needs a floor under sole.
+	// wide is half a cell smaller than the agent, so that the grid misses no gap that it fits.
+	full, wide, narrow, sole BodySize
 	modifiers                map[*Part]*engine.Instance
 }
 
-func (s *Space) surveyor(agent Agent) *surveyor {
-	build := func(radius float64) Build {
-		return Build{min(radius, agent.Radius), agent.Height, min(agentStep, agent.Height/2)}
+func (s *Space) navigator(agent Agent) *navigator {
+	build := func(radius float64) BodySize {
+		return BodySize{min(radius, agent.Radius), agent.Height, min(agentStep, agent.Height/2)}
 	}
-	return &surveyor{agent, s, build(agent.Radius), build(max(agent.Radius-cell/2, 0.8)), build(0.7), build(0.25), map[*Part]*engine.Instance{}}
+	return &navigator{agent, s, build(agent.Radius), build(max(agent.Radius-cell/2, 0.8)), build(0.7), build(0.25), map[*Part]*engine.Instance{}}
 }
 
 // spot is a place to stand.
@@ -58,7 +58,7 @@ type surroundings struct {
 	regions []*Part
 }
 
-func (v *surveyor) modifier(p *Part) *engine.Instance {
+func (v *navigator) modifier(p *Part) *engine.Instance {
 	found, known := v.modifiers[p]
 	if !known {
 		found = p.Instance.Find(false, func(child *engine.Instance) bool { return child.ClassName() == "PathfindingModifier" })
@@ -67,11 +67,11 @@ func (v *surveyor) modifier(p *Part) *engine.Instance {
 	return found
 }
 
-func (v *surveyor) around(feet geometry.Vec, across, up, down float64) surroundings {
+func (v *navigator) around(feet geometry.Vec, across, up, down float64) surroundings {
 	bounds := v.full.Whole(feet)
 	bounds.Min, bounds.Max = bounds.Min.Sub(geometry.Vec{X: across, Y: down, Z: across}), bounds.Max.Add(geometry.Vec{X: across, Y: up, Z: across})
 	var near surroundings
-	for _, p := range v.space.sceneryWithin(bounds, func(p *Part) bool { return !p.OnCharacter() }) {
+	for _, p := range v.space.nonWalkingWithin(bounds, func(p *Part) bool { return !p.OnCharacter() }) {
 		modifier := v.modifier(p)
 		if modifier != nil || p.fill != nil && !p.Collides {
 			near.regions = append(near.regions, p)
@@ -84,7 +84,7 @@ func (v *surveyor) around(feet geometry.Vec, across, up, down float64) surroundi
 }
 
 // nearby is around, for a walk to the next cell.
-func (v *surveyor) nearby(feet geometry.Vec) surroundings {
+func (v *navigator) nearby(feet geometry.Vec) surroundings {
 	return v.around(feet, cell*math.Sqrt2, 4*agentStep, 4*agentStep)
 }
 
@@ -96,7 +96,7 @@ func (a *Agent) Cost(name string) float64 {
 	return 1
 }
 
-func (v *surveyor) spotOn(near surroundings, feet geometry.Vec, floor *Part) (spot, bool) {
+func (v *navigator) spotOn(near surroundings, feet geometry.Vec, floor *Part) (spot, bool) {
 	at := spot{feet: feet, label: floor.Material().Name}
 	at.cost = v.Cost(at.label)
 	for _, region := range near.regions {
@@ -117,18 +117,18 @@ func (v *surveyor) spotOn(near surroundings, feet geometry.Vec, floor *Part) (sp
 	return at, !math.IsInf(at.cost, 1)
 }
 
-// walk goes at most to the next cell, and must end with room for a build.
-func (v *surveyor) walk(near surroundings, feet, move geometry.Vec, room Build) (spot, bool) {
+// walk goes at most to the next cell, and must end with room for a body of a given size.
+func (v *navigator) walk(near surroundings, feet, move geometry.Vec, room BodySize) (spot, bool) {
 	if len(near.solids) == 1 && near.solids[0].Shape.Aligned() { // open ground
 		top, end := near.solids[0].bounds, geometry.Around(feet.Add(move), geometry.Vec{})
 		if top.Max.Y == feet.Y && top.Holds(&end) {
 			return v.spotOn(near, feet.Add(move), near.solids[0])
 		}
 	}
-	paces, end := max(math.Ceil(move.Length()/pace), 1), feet.Add(move)
+	paces, end := max(math.Ceil(move.Length()/floorCheckStep), 1), feet.Add(move)
 	var floor *Part
 	for range int(paces) {
-		if _, blocked := near.sweep(v.narrow.trunk(feet), move.Scale(1/paces)); blocked {
+		if _, blocked := near.sweep(v.narrow.torso(feet), move.Scale(1/paces)); blocked {
 			return spot{}, false
 		}
 		feet = feet.Add(move.Scale(1 / paces))
@@ -139,14 +139,14 @@ func (v *surveyor) walk(near surroundings, feet, move geometry.Vec, room Build) 
 		feet.Y, floor = height, hit.Part
 	}
 	end.Y = feet.Y
-	if near.overlapping(room.trunk(end)) != nil {
+	if near.overlapping(room.torso(end)) != nil {
 		return spot{}, false
 	}
 	return v.spotOn(near, end, floor)
 }
 
 // line walks straight towards a point, over nothing that costs more than a limit.
-func (v *surveyor) line(from, to geometry.Vec, room Build, maxCost float64) (at spot, ok bool) {
+func (v *navigator) line(from, to geometry.Vec, room BodySize, maxCost float64) (at spot, ok bool) {
 	way := to.Sub(from).Flat()
 	cells := max(math.Ceil(way.Length()/cell), 1)
 	at.feet = from
@@ -160,7 +160,7 @@ func (v *surveyor) line(from, to geometry.Vec, room Build, maxCost float64) (at 
 }
 
 // reaches is line for a point on the floor that the walk must end at.
-func (v *surveyor) reaches(from, to geometry.Vec, room Build, maxCost float64) bool {
+func (v *navigator) reaches(from, to geometry.Vec, room BodySize, maxCost float64) bool {
 	at, ok := v.line(from, to, room, maxCost)
 	return ok && math.Abs(at.feet.Y-to.Y) <= v.sole.Step/2
 }
@@ -169,18 +169,18 @@ func (v *surveyor) reaches(from, to geometry.Vec, room Build, maxCost float64) b
 const jumpReach = 4
 
 // jumps gives each spot that a jump in one direction can land on.
-func (v *surveyor) jumps(near surroundings, feet, step geometry.Vec, yield func(spot)) {
+func (v *navigator) jumps(near surroundings, feet, step geometry.Vec, yield func(spot)) {
 	lift := agentLift * 1.0
-	if hit, low := near.sweep(v.narrow.trunk(feet), geometry.Up.Scale(lift)); low {
+	if hit, low := near.sweep(v.narrow.torso(feet), geometry.Up.Scale(lift)); low {
 		lift = float64(lift*hit.Time) - skin
 	}
 	top := feet.Raised(lift)
-	if near.overlapping(v.wide.trunk(top)) != nil {
+	if near.overlapping(v.wide.torso(top)) != nil {
 		return
 	}
 	for cells := 1.0; cells <= jumpReach; cells++ {
 		move := step.Scale(cells)
-		if _, blocked := near.sweep(v.wide.trunk(top), move); blocked {
+		if _, blocked := near.sweep(v.wide.torso(top), move); blocked {
 			return
 		}
 		end := top.Add(move)
@@ -208,12 +208,12 @@ func jumpLength(rise float64) float64 {
 const maxHover = 64
 
 // ground returns the spot under a point, or on what the point is just inside.
-func (v *surveyor) ground(point geometry.Vec) (spot, bool) {
+func (v *navigator) ground(point geometry.Vec) (spot, bool) {
 	near, feet := v.around(point, 0, 0, maxHover), point.Raised(-v.sole.Step)
 	probe := v.sole
 	probe.Height = probe.Step + 3*skin
-	if in := near.overlapping(probe.trunk(feet)); in != nil {
-		if lift := liftOver(probe.trunk(feet).Shape(), &in.Shape); lift <= v.sole.Step {
+	if in := near.overlapping(probe.torso(feet)); in != nil {
+		if lift := liftOver(probe.torso(feet).Shape(), &in.Shape); lift <= v.sole.Step {
 			feet.Y += lift + skin
 		}
 	}

@@ -19,7 +19,7 @@ type Assembly struct {
 	lag     *lag
 }
 
-func (a *Assembly) dissolve() {
+func (a *Assembly) invalidate() {
 	if a == nil {
 		return
 	}
@@ -47,9 +47,9 @@ func (p *Part) Assembly() *Assembly {
 	if len(p.joints) > 0 {
 		joined = p.Connected()
 		for _, each := range joined {
-			each.assembly.dissolve()
+			each.assembly.invalidate()
 		}
-		slices.SortStableFunc(joined, func(a, b *Part) int { return slices.Compare(b.claim(), a.claim()) })
+		slices.SortStableFunc(joined, func(a, b *Part) int { return slices.Compare(b.rootPriority(), a.rootPriority()) })
 	}
 	// As in Roblox, each anchored part is the root of an assembly of its own.
 	for _, root := range joined {
@@ -73,8 +73,8 @@ func (p *Part) Connected() []*Part {
 	return parts
 }
 
-// claim is how strongly a part asks to be a root, with what counts most first.
-func (p *Part) claim() []float32 {
+// rootPriority is how strongly a part asks to be a root, with what counts most first.
+func (p *Part) rootPriority() []float32 {
 	i, rank := p.Instance, map[bool]float32{true: 1}
 	size := engine.Get[value.Vector3](i, "Size")
 	return []float32{

@@ -13,11 +13,11 @@ const (
 	maxSlides = 3
 )
 
-// Build is the size of something that walks upright. Above the height of a step
+// BodySize is the size of something that walks upright. Above the height of a step
 // it is a box that does not turn, and below that it is only held up by the floor.
-type Build struct{ Radius, Height, Step float64 }
+type BodySize struct{ Radius, Height, Step float64 }
 
-func (b Build) trunk(feet geometry.Vec) geometry.Bounds {
+func (b BodySize) torso(feet geometry.Vec) geometry.Bounds {
 	return geometry.Bounds{
 		Min: geometry.Vec{X: feet.X - b.Radius, Y: feet.Y + b.Step + skin, Z: feet.Z - b.Radius},
 		Max: geometry.Vec{X: feet.X + b.Radius, Y: feet.Y + b.Height - skin, Z: feet.Z + b.Radius},
@@ -25,23 +25,23 @@ func (b Build) trunk(feet geometry.Vec) geometry.Bounds {
 }
 
 // Whole returns the bounds of all of it, standing at a point.
-func (b Build) Whole(feet geometry.Vec) geometry.Bounds {
-	whole := b.trunk(feet)
+func (b BodySize) Whole(feet geometry.Vec) geometry.Bounds {
+	whole := b.torso(feet)
 	whole.Min.Y = feet.Y
 	return whole
 }
 
-// Feel lets a body's root and feet touch whatever stops it or bears it. The root is at a height above the soles.
-func (b Build) Feel(root *Part, height float64, feet []*Part) {
+// SetTouchBoxes lets a body's root and feet touch whatever stops it or holds it up. The root is at a height above the soles.
+func (b BodySize) SetTouchBoxes(root *Part, height float64, feet []*Part) {
 	sole := geometry.Vec{Y: -height}
-	trunk, legs := b.trunk(sole), b.Whole(sole)
+	torso, legs := b.torso(sole), b.Whole(sole)
 	if len(feet) == 0 {
-		trunk = legs
+		torso = legs
 	}
 	legs.Max.Y = sole.Y + b.Step
-	root.hull = &hull{root, trunk}
+	root.touchBox = &touchBox{root, torso}
 	for _, foot := range feet {
-		foot.hull = &hull{root, legs}
+		foot.touchBox = &touchBox{root, legs}
 	}
 }
 
@@ -72,19 +72,19 @@ func (near solids) overlapping(bounds geometry.Bounds) *Part {
 	return nil
 }
 
-// floor returns the height of what is under a trunk, down to a depth below its feet.
-func (near solids) floor(b Build, feet geometry.Vec, depth float64) (float64, Hit, bool) {
-	trunk, reach := b.trunk(feet), b.Step+2*skin+depth
-	hit, found := near.sweep(trunk, geometry.Up.Scale(-reach))
+// floor returns the height of what is under a torso, down to a depth below its feet.
+func (near solids) floor(b BodySize, feet geometry.Vec, depth float64) (float64, Hit, bool) {
+	torso, reach := b.torso(feet), b.Step+2*skin+depth
+	hit, found := near.sweep(torso, geometry.Up.Scale(-reach))
 	if found && hit.Part.Shape.Aligned() {
 		return hit.Part.bounds.Max.Y, hit, true // with no rounding
 	}
-	return trunk.Min.Y - float64(reach*hit.Time), hit, found
+	return torso.Min.Y - float64(reach*hit.Time), hit, found
 }
 
 // Body is something that walks, jumps and falls.
 type Body struct {
-	Build
+	BodySize
 	Group string
 	// MaxSlope is the steepest floor that it walks up, in degrees.
 	MaxSlope float64
@@ -94,9 +94,9 @@ type Body struct {
 	Grounded bool
 	// Floor is what it stands on, or nil.
 	Floor *Part
-	// Level is the height that it stands at with nothing below, if it is Adrift or the space has no floor.
-	Level  float64
-	Adrift bool
+	// Level is the height that it stands at with nothing below, if it FloatsOverVoid or the space has no floor.
+	Level          float64
+	FloatsOverVoid bool
 }
 
 // Walk moves a body along the ground as far as it can go, and then up or down for a time.
@@ -108,12 +108,12 @@ func (s *Space) Walk(b *Body, move geometry.Vec, gravity, seconds float64) {
 	}
 	blocks := func(p *Part) bool { return p.Blocks(b.Group) }
 	reach := move.Length() + math.Abs(climb) + 2*b.Step + 1
-	near := solids(s.sceneryWithin(b.trunk(b.Feet).Grown(reach), blocks))
+	near := solids(s.nonWalkingWithin(b.torso(b.Feet).Grown(reach), blocks))
 	for range maxSlides {
 		if !b.escape(near) {
 			break
 		}
-		near = s.sceneryWithin(b.trunk(b.Feet).Grown(reach), blocks)
+		near = s.nonWalkingWithin(b.torso(b.Feet).Grown(reach), blocks)
 	}
 
 	before := *b
@@ -122,7 +122,7 @@ func (s *Space) Walk(b *Body, move geometry.Vec, gravity, seconds float64) {
 		*b = before
 		b.settle(near, climb, false)
 	}
-	if !b.Grounded && b.Rise <= 0 && b.Feet.Y <= b.Level+skin && (!s.HasFloor() || b.Adrift && s.Bottomless(b)) {
+	if !b.Grounded && b.Rise <= 0 && b.Feet.Y <= b.Level+skin && (!s.HasFloor() || b.FloatsOverVoid && s.OverVoid(b)) {
 		b.Feet.Y, b.Rise, b.Grounded = b.Level, 0, true
 	}
 }
@@ -130,20 +130,20 @@ func (s *Space) Walk(b *Body, move geometry.Vec, gravity, seconds float64) {
 // deepest is how far down a floor is looked for.
 const deepest = 1e4
 
-// Bottomless reports whether a body has nothing at all to fall on to.
-func (s *Space) Bottomless(b *Body) bool {
-	trunk := b.trunk(b.Feet).Shape()
-	_, found := s.Cast(&trunk, geometry.Up.Scale(-deepest), func(p *Part) bool { return p.Blocks(b.Group) })
+// OverVoid reports whether a body has nothing at all to fall on to.
+func (s *Space) OverVoid(b *Body) bool {
+	torso := b.torso(b.Feet).Shape()
+	_, found := s.Cast(&torso, geometry.Up.Scale(-deepest), func(p *Part) bool { return p.Blocks(b.Group) })
 	return !found
 }
 
 // escape pushes a body out of something that it is in, though never down through a floor.
 func (b *Body) escape(near solids) bool {
-	in := near.overlapping(b.trunk(b.Feet))
+	in := near.overlapping(b.torso(b.Feet))
 	if in == nil {
 		return false
 	}
-	box := b.trunk(b.Feet).Shape()
+	box := b.torso(b.Feet).Shape()
 	direction, depth := geometry.Penetration(&box, &in.Shape)
 	if direction.Y < -0.5 {
 		direction, depth = geometry.Up, liftOver(box, &in.Shape)
@@ -158,7 +158,7 @@ func (b *Body) slide(near solids, move geometry.Vec) {
 		if length < skin*skin {
 			return
 		}
-		hit, found := near.sweep(b.trunk(b.Feet), move)
+		hit, found := near.sweep(b.torso(b.Feet), move)
 		if !found {
 			b.Feet = b.Feet.Add(move)
 			return
@@ -173,7 +173,7 @@ func (b *Body) slide(near solids, move geometry.Vec) {
 // settle moves a body up or down. If it may refuse, it does so for a floor that it cannot get on to.
 func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 	if climb > 0 {
-		if hit, found := near.sweep(b.trunk(b.Feet), geometry.Up.Scale(climb)); found {
+		if hit, found := near.sweep(b.torso(b.Feet), geometry.Up.Scale(climb)); found {
 			climb, b.Rise = max(float64(climb*hit.Time)-skin, 0), 0
 		}
 		b.Feet.Y += climb
@@ -183,13 +183,13 @@ func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 	if b.Grounded {
 		depth = b.Step
 	}
-	height, hit, found := near.floor(b.Build, b.Feet, depth)
+	height, hit, found := near.floor(b.BodySize, b.Feet, depth)
 	if !found {
 		b.Feet.Y, b.Grounded, b.Floor = b.Feet.Y+climb, false, nil
 		return true
 	}
 	if rise := height - b.Feet.Y; rise > skin && mayRefuse {
-		_, lowCeiling := near.sweep(b.trunk(b.Feet), geometry.Up.Scale(rise))
+		_, lowCeiling := near.sweep(b.torso(b.Feet), geometry.Up.Scale(rise))
 		if lowCeiling || hit.Normal.Y < math.Cos(b.MaxSlope*math.Pi/180) {
 			return false
 		}

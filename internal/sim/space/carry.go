@@ -9,7 +9,7 @@ import (
 )
 
 // lag is the state of an assembly that has been carried. A step moves only its
-// root, on every side. The rest catches up when something could tell: a read of a
+// root, on every side. The rest catches up when it is needed: a read of a
 // part's properties, a query, or a sensor nearby.
 type lag struct {
 	root           value.CFrame // where the last step ended
@@ -19,15 +19,15 @@ type lag struct {
 }
 
 // Carry moves the part's assembly as a body's own step does, on this side alone.
-// Unless it leaps, it touches all that lies between.
-func (p *Part) Carry(to value.CFrame, leaps bool) {
+// Unless it is teleported, it touches all that lies between.
+func (p *Part) Carry(to value.CFrame, teleported bool) {
 	a := p.Assembly()
 	if a.Root != p {
 		return
 	}
 	travel := geometry.VecOf(to.Position.Sub(p.CFrame().Position))
 	p.carryAlone(to)
-	if p.stirred && !leaps {
+	if p.touchesStale && !teleported {
 		p.travel = p.travel.Add(travel)
 	}
 	if a.lag == nil {
@@ -59,13 +59,13 @@ func (a *Assembly) reindex() {
 	}
 }
 
-// A Delay tells which steps of an assembly can wait until its root is next read. See Instance.Postpone.
+// A Delay decides which steps of an assembly can wait until its root is next read. See Instance.Postpone.
 type Delay struct {
 	space *Space
 	reach float64
 }
 
-// Delay reports whether the part's next Carry may wait. From then on, whatever could tell reads the part first.
+// Delay reports whether the part's next Carry may wait. From then on, whatever needs its position reads the part first.
 func (p *Part) Delay() (Delay, bool) {
 	a := p.Assembly()
 	if a.Root != p || p.space == nil || a.lag == nil || !a.lag.behind || a.inTouch() {
@@ -96,7 +96,7 @@ func (a *Assembly) catchUp() {
 	for n, each := range a.Parts[1:] {
 		each.Instance.Postpone(nil)
 		each.carryAlone(a.lag.root.Mul(a.offsets[n+1]))
-		if each.stirred {
+		if each.touchesStale {
 			each.travel = a.Root.travel
 		}
 	}
@@ -127,7 +127,7 @@ func everyAssembly(*Assembly) bool { return true }
 
 // mayTouch reports whether an assembly's last step could have begun or ended a touch.
 func (s *Space) mayTouch(a *Assembly) bool {
-	return a.Root.stirred && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.lag.reach+a.Root.travel.Length()))
+	return a.Root.touchesStale && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.lag.reach+a.Root.travel.Length()))
 }
 
 // inTouch reports whether any of the assembly is a sensor, or is touching one.

@@ -18,7 +18,7 @@ type Joint struct {
 	offset value.CFrame // of the second part from the first
 }
 
-// JointChanged must hear of each joint that has a new ancestor or a new value in a property.
+// JointChanged must be called for each joint that has a new ancestor or a new value in a property.
 func JointChanged(i *engine.Instance) {
 	if engine.FindState[Joint](i) != nil || RootOf(i) != nil {
 		j := engine.StateOf[Joint](i)
@@ -89,16 +89,16 @@ func (j *Joint) refresh() {
 	}
 	for _, p := range [...]*Part{was.parts[0], was.parts[1], parts[0], parts[1]} {
 		if p != nil {
-			p.assembly.dissolve()
+			p.assembly.invalidate()
 		}
 	}
-	if j.active && !parts[0].CFrame().Mul(j.offset).FuzzyEq(parts[1].CFrame(), seated) {
+	if j.active && !parts[0].CFrame().Mul(j.offset).FuzzyEq(parts[1].CFrame(), jointTolerance) {
 		j.pullTogether()
 	}
 }
 
-// seated is how near its place a part must be for a new joint to leave it alone.
-const seated = 1e-4
+// jointTolerance is how near its place a part must be for a new joint to leave it alone.
+const jointTolerance = 1e-4
 
 func (j *Joint) relist(parts [2]*Part) {
 	for _, old := range j.parts {
@@ -145,7 +145,7 @@ func (j *Joint) stretch(moved *Part) {
 	switch i := j.Instance; {
 	case j.takesOffsetFromParts():
 		j.offset = offset
-		moved.assembly.dissolve()
+		moved.assembly.invalidate()
 	case i.ClassName() == "RigidConstraint":
 		j.pullTogether()
 	case moved == j.parts[0]:

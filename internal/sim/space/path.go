@@ -13,8 +13,8 @@ const (
 	maxPathSpan = 3000
 	// maxExplored bounds a search that finds nothing.
 	maxExplored = 60_000
-	// haste weighs the distance that is left, for a much smaller search and a path at most that much longer.
-	haste = 1.2
+	// heuristicWeight weighs the distance that is left, for a much smaller search and a path at most that much longer.
+	heuristicWeight = 1.2
 	// jumpCost is the detour, in studs, that is worth one jump less.
 	jumpCost = 8
 )
@@ -63,7 +63,7 @@ func (f *frontier) Pop() any {
 
 // search is A* on a grid that is laid out from the start as far as it is needed, with any number of floors.
 type search struct {
-	*surveyor
+	*navigator
 	start, goal spot
 	target      geometry.Vec // as it was asked for
 	links       []Link
@@ -78,7 +78,7 @@ func (s *Space) FindPath(agent Agent, from, to geometry.Vec, links []Link) []Way
 	if !(to.Sub(from).Length() <= maxPathSpan) {
 		return nil
 	}
-	v := s.surveyor(agent)
+	v := s.navigator(agent)
 	if !s.HasFloor() {
 		return v.spaced([]*node{{spot: spot{feet: from}, action: "Walk"}, {spot: spot{feet: to}, action: "Walk"}})
 	}
@@ -87,9 +87,9 @@ func (s *Space) FindPath(agent Agent, from, to geometry.Vec, links []Link) []Way
 	if !foundGoal || !found && start.label == "" { // One may start where it is forbidden to go.
 		return nil
 	}
-	x := &search{surveyor: v, start: start, goal: goal, target: to, weight: haste, best: map[nodeKey]*node{}}
+	x := &search{navigator: v, start: start, goal: goal, target: to, weight: heuristicWeight, best: map[nodeKey]*node{}}
 	for name := range agent.Costs {
-		x.weight = min(x.weight, haste*agent.Cost(name))
+		x.weight = min(x.weight, heuristicWeight*agent.Cost(name))
 	}
 	for _, link := range links {
 		first, fromFound := v.ground(link.From)
@@ -195,7 +195,7 @@ func (x *search) finish(n *node) *node {
 	if way.Flat().Length() <= x.wide.Radius+cell && x.reaches(n.feet, x.goal.feet, x.narrow, math.MaxFloat64) {
 		return &node{spot: x.goal, action: "Walk", from: n}
 	}
-	near, body := x.nearby(x.goal.feet), x.narrow.trunk(x.goal.feet)
+	near, body := x.nearby(x.goal.feet), x.narrow.torso(x.goal.feet)
 	in := near.overlapping(body)
 	if in == nil {
 		return nil
@@ -209,7 +209,7 @@ func (x *search) finish(n *node) *node {
 }
 
 // straightened drops the nodes that a straight walk can do without.
-func (v *surveyor) straightened(nodes []*node) []*node {
+func (v *navigator) straightened(nodes []*node) []*node {
 	var kept []*node
 	for at := 0; at < len(nodes); {
 		kept = append(kept, nodes[at])
@@ -230,7 +230,7 @@ func (v *surveyor) straightened(nodes []*node) []*node {
 // minSpacing bounds how many waypoints a path can have.
 const minSpacing = 0.25
 
-func (v *surveyor) spaced(nodes []*node) []Waypoint {
+func (v *navigator) spaced(nodes []*node) []Waypoint {
 	var waypoints []Waypoint
 	for at, n := range nodes {
 		if at > 0 && n.action == "Walk" && v.Spacing > 0 {
@@ -253,7 +253,7 @@ func (v *surveyor) spaced(nodes []*node) []Waypoint {
 	return waypoints
 }
 
-func (v *surveyor) clear(waypoints []Waypoint, n int) bool {
+func (v *navigator) clear(waypoints []Waypoint, n int) bool {
 	from := waypoints[n].Position
 	if n > 0 && waypoints[n].Action == "Walk" {
 		from = waypoints[n-1].Position
@@ -263,7 +263,7 @@ func (v *surveyor) clear(waypoints []Waypoint, n int) bool {
 
 // FirstBlocked returns the first waypoint from an index on that can no longer be reached as it was, or -1.
 func (s *Space) FirstBlocked(agent Agent, waypoints []Waypoint, from int) int {
-	v := s.surveyor(agent)
+	v := s.navigator(agent)
 	for n := from; n < len(waypoints); n++ {
 		if waypoints[n].wasClear && !v.clear(waypoints, n) {
 			return n

@@ -21,8 +21,8 @@ func (s *Space) Within(bounds geometry.Bounds, wanted func(*Part) bool) []*Part 
 	return collect(bounds, wanted, &s.still, &s.moving, &s.walking)
 }
 
-// sceneryWithin is Within for those who want no part of a character that walks.
-func (s *Space) sceneryWithin(bounds geometry.Bounds, wanted func(*Part) bool) []*Part {
+// nonWalkingWithin is Within for those who want no part of a character that walks.
+func (s *Space) nonWalkingWithin(bounds geometry.Bounds, wanted func(*Part) bool) []*Part {
 	s.refresh()
 	return collect(bounds, wanted, &s.still, &s.moving)
 }

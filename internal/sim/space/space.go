@@ -21,17 +21,17 @@ type Space struct {
 	Groups *Groups
 
 	root *engine.Instance
-	// A part goes from still to moving for good, which keeps the large index as it is.
+	// A part never goes back from moving to still, which keeps the large index as it is.
 	// The parts of walking characters are in neither, so that a walk need not look at them.
 	still, moving, walking, sensors geometry.Index[*Part]
-	// stale parts are out of date in the indexes, and stirred ones in what they touch.
-	stale, stirred []*Part
-	fillsTaken     int // of the server's
-	serial         int
-	sensorCount    int
-	revision       int
-	hasFloor       bool
-	lagging        []*Assembly
+	// stale parts are out of date in the indexes, and touchesStale ones in what they touch.
+	stale, touchesStale []*Part
+	fillsTaken          int // of the server's
+	serial              int
+	sensorCount         int
+	revision            int
+	hasFloor            bool
+	lagging             []*Assembly
 }
 
 // RootOf returns the Workspace or WorldModel that an instance is in, or nil.
@@ -70,7 +70,7 @@ func Of(root *engine.Instance) *Space {
 
 func isPart(i *engine.Instance) bool { return i.IsA("BasePart") && i.ClassName() != "Terrain" }
 
-// Revision changes whenever something that could bear or block a body does.
+// Revision changes whenever something that could hold up or block a body does.
 func (s *Space) Revision() int { return s.revision + s.Groups.revision }
 
 // HasFloor reports whether the space has ever held anything anchored to stand on.
@@ -86,27 +86,27 @@ type Part struct {
 	Shape                      geometry.Shape
 	Collides, Touches, Queries bool
 	Group                      string
-	// Driver is told when something other than Carry moves the part.
+	// Driver is notified when something other than Carry moves the part.
 	Driver Driver
 
-	space                      *Space
-	serial, staleIndex         int
-	index                      *geometry.Index[*Part]
-	entry, sensorEntry         *geometry.Entry[*Part]
-	bounds                     geometry.Bounds
-	form                       geometry.Form
-	size                       value.Vector3
-	described, stale, isSensor bool
-	fill                       *Fill
+	space                           *Space
+	serial, staleIndex              int
+	index                           *geometry.Index[*Part]
+	entry, sensorEntry              *geometry.Entry[*Part]
+	bounds                          geometry.Bounds
+	form                            geometry.Form
+	size                            value.Vector3
+	propertiesRead, stale, isSensor bool
+	fill                            *Fill
 
 	joints   []*Joint
 	assembly *Assembly
 	carried  bool // by the change that is being made
 
-	touching []*Part
-	stirred  bool
-	travel   geometry.Vec // how far it was carried since touches were last found
-	hull     *hull
+	touching     []*Part
+	touchesStale bool
+	travel       geometry.Vec // how far it was carried since touches were last found
+	touchBox     *touchBox
 }
 
 // Driver is what moves an assembly by its own means.
@@ -117,7 +117,7 @@ type Driver interface {
 
 // RemoveDriver makes a character's root an ordinary part again.
 func (p *Part) RemoveDriver() {
-	p.assembly.dissolve()
+	p.assembly.invalidate()
 	p.Driver = nil
 }
 
@@ -139,7 +139,7 @@ func (p *Part) Material() value.EnumItem {
 	return engine.Get[value.EnumItem](p.Instance, "Material")
 }
 
-// IsTerrain tells a box of Terrain from a part.
+// IsTerrain reports whether it is a box of Terrain and not a part.
 func (p *Part) IsTerrain() bool { return p.fill != nil }
 
 // ShapeOf returns the shape of a BasePart, wherever it is.
@@ -162,7 +162,7 @@ func formOf(i *engine.Instance) geometry.Form {
 	return geometry.Block
 }
 
-// PartMoved must hear of each BasePart that has a new ancestor.
+// PartMoved must be called for each BasePart that has a new ancestor.
 func PartMoved(i *engine.Instance) {
 	root, p := RootOf(i), engine.FindState[Part](i)
 	if p == nil && Find(root) == nil || !isPart(i) {
@@ -185,7 +185,7 @@ func PartMoved(i *engine.Instance) {
 	}
 }
 
-// PartStored must hear of each change to a BasePart's properties.
+// PartStored must be called for each change to a BasePart's properties.
 func PartStored(i *engine.Instance, property string) {
 	p := engine.FindState[Part](i)
 	if p == nil {
@@ -194,10 +194,10 @@ func PartStored(i *engine.Instance, property string) {
 	switch property {
 	case "CFrame":
 	case "Anchored", "Size", "Massless", "RootPriority":
-		p.described = false
-		p.assembly.dissolve()
+		p.propertiesRead = false
+		p.assembly.invalidate()
 	case "Shape", "CanCollide", "CanTouch", "CanQuery", "CollisionGroup":
-		p.described = false
+		p.propertiesRead = false
 	default:
 		return
 	}
@@ -208,7 +208,7 @@ func PartStored(i *engine.Instance, property string) {
 
 func (s *Space) add(p *Part) {
 	s.serial++
-	p.space, p.serial, p.described = s, s.serial, false
+	p.space, p.serial, p.propertiesRead = s, s.serial, false
 	if p.isSensor {
 		s.sensorCount++
 	}
@@ -229,7 +229,7 @@ func (s *Space) remove(p *Part) {
 	if p.isSensor {
 		s.sensorCount--
 	}
-	p.space, p.touching, p.stale, p.stirred = nil, nil, false, false
+	p.space, p.touching, p.stale, p.touchesStale = nil, nil, false, false
 	s.revision++
 }
 
@@ -251,11 +251,11 @@ func (s *Space) unlist(p *Part) {
 const maxStale = 1 << 16
 
 func (s *Space) mark(p *Part) {
-	if !p.carried && (p.Collides || !p.described) {
+	if !p.carried && (p.Collides || !p.propertiesRead) {
 		s.revision++
 	}
 	s.markStale(p)
-	s.stir(p)
+	s.markForTouches(p)
 }
 
 func (s *Space) markStale(p *Part) {
@@ -283,9 +283,9 @@ func (s *Space) refresh() {
 
 func (s *Space) update(p *Part) {
 	if p.fill == nil {
-		if !p.described {
-			p.describe()
-			s.hasFloor = s.hasFloor || p.Collides && engine.Get[bool](p.Instance, "Anchored") && !inFigure(p.Instance)
+		if !p.propertiesRead {
+			p.readProperties()
+			s.hasFloor = s.hasFloor || p.Collides && engine.Get[bool](p.Instance, "Anchored") && !inCharacter(p.Instance)
 		}
 		p.Shape = geometry.NewShape(p.form, p.CFrame(), p.size)
 	}
@@ -295,8 +295,8 @@ func (s *Space) update(p *Part) {
 	}
 	p.bounds = p.Shape.Bounds()
 	bounds := p.bounds
-	if p.hull != nil {
-		bounds = bounds.Union(p.hull.around(p))
+	if p.touchBox != nil {
+		bounds = bounds.Union(p.touchBox.around(p))
 	}
 	if index := s.indexFor(p); index == p.index {
 		index.Move(p.entry, bounds)
@@ -324,9 +324,9 @@ func (s *Space) indexFor(p *Part) *geometry.Index[*Part] {
 	return &s.moving
 }
 
-func (p *Part) describe() {
+func (p *Part) readProperties() {
 	i := p.Instance
-	p.described, p.form, p.size = true, formOf(i), engine.Get[value.Vector3](i, "Size")
+	p.propertiesRead, p.form, p.size = true, formOf(i), engine.Get[value.Vector3](i, "Size")
 	p.Collides, p.Touches = engine.Get[bool](i, "CanCollide"), engine.Get[bool](i, "CanTouch")
 	p.Queries = p.Collides || engine.Get[bool](i, "CanQuery")
 	p.Group = engine.Get[string](i, "CollisionGroup")
@@ -334,27 +334,27 @@ func (p *Part) describe() {
 
 func bySerial(a, b *Part) int { return cmp.Compare(a.serial, b.serial) }
 
-// figure is the state of an instance that holds a Humanoid, or once did.
-type figure struct{ humanoid *engine.Instance }
+// characterModel is the state of an instance that holds a Humanoid, or once did.
+type characterModel struct{ humanoid *engine.Instance }
 
-// HumanoidMoved must hear of each Humanoid that has a new ancestor.
+// HumanoidMoved must be called for each Humanoid that has a new ancestor.
 func HumanoidMoved(humanoid *engine.Instance) {
 	if model := humanoid.Parent(); model != nil && !model.IsA("WorldRoot") && HumanoidIn(model) == nil {
-		engine.StateOf[figure](model).humanoid = humanoid
+		engine.StateOf[characterModel](model).humanoid = humanoid
 	}
 }
 
 // HumanoidIn returns the Humanoid that is an instance's child, or nil. The instance may be nil.
 func HumanoidIn(model *engine.Instance) *engine.Instance {
 	if model != nil {
-		if f := engine.FindState[figure](model); f != nil && f.humanoid.Parent() == model {
+		if f := engine.FindState[characterModel](model); f != nil && f.humanoid.Parent() == model {
 			return f.humanoid
 		}
 	}
 	return nil
 }
 
-func inFigure(i *engine.Instance) bool {
+func inCharacter(i *engine.Instance) bool {
 	for above := i.Parent(); above != nil; above = above.Parent() {
 		if HumanoidIn(above) != nil {
 			return true
@@ -365,7 +365,7 @@ func inFigure(i *engine.Instance) bool {
 
 // OnCharacter reports whether the part is a limb of a character, or goes about with one.
 func (p *Part) OnCharacter() bool {
-	return p.fill == nil && (inFigure(p.Instance) || len(p.joints) > 0 && p.Assembly().Root.Driver != nil)
+	return p.fill == nil && (inCharacter(p.Instance) || len(p.joints) > 0 && p.Assembly().Root.Driver != nil)
 }
 
 // Blocks reports whether the part stops a body in a collision group. Characters

@@ -13,22 +13,22 @@ const (
 	longStep = 1
 )
 
-// hull is a box of a body that one of its parts feels solid things with. A body
+// touchBox is a box around a body, with which one of its parts touches solid things. A body
 // is wider than its limbs, so without it they would never reach the wall that stops them.
-type hull struct {
+type touchBox struct {
 	root   *Part
 	bounds geometry.Bounds // from the root's centre
 }
 
-func (h *hull) around(p *Part) geometry.Bounds {
+func (h *touchBox) around(p *Part) geometry.Bounds {
 	if p == h.root {
 		return h.bounds.Shifted(p.Shape.Centre)
 	}
 	return h.bounds.Shifted(geometry.VecOf(h.root.CFrame().Position))
 }
 
-// Sense makes the part's touches worth finding from now on.
-func (p *Part) Sense() {
+// WatchTouches makes the part's touches worth finding from now on.
+func (p *Part) WatchTouches() {
 	if p.isSensor {
 		return
 	}
@@ -44,14 +44,14 @@ func (p *Part) Sense() {
 // IsSensor reports whether Sense was called.
 func (p *Part) IsSensor() bool { return p.isSensor }
 
-func (s *Space) stir(p *Part) {
-	if s.sensorCount > 0 && !p.stirred {
-		p.stirred, s.stirred = true, append(s.stirred, p)
+func (s *Space) markForTouches(p *Part) {
+	if s.sensorCount > 0 && !p.touchesStale {
+		p.touchesStale, s.touchesStale = true, append(s.touchesStale, p)
 	}
 }
 
-// Stirred reports whether Touches could find anything.
-func (s *Space) Stirred() bool { return len(s.stirred) > 0 }
+// TouchesStale reports whether Touches could find anything.
+func (s *Space) TouchesStale() bool { return len(s.touchesStale) > 0 }
 
 // Touch is the beginning or the end of a contact.
 type Touch struct {
@@ -62,12 +62,12 @@ type Touch struct {
 // Touches returns the contacts of sensors that have begun or ended since it was last called.
 func (s *Space) Touches(honourGroups bool) []Touch {
 	s.refresh()
-	sensorMoved := slices.ContainsFunc(s.stirred, (*Part).IsSensor)
+	sensorMoved := slices.ContainsFunc(s.touchesStale, (*Part).IsSensor)
 	s.catchUpWith(func(a *Assembly) bool { return sensorMoved || s.mayTouch(a) })
 	var touches []Touch
 	var passing, now []*Part
-	for _, p := range s.stirred {
-		if p.space != s || !p.stirred {
+	for _, p := range s.touchesStale {
+		if p.space != s || !p.touchesStale {
 			continue
 		}
 		now = s.appendContacts(now[:0], p, honourGroups)
@@ -75,12 +75,12 @@ func (s *Space) Touches(honourGroups bool) []Touch {
 		if len(now) > 0 && p.travel.Length() > longStep {
 			passing = append(passing, p)
 		}
-		p.stirred, p.travel = false, geometry.Vec{}
+		p.touchesStale, p.travel = false, geometry.Vec{}
 	}
-	clear(s.stirred)
-	s.stirred = s.stirred[:0]
+	clear(s.touchesStale)
+	s.touchesStale = s.touchesStale[:0]
 	for _, p := range passing {
-		s.stir(p)
+		s.markForTouches(p)
 	}
 	return touches
 }
@@ -90,8 +90,8 @@ func (s *Space) appendContacts(list []*Part, p *Part, honourGroups bool) []*Part
 		return list
 	}
 	bounds := p.bounds
-	if p.hull != nil {
-		bounds = bounds.Union(p.hull.around(p))
+	if p.touchBox != nil {
+		bounds = bounds.Union(p.touchBox.around(p))
 	}
 	visit := func(other *Part) {
 		if other != p && other.Touches && (!p.Anchored() || !other.Anchored()) && !p.joinedTo(other) &&
@@ -116,7 +116,7 @@ func (p *Part) joinedTo(other *Part) bool {
 }
 
 func (p *Part) meets(other *Part) bool {
-	if geometry.Overlap(&p.Shape, &other.Shape, -touchGap) || p.feels(other) || other.feels(p) {
+	if geometry.Overlap(&p.Shape, &other.Shape, -touchGap) || p.touchBoxMeets(other) || other.touchBoxMeets(p) {
 		return true
 	}
 	if p.travel.Length() <= longStep {
@@ -126,11 +126,11 @@ func (p *Part) meets(other *Part) bool {
 	return passed && !slices.Contains(p.touching, other)
 }
 
-func (p *Part) feels(other *Part) bool {
-	if p.hull == nil || !other.Blocks(p.hull.root.Group) {
+func (p *Part) touchBoxMeets(other *Part) bool {
+	if p.touchBox == nil || !other.Blocks(p.touchBox.root.Group) {
 		return false
 	}
-	box := p.hull.around(p).Shape()
+	box := p.touchBox.around(p).Shape()
 	return geometry.Overlap(&box, &other.Shape, -touchGap)
 }
 

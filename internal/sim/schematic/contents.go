@@ -12,11 +12,11 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
 
-// survey is what a Workspace holds.
-type survey struct {
-	solids  []solid
-	figures []figure // the players' first
-	things  []*thing
+// contents is what a Workspace holds.
+type contents struct {
+	solids     []solid
+	characters []character // the players' first
+	things     []*thing
 	// spawnHeight is the top of the first SpawnLocation, or nil.
 	spawnHeight *float64
 }
@@ -29,8 +29,8 @@ type solid struct {
 	collides, round bool
 }
 
-// figure is a model with a Humanoid.
-type figure struct {
+// character is a model with a Humanoid.
+type character struct {
 	model      *engine.Instance
 	player     string // empty for an NPC
 	at, facing geometry.Vec
@@ -48,31 +48,31 @@ type thing struct {
 	inner []*thing
 }
 
-func surveyOf(side *engine.Side) *survey {
-	s, workspace := &survey{}, side.Service("Workspace")
+func contentsOf(side *engine.Side) *contents {
+	s, workspace := &contents{}, side.Service("Workspace")
 	s.things = s.visit(workspace.Children())
 	if known := space.Find(workspace); known != nil { // a space that is not there has had no fill
 		for _, p := range known.Within(geometry.Everywhere, (*space.Part).IsTerrain) {
 			s.solids = append(s.solids, solid{shape: p.Shape, bounds: p.Shape.Bounds(), colour: terrainColour(p.Material().Name), collides: p.Collides})
 		}
 	}
-	var players []figure
+	var players []character
 	for _, player := range side.Service("Players").Children() {
 		if !player.IsA("Player") {
 			continue
 		}
-		if at := slices.IndexFunc(s.figures, func(f figure) bool { return f.model == player.Get("Character") }); at >= 0 {
-			s.figures[at].player = player.Name()
-			players, s.figures = append(players, s.figures[at]), slices.Delete(s.figures, at, at+1)
+		if at := slices.IndexFunc(s.characters, func(f character) bool { return f.model == player.Get("Character") }); at >= 0 {
+			s.characters[at].player = player.Name()
+			players, s.characters = append(players, s.characters[at]), slices.Delete(s.characters, at, at+1)
 		}
 	}
-	s.figures = append(players, s.figures...)
+	s.characters = append(players, s.characters...)
 	return s
 }
 
-func (s *survey) visit(children []*engine.Instance) (things []*thing) {
+func (s *contents) visit(children []*engine.Instance) (things []*thing) {
 	for _, child := range children {
-		if child.IsA("WorldModel") || child.IsA("GuiBase2d") || child.IsA("Model") && s.addFigure(child) {
+		if child.IsA("WorldModel") || child.IsA("GuiBase2d") || child.IsA("Model") && s.addCharacter(child) {
 			continue
 		}
 		t := &thing{instance: child, inner: s.visit(child.Children())}
@@ -106,7 +106,7 @@ func (s *survey) visit(children []*engine.Instance) (things []*thing) {
 
 func isPart(i *engine.Instance) bool { return i.IsA("BasePart") && !i.IsA("Terrain") }
 
-func (s *survey) addFigure(model *engine.Instance) bool {
+func (s *contents) addCharacter(model *engine.Instance) bool {
 	humanoid := space.HumanoidIn(model)
 	if humanoid == nil {
 		return false
@@ -116,7 +116,7 @@ func (s *survey) addFigure(model *engine.Instance) bool {
 		return false
 	}
 	shape := space.ShapeOf(root)
-	f := figure{
+	f := character{
 		model: model, at: shape.Centre, facing: shape.Axes[2].Scale(-1).Flat().Unit(), feet: shape.Bounds().Min.Y,
 		dead: engine.Get[float32](humanoid, "Health") <= 0, use: useOf(model),
 	}
@@ -127,7 +127,7 @@ func (s *survey) addFigure(model *engine.Instance) bool {
 		}
 	}
 	if shape.Finite() {
-		s.figures = append(s.figures, f)
+		s.characters = append(s.characters, f)
 	}
 	return true
 }

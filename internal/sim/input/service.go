@@ -34,7 +34,7 @@ func defineInputService(c *engine.Catalog) {
 			}
 			return d.delta
 		}),
-		"GetStringForKeyCode":   member.Limited(member.Query(func(c engine.Call) any { return strings.ToUpper(printedBy(member.ItemArg(c, 1, "KeyCode", ""))) }), "a QWERTY keyboard's printing keys"),
+		"GetStringForKeyCode":   member.Limited(member.Query(func(c engine.Call) any { return strings.ToUpper(keyCharacter(member.ItemArg(c, 1, "KeyCode", ""))) }), "a QWERTY keyboard's printing keys"),
 		"GetImageForKeyCode":    member.AsInert(member.Answer(""), "gives no image"),
 		"PreferredInput":        member.Constant(member.EnumItem("PreferredInput", "KeyboardAndMouse")),
 		"MouseBehavior":         member.StoredOr("MouseBehavior", member.EnumItem("MouseBehavior", "Default")),
@@ -66,8 +66,8 @@ func SetUpDevices(side *engine.Side, controls func(*engine.Side, Event)) {
 	}
 }
 
-// printedBy returns the character that a key prints, or nothing. Those keys are numbered as in ASCII.
-func printedBy(key string) string {
+// keyCharacter returns the character that a key prints, or nothing. Those keys are numbered as in ASCII.
+func keyCharacter(key string) string {
 	if code := member.EnumItem("KeyCode", key).Value; code >= ' ' && code <= '~' {
 		return string(code)
 	}

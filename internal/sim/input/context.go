@@ -50,7 +50,7 @@ func defineContextActions(c *engine.Catalog) {
 
 // boundActions is the state of ContextActionService.
 type boundActions struct {
-	stack []*boundAction // the first to hear comes first
+	stack []*boundAction // the first to be called comes first
 	bound int
 }
 
@@ -61,7 +61,7 @@ type boundAction struct {
 	priority, order int
 	touchButton     bool
 	labels          map[string]any
-	// begun is the input that it has heard begin and not end.
+	// begun is the input that has begun and not yet ended.
 	begun *Event
 }
 
@@ -95,7 +95,7 @@ func bindAction(c engine.Call, priority, firstInput int) {
 	}
 	actions.unbind(func(bound *boundAction) bool { return bound.name == added.name })
 	for _, bound := range slices.Clone(actions.stack) {
-		if bound.begun != nil && bound.priority <= priority && added.hears(*bound.begun) {
+		if bound.begun != nil && bound.priority <= priority && added.isBoundTo(*bound.begun) {
 			bound.cancel()
 		}
 	}
@@ -125,7 +125,7 @@ var playerActionKeys = map[string][]string{
 	"CharacterForward": {"W", "Up"}, "CharacterBackward": {"S", "Down"}, "CharacterLeft": {"A"}, "CharacterRight": {"D"}, "CharacterJump": {"Space"},
 }
 
-func (bound *boundAction) hears(input Event) bool {
+func (bound *boundAction) isBoundTo(input Event) bool {
 	return !bound.callback.Context.Stopped() && slices.ContainsFunc(bound.inputs, func(item value.EnumItem) bool {
 		if item.Name == input.Kind && item == member.EnumItem("UserInputType", input.Kind) {
 			return true
@@ -152,7 +152,7 @@ func (bound *boundAction) call(input Event) (sunk bool) {
 func offerToActions(side *engine.Side, input Event) (sunk bool) {
 	actions := actionsOf(side)
 	for _, bound := range slices.Clone(actions.stack) {
-		if slices.Contains(actions.stack, bound) && bound.hears(input) && bound.call(input) {
+		if slices.Contains(actions.stack, bound) && bound.isBoundTo(input) && bound.call(input) {
 			return true
 		}
 	}

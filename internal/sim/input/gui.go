@@ -65,15 +65,15 @@ func (d *devices) under() []*engine.Instance {
 	return append(layout.At(gui.VisibleGUI(d.side), d.pointer.Sub(gui.Inset)), underOnSurfaces(d.side)...)
 }
 
-// reached returns the objects that hear an input, and the one that keeps it from going further down.
-func reached(under []*engine.Instance, sinks func(*engine.Instance) bool) (hearing []*engine.Instance, sink *engine.Instance) {
+// receivers returns the objects that get an input, and the one that keeps it from going further down.
+func receivers(under []*engine.Instance, sinks func(*engine.Instance) bool) (receiving []*engine.Instance, sink *engine.Instance) {
 	if at := slices.IndexFunc(under, sinks); at >= 0 {
 		under, sink = under[:at+1], under[at]
 	}
 	return slices.DeleteFunc(slices.Clone(under), func(i *engine.Instance) bool { return !interactable(i) }), sink
 }
 
-// hover tells objects that the pointer has left or entered them, whatever is on top.
+// hover fires the events of the objects that the pointer has left or entered, whatever is on top.
 func (d *devices) hover(under []*engine.Instance) {
 	before := d.hovered
 	d.hovered = slices.DeleteFunc(slices.Clone(under), func(i *engine.Instance) bool { return !interactable(i) })
@@ -100,7 +100,7 @@ func (d *devices) moveInGUI(input Event) (processed bool) {
 }
 
 func (d *devices) buttonInGUI(input Event) (processed bool) {
-	hearing, sink := reached(d.under(), SinksClicks)
+	receiving, sink := receivers(d.under(), SinksClicks)
 	index, down := slices.Index(mouseButtons, input.Kind), input.State == "Begin"
 	pressed := d.pressed[index]
 	d.pressed[index] = nil
@@ -110,7 +110,7 @@ func (d *devices) buttonInGUI(input Event) (processed bool) {
 			d.releaseFocus(false, input.object)
 		}
 	}
-	for _, i := range hearing {
+	for _, i := range receiving {
 		member.Emit(i, inputEvents[input.State], input.object)
 	}
 	if sink == nil || !sink.IsA("GuiButton") || !interactable(sink) || input.Kind == "MouseButton3" {
@@ -139,10 +139,13 @@ func (d *devices) click(button *engine.Instance, kind string, input *engine.Inst
 const wheelStep = 120
 
 func (d *devices) wheelInGUI(input Event, steps float32) (processed bool) {
-	event := map[bool]string{true: "MouseWheelForward", false: "MouseWheelBackward"}[steps > 0]
+	event := "MouseWheelBackward"
+	if steps > 0 {
+		event = "MouseWheelForward"
+	}
 	under := d.under()
-	hearing, scroller := reached(under, func(i *engine.Instance) bool { return i.IsA("ScrollingFrame") && i.Get("ScrollingEnabled") == true })
-	for _, i := range hearing {
+	receiving, scroller := receivers(under, func(i *engine.Instance) bool { return i.IsA("ScrollingFrame") && i.Get("ScrollingEnabled") == true })
+	for _, i := range receiving {
 		member.Emit(i, "InputChanged", input.object)
 		member.Emit(i, event, d.pointer.X, d.pointer.Y)
 	}

@@ -21,7 +21,11 @@ func defineCharacterInput(c *engine.Catalog) {
 		state := engine.StateOf[localTool](tool)
 		if inHand := tool.Parent() != nil && tool.Parent() == localCharacter(tool.Side()); inHand != state.inHand {
 			state.inHand = inHand
-			member.Emit(tool.Side().Service("ContextActionService"), map[bool]string{true: "LocalToolEquipped", false: "LocalToolUnequipped"}[inHand], tool)
+			event := "LocalToolUnequipped"
+			if inHand {
+				event = "LocalToolEquipped"
+			}
+			member.Emit(tool.Side().Service("ContextActionService"), event, tool)
 		}
 	}})
 }

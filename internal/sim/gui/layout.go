@@ -17,27 +17,27 @@ func defineGUILayout(c *engine.Catalog) {
 	for _, class := range []string{"GuiBase2d", "UIBase"} {
 		c.Define(class, engine.Model{Stored: guiPropertyStored, Moved: func(i *engine.Instance) {
 			layout.Moved(i)
-			layoutWatchOf(i.Side()).touch(i.World())
+			layoutWatchOf(i.Side()).markStale(i.World())
 		}})
 	}
-	c.Define("GuiBase2d", engine.Model{Members: laidOut(measures{
+	c.Define("GuiBase2d", engine.Model{Members: layoutMembers(layoutGetters{
 		"AbsolutePosition": func(i *engine.Instance) any { return layout.Of(i).Rect.Min },
 		"AbsoluteSize":     func(i *engine.Instance) any { return layout.SizesOf(i).Size },
 		"AbsoluteRotation": func(i *engine.Instance) any { return layout.Of(i).Rotation },
 	})})
-	c.Define("ScrollingFrame", engine.Model{Members: laidOut(measures{
+	c.Define("ScrollingFrame", engine.Model{Members: layoutMembers(layoutGetters{
 		"AbsoluteCanvasSize": func(i *engine.Instance) any { return layout.SizesOf(i).Canvas },
 		"AbsoluteWindowSize": func(i *engine.Instance) any { return layout.SizesOf(i).Window },
 	}).With(member.Answer(value.Vector2{}), "GetScrollVelocity").With(member.Action(func(engine.Call) {}), "ResetScrollVelocity")})
-	c.Define("UIGridStyleLayout", engine.Model{Members: laidOut(measures{
+	c.Define("UIGridStyleLayout", engine.Model{Members: layoutMembers(layoutGetters{
 		"AbsoluteContentSize": func(i *engine.Instance) any { return layout.ArrangementOf(i).Content },
 	}).With(member.Action(func(engine.Call) {}), "ApplyLayout")})
-	c.Define("UIGridLayout", engine.Model{Members: laidOut(measures{
+	c.Define("UIGridLayout", engine.Model{Members: layoutMembers(layoutGetters{
 		"AbsoluteCellSize":  func(i *engine.Instance) any { return layout.ArrangementOf(i).CellSize },
 		"AbsoluteCellCount": func(i *engine.Instance) any { return layout.ArrangementOf(i).CellCount },
 	})})
 	for _, class := range textClasses {
-		text := laidOut(measures{
+		text := layoutMembers(layoutGetters{
 			"TextBounds":  func(i *engine.Instance) any { bounds, _ := layout.TextBounds(i); return bounds },
 			"TextFits":    func(i *engine.Instance) any { _, fits := layout.TextBounds(i); return fits },
 			"ContentText": func(i *engine.Instance) any { return layout.ContentText(i) },
@@ -76,7 +76,7 @@ func SetUpLayout(side *engine.Side) {
 	watch := layoutWatchOf(side)
 	watch.task = side.EachFrameOnceWoken(engine.PreRender, engine.FrameTask{
 		Busy: func() bool { return watch.stale && len(watch.properties) > 0 },
-		Run:  func(float64) { watch.announce() },
+		Run:  func(float64) { watch.fireChanges() },
 	})
 }
 
@@ -110,14 +110,14 @@ func guiPropertyStored(i *engine.Instance, property string) {
 	if property != "Text" || member.ItemName(i, "AutomaticSize") != "None" {
 		layout.Changed(i)
 	}
-	layoutWatchOf(i.Side()).touch(i.World())
+	layoutWatchOf(i.Side()).markStale(i.World())
 }
 
-// measures is properties that follow from the layout, by name.
-type measures map[string]func(*engine.Instance) any
+// layoutGetters is properties that follow from the layout, by name.
+type layoutGetters map[string]func(*engine.Instance) any
 
-// laidOut makes members that are current whenever they are read, and whose signals fire before the next render step.
-func laidOut(list measures) engine.Members {
+// layoutMembers makes members that are current whenever they are read, and whose signals fire before the next render step.
+func layoutMembers(list layoutGetters) engine.Members {
 	m := engine.Members{}
 	for name, get := range list {
 		m[name] = engine.Behaviour{Get: get, Listen: func(i *engine.Instance, _ bool) { layoutWatchOf(i.Side()).add(i, name, get) }}
@@ -127,13 +127,13 @@ func laidOut(list measures) engine.Members {
 
 // layoutWatch is a side's properties from the layout that scripts listen to.
 type layoutWatch struct {
-	properties []*watchedMeasure
+	properties []*watchedProperty
 	stale      bool
-	touchedAt  int64 // a frame
+	changedAt  int64 // a frame
 	task       engine.Sleeper
 }
 
-type watchedMeasure struct {
+type watchedProperty struct {
 	owner *engine.Instance
 	name  string
 	get   func(*engine.Instance) any
@@ -142,25 +142,25 @@ type watchedMeasure struct {
 
 func layoutWatchOf(side *engine.Side) *layoutWatch { return engine.SideState[layoutWatch](side) }
 
-func (watch *layoutWatch) touch(w *engine.World) { watch.stale, watch.touchedAt = true, w.Frames() }
+func (watch *layoutWatch) markStale(w *engine.World) { watch.stale, watch.changedAt = true, w.Frames() }
 
 func (watch *layoutWatch) add(i *engine.Instance, name string, get func(*engine.Instance) any) {
-	if slices.ContainsFunc(watch.properties, func(m *watchedMeasure) bool { return m.owner == i && m.name == name }) {
+	if slices.ContainsFunc(watch.properties, func(m *watchedProperty) bool { return m.owner == i && m.name == name }) {
 		return
 	}
-	m := &watchedMeasure{owner: i, name: name, get: get}
+	m := &watchedProperty{owner: i, name: name, get: get}
 	// Roblox has yet to lay out what changed in this frame, and will fire when it does.
-	if !watch.stale || watch.touchedAt != i.World().Frames() {
+	if !watch.stale || watch.changedAt != i.World().Frames() {
 		m.last = get(i)
 	}
 	watch.properties = append(watch.properties, m)
 	watch.task.Wake()
 }
 
-func (watch *layoutWatch) announce() {
+func (watch *layoutWatch) fireChanges() {
 	watch.stale = false
-	watch.properties = slices.DeleteFunc(watch.properties, func(m *watchedMeasure) bool { return !m.owner.PropertySignal(m.name).HasListeners() })
-	var changed []*watchedMeasure
+	watch.properties = slices.DeleteFunc(watch.properties, func(m *watchedProperty) bool { return !m.owner.PropertySignal(m.name).HasListeners() })
+	var changed []*watchedProperty
 	for _, m := range watch.properties {
 		if now := m.get(m.owner); !value.Equal(now, m.last) {
 			m.last, changed = now, append(changed, m)

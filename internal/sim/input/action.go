@@ -30,7 +30,7 @@ type inputActions []*engine.Instance
 // inputActionState is the state of an InputAction.
 type inputActionState struct{ value any }
 
-func restingState(action *engine.Instance) any {
+func defaultState(action *engine.Instance) any {
 	switch member.ItemName(action, "Type") {
 	case "Direction1D":
 		return 0.0
@@ -46,7 +46,7 @@ func actionState(action *engine.Instance) any {
 	if state := engine.StateOf[inputActionState](action).value; state != nil {
 		return state
 	}
-	return restingState(action)
+	return defaultState(action)
 }
 
 func setActionState(action *engine.Instance, state any) {
@@ -55,7 +55,11 @@ func setActionState(action *engine.Instance, state any) {
 	}
 	engine.StateOf[inputActionState](action).value = state
 	if pressed, isBool := state.(bool); isBool {
-		action.Fire(map[bool]string{true: "Pressed", false: "Released"}[pressed])
+		event := "Released"
+		if pressed {
+			event = "Pressed"
+		}
+		action.Fire(event)
 	}
 	member.Emit(action, "StateChanged", state)
 }
@@ -65,13 +69,13 @@ func switchesActions(affected func(*engine.Instance) []*engine.Instance) engine.
 		i.Set("Enabled", v)
 		for _, each := range affected(i) {
 			if v == false && each.IsA("InputAction") {
-				setActionState(each, restingState(each))
+				setActionState(each, defaultState(each))
 			}
 		}
 	}}
 }
 
-// actionContext returns how an action ranks among those that hear one key.
+// actionContext returns how an action ranks among those that are bound to one key.
 func actionContext(action *engine.Instance) (enabled bool, priority float64, sinks bool) {
 	enabled = action.Get("Enabled") == true
 	for above := action.Parent(); above != nil; above = above.Parent() {
@@ -84,7 +88,7 @@ func actionContext(action *engine.Instance) (enabled bool, priority float64, sin
 
 func fireInputAction(c engine.Call) {
 	state, _ := c.World.Types.FromLuau(c.Required(1))
-	if wanted := c.World.VM.TypeName(c.World.ToLuau(restingState(c.Self))); c.World.VM.TypeName(c.Arg(1)) != wanted {
+	if wanted := c.World.VM.TypeName(c.World.ToLuau(defaultState(c.Self))); c.World.VM.TypeName(c.Arg(1)) != wanted {
 		c.World.Fail("The state of a %s action must be a %s", member.ItemName(c.Self, "Type"), wanted)
 	}
 	if enabled, _, _ := actionContext(c.Self); enabled {
@@ -92,7 +96,7 @@ func fireInputAction(c engine.Call) {
 	}
 }
 
-// buttonKeys holds the KeyCode that stands for each mouse button.
+// buttonKeys holds the KeyCode of each mouse button.
 var buttonKeys = map[string]string{"MouseButton1": "MouseLeftButton", "MouseButton2": "MouseRightButton", "MouseButton3": "MouseMiddleButton"}
 
 var bindingDirections = []struct {
@@ -103,7 +107,7 @@ var bindingDirections = []struct {
 	{"Right", value.Vector3{X: 1}}, {"Forward", value.Vector3{Z: -1}}, {"Backward", value.Vector3{Z: 1}},
 }
 
-func driveInputActions(client *engine.Side, input Event) {
+func updateInputActions(client *engine.Side, input Event) {
 	if input.State == "Change" {
 		return
 	}
@@ -117,7 +121,7 @@ func driveInputActions(client *engine.Side, input Event) {
 			continue
 		}
 		for _, binding := range member.ChildrenOfClass(action, "InputBinding") {
-			if d.concerns(binding, input) {
+			if d.usesInput(binding, input) {
 				hearing = append(hearing, binding)
 				if sinks && input.State == "Begin" {
 					floor = max(floor, priority)
@@ -134,7 +138,7 @@ func driveInputActions(client *engine.Side, input Event) {
 	}
 }
 
-func (d *devices) concerns(binding *engine.Instance, input Event) bool {
+func (d *devices) usesInput(binding *engine.Instance, input Event) bool {
 	key := input.Key
 	if input.Kind != Keyboard {
 		key = buttonKeys[input.Kind]
@@ -154,7 +158,7 @@ func (d *devices) bindingState(binding *engine.Instance) any {
 		key := member.ItemName(binding, property)
 		return d.keyIsDown(key) || slices.ContainsFunc(mouseButtons, func(kind string) bool { return buttonKeys[kind] == key && d.heldInput(kind, noKey) != nil })
 	}
-	rest := restingState(binding.Parent())
+	rest := defaultState(binding.Parent())
 	for _, modifier := range []string{"PrimaryModifier", "SecondaryModifier"} {
 		if key := member.ItemName(binding, modifier); key != "" && key != noKey && !down(modifier) {
 			return rest
