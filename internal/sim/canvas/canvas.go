@@ -48,14 +48,16 @@ func (c *Canvas) Fill(paint color.NRGBA, paths ...Path) {
 	if paint.A == 0 || clip.Empty() {
 		return
 	}
-	top, bottom := clip.Max.Y*passes, 0
+	top := clip.Max.Y * passes
+	bottom := 0
 	for _, path := range paths {
 		if slices.ContainsFunc(path, func(p Point) bool { return math.IsNaN(p.X) || math.IsNaN(p.Y) }) {
 			continue
 		}
 		for n, from := range path {
 			if first, end := c.addEdge(from, path[(n+1)%len(path)], clip); first < end {
-				top, bottom = min(top, first), max(bottom, end)
+				top = min(top, first)
+				bottom = max(bottom, end)
 			}
 		}
 	}
@@ -71,7 +73,11 @@ func inUnits(pixels float64) int64 {
 // addEdge returns the sampling lines that the edge crosses.
 func (c *Canvas) addEdge(from, to Point, clip image.Rectangle) (first, end int) {
 	const gap = unit / passes
-	x0, y0, x1, y1, direction := inUnits(from.X), inUnits(from.Y), inUnits(to.X), inUnits(to.Y), int32(1)
+	x0 := inUnits(from.X)
+	y0 := inUnits(from.Y)
+	x1 := inUnits(to.X)
+	y1 := inUnits(to.Y)
+	direction := int32(1)
 	if y0 > y1 {
 		x0, y0, x1, y1, direction = x1, y1, x0, y0, -1
 	}
@@ -88,9 +94,11 @@ func (c *Canvas) addEdge(from, to Point, clip image.Rectangle) (first, end int) 
 }
 
 func (c *Canvas) paintRow(y int, paint color.NRGBA) {
-	left, right := len(c.changes), 0
+	left := len(c.changes)
+	right := 0
 	for line := y * passes; line < (y+1)*passes; line++ {
-		crossings, winding := c.crossings[line], int32(0)
+		crossings := c.crossings[line]
+		winding := int32(0)
 		slices.SortFunc(crossings, func(a, b crossing) int { return cmp.Compare(a.x, b.x) })
 		for _, at := range crossings {
 			sign := int32(1)
@@ -100,18 +108,22 @@ func (c *Canvas) paintRow(y int, paint color.NRGBA) {
 			} else if winding != at.direction {
 				continue
 			}
-			pixel, part := int(at.x/unit), at.x%unit
+			pixel := int(at.x / unit)
+			part := at.x % unit
 			c.changes[pixel] += sign * (unit - part)
 			c.changes[pixel+1] += sign * part
-			left, right = min(left, pixel), max(right, pixel+2)
+			left = min(left, pixel)
+			right = max(right, pixel+2)
 		}
 		c.crossings[line] = crossings[:0]
 	}
 
 	const whole = unit * passes * 255
-	row, covered := c.Pix[y*c.Stride:], int32(0)
+	row := c.Pix[y*c.Stride:]
+	covered := int32(0)
 	for x := left; x < right; x++ {
-		covered, c.changes[x] = covered+c.changes[x], 0
+		covered = covered + c.changes[x]
+		c.changes[x] = 0
 		if share := covered * int32(paint.A); share > 0 {
 			for channel, level := range [...]uint8{paint.R, paint.G, paint.B} {
 				under := &row[4*x+channel]

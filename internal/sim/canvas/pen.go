@@ -18,14 +18,17 @@ func (c *Canvas) Stroke(pen Pen, path Path) {
 	var pieces []Path
 	walked := 0.0
 	for n := 1; n < len(path); n++ {
-		from, along := path[n-1], path[n].Sub(path[n-1])
+		from := path[n-1]
+		along := path[n].Sub(path[n-1])
 		length := along.Length()
 		if !(length > 0 && length < farthest) {
 			continue
 		}
 		along = along.Scale(1 / length)
 		piece := func(start, end float64) {
-			a, b, side := from.Add(along.Scale(start)), from.Add(along.Scale(end)), along.Across().Scale(pen.Width/2)
+			a := from.Add(along.Scale(start))
+			b := from.Add(along.Scale(end))
+			side := along.Across().Scale(pen.Width / 2)
 			pieces = append(pieces, Path{a.Sub(side), b.Sub(side), b.Add(side), a.Add(side)})
 		}
 		if pen.Dash == 0 {

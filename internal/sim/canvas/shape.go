@@ -131,7 +131,8 @@ func (path Path) Hull() (hull Path) {
 		start := len(hull)
 		for _, p := range points {
 			for ; len(hull) >= start+2; hull = hull[:len(hull)-1] {
-				last, next := hull[len(hull)-1].Sub(hull[len(hull)-2]), p.Sub(hull[len(hull)-1])
+				last := hull[len(hull)-1].Sub(hull[len(hull)-2])
+				next := p.Sub(hull[len(hull)-1])
 				if float64(last.X*next.Y) > float64(last.Y*next.X) {
 					break
 				}

@@ -77,7 +77,9 @@ func glyphOf(r rune) []Path {
 			*outline = append(*outline, inCell(segment.Args[0]))
 			continue
 		}
-		from, control, to := (*outline)[len(*outline)-1], inCell(segment.Args[0]), inCell(segment.Args[1])
+		from := (*outline)[len(*outline)-1]
+		control := inCell(segment.Args[0])
+		to := inCell(segment.Args[1])
 		for step := 1; step <= curveSteps; step++ {
 			between := func(a, b Point) Point { return a.Add(b.Sub(a).Scale(float64(step) / curveSteps)) }
 			*outline = append(*outline, between(between(from, control), between(control, to)))

@@ -43,7 +43,8 @@ func accessoriesOf(humanoid *engine.Instance) []*engine.Instance {
 
 // fitAccessory welds a handle to the limb that has an attachment of the same name as its own.
 func fitAccessory(accessory *engine.Instance) {
-	handle, character := handleOf(accessory), accessory.Parent()
+	handle := handleOf(accessory)
+	character := accessory.Parent()
 	if handle == nil {
 		return
 	}

@@ -200,7 +200,8 @@ func noteRescaling(number *engine.Instance, property string) {
 }
 
 func respawnLater(player *engine.Instance) {
-	character, side := players.CharacterOf(player), player.Side()
+	character := players.CharacterOf(player)
+	side := player.Side()
 	if side.Role == engine.Server {
 		side.World.After(engine.TicksOf(member.NumberOf(side.Service("Players"), "RespawnTime")), func() {
 			if autoLoads(player) && players.CharacterOf(player) == character && player.InGame() {

@@ -62,7 +62,8 @@ func (h *humanoid) updateCamera() {
 		}
 	}
 	if h.root != nil && camera.Get("CameraSubject") == h.self && member.ItemName(camera, "CameraType") == "Custom" {
-		focus, eye := h.root.CFrame().Position.Add(value.Vector3{Y: cameraHeight}), parts.CFrameOf(camera)
+		focus := h.root.CFrame().Position.Add(value.Vector3{Y: cameraHeight})
+		eye := parts.CFrameOf(camera)
 		eye.Position = focus.Sub(eye.LookVector().Scale(cameraDistance))
 		camera.Set("Focus", value.CFrameAt(focus))
 		camera.Set("CFrame", eye)

@@ -106,14 +106,16 @@ func humanoidStored(i *engine.Instance, property string) {
 func (h *humanoid) wake() {
 	if side := h.self.Side(); !h.awake && side.Role != engine.Edit && parts.InWorkspace(h.self) {
 		all := crowdOf(side)
-		h.awake, all.awake = true, append(all.awake, h)
+		h.awake = true
+		all.awake = append(all.awake, h)
 	}
 }
 
 func (h *humanoid) watch(watchesSpace bool) {
 	if h.watchesSpace != watchesSpace {
 		all := crowdOf(h.self.Side())
-		h.watchesSpace, all.watchesSpace = watchesSpace, member.SetListed(all.watchesSpace, h, watchesSpace)
+		h.watchesSpace = watchesSpace
+		all.watchesSpace = member.SetListed(all.watchesSpace, h, watchesSpace)
 	}
 }
 
@@ -127,7 +129,9 @@ func (h *humanoid) findRoot() {
 		h.root = nil
 	}
 	if h.root == nil && part != nil {
-		h.root, h.measured, h.placed = space.PartOf(part), nil, true
+		h.root = space.PartOf(part)
+		h.measured = nil
+		h.placed = true
 		h.root.Driver = h
 	}
 }
@@ -164,7 +168,8 @@ func (h *humanoid) fallen() bool {
 }
 
 func (h *humanoid) removeFallenParts() {
-	model, player := h.self.Parent(), h.player()
+	model := h.self.Parent()
+	player := h.player()
 	for _, part := range parts.In(model) {
 		part.Discard()
 	}
@@ -210,7 +215,9 @@ func takeDamage(c engine.Call) {
 func stateItem(name string) value.EnumItem { return member.EnumItem("HumanoidStateType", name) }
 
 func setStateEnabled(c engine.Call) {
-	h, state, enabled := humanoidOf(c.Self), member.ItemArg(c, 1, "HumanoidStateType", ""), c.Required(2).Truthy()
+	h := humanoidOf(c.Self)
+	state := member.ItemArg(c, 1, "HumanoidStateType", "")
+	enabled := c.Required(2).Truthy()
 	if h.disabled[state] != enabled {
 		return
 	}
@@ -223,7 +230,8 @@ func setStateEnabled(c engine.Call) {
 }
 
 func changeState(c engine.Call) {
-	h, state := humanoidOf(c.Self), member.ItemArg(c, 1, "HumanoidStateType", "None")
+	h := humanoidOf(c.Self)
+	state := member.ItemArg(c, 1, "HumanoidStateType", "None")
 	if state == "None" || h.disabled[state] || !parts.InWorkspace(c.Self) || !h.owned() && state != "Dead" {
 		return
 	}

@@ -92,7 +92,9 @@ func (h *humanoid) setMotion(now motion) {
 }
 
 func moveTo(c engine.Call) {
-	h, point, part := humanoidOf(c.Self), member.DataArg[value.Vector3](c, 1, "Vector3"), c.OptInstance(2)
+	h := humanoidOf(c.Self)
+	point := member.DataArg[value.Vector3](c, 1, "Vector3")
+	part := c.OptInstance(2)
 	if part != nil {
 		point = parts.CFrameOf(member.ClassArg(c, 2, "BasePart")).PointToObjectSpace(point)
 	}
@@ -105,7 +107,8 @@ func moveTo(c engine.Call) {
 			goal.point = parts.CFrameOf(part).PointToWorldSpace(point)
 		}
 		goal.timeout = c.World.After(engine.TicksOf(moveToSeconds), func() { mover.finishGoal(false) }, mover.self.Value(), goal.part.Value())
-		mover.goal, mover.direction = goal, geometry.Vec{}
+		mover.goal = goal
+		mover.direction = geometry.Vec{}
 		mover.wake()
 	}
 	if c.Self.Side().Role == engine.Client {
@@ -199,7 +202,9 @@ func (h *humanoid) measure() {
 		return
 	}
 	h.measured = h.root.Assembly()
-	model, size, legs := h.self.Parent(), geometry.VecOf(parts.SizeOf(h.root.Instance)), member.NumberOf(h.self, "HipHeight")
+	model := h.self.Parent()
+	size := geometry.VecOf(parts.SizeOf(h.root.Instance))
+	legs := member.NumberOf(h.self, "HipHeight")
 	if leg := partNamed(model, "Left Leg"); leg != nil && member.ItemName(h.self, "RigType") == "R6" {
 		legs += float64(parts.SizeOf(leg).Y)
 	}
@@ -254,7 +259,8 @@ func (h *humanoid) move(seconds float64) {
 		h.self.Set("Sit", false)
 		return
 	}
-	held, next := h.heldState(), motion{floor: h.motion.floor}
+	held := h.heldState()
+	next := motion{floor: h.motion.floor}
 	state := cmp.Or(held, "Running")
 	moved := false
 	if h.measured.Root == h.root && !h.measured.Anchored && parts.CentreOf(h.root.Instance).Finite() {
@@ -290,9 +296,14 @@ func hasDefaultControls(player *engine.Instance) bool {
 }
 
 func (h *humanoid) walk(held string, seconds float64) (next motion, state string, moved bool) {
-	side, body, at := h.self.Side(), &h.body, h.root.CFrame()
-	gravity, from := member.NumberOf(crowdOf(side).workspace, "Gravity"), geometry.VecOf(at.Position).Raised(-h.rootHeight)
-	body.Feet, body.Group, body.MaxSlope = from, engine.Get[string](h.root.Instance, "CollisionGroup"), member.NumberOf(h.self, "MaxSlopeAngle")
+	side := h.self.Side()
+	body := &h.body
+	at := h.root.CFrame()
+	gravity := member.NumberOf(crowdOf(side).workspace, "Gravity")
+	from := geometry.VecOf(at.Position).Raised(-h.rootHeight)
+	body.Feet = from
+	body.Group = engine.Get[string](h.root.Instance, "CollisionGroup")
+	body.MaxSlope = member.NumberOf(h.self, "MaxSlopeAngle")
 	if h.placed {
 		body.Level = from.Y
 	}
@@ -325,7 +336,8 @@ func (h *humanoid) walk(held string, seconds float64) (next motion, state string
 		h.root.Carry(to, false)
 	}
 	next.velocity = body.Feet.Sub(from).Flat().Scale(1 / seconds)
-	next.speed, next.velocity.Y = math.Round(next.velocity.Length()*100)/100, body.Rise
+	next.speed = math.Round(next.velocity.Length()*100) / 100
+	next.velocity.Y = body.Rise
 	if body.Grounded {
 		next.floor = "Plastic"
 		if body.Floor != nil {
@@ -358,13 +370,15 @@ func facing(position value.Vector3, direction geometry.Vec) value.CFrame {
 
 // stride returns which way the humanoid means to go, and how far it would get.
 func (h *humanoid) stride(seconds float64) (direction, move geometry.Vec) {
-	direction, length := h.direction, max(member.NumberOf(h.self, "WalkSpeed"), 0)*seconds
+	direction = h.direction
+	length := max(member.NumberOf(h.self, "WalkSpeed"), 0) * seconds
 	if h.goal != nil {
 		way := h.toGoal()
 		if !(way.Length() > arrivalDistance) {
 			return geometry.Vec{}, geometry.Vec{}
 		}
-		direction, length = way.Unit(), min(length, way.Length())
+		direction = way.Unit()
+		length = min(length, way.Length())
 	}
 	move = direction.Scale(length)
 	if !move.Finite() {

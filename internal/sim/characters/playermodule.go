@@ -13,7 +13,8 @@ func addPlayerModule(player *engine.Instance) {
 	if replacesDefault(player.Side(), "PlayerModule") {
 		return
 	}
-	side, state := player.Side(), engine.StateOf[controls](player)
+	side := player.Side()
+	state := engine.StateOf[controls](player)
 	w := side.World
 	switchTo := func(enabled bool) {
 		state.disabled = !enabled

@@ -105,12 +105,14 @@ func (p *prompts) showing() []*engine.Instance {
 		return nil
 	}
 	var near, shown []*engine.Instance
-	distances, from := map[*engine.Instance]float64{}, parts.CentreOf(root)
+	distances := map[*engine.Instance]float64{}
+	from := parts.CentreOf(root)
 	for _, prompt := range parts.Tracked(side, "ProximityPrompt") {
 		at, placed := positionOfHolder(prompt.Parent())
 		distance := at.Sub(from).Length()
 		if placed && distance <= member.NumberOf(prompt, "MaxActivationDistance") && engine.Get[bool](prompt, "Enabled") && inSight(prompt, root, at) {
-			near, distances[prompt] = append(near, prompt), distance
+			near = append(near, prompt)
+			distances[prompt] = distance
 		}
 	}
 	slices.SortStableFunc(near, func(a, b *engine.Instance) int { return cmp.Compare(distances[a], distances[b]) })
@@ -124,7 +126,8 @@ func (p *prompts) showing() []*engine.Instance {
 }
 
 func excludes(a, b *engine.Instance) bool {
-	first, second := member.ItemName(a, "Exclusivity"), member.ItemName(b, "Exclusivity")
+	first := member.ItemName(a, "Exclusivity")
+	second := member.ItemName(b, "Exclusivity")
 	return first != "AlwaysShow" && second != "AlwaysShow" &&
 		(first == "OneGlobally" || second == "OneGlobally" || a.Get("KeyboardKeyCode") == b.Get("KeyboardKeyCode"))
 }
@@ -134,7 +137,8 @@ func inSight(prompt, root *engine.Instance, at geometry.Vec) bool {
 	if !engine.Get[bool](prompt, "RequiresLineOfSight") {
 		return true
 	}
-	eye, holder := parts.CentreOf(cmp.Or(partNamed(root.Parent(), "Head"), root)), prompt.Parent()
+	eye := parts.CentreOf(cmp.Or(partNamed(root.Parent(), "Head"), root))
+	holder := prompt.Parent()
 	if holder.IsA("Attachment") {
 		holder = holder.Parent()
 	}
@@ -146,7 +150,8 @@ func inSight(prompt, root *engine.Instance, at geometry.Vec) bool {
 }
 
 func (p *prompts) step(float64) {
-	was, now := p.shown, p.showing()
+	was := p.shown
+	now := p.showing()
 	if len(p.listeners) > 0 {
 		p.shown = now
 		p.fireShownAndHidden(was, now)

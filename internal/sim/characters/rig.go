@@ -100,7 +100,9 @@ func bothSides(limbs []limb) []limb {
 }
 
 func describeRig(rigType string, limbs []limb) *tree.Instance {
-	class, primary, hipHeight := "MeshPart", "HumanoidRootPart", float32(2)
+	class := "MeshPart"
+	primary := "HumanoidRootPart"
+	hipHeight := float32(2)
 	if rigType == "R6" {
 		class, primary, hipHeight = "Part", "Head", 0
 	}
@@ -108,7 +110,8 @@ func describeRig(rigType string, limbs []limb) *tree.Instance {
 		"Size": vector3([3]float32{2, 2, 1}), "CFrame": value.IdentityCFrame, "Transparency": float32(1), "CanCollide": false,
 	})
 	root.ID = root.Name
-	rig, parts := rigNode("Model", "Rig", map[string]any{"PrimaryPart": value.Ref{ID: primary}}, root), map[string]*tree.Instance{root.Name: root}
+	rig := rigNode("Model", "Rig", map[string]any{"PrimaryPart": value.Ref{ID: primary}}, root)
+	parts := map[string]*tree.Instance{root.Name: root}
 	within := func(part *tree.Instance, at [3]float32) value.CFrame {
 		return value.CFrameAt(vector3(at).Sub(part.Properties["CFrame"].(value.CFrame).Position))
 	}
@@ -116,7 +119,9 @@ func describeRig(rigType string, limbs []limb) *tree.Instance {
 		part := rigNode(class, l.name, map[string]any{
 			"Size": vector3(l.size), "CFrame": value.CFrameAt(vector3(l.centre)), "CanCollide": l.centre[0] == 0,
 		})
-		part.ID, parts[l.name], rig.Children = l.name, part, append(rig.Children, part)
+		part.ID = l.name
+		parts[l.name] = part
+		rig.Children = append(rig.Children, part)
 		holder := part
 		if rigType == "R6" {
 			holder = parts[l.from]

@@ -62,7 +62,8 @@ func (h *humanoid) sitOn(seat *engine.Instance) {
 	if h.root == nil || !parts.InWorkspace(seat) || !parts.InWorkspace(h.self) {
 		return
 	}
-	top, root := parts.CFrameAt(0, parts.SizeOf(seat).Y/2, 0), h.root.Instance
+	top := parts.CFrameAt(0, parts.SizeOf(seat).Y/2, 0)
+	root := h.root.Instance
 	h.root.Move(parts.CFrameOf(seat).Mul(top).Mul(parts.CFrameAt(0, seatedHeight, 0)))
 	weld := parts.NewWeld("SeatWeld", seat, top, root, parts.CFrameAt(0, -seatedHeight, 0))
 	engine.StateOf[seatWeld](weld).sitter = h
@@ -99,7 +100,8 @@ func (h *humanoid) leaveSeat() {
 	if state == nil || state.weld == nil {
 		return
 	}
-	weld, seat := state.weld, engine.Get[*engine.Instance](h.self, "SeatPart")
+	weld := state.weld
+	seat := engine.Get[*engine.Instance](h.self, "SeatPart")
 	*state = seating{left: seat, leftAt: h.self.World().Now()}
 	weld.Discard()
 	h.self.Set("Sit", false)

@@ -50,14 +50,16 @@ func moveToSpawn(player, character *engine.Instance) {
 	if h.root == nil {
 		return
 	}
-	s, spawn := parts.SpaceOn(player.Side()), spawnFor(player)
+	s := parts.SpaceOn(player.Side())
+	spawn := spawnFor(player)
 	blocks := func(p *space.Part) bool {
 		return p.Blocks(engine.Get[string](h.root.Instance, "CollisionGroup")) && !p.Instance.IsDescendantOf(character)
 	}
 	var feet, ahead geometry.Vec
 	if spawn != nil {
 		shape := space.ShapeOf(spawn)
-		feet, ahead = shape.Centre, geometry.VecOf(parts.CFrameOf(spawn).LookVector())
+		feet = shape.Centre
+		ahead = geometry.VecOf(parts.CFrameOf(spawn).LookVector())
 		feet.Y = shape.Bounds().Max.Y
 	} else if hit, found := s.Ray(geometry.Up.Scale(skyHeight), geometry.Up.Scale(-2*skyHeight), blocks); found {
 		feet.Y = skyHeight - float64(2*skyHeight*hit.Time)

@@ -78,7 +78,8 @@ func toolMoved(tool *engine.Instance) {
 func askToMove(tool *engine.Instance) {
 	side := tool.Side()
 	server := network.ServerSide(side)
-	original, to := network.Twin(tool, server), network.Twin(tool.Parent(), server)
+	original := network.Twin(tool, server)
+	to := network.Twin(tool.Parent(), server)
 	held := engine.StateOf[toolState](tool)
 	from := held.parent
 	held.parent = tool.Parent()
@@ -107,7 +108,8 @@ func toolWorks(tool *engine.Instance) bool {
 
 // updateTool brings a tool's grip and events into line with where it is.
 func updateTool(tool *engine.Instance) {
-	held, holder := engine.StateOf[toolState](tool), humanoidIn(tool.Parent())
+	held := engine.StateOf[toolState](tool)
+	holder := humanoidIn(tool.Parent())
 	if !parts.InWorkspace(tool) || !toolWorks(tool) {
 		holder = nil
 	}
@@ -143,7 +145,8 @@ func toolMouse(holder *humanoid) *engine.Instance {
 }
 
 func gripTool(tool *engine.Instance, holder *humanoid) {
-	model, handle := holder.self.Parent(), handleOf(tool)
+	model := holder.self.Parent()
+	handle := handleOf(tool)
 	hand := cmp.Or(partNamed(model, "RightHand"), partNamed(model, "Right Arm"))
 	holder.findRoot()
 	if hand == nil || handle == nil || holder.root == nil || !engine.Get[bool](tool, "RequiresHandle") {

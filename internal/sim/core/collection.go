@@ -59,7 +59,8 @@ type tagGroup struct {
 func tagsOf(service *engine.Instance) *tagIndex {
 	index := engine.StateOf[tagIndex](service)
 	if index.groups == nil {
-		index.service, index.groups = service, map[string]*tagGroup{}
+		index.service = service
+		index.groups = map[string]*tagGroup{}
 		for _, i := range service.Side().Game.Descendants() {
 			for _, tag := range i.Tags() {
 				index.enter(index.group(tag), i)

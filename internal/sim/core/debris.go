@@ -23,7 +23,9 @@ const (
 type debris struct{ list.List }
 
 func addDebris(c engine.Call) {
-	item, lifetime, waiting := c.OptInstance(1), c.OptNumber(2, defaultDebrisLifetime), engine.StateOf[debris](c.Self)
+	item := c.OptInstance(1)
+	lifetime := c.OptNumber(2, defaultDebrisLifetime)
+	waiting := engine.StateOf[debris](c.Self)
 	if item == nil {
 		return
 	}
@@ -36,7 +38,8 @@ func addDebris(c engine.Call) {
 			item.Destroy()
 		}
 	}
-	entry, timer = waiting.PushBack(destroy), c.World.After(engine.TicksOf(lifetime), destroy, item.Value())
+	entry = waiting.PushBack(destroy)
+	timer = c.World.After(engine.TicksOf(lifetime), destroy, item.Value())
 	if waiting.Len() > maxDebris {
 		waiting.Front().Value.(func())()
 	}

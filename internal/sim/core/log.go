@@ -52,8 +52,10 @@ type history []logLine
 
 // SetUpLog passes a side's output on to LogService.
 func SetUpLog(side *engine.Side) {
-	w, logService := side.World, side.Service("LogService")
-	lines, messageOut := engine.StateOf[history](logService), logService.Event("MessageOut")
+	w := side.World
+	logService := side.Service("LogService")
+	lines := engine.StateOf[history](logService)
+	messageOut := logService.Event("MessageOut")
 	messageOut.Deferred, messageOut.Quiet = true, true
 	side.OnLog = func(level engine.Level, message string, context vm.Value) {
 		*lines = append((*lines)[max(len(*lines)+1-maxLogHistory, 0):], logLine{level, message, w.Date().Unix()})
@@ -107,7 +109,8 @@ var placeholder = regexp.MustCompile(`\{\w+\}`)
 
 // logStructured logs the template in argument n, filled from the table after it. An error is also thrown.
 func logStructured(c engine.Call, level engine.Level, n int) {
-	template, context := c.Text(n), c.Arg(n+1)
+	template := c.Text(n)
+	context := c.Arg(n + 1)
 	message := template
 	if fields := context.AsTable(); fields != nil {
 		message = placeholder.ReplaceAllStringFunc(template, func(hole string) string {

@@ -99,7 +99,8 @@ func bindToRenderStep(c engine.Call) {
 }
 
 func unbindFromRenderStep(c engine.Call) {
-	steps, name := engine.StateOf[renderSteps](c.Self), c.Text(1)
+	steps := engine.StateOf[renderSteps](c.Self)
+	name := c.Text(1)
 	steps.list = slices.DeleteFunc(slices.Clone(steps.list), func(step *renderStep) bool {
 		step.unbound = step.name == name
 		return !step.live()

@@ -72,7 +72,8 @@ func runsWhereItIs(script *engine.Instance) bool {
 	if !script.InGame() {
 		return false
 	}
-	side, context := script.Side(), engine.Get[value.EnumItem](script, "RunContext").Name
+	side := script.Side()
+	context := engine.Get[value.EnumItem](script, "RunContext").Name
 	switch local := script.IsA("LocalScript"); {
 	case local:
 		return side.Role == engine.Client && member.Ancestor(script, runsLocalScripts) != nil

@@ -90,7 +90,8 @@ func (p *selectorParser) chain() selector {
 		if !deep && !direct && !first {
 			return matches
 		}
-		outer, step := matches, p.step()
+		outer := matches
+		step := p.step()
 		matches = func(i, root *engine.Instance) bool {
 			p.world.VM.Running().Poll()
 			if i == root || !step(i, root) {

@@ -38,7 +38,8 @@ type Closing struct {
 
 // BeginClosing starts what scripts gave to BindToClose.
 func BeginClosing(server *engine.Side) *Closing {
-	closing, callbacks := &Closing{world: server.World}, engine.StateOf[closeCallbacks](server.Game)
+	closing := &Closing{world: server.World}
+	callbacks := engine.StateOf[closeCallbacks](server.Game)
 	reason := server.World.ToLuau(member.EnumItem("CloseReason", "DeveloperShutdown"))
 	for _, callback := range *callbacks {
 		var job *engine.Job

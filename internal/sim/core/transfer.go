@@ -66,7 +66,8 @@ func (d *Descent) Leave(table *vm.Table) { delete(d.path, table) }
 // Transfer returns values as they arrive through a bindable: each table is a
 // copy with no metatable, and is either an array or has only strings as keys.
 func Transfer(w *engine.World, values []vm.Value) []vm.Value {
-	d, copies := Descent{World: w}, make([]vm.Value, len(values))
+	d := Descent{World: w}
+	copies := make([]vm.Value, len(values))
 	for n, v := range values {
 		copies[n] = d.copy(v)
 	}

@@ -84,7 +84,8 @@ func formatDate(moment time.Time, format string) (text string, localised bool) {
 		} else {
 			out.WriteString(moment.Format(token.layout))
 		}
-		format, localised = format[len(token.token):], localised || token.localised
+		format = format[len(token.token):]
+		localised = localised || token.localised
 	}
 	return out.String(), localised
 }

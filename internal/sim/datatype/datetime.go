@@ -68,7 +68,9 @@ func fromTimestamp(c call, unit string, millisPerUnit int64) any {
 
 // fromCalendar needs a real date, but lets the time of day run over into other days.
 func fromCalendar(c call) any {
-	year, month, day := c.OptInt(1, 1970), time.Month(c.OptInt(2, 1)), c.OptInt(3, 1)
+	year := c.OptInt(1, 1970)
+	month := time.Month(c.OptInt(2, 1))
+	day := c.OptInt(3, 1)
 	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 	millis := float64(date.Unix() * 1000)
 	for i, unit := range [...]float64{3_600_000, 60_000, 1000, 1} {

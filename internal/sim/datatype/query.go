@@ -90,7 +90,8 @@ func newQueryFilter() QueryFilter {
 func defineQueryParams[T interface{ filter() *QueryFilter }](cat *catalog, name string, ownText func(T) string) definition[T] {
 	d := define[T](cat, name, plainName)
 	d.text = func(c call, self any) string {
-		f, instances := self.(T).filter(), ""
+		f := self.(T).filter()
+		instances := ""
 		if count := len(f.Descendants); count == 1 {
 			instances = c.ToString(f.Descendants[0])
 		} else if count > 1 {

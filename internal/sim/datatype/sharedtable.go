@@ -43,7 +43,9 @@ func defineSharedTable(cat *catalog) {
 		return tuple{}
 	})
 	d.function("increment", func(c call) any {
-		s, key, delta := arg[T](c, 1), c.sharedKey(c.Arg(2)), c.CheckNumber(3)
+		s := arg[T](c, 1)
+		key := c.sharedKey(c.Arg(2))
+		delta := c.CheckNumber(3)
 		old, ok := s.entries.Get(key).AsNumber()
 		if !ok {
 			c.fail("the SharedTable element to increment is not a number")
@@ -52,7 +54,8 @@ func defineSharedTable(cat *catalog) {
 		return old
 	})
 	d.function("update", func(c call) any {
-		s, key := arg[T](c, 1), c.sharedKey(c.Arg(2))
+		s := arg[T](c, 1)
+		key := c.sharedKey(c.Arg(2))
 		s.store(c, key, c.Call(c.CheckKind(3, vm.KindFunction), s.writable(c).Get(key)))
 		return tuple{}
 	})

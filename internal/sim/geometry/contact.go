@@ -20,7 +20,8 @@ func Penetration(a, b *Shape) (direction Vec, depth float64) {
 			direction, depth = axis, to
 		}
 		if -from < depth {
-			direction, depth = axis.Scale(-1), -from
+			direction = axis.Scale(-1)
+			depth = -from
 		}
 		return true
 	})
@@ -79,7 +80,8 @@ func Sweep(a *Shape, move Vec, b *Shape) (Hit, bool) {
 		}
 		return Hit{hit.Time, hit.Normal.Scale(-1)}, ok
 	}
-	enter, leave := Hit{Time: math.Inf(-1)}, math.Inf(1)
+	enter := Hit{Time: math.Inf(-1)}
+	leave := math.Inf(1)
 	separatingAxes(a, b, func(axis Vec) bool {
 		from, to := span(a, b, axis)
 		speed := move.Dot(axis)

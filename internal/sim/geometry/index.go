@@ -97,7 +97,8 @@ func (x *Index[T]) replace(parent, old, next *Entry[T]) {
 }
 
 func (x *Index[T]) link(e *Entry[T]) {
-	at, centre := x.root, e.bounds.Centre()
+	at := x.root
+	centre := e.bounds.Centre()
 	for !at.isLeaf() {
 		side := at.children[0]
 		if centre.along(at.axis) >= at.split {
@@ -106,7 +107,8 @@ func (x *Index[T]) link(e *Entry[T]) {
 		if at.count > minRebuilt && 4*side.count > maxShare*at.count {
 			break
 		}
-		at.count, at.bounds = at.count+1, at.bounds.Union(e.bounds)
+		at.count = at.count + 1
+		at.bounds = at.bounds.Union(e.bounds)
 		at = side
 	}
 	parent := at.parent
@@ -134,7 +136,8 @@ func (e *Entry[T]) isLeaf() bool { return e.children[0] == nil }
 
 func (e *Entry[T]) refit() {
 	a, b := e.children[0], e.children[1]
-	e.count, e.bounds = a.count+b.count, a.bounds.Union(b.bounds)
+	e.count = a.count + b.count
+	e.bounds = a.bounds.Union(b.bounds)
 }
 
 func (e *Entry[T]) appendLeaves(list []*Entry[T]) []*Entry[T] {
@@ -156,7 +159,8 @@ func build[T any](leaves []*Entry[T]) *Entry[T] {
 	for _, leaf := range leaves[1:] {
 		spread = spread.Union(Around(leaf.bounds.Centre(), Vec{}))
 	}
-	branch, size := &Entry[T]{}, spread.Size()
+	branch := &Entry[T]{}
+	size := spread.Size()
 	for axis := range 3 {
 		if size.along(axis) > size.along(branch.axis) {
 			branch.axis = axis
@@ -222,7 +226,8 @@ func (t *sweepQuery) meets(b *Bounds) bool {
 		from, to, speed := low.along(axis), high.along(axis), t.move.along(axis)
 		if speed != 0 {
 			from, to = from/speed, to/speed
-			enter, leave = max(enter, min(from, to)), min(leave, max(from, to))
+			enter = max(enter, min(from, to))
+			leave = min(leave, max(from, to))
 		} else if from > 0 || to < 0 {
 			return false
 		}

@@ -91,7 +91,9 @@ func (s *Shape) world(direction Vec) Vec {
 // projection returns how far a block or a wedge reaches from its centre, backwards and forwards along an axis.
 func (s *Shape) projection(axis Vec) (low, high float64) {
 	l := s.local(axis)
-	x, y, z := math.Abs(float64(l.X*s.Half.X)), float64(l.Y*s.Half.Y), float64(l.Z*s.Half.Z)
+	x := math.Abs(float64(l.X * s.Half.X))
+	y := float64(l.Y * s.Half.Y)
+	z := float64(l.Z * s.Half.Z)
 	if s.Form == Wedge {
 		return min(-y-z, z-y, y+z) - x, max(-y-z, z-y, y+z) + x
 	}
@@ -134,7 +136,8 @@ func (s *Shape) edges() directions   { return s.axesAnd(Vec{Y: s.Half.Y, Z: s.Ha
 func (s *Shape) axesAnd(ofWedge Vec) directions {
 	d := directions{[4]Vec{s.Axes[0], s.Axes[1], s.Axes[2]}, 3}
 	if s.Form == Wedge {
-		d.list[3], d.count = s.world(ofWedge).Unit(), 4
+		d.list[3] = s.world(ofWedge).Unit()
+		d.count = 4
 	}
 	return d
 }

@@ -75,7 +75,8 @@ func project(camera *engine.Instance, position value.Vector3) (point value.Vecto
 
 // CameraRay returns the unit ray through a point of the viewport.
 func CameraRay(camera *engine.Instance, point value.Vector2, depth float32) value.Ray {
-	eye, slope := engine.Get[value.CFrame](camera, "CFrame"), point.Sub(Viewport.Scale(0.5)).Scale(1/focalLength(camera))
+	eye := engine.Get[value.CFrame](camera, "CFrame")
+	slope := point.Sub(Viewport.Scale(0.5)).Scale(1 / focalLength(camera))
 	ahead := eye.VectorToWorldSpace(value.Vector3{X: slope.X, Y: -slope.Y, Z: -1})
 	return value.Ray{Origin: eye.Position.Add(ahead.Scale(depth)), Direction: ahead.Unit()}
 }

@@ -42,7 +42,8 @@ func defineGUILayout(c *engine.Catalog) {
 			"TextFits":    func(i *engine.Instance) any { _, fits := layout.TextBounds(i); return fits },
 			"ContentText": func(i *engine.Instance) any { return layout.ContentText(i) },
 		})
-		text["TextBounds"], text["TextFits"] = member.Limited(text["TextBounds"], estimatedText), member.Limited(text["TextFits"], estimatedText)
+		text["TextBounds"] = member.Limited(text["TextBounds"], estimatedText)
+		text["TextFits"] = member.Limited(text["TextFits"], estimatedText)
 		c.Define(class, engine.Model{Members: text})
 	}
 	c.Define("ScreenGui", engine.Model{Members: engine.Members{
@@ -142,7 +143,10 @@ type watchedProperty struct {
 
 func layoutWatchOf(side *engine.Side) *layoutWatch { return engine.SideState[layoutWatch](side) }
 
-func (watch *layoutWatch) markStale(w *engine.World) { watch.stale, watch.changedAt = true, w.Frames() }
+func (watch *layoutWatch) markStale(w *engine.World) {
+	watch.stale = true
+	watch.changedAt = w.Frames()
+}
 
 func (watch *layoutWatch) add(i *engine.Instance, name string, get func(*engine.Instance) any) {
 	if slices.ContainsFunc(watch.properties, func(m *watchedProperty) bool { return m.owner == i && m.name == name }) {
@@ -163,7 +167,8 @@ func (watch *layoutWatch) fireChanges() {
 	var changed []*watchedProperty
 	for _, m := range watch.properties {
 		if now := m.get(m.owner); !value.Equal(now, m.last) {
-			m.last, changed = now, append(changed, m)
+			m.last = now
+			changed = append(changed, m)
 		}
 	}
 	for _, m := range changed {

@@ -48,7 +48,8 @@ func shownPage(pager *engine.Instance) *engine.Instance {
 }
 
 func showPage(pager, page *engine.Instance) {
-	w, old := pager.World(), shownPage(pager)
+	w := pager.World()
+	old := shownPage(pager)
 	if page == old {
 		return
 	}

@@ -75,7 +75,9 @@ func (core *coreGui) Trace(m *vm.Marker) {
 func coreGuiOf(c engine.Call) *coreGui { return engine.StateOf[coreGui](c.Self) }
 
 func setCoreGuiEnabled(c engine.Call) {
-	core, kind, enabled := coreGuiOf(c), member.ItemArg(c, 1, "CoreGuiType", ""), c.Required(2).Truthy()
+	core := coreGuiOf(c)
+	kind := member.ItemArg(c, 1, "CoreGuiType", "")
+	enabled := c.Required(2).Truthy()
 	if kind == "All" || core.disabled == nil {
 		core.disabled = map[string]bool{}
 	}
@@ -83,7 +85,8 @@ func setCoreGuiEnabled(c engine.Call) {
 }
 
 func coreGuiEnabled(c engine.Call) any {
-	core, kind := coreGuiOf(c), member.ItemArg(c, 1, "CoreGuiType", "")
+	core := coreGuiOf(c)
+	kind := member.ItemArg(c, 1, "CoreGuiType", "")
 	if kind == "All" {
 		for _, disabled := range core.disabled {
 			if disabled {

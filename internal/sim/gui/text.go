@@ -23,7 +23,8 @@ func defineGUI(c *engine.Catalog) {
 
 // namedFont returns the item of Enum.Font that matches FontFace.
 func namedFont(i *engine.Instance) any {
-	face, fonts := engine.Get[value.Font](i, "FontFace"), api.Enum("Font")
+	face := engine.Get[value.Font](i, "FontFace")
+	fonts := api.Enum("Font")
 	for _, item := range fonts.Items {
 		if named, ok := value.FontFromEnum(item.Name); ok && named.Family == face.Family && named.Weight == face.Weight && named.Style == face.Style {
 			return fonts.Value(item)

@@ -111,7 +111,8 @@ func updateInputActions(client *engine.Side, input Event) {
 	if input.State == "Change" {
 		return
 	}
-	all, d := engine.SideState[inputActions](client), devicesOf(client)
+	all := engine.SideState[inputActions](client)
+	d := devicesOf(client)
 	*all = slices.DeleteFunc(*all, (*engine.Instance).Destroyed)
 	var hearing []*engine.Instance
 	floor := math.Inf(-1)

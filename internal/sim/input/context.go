@@ -100,7 +100,8 @@ func bindAction(c engine.Call, priority, firstInput int) {
 		}
 	}
 	actions.bound++
-	added.order, actions.stack = actions.bound, append(actions.stack, added)
+	added.order = actions.bound
+	actions.stack = append(actions.stack, added)
 	slices.SortFunc(actions.stack, func(a, b *boundAction) int { return cmp.Or(cmp.Compare(b.priority, a.priority), b.order-a.order) })
 }
 

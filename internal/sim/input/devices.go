@@ -45,7 +45,9 @@ type devices struct {
 func devicesOf(side *engine.Side) *devices {
 	d := engine.StateOf[devices](side.Service("UserInputService"))
 	if d.side == nil {
-		d.side, d.pointer, d.lastKind = side, gui.Viewport.Scale(0.5), "MouseMovement"
+		d.side = side
+		d.pointer = gui.Viewport.Scale(0.5)
+		d.lastKind = "MouseMovement"
 	}
 	return d
 }
@@ -125,9 +127,11 @@ func (d *devices) press(kind, key string, down bool) {
 
 func (d *devices) move(to, delta value.Vector2) {
 	if frame := d.side.World.Frames(); frame != d.deltaFrame {
-		d.delta, d.deltaFrame = value.Vector2{}, frame
+		d.delta = value.Vector2{}
+		d.deltaFrame = frame
 	}
-	d.pointer, d.delta = to, d.delta.Add(delta)
+	d.pointer = to
+	d.delta = d.delta.Add(delta)
 	input := d.newInput("MouseMovement", "Change", noKey)
 	input.object.Store("Delta", value.Vector3{X: delta.X, Y: delta.Y})
 	input.Processed = d.moveInGUI(input)

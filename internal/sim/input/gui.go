@@ -68,7 +68,8 @@ func (d *devices) under() []*engine.Instance {
 // receivers returns the objects that get an input, and the one that keeps it from going further down.
 func receivers(under []*engine.Instance, sinks func(*engine.Instance) bool) (receiving []*engine.Instance, sink *engine.Instance) {
 	if at := slices.IndexFunc(under, sinks); at >= 0 {
-		under, sink = under[:at+1], under[at]
+		under = under[:at+1]
+		sink = under[at]
 	}
 	return slices.DeleteFunc(slices.Clone(under), func(i *engine.Instance) bool { return !interactable(i) }), sink
 }
@@ -101,7 +102,8 @@ func (d *devices) moveInGUI(input Event) (processed bool) {
 
 func (d *devices) buttonInGUI(input Event) (processed bool) {
 	receiving, sink := receivers(d.under(), SinksClicks)
-	index, down := slices.Index(mouseButtons, input.Kind), input.State == "Begin"
+	index := slices.Index(mouseButtons, input.Kind)
+	down := input.State == "Begin"
 	pressed := d.pressed[index]
 	d.pressed[index] = nil
 	if down {
@@ -153,7 +155,8 @@ func (d *devices) wheelInGUI(input Event, steps float32) (processed bool) {
 		return slices.ContainsFunc(under, sinksAll)
 	}
 	box := layout.Of(scroller)
-	room, by := box.Canvas.Sub(box.Size).Max(value.Vector2{}), value.Vector2{Y: steps * wheelStep}
+	room := box.Canvas.Sub(box.Size).Max(value.Vector2{})
+	by := value.Vector2{Y: steps * wheelStep}
 	if room.Y == 0 || member.ItemName(scroller, "ScrollingDirection") == "X" {
 		by = value.Vector2{X: by.Y}
 	}

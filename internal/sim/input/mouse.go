@@ -53,7 +53,8 @@ func MouseRay(client *engine.Side) value.Ray {
 }
 
 func fireMouseEvents(client *engine.Side, input Event) {
-	mouse, edge := devicesOf(client).mouse, map[string]string{"Begin": "Down", "End": "Up"}[input.State]
+	mouse := devicesOf(client).mouse
+	edge := map[string]string{"Begin": "Down", "End": "Up"}[input.State]
 	switch {
 	case mouse == nil:
 	case input.Kind == "MouseMovement":
@@ -95,7 +96,9 @@ const pointerReach = 1000
 
 // PointAt returns what the mouse is over. It passes through the player's own character, and an instance that may be nil.
 func PointAt(side *engine.Side, ray value.Ray, ignored *engine.Instance) (at geometry.Vec, hit space.Hit, found bool) {
-	s, from, move := parts.SpaceOn(side), geometry.VecOf(ray.Origin), geometry.VecOf(ray.Direction).Unit().Scale(pointerReach)
+	s := parts.SpaceOn(side)
+	from := geometry.VecOf(ray.Origin)
+	move := geometry.VecOf(ray.Direction).Unit().Scale(pointerReach)
 	hit, found = s.Ray(from, move, parts.Filter{Exclude: []*engine.Instance{players.CharacterOf(players.LocalPlayer(side)), ignored}}.In(s))
 	return from.Add(move.Scale(hit.Time)), hit, found
 }

@@ -13,7 +13,8 @@ import (
 // faceAt returns the face of a part's box that a position is on, and the position in
 // the part's own space, where the box runs from -0.5 to 0.5.
 func faceAt(part *engine.Instance, position value.Vector3) (face string, within value.Vector3) {
-	at, size := engine.Get[value.CFrame](part, "CFrame").PointToObjectSpace(position), engine.Get[value.Vector3](part, "Size")
+	at := engine.Get[value.CFrame](part, "CFrame").PointToObjectSpace(position)
+	size := engine.Get[value.Vector3](part, "Size")
 	within = value.Vector3{X: at.X / size.X, Y: at.Y / size.Y, Z: at.Z / size.Z}
 	outwards := []float32{within.X, within.Y, within.Z, -within.X, -within.Y, -within.Z}
 	return []string{"Right", "Top", "Back", "Left", "Bottom", "Front"}[max(slices.Index(outwards, slices.Max(outwards)), 0)], within

@@ -44,7 +44,9 @@ var (
 )
 
 func sendKey(c engine.Call, d *devices) {
-	down, key, repeated := c.Required(1).Truthy(), member.ItemArg(c, 2, "KeyCode", ""), c.Arg(3).Truthy()
+	down := c.Required(1).Truthy()
+	key := member.ItemArg(c, 2, "KeyCode", "")
+	repeated := c.Arg(3).Truthy()
 	switch {
 	case slices.Contains(reservedKeys, key):
 		c.World.Fail("SendKey: %s is permanently bound to a core action", key)
@@ -76,8 +78,11 @@ func sendPosition(c engine.Call, d *devices) {
 type virtualButtons [3]bool
 
 func sendMouseButton(c engine.Call, d *devices) {
-	kind, down, clicks := member.ItemArg(c, 2, "UserInputType", ""), c.Required(3).Truthy(), member.IntOr(c, 4, 0)
-	button, buttons := slices.Index(mouseButtons, kind), engine.StateOf[virtualButtons](c.Self)
+	kind := member.ItemArg(c, 2, "UserInputType", "")
+	down := c.Required(3).Truthy()
+	clicks := member.IntOr(c, 4, 0)
+	button := slices.Index(mouseButtons, kind)
+	buttons := engine.StateOf[virtualButtons](c.Self)
 	if button < 0 {
 		c.World.Fail("SendMouseButton: the button must be MouseButton1, MouseButton2 or MouseButton3")
 	} else if buttons[button] == down {

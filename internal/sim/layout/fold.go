@@ -119,7 +119,8 @@ func (n *node) usesArea() [2]bool {
 	if n.aspect != nil || item(i, "SizeConstraint") != "RelativeXY" {
 		return [2]bool{true, true}
 	}
-	size, position := engine.Get[value.UDim2](i, "Size"), engine.Get[value.UDim2](i, "Position")
+	size := engine.Get[value.UDim2](i, "Size")
+	position := engine.Get[value.UDim2](i, "Position")
 	wraps := IsText(i) && axes(i, "AutomaticSize")[horizontal]
 	return [2]bool{size.X.Scale != 0 || position.X.Scale != 0 || wraps, size.Y.Scale != 0 || position.Y.Scale != 0}
 }

@@ -79,7 +79,8 @@ func alignment(layout *engine.Instance) vec {
 }
 
 func (g *group) arrangeGrid(items []*node, cells int, area vec) {
-	main, gap := g.direction(), resolve(engine.Get[value.UDim2](g.layout, "CellPadding"), area)
+	main := g.direction()
+	gap := resolve(engine.Get[value.UDim2](g.layout, "CellPadding"), area)
 	g.cell = resolve(engine.Get[value.UDim2](g.layout, "CellSize"), area)
 	if aspect := g.layout.Find(false, func(i *engine.Instance) bool { return i.IsA("UIAspectRatioConstraint") }); aspect != nil {
 		g.cell = (&node{aspect: aspect}).constrain(g.cell, area)
@@ -88,7 +89,8 @@ func (g *group) arrangeGrid(items []*node, cells int, area vec) {
 	if cells == 0 {
 		return
 	}
-	stride, perLine := g.cell.add(gap), cells
+	stride := g.cell.add(gap)
+	perLine := cells
 	if fitting := math.Floor((area[main]+gap[main])/stride[main] + slack); fitting < float64(perLine) {
 		perLine = int(max(fitting, 1))
 	}
@@ -96,9 +98,12 @@ func (g *group) arrangeGrid(items []*node, cells int, area vec) {
 		perLine = min(perLine, most)
 	}
 	var count vec
-	count[main], count[1-main] = float64(perLine), float64((cells+perLine-1)/perLine)
-	g.content, g.CellCount = count.mul(stride).sub(gap), count.vector2()
-	start, corner := area.sub(g.content).mul(alignment(g.layout)), item(g.layout, "StartCorner")
+	count[main] = float64(perLine)
+	count[1-main] = float64((cells + perLine - 1) / perLine)
+	g.content = count.mul(stride).sub(gap)
+	g.CellCount = count.vector2()
+	start := area.sub(g.content).mul(alignment(g.layout))
+	corner := item(g.layout, "StartCorner")
 	for n, each := range items {
 		var at vec
 		at[main], at[1-main] = float64(n%perLine), float64(n/perLine)
@@ -118,11 +123,13 @@ const slack = 1e-3
 
 // arrangeTable treats each item as a line, and its children as the cells.
 func (g *group) arrangeTable(lines []*node, area vec) {
-	across, gap := g.direction(), resolve(engine.Get[value.UDim2](g.layout, "Padding"), area)
+	across := g.direction()
+	gap := resolve(engine.Get[value.UDim2](g.layout, "Padding"), area)
 	if item(g.layout, "MajorAxis") == "ColumnMajor" {
 		across = 1 - across
 	}
-	along, cells := 1-across, make([][]*node, len(lines))
+	along := 1 - across
+	cells := make([][]*node, len(lines))
 	var tracks [2][]float64
 	tracks[across] = make([]float64, len(lines))
 	for n, line := range lines {
@@ -133,25 +140,32 @@ func (g *group) arrangeTable(lines []*node, area vec) {
 			if m == len(tracks[along]) {
 				tracks[along] = append(tracks[along], 0)
 			}
-			tracks[along][m], tracks[across][n] = max(tracks[along][m], cell.size[along]), max(tracks[across][n], cell.size[across])
+			tracks[along][m] = max(tracks[along][m], cell.size[along])
+			tracks[across][n] = max(tracks[across][n], cell.size[across])
 		}
 	}
 	var starts [2][]float64
 	for axis, fills := range [2]string{"FillEmptySpaceColumns", "FillEmptySpaceRows"} {
-		count, next := float64(len(tracks[axis])), 0.0
+		count := float64(len(tracks[axis]))
+		next := 0.0
 		for n := range tracks[axis] {
 			if g.layout.Get(fills) == true {
 				tracks[axis][n] = (area[axis] - float64(gap[axis]*(count-1))) / count
 			}
-			starts[axis], next = append(starts[axis], next), next+tracks[axis][n]+gap[axis]
+			starts[axis] = append(starts[axis], next)
+			next = next + tracks[axis][n] + gap[axis]
 		}
 		g.content[axis] = max(next-gap[axis], 0)
 	}
 	for n, line := range lines {
-		line.size, line.position = g.content, area.sub(g.content).mul(alignment(g.layout))
-		line.size[across], line.position[across] = tracks[across][n], line.position[across]+starts[across][n]
+		line.size = g.content
+		line.position = area.sub(g.content).mul(alignment(g.layout))
+		line.size[across] = tracks[across][n]
+		line.position[across] = line.position[across] + starts[across][n]
 		for m, cell := range cells[n] {
-			cell.pinned, cell.size, cell.position = true, line.size, vec{}
+			cell.pinned = true
+			cell.size = line.size
+			cell.position = vec{}
 			cell.size[along], cell.position[along] = tracks[along][m], starts[along][m]
 		}
 	}
@@ -166,8 +180,11 @@ func PageIndex(layout *engine.Instance, items []*engine.Instance) int {
 }
 
 func (g *group) arrangePages(pages []*node, area vec) {
-	main, current := g.direction(), PageIndex(g.layout, g.items)
-	gap, next, scrolled := length(engine.Get[value.UDim](g.layout, "Padding"), area[main]), 0.0, 0.0
+	main := g.direction()
+	current := PageIndex(g.layout, g.items)
+	gap := length(engine.Get[value.UDim](g.layout, "Padding"), area[main])
+	next := 0.0
+	scrolled := 0.0
 	g.content = vec{}
 	for n, page := range pages {
 		page.measure(area)
@@ -175,8 +192,10 @@ func (g *group) arrangePages(pages []*node, area vec) {
 		if n == current {
 			scrolled = next - page.position[main]
 		}
-		page.position[main], next = next, next+page.outer()[main]+gap
-		g.content[main], g.content[1-main] = next-gap, max(g.content[1-main], page.outer()[1-main])
+		page.position[main] = next
+		next = next + page.outer()[main] + gap
+		g.content[main] = next - gap
+		g.content[1-main] = max(g.content[1-main], page.outer()[1-main])
 	}
 	for _, page := range pages {
 		page.position[main] -= scrolled

@@ -106,7 +106,8 @@ func rootOf(i *engine.Instance) *engine.Instance {
 // layoutsOf drops the trees that are out of date.
 func layoutsOf(root *engine.Instance) *layouts {
 	state := engine.StateOf[layouts](root)
-	area, moves := areaOf(root), engine.WorldState[moveCount](root.World()).count
+	area := areaOf(root)
+	moves := engine.WorldState[moveCount](root.World()).count
 	if state.area != area || state.moves != moves {
 		*state = layouts{area: area, moves: moves}
 	}
@@ -284,7 +285,8 @@ func At(boxes []Box, point value.Vector2) (objects []*engine.Instance) {
 func (b Box) shows() bool {
 	reach := b.Rect
 	if b.Rotation != 0 {
-		centre, radius := b.Rect.Min.Lerp(b.Rect.Max, 0.5), float32(b.Rect.Size().Magnitude()/2)
+		centre := b.Rect.Min.Lerp(b.Rect.Max, 0.5)
+		radius := float32(b.Rect.Size().Magnitude() / 2)
 		half := value.Vector2{X: radius, Y: radius}
 		reach = value.Rect{Min: centre.Sub(half), Max: centre.Add(half)}
 	}

@@ -37,11 +37,13 @@ func (l list) arrange(items []*node, folded totals) (content vec) {
 	if len(items) == 0 {
 		return content
 	}
-	cross, lines := 1-l.main, l.breakLines(items)
+	cross := 1 - l.main
+	lines := l.breakLines(items)
 	content[cross] = -l.gap(cross)
 	for _, each := range lines {
 		l.stretch(each)
-		content[l.main], content[cross] = max(content[l.main], each.size[l.main]), content[cross]+each.size[cross]+l.gap(cross)
+		content[l.main] = max(content[l.main], each.size[l.main])
+		content[cross] = content[cross] + each.size[cross] + l.gap(cross)
 	}
 	if spare := l.area[cross] - content[cross]; l.flex(cross) == "Fill" && spare > 0 {
 		for _, each := range lines {
@@ -54,7 +56,8 @@ func (l list) arrange(items []*node, folded totals) (content vec) {
 		along, step := l.spread(l.main, each.size[l.main], len(each.items))
 		for _, n := range each.items {
 			l.alignInLine(n, across, each.size[cross])
-			n.position[l.main], along = along, along+n.outer()[l.main]+step
+			n.position[l.main] = along
+			along = along + n.outer()[l.main] + step
 		}
 		across += each.size[cross] + between
 	}
@@ -62,24 +65,29 @@ func (l list) arrange(items []*node, folded totals) (content vec) {
 }
 
 func (l list) breakLines(items []*node) (lines []*line) {
-	wraps, gap := l.layout.Get("Wraps") == true, l.gap(l.main)
+	wraps := l.layout.Get("Wraps") == true
+	gap := l.gap(l.main)
 	var last *line
 	for _, n := range items {
 		n.measure(l.area)
 		size := n.outer()
 		if last == nil || wraps && last.size[l.main]+gap+size[l.main] > l.area[l.main]+slack {
 			last = &line{}
-			last.size[l.main], lines = -gap, append(lines, last)
+			last.size[l.main] = -gap
+			lines = append(lines, last)
 		}
 		last.items = append(last.items, n)
-		last.size[l.main], last.size[1-l.main] = last.size[l.main]+gap+size[l.main], max(last.size[1-l.main], size[1-l.main])
+		last.size[l.main] = last.size[l.main] + gap + size[l.main]
+		last.size[1-l.main] = max(last.size[1-l.main], size[1-l.main])
 	}
 	return lines
 }
 
 // stretch shares a line's spare room, or its overflow, among the items that flex.
 func (l list) stretch(each *line) {
-	spare, weights, total := l.area[l.main]-each.size[l.main], make([]float64, len(each.items)), 0.0
+	spare := l.area[l.main] - each.size[l.main]
+	weights := make([]float64, len(each.items))
+	total := 0.0
 	for at, n := range each.items {
 		growth, shrinking := l.ratios(n)
 		weights[at] = growth
@@ -118,7 +126,9 @@ func (l list) ratios(n *node) (growth, shrinking float64) {
 
 // spread returns where the first of several things starts on an axis, and the space between them.
 func (l list) spread(axis int, used float64, count int) (start, between float64) {
-	spare, gap, n := l.area[axis]-used, l.gap(axis), float64(count)
+	spare := l.area[axis] - used
+	gap := l.gap(axis)
+	n := float64(count)
 	switch flex := l.flex(axis); {
 	case spare <= 0:
 	case flex == "SpaceBetween" && count > 1:
@@ -132,7 +142,8 @@ func (l list) spread(axis int, used float64, count int) (start, between float64)
 }
 
 func (l list) alignInLine(n *node, start, thickness float64) {
-	cross, own := 1-l.main, ""
+	cross := 1 - l.main
+	own := ""
 	if n.flex != nil && item(n.flex, "ItemLineAlignment") != "Automatic" {
 		own = item(n.flex, "ItemLineAlignment")
 	}

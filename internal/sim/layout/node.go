@@ -41,7 +41,8 @@ func (t *tree) addChildren(n *node, holder *engine.Instance) {
 		switch {
 		case child.IsA("GuiObject"):
 			member := t.newNode(child)
-			n.children, g.members = append(n.children, member), append(g.members, member)
+			n.children = append(n.children, member)
+			g.members = append(g.members, member)
 		case child.IsA("Folder"):
 			t.addChildren(n, child)
 		case child.IsA("UIGridStyleLayout") && g.layout == nil:
@@ -123,7 +124,8 @@ func (n *node) constrain(size, area vec) vec {
 	if n.aspect == nil || number(n.aspect, "AspectRatio") <= 0 {
 		return size
 	}
-	ratio, room := number(n.aspect, "AspectRatio"), size
+	ratio := number(n.aspect, "AspectRatio")
+	room := size
 	width := size[horizontal]
 	if item(n.aspect, "AspectType") == "ScaleWithParentSize" {
 		room = area
@@ -175,10 +177,14 @@ type transform struct {
 
 // computeBoxes works out the boxes of the node and all under it. The area is its parent's inside.
 func (n *node) computeBoxes(parent transform, area vec) {
-	i, inner := n.Instance, transform{scale: parent.scale * n.uiScale, rotation: parent.rotation, clip: parent.clip}
-	size, corner, isObject := n.size.times(inner.scale), parent.origin.add(n.position.times(parent.scale)), i.IsA("GuiObject")
+	i := n.Instance
+	inner := transform{scale: parent.scale * n.uiScale, rotation: parent.rotation, clip: parent.clip}
+	size := n.size.times(inner.scale)
+	corner := parent.origin.add(n.position.times(parent.scale))
+	isObject := i.IsA("GuiObject")
 	if !isObject && n.uiScale > 0 {
-		size, n.size = n.size, n.size.times(1/n.uiScale) // a collector keeps its area, and scales what is in it
+		size = n.size
+		n.size = n.size.times(1 / n.uiScale) // a collector keeps its area, and scales what is in it
 	}
 	inner.centre = corner.add(size.times(0.5))
 	inner.pivot = inner.centre.turned(parent.centre, parent.rotation).add(parent.pivot.sub(parent.centre))
@@ -186,10 +192,14 @@ func (n *node) computeBoxes(parent transform, area vec) {
 		inner.rotation += number(i, "Rotation")
 	}
 	shown := corner.add(inner.pivot.sub(inner.centre))
-	n.Rect, n.Size = value.Rect{Min: shown.vector2(), Max: shown.add(size).vector2()}, size.vector2()
-	n.Rotation, n.Clip, n.Scale = float32(inner.rotation), parent.clip, float32(inner.scale)
+	n.Rect = value.Rect{Min: shown.vector2(), Max: shown.add(size).vector2()}
+	n.Size = size.vector2()
+	n.Rotation = float32(inner.rotation)
+	n.Clip = parent.clip
+	n.Scale = float32(inner.scale)
 
-	inside, scrolls := n.size, i.IsA("ScrollingFrame")
+	inside := n.size
+	scrolls := i.IsA("ScrollingFrame")
 	if scrolls {
 		var scrolled vec
 		inside, scrolled = n.scroll(area, inner.scale)
@@ -202,7 +212,8 @@ func (n *node) computeBoxes(parent transform, area vec) {
 	before, after := n.margins(inside)
 	inner.origin = corner.add(before.times(inner.scale))
 	for _, g := range n.groups {
-		g.Content, g.CellSize = g.content.times(inner.scale).vector2(), g.cell.times(inner.scale).vector2()
+		g.Content = g.content.times(inner.scale).vector2()
+		g.CellSize = g.cell.times(inner.scale).vector2()
 	}
 	for _, child := range n.children {
 		child.computeBoxes(inner, inside.sub(before).sub(after))
@@ -218,9 +229,12 @@ func (n *node) scroll(parentArea vec, scale float64) (inside, scrolled vec) {
 		asked = grow(asked, n.arrange(canvas), automatic)
 		canvas = asked.atLeast(n.size)
 	}
-	window, least, direction := n.size, n.size, item(i, "ScrollingDirection")
+	window := n.size
+	least := n.size
+	direction := item(i, "ScrollingDirection")
 	for axis, bar := range [2]struct{ inset, without string }{{"HorizontalScrollBarInset", "Y"}, {"VerticalScrollBarInset", "X"}} {
-		shows, thickness := canvas[axis] > n.size[axis] && direction != bar.without, float64(whole(i, "ScrollBarThickness"))
+		shows := canvas[axis] > n.size[axis] && direction != bar.without
+		thickness := float64(whole(i, "ScrollBarThickness"))
 		if shows {
 			window[1-axis] -= thickness
 		}
@@ -229,6 +243,7 @@ func (n *node) scroll(parentArea vec, scale float64) (inside, scrolled vec) {
 		}
 	}
 	inside = asked.atLeast(least)
-	n.Canvas, n.Window = inside.times(scale).vector2(), window.times(scale).vector2()
+	n.Canvas = inside.times(scale).vector2()
+	n.Window = window.times(scale).vector2()
 	return inside, vecOf(engine.Get[value.Vector2](i, "CanvasPosition")).atMost(inside.sub(least).times(scale)).atLeast(vec{})
 }

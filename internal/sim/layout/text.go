@@ -72,7 +72,8 @@ func (t text) lines(width float64, each func(line string)) {
 			}
 			next := end
 			if space := strings.LastIndexByte(rest[:end+1], ' '); space >= 0 {
-				end, next = space, space+1
+				end = space
+				next = space + 1
 			}
 			each(rest[:end])
 			rest = rest[next:]
@@ -82,7 +83,10 @@ func (t text) lines(width float64, each func(line string)) {
 
 func (t text) measure(room vec) vec {
 	longest, count := 0, 0
-	t.lines(room[horizontal], func(line string) { longest, count = max(longest, utf8.RuneCountInString(line)), count+1 })
+	t.lines(room[horizontal], func(line string) {
+		longest = max(longest, utf8.RuneCountInString(line))
+		count = count + 1
+	})
 	return vec{math.Ceil(float64(longest) * t.size * glyphWidth), t.size + float64(float64(count-1)*t.size*t.lineHeight)}
 }
 
@@ -107,11 +111,13 @@ func (t text) overflows(room vec) bool {
 func (n *node) fittedText() (t text, room vec) {
 	i := n.Instance
 	before, after := n.margins(n.size)
-	t, room = textOf(i), n.size.sub(before).sub(after)
+	t = textOf(i)
+	room = n.size.sub(before).sub(after)
 	if i.Get("TextScaled") == true {
 		least, most := 1, maxScaledSize
 		if limit := i.Find(false, func(child *engine.Instance) bool { return child.IsA("UITextSizeConstraint") }); limit != nil {
-			least, most = whole(limit, "MinTextSize"), min(whole(limit, "MaxTextSize"), most)
+			least = whole(limit, "MinTextSize")
+			most = min(whole(limit, "MaxTextSize"), most)
 		}
 		t.size = float64(max(least, sort.Search(most, func(below int) bool {
 			t.size = float64(below + 1)
@@ -134,7 +140,8 @@ func Lines(i *engine.Instance) (lines []Line) {
 	t, room := n.fittedText()
 	before, _ := n.margins(n.size)
 	align := vec{share(item(i, "TextXAlignment")), share(item(i, "TextYAlignment"))}
-	height, scale := t.measure(room)[vertical], float64(n.Scale)
+	height := t.measure(room)[vertical]
+	scale := float64(n.Scale)
 	t.lines(room[horizontal], func(line string) {
 		size := vec{float64(float64(utf8.RuneCountInString(line)) * t.size * glyphWidth), height}
 		corner := before.add(room.sub(size).mul(align)).add(vec{0, t.size * t.lineHeight}.times(float64(len(lines))))

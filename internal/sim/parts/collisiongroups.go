@@ -77,7 +77,9 @@ func registerGroup(c engine.Call) {
 }
 
 func renameGroup(c engine.Call) {
-	groups, from, to := changeableGroups(c), ownGroupArg(c, 1), ownGroupArg(c, 2)
+	groups := changeableGroups(c)
+	from := ownGroupArg(c, 1)
+	to := ownGroupArg(c, 2)
 	if groups.Has(from) && groups.Has(to) && from != to {
 		c.World.Fail("Could not rename collision group, as %q already exists.", to)
 	}

@@ -102,7 +102,8 @@ func agentArg(c engine.Call) space.Agent {
 func computePath(path *engine.Instance, from, to geometry.Vec) {
 	var links []space.Link
 	for _, link := range Tracked(path.Side(), "PathfindingLink") {
-		first, last := engine.Get[*engine.Instance](link, "Attachment0"), engine.Get[*engine.Instance](link, "Attachment1")
+		first := engine.Get[*engine.Instance](link, "Attachment0")
+		last := engine.Get[*engine.Instance](link, "Attachment1")
 		if first == nil || last == nil {
 			continue
 		}
@@ -112,8 +113,10 @@ func computePath(path *engine.Instance, from, to geometry.Vec) {
 			links = append(links, space.Link{From: way.To, To: way.From, Label: way.Label})
 		}
 	}
-	r, status := engine.StateOf[pathState](path), "NoPath"
-	r.waypoints, r.blocked = SpaceOn(path.Side()).FindPath(r.agent, from, to, links), 0
+	r := engine.StateOf[pathState](path)
+	status := "NoPath"
+	r.waypoints = SpaceOn(path.Side()).FindPath(r.agent, from, to, links)
+	r.blocked = 0
 	path.World().VM.Charge(len(r.waypoints) * waypointSize)
 	if len(r.waypoints) > 0 {
 		status = "Success"
@@ -122,7 +125,8 @@ func computePath(path *engine.Instance, from, to geometry.Vec) {
 }
 
 func checkOcclusion(c engine.Call) any {
-	r, start := engine.StateOf[pathState](c.Self), member.IntOr(c, 1, -1)
+	r := engine.StateOf[pathState](c.Self)
+	start := member.IntOr(c, 1, -1)
 	if start < 0 || start > len(r.waypoints) {
 		c.World.Fail("start must be from 0 to the number of waypoints")
 	}
@@ -153,13 +157,17 @@ func (watch *pathWatch) Trace(m *vm.Marker) {
 }
 
 func watchPath(path *engine.Instance, _ bool) {
-	side, r := path.Side(), engine.StateOf[pathState](path)
-	watch, s := engine.StateOf[pathWatch](side.Service("PathfindingService")), SpaceOn(side)
+	side := path.Side()
+	r := engine.StateOf[pathState](path)
+	watch := engine.StateOf[pathWatch](side.Service("PathfindingService"))
+	s := SpaceOn(side)
 	if !r.watched {
-		r.watched, watch.paths = true, append(watch.paths, path)
+		r.watched = true
+		watch.paths = append(watch.paths, path)
 	}
 	if len(watch.paths) > maxWatchedPaths {
-		engine.StateOf[pathState](watch.paths[0]).watched, watch.paths = false, watch.paths[1:]
+		engine.StateOf[pathState](watch.paths[0]).watched = false
+		watch.paths = watch.paths[1:]
 	}
 	if !watch.started {
 		watch.started = true
@@ -174,7 +182,8 @@ func (watch *pathWatch) check(w *engine.World, s *space.Space) {
 	if w.Now() < watch.due {
 		return
 	}
-	watch.revision, watch.due = s.Revision(), w.Now()+engine.TicksOf(pathCheckSeconds)
+	watch.revision = s.Revision()
+	watch.due = w.Now() + engine.TicksOf(pathCheckSeconds)
 	watch.paths = slices.DeleteFunc(watch.paths, func(path *engine.Instance) bool {
 		r := engine.StateOf[pathState](path)
 		r.watched = path.Event("Blocked").HasListeners() || path.Event("Unblocked").HasListeners()

@@ -105,7 +105,8 @@ func carriedBy(from, to value.CFrame, i *engine.Instance, at value.CFrame) value
 	if state.pivot != from || state.at != at {
 		state.offset = from.ToObjectSpace(at)
 	}
-	state.pivot, state.at = to, to.Mul(state.offset)
+	state.pivot = to
+	state.at = to.Mul(state.offset)
 	return state.at
 }
 
@@ -117,7 +118,8 @@ func PivotTo(i *engine.Instance, to value.CFrame) {
 		i.Assign("CFrame", to)
 		return
 	}
-	from, parts := PivotOf(i), In(i)
+	from := PivotOf(i)
+	parts := In(i)
 	for _, each := range append(i.Descendants(), i) {
 		if each == i && lead == nil {
 			each.Store("WorldPivot", to)
@@ -127,7 +129,8 @@ func PivotTo(i *engine.Instance, to value.CFrame) {
 	}
 	var moved []*engine.Instance
 	for _, part := range parts {
-		before, at := CFrameOf(part), carriedBy(from, to, part, CFrameOf(part))
+		before := CFrameOf(part)
+		at := carriedBy(from, to, part, CFrameOf(part))
 		if part == lead {
 			at = to.Mul(engine.Get[value.CFrame](part, "PivotOffset").Inverse())
 		}
@@ -182,7 +185,8 @@ func scaleTo(c engine.Call) {
 	if !(scale > 0) || math.IsInf(float64(scale), 0) {
 		c.World.Fail("Model:ScaleTo() requires a positive scale factor")
 	}
-	pivot, factor := PivotOf(c.Self), scale/engine.Get[float32](c.Self, "Scale")
+	pivot := PivotOf(c.Self)
+	factor := scale / engine.Get[float32](c.Self, "Scale")
 	about := func(centre value.Vector3, at value.CFrame) value.CFrame {
 		return value.CFrame{Position: centre.Add(at.Position.Sub(centre).Scale(factor)), Rotation: at.Rotation}
 	}
@@ -223,7 +227,8 @@ func scaleTo(c engine.Call) {
 }
 
 func bulkMoveTo(c engine.Call) {
-	parts, places := partsArg(c, 1), member.TableArg(c, 2, "Array")
+	parts := partsArg(c, 1)
+	places := member.TableArg(c, 2, "Array")
 	allEvents := member.ItemArg(c, 3, "BulkMoveMode", "FireAllEvents") == "FireAllEvents"
 	if len(parts) != places.Len() {
 		c.World.Fail("partList and cframeList must have the same length")

@@ -151,7 +151,8 @@ func boxArg(c engine.Call) geometry.Shape {
 
 // castShape takes the direction from argument n, and the parameters from the next.
 func castShape(c engine.Call, shape geometry.Shape, n int, except *engine.Instance) any {
-	move, wanted := VecArg(c, n), raycastFilterArg(c, n+1).In(space.Of(c.Self))
+	move := VecArg(c, n)
+	wanted := raycastFilterArg(c, n+1).In(space.Of(c.Self))
 	if !(move.Length() <= maxCastLength) {
 		c.World.Fail("Attempt to shapecast with distance %g. The maximum distance is %d.", move.Length(), maxCastLength)
 	}
@@ -184,10 +185,15 @@ func shapecast(c engine.Call) any {
 
 // overlapping answers a query whose OverlapParams are argument n.
 func overlapping(c engine.Call, n int, find func(s *space.Space, depth float64, wanted func(*space.Part) bool) []*space.Part) any {
-	s, f, limit, depth := space.Of(c.Self), Filter{}, 0, 0.0
+	s := space.Of(c.Self)
+	f := Filter{}
+	limit := 0
+	depth := 0.0
 	if !c.Arg(n).IsNil() {
 		params := member.DataArg[*datatype.OverlapParams](c, n, "OverlapParams")
-		f, limit, depth = filterOf(&params.QueryFilter), int(params.MaxParts), float64(params.Tolerance)
+		f = filterOf(&params.QueryFilter)
+		limit = int(params.MaxParts)
+		depth = float64(params.Tolerance)
 	}
 	f.ignoreTerrain = true
 	return partList(c.World, firstParts(find(s, depth, f.In(s)), limit))
@@ -225,7 +231,8 @@ func partBoundsIn(c engine.Call, shape geometry.Shape) any {
 }
 
 func arePartsTouchingOthers(c engine.Call) any {
-	parts, depth := partsArg(c, 1), c.OptNumber(2, space.Adjacent)
+	parts := partsArg(c, 1)
+	depth := c.OptNumber(2, space.Adjacent)
 	return slices.ContainsFunc(parts, func(part *engine.Instance) bool {
 		shape := space.ShapeOf(part)
 		return len(space.Of(c.Self).Overlapping(&shape, depth, func(p *space.Part) bool { return !slices.Contains(parts, p.Instance) })) > 0
@@ -234,7 +241,8 @@ func arePartsTouchingOthers(c engine.Call) any {
 
 func findPartOnRay(filterArg func(engine.Call, int) Filter, waterArg int) engine.Behaviour {
 	return member.Method(func(c engine.Call) vm.Result {
-		ray, f := member.DataArg[value.Ray](c, 1, "Ray"), filterArg(c, 2)
+		ray := member.DataArg[value.Ray](c, 1, "Ray")
+		f := filterArg(c, 2)
 		f.ignoreWater = c.Arg(waterArg).Truthy()
 		found := cast(c, geometry.Point(geometry.VecOf(ray.Origin)), shortened(geometry.VecOf(ray.Direction)), f.In(space.Of(c.Self)))
 		if hit, ok := found.(*datatype.RaycastResult); ok {

@@ -80,7 +80,8 @@ type simulation struct {
 func simulationOf(side *engine.Side) *simulation {
 	sim := engine.StateOf[simulation](side.Game)
 	if sim.workspace == nil {
-		sim.workspace, sim.tracked = side.Service("Workspace"), map[string][]*engine.Instance{}
+		sim.workspace = side.Service("Workspace")
+		sim.tracked = map[string][]*engine.Instance{}
 	}
 	return sim
 }
@@ -111,12 +112,14 @@ type trackedState struct{ now bool }
 
 // Track keeps an instance in the list that Tracked returns, for as long as it is in the Workspace.
 func Track(i *engine.Instance) {
-	state, present := engine.StateOf[trackedState](i), InWorkspace(i)
+	state := engine.StateOf[trackedState](i)
+	present := InWorkspace(i)
 	if state.now == present {
 		return
 	}
 	state.now = present
-	tracked, class := simulationOf(i.Side()).tracked, i.ClassName()
+	tracked := simulationOf(i.Side()).tracked
+	class := i.ClassName()
 	tracked[class] = member.SetListed(tracked[class], i, present)
 }
 

@@ -42,7 +42,9 @@ func (sim *simulation) fireTouches(touches []space.Touch) {
 }
 
 func touchingParts(c engine.Call) any {
-	root, own, shape := space.RootOf(c.Self), space.PartOf(c.Self), space.ShapeOf(c.Self)
+	root := space.RootOf(c.Self)
+	own := space.PartOf(c.Self)
+	shape := space.ShapeOf(c.Self)
 	if root == nil {
 		return c.World.List(nil)
 	}

@@ -26,7 +26,8 @@ func defineAnimation(c *engine.Catalog) {
 		"Play": member.AsInert(member.Action(playTrack), "no joint moves; the track's state and events follow"),
 		"Stop": member.Action(func(c engine.Call) { trackOf(c.Self).stop(c.OptNumber(1, defaultFade)) }),
 		"AdjustSpeed": member.Action(func(c engine.Call) {
-			t, speed := trackOf(c.Self), c.OptNumber(1, 1)
+			t := trackOf(c.Self)
+			speed := c.OptNumber(1, 1)
 			t.change(func() { t.speed = speed })
 		}),
 		"AdjustWeight":  member.Action(func(c engine.Call) { trackOf(c.Self).fadeTo(c.OptNumber(1, 1), c.OptNumber(2, defaultFade)) }),
@@ -76,7 +77,10 @@ func (tracks *loadedTracks) Trace(m *vm.Marker) {
 func trackOf(i *engine.Instance) *track {
 	t := engine.StateOf[track](i)
 	if t.owner == nil {
-		t.owner, t.animator, t.speed, t.weightTo = i, i, 1, 1
+		t.owner = i
+		t.animator = i
+		t.speed = 1
+		t.weightTo = 1
 		t.ended = func() { t.stop(defaultFade) }
 		t.looped = func() { i.Fire("DidLoop") }
 	}
@@ -84,7 +88,8 @@ func trackOf(i *engine.Instance) *track {
 }
 
 func loadAnimation(c engine.Call) any {
-	animation, animator := c.OptInstance(1), c.Self
+	animation := c.OptInstance(1)
+	animator := c.Self
 	if animation == nil || !animation.IsA("Animation") {
 		c.World.Fail("LoadAnimation requires an Animation object")
 	} else if !animator.InGame() {
@@ -143,11 +148,17 @@ func (t *track) weight() float64 {
 
 func (t *track) fadeTo(weight, seconds float64) {
 	now := t.owner.World().Now()
-	t.weightFrom, t.weightTo, t.fadeStart, t.fadeEnd = t.weight(), weight, now, now+engine.TicksOf(seconds)
+	t.weightFrom = t.weight()
+	t.weightTo = weight
+	t.fadeStart = now
+	t.fadeEnd = now + engine.TicksOf(seconds)
 }
 
 func playTrack(c engine.Call) {
-	t, fade, weight, speed := trackOf(c.Self), c.OptNumber(1, defaultFade), c.OptNumber(2, 1), c.OptNumber(3, 1)
+	t := trackOf(c.Self)
+	fade := c.OptNumber(1, defaultFade)
+	weight := c.OptNumber(2, 1)
+	speed := c.OptNumber(3, 1)
 	t.fadeTo(weight, fade)
 	if t.fadeOut != nil {
 		t.fadeOut.Cancel()

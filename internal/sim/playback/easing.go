@@ -30,7 +30,8 @@ var easingIn = map[string]func(float64) float64{
 	"Bounce": func(t float64) float64 {
 		// Each arc is half as long as the next, and so a quarter as high.
 		const span = 2.75
-		x, start := float64(t*span), 0.0
+		x := float64(t * span)
+		start := 0.0
 		for width := 0.25; ; width *= 2 {
 			if x <= start+width {
 				fromMiddle := x - start - float64(width/2)
@@ -117,14 +118,17 @@ func smoothDamp(c engine.Call) []any {
 		return value.Vector3{}
 	}
 	current, target, velocity := axes(1), axes(2), axes(3)
-	smoothTime, dt := max(c.Number(4), 1e-4), c.OptNumber(6, 1.0/60)
+	smoothTime := max(c.Number(4), 1e-4)
+	dt := c.OptNumber(6, 1.0/60)
 	offset := current.Sub(target)
 	if reach := float32(c.OptNumber(5, math.Inf(1)) * smoothTime); offset.Magnitude() > reach {
 		offset = offset.Unit().Scale(reach)
 	}
 	omega := 2 / smoothTime
-	decay, drift := float32(math.Exp(-omega*dt)), velocity.Add(offset.Scale(float32(omega))).Scale(float32(dt))
-	position, speed := current.Sub(offset).Add(offset.Add(drift).Scale(decay)), velocity.Sub(drift.Scale(float32(omega))).Scale(decay)
+	decay := float32(math.Exp(-omega * dt))
+	drift := velocity.Add(offset.Scale(float32(omega))).Scale(float32(dt))
+	position := current.Sub(offset).Add(offset.Add(drift).Scale(decay))
+	speed := velocity.Sub(drift.Scale(float32(omega))).Scale(decay)
 	switch c.World.VM.TypeName(c.Arg(1)) {
 	case "number":
 		return member.Results(position.X, speed.X)

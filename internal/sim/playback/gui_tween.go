@@ -19,7 +19,8 @@ func defineGUITweens(c *engine.Catalog) {
 func guiTween(properties ...string) engine.Behaviour {
 	return member.Query(func(c engine.Call) any {
 		var goals []tweenGoal
-		busy, rest := false, len(properties)
+		busy := false
+		rest := len(properties)
 		for n, name := range properties {
 			goals = append(goals, tweenGoal{property: c.Self.Class().Member(name), to: member.DataArg[value.UDim2](c, n+1, "UDim2")})
 			busy = busy || tweensOf(c.Self.Side()).tweenOf[tweenedProperty{c.Self, name}].moving()

@@ -40,7 +40,8 @@ func (p *playhead) now() float64 {
 // change brings the position up to date, lets edit alter anything, and schedules the next end.
 func (p *playhead) change(edit func()) {
 	w := p.owner.World()
-	p.position, p.since = p.now(), w.Now()
+	p.position = p.now()
+	p.since = w.Now()
 	edit()
 	if p.timer != nil {
 		p.timer.Cancel()

@@ -53,7 +53,9 @@ type sound struct {
 func soundOf(i *engine.Instance) *sound {
 	s := engine.StateOf[sound](i)
 	if s.owner == nil {
-		s.owner, s.since, s.speed = i, i.World().Now(), float64(engine.Get[float32](i, "PlaybackSpeed"))
+		s.owner = i
+		s.since = i.World().Now()
+		s.speed = float64(engine.Get[float32](i, "PlaybackSpeed"))
 		s.ended = func() {
 			s.rewind()
 			s.fireEvent("Ended")

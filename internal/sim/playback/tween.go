@@ -99,7 +99,8 @@ func (running *runningTweens) Trace(m *vm.Marker) {
 func (running *runningTweens) step(side *engine.Side, length engine.Ticks) {
 	// A setter that raises ends its own tween, and the others go on.
 	for next, count := 0, len(running.list); next < count && !side.World.Halted(); {
-		first, failed := next, (*tween)(nil)
+		first := next
+		failed := (*tween)(nil)
 		side.Guard(func(*vm.Thread) {
 			for next < count {
 				failed = running.list[next]
@@ -121,7 +122,9 @@ func (running *runningTweens) step(side *engine.Side, length engine.Ticks) {
 }
 
 func createTween(c engine.Call) any {
-	target, info, properties := c.Instance(1), member.DataArg[datatype.TweenInfo](c, 2, "TweenInfo"), member.TableArg(c, 3, "Dictionary")
+	target := c.Instance(1)
+	info := member.DataArg[datatype.TweenInfo](c, 2, "TweenInfo")
+	properties := member.TableArg(c, 3, "Dictionary")
 	var goals []tweenGoal
 	for key, v := range properties.All {
 		name, _ := key.ToText()
@@ -192,7 +195,8 @@ func (t *tween) play() {
 		t.elapsed = 0
 	}
 	if !t.listed {
-		t.listed, running.list = true, append(running.list, t)
+		t.listed = true
+		running.list = append(running.list, t)
 		running.task.Wake()
 	}
 	if t.elapsed < roundedTicks(t.info.DelayTime) {
@@ -237,10 +241,13 @@ func (t *tween) advance(length engine.Ticks) {
 		return
 	}
 	t.elapsed += length
-	delay, way := roundedTicks(t.info.DelayTime), max(roundedTicks(t.info.Time), 1)
-	round, last := delay+way, 1.0
+	delay := roundedTicks(t.info.DelayTime)
+	way := max(roundedTicks(t.info.Time), 1)
+	round := delay + way
+	last := 1.0
 	if t.info.Reverses {
-		round, last = round+way, 0
+		round = round + way
+		last = 0
 	}
 	// A round's last instant is its own, not the next one's first.
 	into := (max(t.elapsed, 1)-1)%round + 1 - delay

@@ -49,7 +49,8 @@ type thing struct {
 }
 
 func contentsOf(side *engine.Side) *contents {
-	s, workspace := &contents{}, side.Service("Workspace")
+	s := &contents{}
+	workspace := side.Service("Workspace")
 	s.things = s.visit(workspace.Children())
 	if known := space.Find(workspace); known != nil { // a space that is not there has had no fill
 		for _, p := range known.Within(geometry.Everywhere, (*space.Part).IsTerrain) {
@@ -63,7 +64,8 @@ func contentsOf(side *engine.Side) *contents {
 		}
 		if at := slices.IndexFunc(s.characters, func(f character) bool { return f.model == player.Get("Character") }); at >= 0 {
 			s.characters[at].player = player.Name()
-			players, s.characters = append(players, s.characters[at]), slices.Delete(s.characters, at, at+1)
+			players = append(players, s.characters[at])
+			s.characters = slices.Delete(s.characters, at, at+1)
 		}
 	}
 	s.characters = append(players, s.characters...)
@@ -99,7 +101,8 @@ func (s *contents) visit(children []*engine.Instance) (things []*thing) {
 			things = append(things, t.inner...)
 			continue
 		}
-		t.use, things = useOf(child), append(things, t)
+		t.use = useOf(child)
+		things = append(things, t)
 	}
 	return things
 }
@@ -123,7 +126,8 @@ func (s *contents) addCharacter(model *engine.Instance) bool {
 	for _, limb := range model.Children() {
 		if isPart(limb) {
 			shape := space.ShapeOf(limb)
-			f.feet, f.use = min(f.feet, shape.Bounds().Min.Y), cmp.Or(f.use, useOf(limb))
+			f.feet = min(f.feet, shape.Bounds().Min.Y)
+			f.use = cmp.Or(f.use, useOf(limb))
 		}
 	}
 	if shape.Finite() {

@@ -72,7 +72,8 @@ func Map(side *engine.Side, options MapOptions) Sketch {
 			break
 		}
 		if player == nil || f.player == side.Player {
-			player, m.floor = &s.characters[n], new(f.feet)
+			player = &s.characters[n]
+			m.floor = new(f.feet)
 		}
 		if !options.NoPaths {
 			m.trails = append(m.trails, trail{f.player, playerColours[n%len(playerColours)], trailOf(side.Server, f.player)})
@@ -173,7 +174,9 @@ func (m *mapSketch) name(i *engine.Instance, at geometry.Vec, use string, t tag)
 		return
 	}
 	label := labelOf(i)
-	label.Position, label.Pixels, label.Text = new(at.Vector3()), t.of.Within(plot).Pixels(), use
+	label.Position = new(at.Vector3())
+	label.Pixels = t.of.Within(plot).Pixels()
+	label.Text = use
 	if use != "" {
 		t.text += " [" + brief(use) + "]"
 	}
@@ -219,7 +222,8 @@ func (m *mapSketch) nameThings(all []*thing) {
 			if seen[name] {
 				continue
 			}
-			seen[name], named.text = true, fmt.Sprintf("%s (1 of %d)", named.text, namesakes[name])
+			seen[name] = true
+			named.text = fmt.Sprintf("%s (1 of %d)", named.text, namesakes[name])
 		}
 		m.name(t.instance, t.bounds.Centre(), t.use, named)
 	}
@@ -243,7 +247,8 @@ func (m *mapSketch) shows(t *thing) bool {
 		return slices.ContainsFunc(t.inner, m.shows)
 	}
 	half := plot.Size().Scale(0.5 / m.scale)
-	view, shape := geometry.Around(m.centre, geometry.Vec{X: half.X, Z: half.Y}), space.ShapeOf(t.instance)
+	view := geometry.Around(m.centre, geometry.Vec{X: half.X, Z: half.Y})
+	shape := space.ShapeOf(t.instance)
 	view.Min.Y, view.Max.Y = t.bounds.Min.Y-1, t.bounds.Max.Y+1
 	return view.Meets(&t.bounds) && geometry.Overlap(new(view.Shape()), &shape, 0)
 }

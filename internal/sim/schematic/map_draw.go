@@ -50,12 +50,15 @@ func (m *mapSketch) Draw() *image.RGBA {
 }
 
 func (m *mapSketch) drawSolid(c *canvas.Canvas, s solid) {
-	fill, edge := lightened(s.colour, 50), floorPen
+	fill := lightened(s.colour, 50)
+	edge := floorPen
 	switch {
 	case m.floor != nil && s.bounds.Min.Y >= *m.floor+headroom:
-		fill, edge = faded(s.colour, 30), overheadPen
+		fill = faded(s.colour, 30)
+		edge = overheadPen
 	case !s.collides:
-		fill, edge = faded(s.colour, 110), passablePen
+		fill = faded(s.colour, 110)
+		edge = passablePen
 	case m.floor != nil && s.bounds.Max.Y > *m.floor+stepHeight && s.shape.Form != geometry.Wedge:
 		fill, edge = s.colour, obstaclePen
 	}
@@ -104,7 +107,8 @@ func (f frame) outlineOf(s solid) canvas.Path {
 
 // gridLines gives the studs and the pixel of each line along one axis.
 func (f frame) gridLines(centre, low, high float64, each func(studs string, pixel float64)) {
-	step, middle := f.gridStep(), float64((low+high)/2)
+	step := f.gridStep()
+	middle := float64((low + high) / 2)
 	nearest := math.Round(centre / step)
 	for n := -20.0; n <= 20; n++ {
 		studs := float64((nearest+n)*step) + 0
@@ -169,7 +173,8 @@ func drawStart(c *canvas.Canvas, at point, colour color.NRGBA) {
 }
 
 func arrowhead(at, heading point, size float64) canvas.Path {
-	back, side := at.Sub(heading.Scale(size*0.6)), heading.Across().Scale(size*0.8)
+	back := at.Sub(heading.Scale(size * 0.6))
+	side := heading.Across().Scale(size * 0.8)
 	return canvas.Path{at.Add(heading.Scale(size)), back.Add(side), back.Sub(side)}
 }
 

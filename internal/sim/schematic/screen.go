@@ -40,7 +40,8 @@ type element struct {
 
 // Screen looks at what a client's ScreenGuis show.
 func Screen(client *engine.Side) Sketch {
-	s, boxes := &screenSketch{}, gui.VisibleGUI(client)
+	s := &screenSketch{}
+	boxes := gui.VisibleGUI(client)
 	s.omitted = max(len(boxes)-maxElements, 0)
 	boxes = boxes[s.omitted:]
 	for _, b := range boxes {
@@ -55,13 +56,16 @@ func Screen(client *engine.Side) Sketch {
 	var all []named
 	name := func(b layout.Box, e element, rank int, problem string) {
 		n := named{labelOf(b.Instance), tag{text: brief(b.Instance.Name()), colour: e.kind, of: e.bounds(), within: inCorners}, rank}
-		n.Pixels, n.Problem = n.of.Pixels(), problem
+		n.Pixels = n.of.Pixels()
+		n.Problem = problem
 		if layout.IsText(b.Instance) {
 			n.Text = layout.ContentText(b.Instance)
 		}
 		n.holdsOthers = b.Instance.Find(false, func(child *engine.Instance) bool { return child.IsA("GuiObject") }) != nil && e.kind == grey
 		if problem != "" {
-			n.text, n.colour, n.rank = n.text+": "+problem, red, 0
+			n.text = n.text + ": " + problem
+			n.colour = red
+			n.rank = 0
 		}
 		all = append(all, n)
 	}
@@ -99,7 +103,8 @@ func elementOf(b layout.Box) element {
 		kind: grey, background: colourOf(i, "BackgroundColor3", "BackgroundTransparency"),
 	}
 	if corner := i.Find(false, func(child *engine.Instance) bool { return child.IsA("UICorner") }); corner != nil {
-		radius, size := engine.Get[value.UDim](corner, "CornerRadius"), e.area.Size()
+		radius := engine.Get[value.UDim](corner, "CornerRadius")
+		size := e.area.Size()
 		e.radius = float64(float64(radius.Scale)*min(size.X, size.Y)) + float64(float64(radius.Offset)*float64(b.Scale))
 	}
 	if i.IsA("GuiButton") {
@@ -108,10 +113,12 @@ func elementOf(b layout.Box) element {
 		e.kind = green
 	}
 	if i.IsA("ImageLabel") || i.IsA("ImageButton") {
-		e.image, e.imageColour = engine.Get[string](i, "Image"), colourOf(i, "ImageColor3", "ImageTransparency")
+		e.image = engine.Get[string](i, "Image")
+		e.imageColour = colourOf(i, "ImageColor3", "ImageTransparency")
 	}
 	if layout.IsText(i) && layout.ContentText(i) != "" {
-		e.lines, e.textColour = layout.Lines(i), colourOf(i, "TextColor3", "TextTransparency")
+		e.lines = layout.Lines(i)
+		e.textColour = colourOf(i, "TextColor3", "TextTransparency")
 	}
 	return e
 }
@@ -140,7 +147,8 @@ func (s *screenSketch) isHidden(n int) bool {
 }
 
 func (s *screenSketch) problemOf(boxes []layout.Box, n int) string {
-	i, e := boxes[n].Instance, s.elements[n]
+	i := boxes[n].Instance
+	e := s.elements[n]
 	if e.kind != grey {
 		middle := e.bounds().Centre()
 		for _, over := range layout.At(boxes[n+1:], value.Vector2{X: float32(middle.X), Y: float32(middle.Y - layout.TopBarHeight)}) {

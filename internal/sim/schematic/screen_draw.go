@@ -63,7 +63,8 @@ func outlinePen(kind color.NRGBA) pen {
 func (e element) draw(c *canvas.Canvas) (texts []box) {
 	c.Fill(e.background, e.outline(0))
 	if e.image != "" {
-		corners, cross := e.area.Path().Map(e.turned), pen{Colour: faded(ink, e.imageColour.A/2), Width: 1}
+		corners := e.area.Path().Map(e.turned)
+		cross := pen{Colour: faded(ink, e.imageColour.A/2), Width: 1}
 		c.Fill(faded(e.imageColour, 110), e.outline(0))
 		c.Stroke(cross, canvas.Path{corners[0], corners[2]})
 		c.Stroke(cross, canvas.Path{corners[1], corners[3]})

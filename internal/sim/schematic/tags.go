@@ -55,7 +55,9 @@ func (b *tagPlacer) write(c *canvas.Canvas, tags []tag) {
 		if !found {
 			continue
 		}
-		b.taken, boxes, placed = append(b.taken, at.Grown(1)), append(boxes, at), append(placed, t)
+		b.taken = append(b.taken, at.Grown(1))
+		boxes = append(boxes, at)
+		placed = append(placed, t)
 		if to := t.of.Nearest(at.Centre()); !at.Meets(t.of) {
 			leader := canvas.Path{at.Nearest(to), to}
 			c.Stroke(pen{Colour: faded(white, 160), Width: 3}, leader)

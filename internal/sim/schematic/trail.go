@@ -43,7 +43,8 @@ func (t *footprints) add(from, to geometry.Vec) {
 		return
 	}
 	if last := len(*t) - 1; last > 0 && !(*t)[last].teleported {
-		heading, step := from.Sub((*t)[last-1].At).Unit(), to.Sub(from)
+		heading := from.Sub((*t)[last-1].At).Unit()
+		step := to.Sub(from)
 		if heading.Dot(step) > 0 && heading.Cross(step).Length() < trailSlack {
 			*t = (*t)[:last]
 		}

@@ -153,7 +153,8 @@ func captureInStudio(c engine.Call) any {
 }
 
 func captureToTemporary(c engine.Call) {
-	ready, state := c.Callback(1), engine.WorldState[captures](c.World)
+	ready := c.Callback(1)
+	state := engine.WorldState[captures](c.World)
 	idOf := func(number int) string { return fmt.Sprint("rbxtemp://", number) }
 	studioOf(c.Self).capture(c.Self.Side(), func(picture *image.RGBA) {
 		state.count++
@@ -183,7 +184,9 @@ func readPixels(c engine.Call) any {
 		v := c.Typed(n, api.DataType, "Vector2").(value.Vector2)
 		return image.Pt(int(value.ToInt32(float64(v.X))), int(value.ToInt32(float64(v.Y))))
 	}
-	picture, corner, size := pictureIn(c.Self), pointArg(1), pointArg(2)
+	picture := pictureIn(c.Self)
+	corner := pointArg(1)
+	size := pointArg(2)
 	area := image.Rectangle{corner, corner.Add(size)}
 	if area.Empty() || !area.In(picture.Rect) || max(size.X, size.Y) > maxImageRead {
 		c.World.Fail("The area must be within the image, and at most %d by %d", maxImageRead, maxImageRead)

@@ -69,7 +69,8 @@ func defineConnections(c *engine.Catalog) {
 }
 
 func sendMessage(c engine.Call) {
-	other, text := engine.StateOf[connection](c.Self).other, c.Text(1)
+	other := engine.StateOf[connection](c.Self).other
+	text := c.Text(1)
 	if other == nil {
 		c.World.Fail("The PluginConnection is not connected")
 	}
@@ -92,7 +93,8 @@ func connectPlugins(edit, test *engine.Side) {
 	here, there := edit.New("PluginConnection"), test.New("PluginConnection")
 	*engine.StateOf[connection](here) = connection{kind: "Test", targetID: "test" + strconv.Itoa(all.made), other: there, inbox: edit.New("BindableEvent")}
 	*engine.StateOf[connection](there) = connection{kind: "Edit", targetID: "edit", other: here, inbox: test.New("BindableEvent")}
-	all.open, connectionsOf(test).open = append(all.open, here), []*engine.Instance{there}
+	all.open = append(all.open, here)
+	connectionsOf(test).open = []*engine.Instance{there}
 	edit.Service("PluginConnectionService").Fire("Connected", here.Value())
 }
 

@@ -109,7 +109,8 @@ func updateSource(c engine.Call) vm.Result {
 }
 
 func replaceText(script *engine.Instance, start, end int, text string) {
-	w, old := script.World(), sourceOf(script)
+	w := script.World()
+	old := sourceOf(script)
 	if old[start:end] == text {
 		return
 	}
@@ -130,7 +131,9 @@ func replaceText(script *engine.Instance, start, end int, text string) {
 
 // offsetArg reads a line and a column in bytes, both counted from 1.
 func offsetArg(c engine.Call, n int, text string) int {
-	lines, line, column := strings.Split(text, "\n"), int(c.Number(n)), int(c.Number(n+1))
+	lines := strings.Split(text, "\n")
+	line := int(c.Number(n))
+	column := int(c.Number(n + 1))
 	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1])+1 {
 		c.World.Fail("Invalid range")
 	}

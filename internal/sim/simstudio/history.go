@@ -126,7 +126,8 @@ func defineHistory(c *engine.Catalog) {
 }
 
 func beginRecording(c engine.Call) any {
-	h, name := historyOf(c.Self.Side()), c.Text(1)
+	h := historyOf(c.Self.Side())
+	name := c.Text(1)
 	if test := studioOf(c.Self).test; h.recording != nil || h.replaying || test != nil && !test.multiplayer {
 		return nil
 	}
@@ -138,7 +139,8 @@ func beginRecording(c engine.Call) any {
 }
 
 func finishRecording(c engine.Call) {
-	h, operation := historyOf(c.Self.Side()), enumArg(c, 2, "FinishRecordingOperation")
+	h := historyOf(c.Self.Side())
+	operation := enumArg(c, 2, "FinishRecordingOperation")
 	finished := h.recording
 	switch {
 	case finished == nil:
@@ -149,7 +151,8 @@ func finishRecording(c engine.Call) {
 		c.World.Fail("FinishRecording was called with the identifier of another recording")
 	case operation.Name == "Append" && len(h.undo) > 0:
 		last := &h.undo[len(h.undo)-1]
-		last.changes, h.redo = append(last.changes, h.cut()...), nil
+		last.changes = append(last.changes, h.cut()...)
+		h.redo = nil
 	default:
 		h.commit(finished.name)
 	}

@@ -75,8 +75,10 @@ func readRequest(c engine.Call, options *vm.Table) Request {
 }
 
 func requestAsync(c engine.Call) vm.Result {
-	s, options := studioOf(c.Self), member.TableArg(c, 1, "Dictionary")
-	request, timeout := readRequest(c, options), requestTimeout
+	s := studioOf(c.Self)
+	options := member.TableArg(c, 1, "Dictionary")
+	request := readRequest(c, options)
+	timeout := requestTimeout
 	if seconds, given := options.GetField("Timeout").AsNumber(); given {
 		timeout = time.Duration(min(seconds, timeout.Seconds())) * time.Second
 	}

@@ -31,11 +31,13 @@ func shareLog(side *engine.Side) {
 	if s.options.SeparateLogs || s.test != nil && s.test.multiplayer {
 		return
 	}
-	log, own := &s.logs, side.OnLog
+	log := &s.logs
+	own := side.OnLog
 	if log.own == nil {
 		log.own = map[*engine.Side]logFunc{}
 	}
-	log.sides, log.own[side] = append(log.sides, side), own
+	log.sides = append(log.sides, side)
+	log.own[side] = own
 	side.OnLog = func(level engine.Level, message string, context vm.Value) {
 		own(level, message, context)
 		for _, other := range log.sides {

@@ -91,7 +91,9 @@ func execute(c engine.Call, argsAt int, test *playtest) vm.Result {
 	}
 	test.Args = core.EncodeJSON(c.World, c.Arg(argsAt))
 	waiter, result := c.World.Park(c.Thread)
-	test.starter, s.parked[waiter], s.test = &waiter, true, test
+	test.starter = &waiter
+	s.parked[waiter] = true
+	s.test = test
 	return result
 }
 
@@ -121,7 +123,8 @@ func (s *Studio) stepPlaytest() {
 		}
 	case test.closing != nil:
 	case test.Ended && !s.options.IgnoreEndTest || test.stopped:
-		test.closing, test.closesAt = core.BeginClosing(test.game.Server), s.world.Now()+engine.TicksOf(closeSeconds)
+		test.closing = core.BeginClosing(test.game.Server)
+		test.closesAt = s.world.Now() + engine.TicksOf(closeSeconds)
 		for _, client := range test.game.Clients() {
 			test.game.RemovePlayer(client)
 		}

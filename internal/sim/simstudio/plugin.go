@@ -31,7 +31,8 @@ func addChild(parent *engine.Instance, class, name string) *engine.Instance {
 }
 
 func createWindow(c engine.Call) vm.Result {
-	id, userdata := c.Text(1), c.Required(2).AsUserdata()
+	id := c.Text(1)
+	userdata := c.Required(2).AsUserdata()
 	if c.World.VM.TypeName(c.Arg(2)) != "DockWidgetPluginGuiInfo" {
 		c.World.Fail("Unable to cast value to DockWidgetPluginGuiInfo")
 	}

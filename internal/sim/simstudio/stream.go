@@ -46,7 +46,9 @@ func defineStreams(c *engine.Catalog) {
 }
 
 func createStream(c engine.Call) any {
-	s, kind, request := studioOf(c.Self), enumArg(c, 1, "WebStreamClientType"), readRequest(c, member.TableArg(c, 2, "Dictionary"))
+	s := studioOf(c.Self)
+	kind := enumArg(c, 1, "WebStreamClientType")
+	request := readRequest(c, member.TableArg(c, 2, "Dictionary"))
 	if kind.Name != "WebSocket" {
 		c.World.Unsupported("Enum.WebStreamClientType." + kind.Name)
 	}
@@ -55,7 +57,8 @@ func createStream(c engine.Call) any {
 	}
 	client := c.Self.Side().New("WebStreamClient")
 	state := engine.StateOf[stream](client)
-	state.state, state.wake = "Connecting", make(chan struct{}, 1)
+	state.state = "Connecting"
+	state.wake = make(chan struct{}, 1)
 	var ctx context.Context
 	ctx, state.stop = context.WithCancel(s.processOf(c.Self.Side()).ctx)
 	s.http.streams = append(s.http.streams, client)
@@ -116,7 +119,8 @@ func (s *stream) write(ctx context.Context, socket Socket) {
 }
 
 func sendOnStream(c engine.Call) {
-	s, text := engine.StateOf[stream](c.Self), c.Text(1)
+	s := engine.StateOf[stream](c.Self)
+	text := c.Text(1)
 	switch {
 	case s.state != "Open":
 		c.World.Fail("The WebStreamClient is not open")
@@ -133,7 +137,8 @@ func sendOnStream(c engine.Call) {
 }
 
 func closeStream(c engine.Call) {
-	http, s := &studioOf(c.Self).http, engine.StateOf[stream](c.Self)
+	http := &studioOf(c.Self).http
+	s := engine.StateOf[stream](c.Self)
 	at := slices.Index(http.streams, c.Self)
 	if at < 0 {
 		return

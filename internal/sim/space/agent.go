@@ -69,7 +69,8 @@ func (v *navigator) modifier(p *Part) *engine.Instance {
 
 func (v *navigator) around(feet geometry.Vec, across, up, down float64) surroundings {
 	bounds := v.full.Whole(feet)
-	bounds.Min, bounds.Max = bounds.Min.Sub(geometry.Vec{X: across, Y: down, Z: across}), bounds.Max.Add(geometry.Vec{X: across, Y: up, Z: across})
+	bounds.Min = bounds.Min.Sub(geometry.Vec{X: across, Y: down, Z: across})
+	bounds.Max = bounds.Max.Add(geometry.Vec{X: across, Y: up, Z: across})
 	var near surroundings
 	for _, p := range v.space.nonWalkingWithin(bounds, func(p *Part) bool { return !p.OnCharacter() }) {
 		modifier := v.modifier(p)
@@ -120,12 +121,14 @@ func (v *navigator) spotOn(near surroundings, feet geometry.Vec, floor *Part) (s
 // walk goes at most to the next cell, and must end with room for a body of a given size.
 func (v *navigator) walk(near surroundings, feet, move geometry.Vec, room BodySize) (spot, bool) {
 	if len(near.solids) == 1 && near.solids[0].Shape.Aligned() { // open ground
-		top, end := near.solids[0].bounds, geometry.Around(feet.Add(move), geometry.Vec{})
+		top := near.solids[0].bounds
+		end := geometry.Around(feet.Add(move), geometry.Vec{})
 		if top.Max.Y == feet.Y && top.Holds(&end) {
 			return v.spotOn(near, feet.Add(move), near.solids[0])
 		}
 	}
-	paces, end := max(math.Ceil(move.Length()/floorCheckStep), 1), feet.Add(move)
+	paces := max(math.Ceil(move.Length()/floorCheckStep), 1)
+	end := feet.Add(move)
 	var floor *Part
 	for range int(paces) {
 		if _, blocked := near.sweep(v.narrow.torso(feet), move.Scale(1/paces)); blocked {
@@ -209,7 +212,8 @@ const maxHover = 64
 
 // ground returns the spot under a point, or on what the point is just inside.
 func (v *navigator) ground(point geometry.Vec) (spot, bool) {
-	near, feet := v.around(point, 0, 0, maxHover), point.Raised(-v.sole.Step)
+	near := v.around(point, 0, 0, maxHover)
+	feet := point.Raised(-v.sole.Step)
 	probe := v.sole
 	probe.Height = probe.Step + 3*skin
 	if in := near.overlapping(probe.torso(feet)); in != nil {

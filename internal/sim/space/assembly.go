@@ -66,7 +66,8 @@ func (p *Part) Connected() []*Part {
 	for n := 0; n < len(parts); n++ {
 		for _, joint := range parts[n].joints {
 			if next := joint.Other(parts[n]); next != nil && !seen[next] {
-				seen[next], parts = true, append(parts, next)
+				seen[next] = true
+				parts = append(parts, next)
 			}
 		}
 	}
@@ -75,7 +76,8 @@ func (p *Part) Connected() []*Part {
 
 // rootPriority is how strongly a part asks to be a root, with what counts most first.
 func (p *Part) rootPriority() []float32 {
-	i, rank := p.Instance, map[bool]float32{true: 1}
+	i := p.Instance
+	rank := map[bool]float32{true: 1}
 	size := engine.Get[value.Vector3](i, "Size")
 	return []float32{
 		rank[engine.Get[bool](i, "Anchored")],
@@ -101,7 +103,9 @@ func assemble(root *Part) {
 			if next == joint.parts[0] {
 				offset = offset.Inverse()
 			}
-			next.assembly, a.Parts, a.offsets = a, append(a.Parts, next), append(a.offsets, a.offsets[n].Mul(offset))
+			next.assembly = a
+			a.Parts = append(a.Parts, next)
+			a.offsets = append(a.offsets, a.offsets[n].Mul(offset))
 		}
 	}
 }

@@ -34,7 +34,8 @@ func (b BodySize) Whole(feet geometry.Vec) geometry.Bounds {
 // SetTouchBoxes lets a body's root and feet touch whatever stops it or holds it up. The root is at a height above the soles.
 func (b BodySize) SetTouchBoxes(root *Part, height float64, feet []*Part) {
 	sole := geometry.Vec{Y: -height}
-	torso, legs := b.torso(sole), b.Whole(sole)
+	torso := b.torso(sole)
+	legs := b.Whole(sole)
 	if len(feet) == 0 {
 		torso = legs
 	}
@@ -49,13 +50,15 @@ func (b BodySize) SetTouchBoxes(root *Part, height float64, feet []*Part) {
 type solids []*Part
 
 func (near solids) sweep(bounds geometry.Bounds, move geometry.Vec) (first Hit, found bool) {
-	box, swept := bounds.Shape(), bounds.Union(bounds.Shifted(move))
+	box := bounds.Shape()
+	swept := bounds.Union(bounds.Shifted(move))
 	for _, p := range near {
 		if !swept.Meets(&p.bounds) {
 			continue
 		}
 		if hit, ok := geometry.Sweep(&box, move, &p.Shape); ok && (!found || hit.Time < first.Time) {
-			first, found = Hit{hit, p}, true
+			first = Hit{hit, p}
+			found = true
 		}
 	}
 	return first, found
@@ -74,7 +77,8 @@ func (near solids) overlapping(bounds geometry.Bounds) *Part {
 
 // floor returns the height of what is under a torso, down to a depth below its feet.
 func (near solids) floor(b BodySize, feet geometry.Vec, depth float64) (float64, Hit, bool) {
-	torso, reach := b.torso(feet), b.Step+2*skin+depth
+	torso := b.torso(feet)
+	reach := b.Step + 2*skin + depth
 	hit, found := near.sweep(torso, geometry.Up.Scale(-reach))
 	if found && hit.Part.Shape.Aligned() {
 		return hit.Part.bounds.Max.Y, hit, true // with no rounding
@@ -146,7 +150,8 @@ func (b *Body) escape(near solids) bool {
 	box := b.torso(b.Feet).Shape()
 	direction, depth := geometry.Penetration(&box, &in.Shape)
 	if direction.Y < -0.5 {
-		direction, depth = geometry.Up, liftOver(box, &in.Shape)
+		direction = geometry.Up
+		depth = liftOver(box, &in.Shape)
 	}
 	b.Feet = b.Feet.Add(direction.Scale(depth + skin))
 	return true
@@ -174,7 +179,8 @@ func (b *Body) slide(near solids, move geometry.Vec) {
 func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 	if climb > 0 {
 		if hit, found := near.sweep(b.torso(b.Feet), geometry.Up.Scale(climb)); found {
-			climb, b.Rise = max(float64(climb*hit.Time)-skin, 0), 0
+			climb = max(float64(climb*hit.Time)-skin, 0)
+			b.Rise = 0
 		}
 		b.Feet.Y += climb
 		return true
@@ -185,7 +191,9 @@ func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 	}
 	height, hit, found := near.floor(b.BodySize, b.Feet, depth)
 	if !found {
-		b.Feet.Y, b.Grounded, b.Floor = b.Feet.Y+climb, false, nil
+		b.Feet.Y = b.Feet.Y + climb
+		b.Grounded = false
+		b.Floor = nil
 		return true
 	}
 	if rise := height - b.Feet.Y; rise > skin && mayRefuse {
@@ -194,6 +202,9 @@ func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 			return false
 		}
 	}
-	b.Feet.Y, b.Rise, b.Grounded, b.Floor = height, 0, true, hit.Part
+	b.Feet.Y = height
+	b.Rise = 0
+	b.Grounded = true
+	b.Floor = hit.Part
 	return true
 }

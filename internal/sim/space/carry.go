@@ -46,7 +46,8 @@ func (p *Part) Carry(to value.CFrame, teleported bool) {
 		}
 	}
 	if s := p.space; s != nil && !a.lag.listed {
-		a.lag.listed, s.lagging = true, append(s.lagging, a)
+		a.lag.listed = true
+		s.lagging = append(s.lagging, a)
 	}
 }
 

@@ -59,8 +59,10 @@ func (g *Groups) load(data []byte) {
 		if end > len(data) {
 			return
 		}
-		g.names[data[0]], g.apart[data[0]] = string(data[fixed:end]), ^binary.LittleEndian.Uint32(data[2:])
-		g.anyApart, data = g.anyApart || g.apart[data[0]] != 0, data[end:]
+		g.names[data[0]] = string(data[fixed:end])
+		g.apart[data[0]] = ^binary.LittleEndian.Uint32(data[2:])
+		g.anyApart = g.anyApart || g.apart[data[0]] != 0
+		data = data[end:]
 	}
 }
 

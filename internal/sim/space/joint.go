@@ -68,7 +68,8 @@ func (j *Joint) namedParts() (parts [2]*Part) {
 }
 
 func (j *Joint) refresh() {
-	root, was := RootOf(j.Instance), *j
+	root := RootOf(j.Instance)
+	was := *j
 	var parts [2]*Part
 	if root != nil {
 		parts = j.namedParts()

@@ -116,7 +116,8 @@ func (x *search) keyOf(feet geometry.Vec) nodeKey {
 }
 
 func (x *search) offer(from *node, at spot, action string, cost float64) {
-	key, spent := x.keyOf(at.feet), cost
+	key := x.keyOf(at.feet)
+	spent := cost
 	if from != nil {
 		spent += from.spent
 	}
@@ -156,7 +157,8 @@ func (x *search) run() *node {
 }
 
 func (x *search) expand(n *node) {
-	near, room := x.nearby(n.feet), x.wide
+	near := x.nearby(n.feet)
+	room := x.wide
 	if n.feet.Sub(x.start.feet).Length() < x.wide.Radius-cell {
 		room = x.narrow // to get away from a wall that it starts against
 	}
@@ -195,7 +197,8 @@ func (x *search) finish(n *node) *node {
 	if way.Flat().Length() <= x.wide.Radius+cell && x.reaches(n.feet, x.goal.feet, x.narrow, math.MaxFloat64) {
 		return &node{spot: x.goal, action: "Walk", from: n}
 	}
-	near, body := x.nearby(x.goal.feet), x.narrow.torso(x.goal.feet)
+	near := x.nearby(x.goal.feet)
+	body := x.narrow.torso(x.goal.feet)
 	in := near.overlapping(body)
 	if in == nil {
 		return nil
@@ -241,7 +244,8 @@ func (v *navigator) spaced(nodes []*node) []Waypoint {
 				if found, ok := v.line(last, between.feet, v.sole, math.MaxFloat64); ok {
 					between = found
 				}
-				last, waypoints = between.feet, append(waypoints, Waypoint{Position: between.feet, Action: "Walk", Label: between.label})
+				last = between.feet
+				waypoints = append(waypoints, Waypoint{Position: between.feet, Action: "Walk", Label: between.label})
 			}
 		}
 		label := n.label

@@ -58,7 +58,8 @@ func (s *Space) Cast(shape *geometry.Shape, move geometry.Vec, wanted func(*Part
 	visit := func(p *Part) float64 {
 		hit, ok := geometry.Sweep(shape, move, &p.Shape)
 		if ok && (!found || hit.Time < first.Time || hit.Time == first.Time && p.serial < first.Part.serial) && wanted(p) {
-			first, found = Hit{hit, p}, true
+			first = Hit{hit, p}
+			found = true
 		}
 		return first.Time
 	}

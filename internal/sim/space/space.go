@@ -57,7 +57,8 @@ func Of(root *engine.Instance) *Space {
 	s := Find(root)
 	if s == nil {
 		s = engine.StateOf[Space](root)
-		s.root, s.Groups = root, GroupsOf(root)
+		s.root = root
+		s.Groups = GroupsOf(root)
 		for _, i := range root.Descendants() {
 			if isPart(i) && RootOf(i) == root {
 				s.add(PartOf(i))
@@ -164,7 +165,8 @@ func formOf(i *engine.Instance) geometry.Form {
 
 // PartMoved must be called for each BasePart that has a new ancestor.
 func PartMoved(i *engine.Instance) {
-	root, p := RootOf(i), engine.FindState[Part](i)
+	root := RootOf(i)
+	p := engine.FindState[Part](i)
 	if p == nil && Find(root) == nil || !isPart(i) {
 		return
 	}
@@ -229,7 +231,10 @@ func (s *Space) remove(p *Part) {
 	if p.isSensor {
 		s.sensorCount--
 	}
-	p.space, p.touching, p.stale, p.touchesStale = nil, nil, false, false
+	p.space = nil
+	p.touching = nil
+	p.stale = false
+	p.touchesStale = false
 	s.revision++
 }
 
@@ -304,7 +309,8 @@ func (s *Space) update(p *Part) {
 		if p.index != nil {
 			p.index.Remove(p.entry)
 		}
-		p.index, p.entry = index, index.Add(p, bounds)
+		p.index = index
+		p.entry = index.Add(p, bounds)
 	}
 	if p.sensorEntry != nil {
 		s.sensors.Move(p.sensorEntry, bounds)
@@ -326,8 +332,11 @@ func (s *Space) indexFor(p *Part) *geometry.Index[*Part] {
 
 func (p *Part) readProperties() {
 	i := p.Instance
-	p.propertiesRead, p.form, p.size = true, formOf(i), engine.Get[value.Vector3](i, "Size")
-	p.Collides, p.Touches = engine.Get[bool](i, "CanCollide"), engine.Get[bool](i, "CanTouch")
+	p.propertiesRead = true
+	p.form = formOf(i)
+	p.size = engine.Get[value.Vector3](i, "Size")
+	p.Collides = engine.Get[bool](i, "CanCollide")
+	p.Touches = engine.Get[bool](i, "CanTouch")
 	p.Queries = p.Collides || engine.Get[bool](i, "CanQuery")
 	p.Group = engine.Get[string](i, "CollisionGroup")
 }

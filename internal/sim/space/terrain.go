@@ -51,7 +51,8 @@ func (s *Space) takeFills() {
 
 // apply cuts what is there by the fill's bounds, where the fill is not itself solid or takes its place exactly.
 func (s *Space) apply(fill Fill) {
-	bounds, name := fill.Shape.Bounds(), fill.Material.Name
+	bounds := fill.Shape.Bounds()
+	name := fill.Material.Name
 	if name == "Air" || name == "Water" || fill.Shape.Aligned() {
 		for _, old := range s.Overlapping(&fill.Shape, Adjacent, (*Part).IsTerrain) {
 			if fill.Only != "" && fill.Only != old.fill.Material.Name {

@@ -46,7 +46,8 @@ func (p *Part) IsSensor() bool { return p.isSensor }
 
 func (s *Space) markForTouches(p *Part) {
 	if s.sensorCount > 0 && !p.touchesStale {
-		p.touchesStale, s.touchesStale = true, append(s.touchesStale, p)
+		p.touchesStale = true
+		s.touchesStale = append(s.touchesStale, p)
 	}
 }
 
@@ -75,7 +76,8 @@ func (s *Space) Touches(honourGroups bool) []Touch {
 		if len(now) > 0 && p.travel.Length() > longStep {
 			passing = append(passing, p)
 		}
-		p.touchesStale, p.travel = false, geometry.Vec{}
+		p.touchesStale = false
+		p.travel = geometry.Vec{}
 	}
 	clear(s.touchesStale)
 	s.touchesStale = s.touchesStale[:0]
