@@ -30,6 +30,7 @@ func (s *server) play(ctx context.Context, argument commandArgument) (any, error
 	}
 	settings := s.projects.setup.Load()
 	request := workspace.PlayRequest{Settings: s.runSettings(argument.On)}
+	request.AllowUnsynced = true // playProject warns instead
 	request.Duration = cmp.Or(argument.Duration, settings.Duration)
 	request.Players = cmp.Or(argument.Players, settings.Players)
 	ends := []event.SuiteEnd{}

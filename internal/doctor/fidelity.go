@@ -151,7 +151,9 @@ func (c *comparison) window(ctx context.Context) (*studio.Session, error) {
 }
 
 func (c *comparison) carryOut(ctx context.Context, f *Fidelity, window studio.Info, simulated []event.Case, asked []question) error {
-	q := &questioner{playtests: c.shipped.Playtests(c.Settings), window: window, port: c.bridge.Port()}
+	settings := c.Settings
+	settings.AllowUnsynced = true // the probes use none of the place's scripts
+	q := &questioner{playtests: c.shipped.Playtests(settings), window: window, port: c.bridge.Port()}
 	defer q.playtests.Close()
 	var err error
 	f.Studio, err = q.version(ctx)

@@ -34,6 +34,7 @@ type PlayOptions struct {
 // Play plays a game into the stream. Errors in the game fail the run, and are not returned.
 func Play(ctx context.Context, project run.Options, options PlayOptions, stream *run.Stream) error {
 	report := run.NewPlayReport(project, options.Collect, stream)
+	options.requireSync = true
 	options.Duration = cmp.Or(options.Duration, DefaultDuration)
 	if options.Collect {
 		options.Args, _ = json.Marshal(map[string]string{"run": report.RunID()}) // strings cannot fail
@@ -142,6 +143,7 @@ func (m *Manager) Play(ctx context.Context, id string, request PlayRequest) (out
 		}
 		request.Log(line)
 	})()
+	request.requireSync = true
 	state, err := m.start(ctx, session, log, request.Start)
 	if err != nil {
 		return outcome, err

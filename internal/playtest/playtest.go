@@ -35,6 +35,9 @@ type Start struct {
 	Players int
 	// Args is JSON, which the server reads with StudioTestService:GetTestArgs().
 	Args json.RawMessage
+
+	// requireSync is set for a playtest whose verdict is about the files.
+	requireSync bool
 }
 
 // resolve fills in the defaults, and checks that the target can run the playtest.
@@ -71,6 +74,7 @@ func (s Start) on(ctx context.Context, session target.Session, log *run.GameLog)
 	options.Mode = s.Mode
 	options.Players = s.Players
 	options.Args = s.Args
+	options.RequireSync = s.requireSync
 	return session.Start(ctx, options)
 }
 

@@ -164,7 +164,7 @@ func (g *Game) Step(seconds, dt float64) {
 
 // Shutdown starts the callbacks of BindToClose, makes the players leave, and
 // runs frames until the callbacks have returned. The server's code then stops.
-func (g *Game) Shutdown() { g.shutDown(0, func() bool { return true }) }
+func (g *Game) Shutdown() { g.shutDown(0, func() bool { return true }, func() {}) }
 
 // runWorkDue runs frames, up to a time, for as long as something that began after a moment is due by then.
 func (g *Game) runWorkDue(since engine.Moment, end engine.Ticks, goOn func() bool) {
@@ -174,7 +174,8 @@ func (g *Game) runWorkDue(since engine.Moment, end engine.Ticks, goOn func() boo
 }
 
 // shutDown asks before each frame whether to go on. What the shutdown itself starts gets a grace period.
-func (g *Game) shutDown(grace engine.Ticks, goOn func() bool) {
+// onStuck is called if a BindToClose callback never returns.
+func (g *Game) shutDown(grace engine.Ticks, goOn func() bool, onStuck func()) {
 	if g.closing {
 		return
 	}
@@ -192,6 +193,9 @@ func (g *Game) shutDown(grace engine.Ticks, goOn func() bool) {
 	}
 	if w.Halted() {
 		return
+	}
+	if len(closing.Unfinished()) > 0 {
+		onStuck()
 	}
 	for _, stack := range closing.Unfinished() {
 		g.Server.Advise(fmt.Sprintf("This BindToClose callback had not returned after %d seconds, so the server closed without it.", closeSeconds), stack)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/players"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
@@ -167,11 +169,37 @@ func (p *Playtest) Stop(ctx context.Context) error {
 	}
 	return p.watched(ctx, func() {
 		p.console.Quiet = true
-		p.Game.runWorkDue(0, w.Now()+grace, func() bool { return goOn() && !p.test.Ended })
-		p.console.Quiet = false
-		for _, line := range p.console.EndlessWaits() {
-			p.console.write(line)
+		stopped := w.Now()
+		isRunning := func() bool { return goOn() && !p.test.Ended && !w.Halted() }
+		p.Game.runWorkDue(0, stopped+grace, isRunning)
+		// A wait that is open now either ends, or lasts until Roblox warns of it.
+		for end := stopped + engine.TicksOf(waitSeconds); w.Now() < end && p.hasUnwarnedWait(stopped) && isRunning(); {
+			w.AdvanceBefore(end)
 		}
-		p.Game.shutDown(grace, goOn)
+		p.console.Quiet = false
+
+		reported := map[string]bool{}
+		reportWaits := func() {
+			lines := slices.DeleteFunc(p.console.EndlessWaits(), func(line engine.Log) bool { return reported[waitKey(line)] })
+			for _, line := range lines {
+				reported[waitKey(line)] = true
+				p.console.write(line)
+			}
+		}
+		reportWaits()
+		p.Game.shutDown(grace, goOn, reportWaits)
+	})
+}
+
+// waitSeconds is a little more than a WaitForChild lasts before Roblox warns of it.
+const waitSeconds = 5.5
+
+func waitKey(line engine.Log) string { return line.Player + line.Message + line.Frames.Key() }
+
+// hasUnwarnedWait reports whether a wait that began by this time, and is not allowed, has yet to get its warning.
+func (p *Playtest) hasUnwarnedWait(by engine.Ticks) bool {
+	w := p.Game.World
+	return slices.ContainsFunc(w.OpenWaits(), func(wait engine.OpenWait) bool {
+		return wait.Since <= by && !wait.Warned && !w.Options.Allow.Has(allow.Wait(wait.Name))
 	})
 }

@@ -118,6 +118,9 @@ type PlayOptions struct {
 	// before the game's scripts. It emits only if it fails, and StubsError turns that text into an error.
 	Stubs      *Job
 	StubsError func(text string) error
+	// RequireSync makes a target with its own place refuse to play scripts that differ from their files.
+	// Without it, the state has a Note about them.
+	RequireSync bool
 	// Timeout is how long, in real time, scripts may run without yielding.
 	Timeout time.Duration
 	Engine

@@ -15,8 +15,6 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-const cloudName = "cloud"
-
 // cloudTarget takes only a place that is named for tests, since a run replaces what Studio would open in it.
 func cloudTarget(own places, settings Settings) (target.Target, error) {
 	defaults, game := own.defaults, own.game

@@ -80,7 +80,7 @@ func DescribePlace(name string, id int64) string {
 
 // choose never guesses between windows, since code that runs in one may change it.
 func (p places) choose(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-	waiting, cancel := context.WithTimeout(ctx, studioPatience)
+	waiting, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	first, err := bridge.Wait(waiting, func(info studio.Info) bool { return info.Role == studio.Edit })
 	if err != nil {

@@ -48,6 +48,7 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Manager {
 				return current().choose(ctx, bridge)
 			},
 			Sync:          w.catchUp,
+			Unsynced:      w.unsyncedFiles(settings),
 			ChangeTimeout: callTimeout,
 		},
 	})

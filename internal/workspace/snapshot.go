@@ -13,8 +13,6 @@ import (
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-const defaultTarget = "sim"
-
 // Settings override those of rbxls.toml for one run. A zero field leaves its setting alone.
 type Settings struct {
 	On      string
@@ -45,6 +43,8 @@ type Settings struct {
 	ConfirmTarget bool
 	// KnownCode tells that the run has none of the project's specs, so that it needs no consent in a published game.
 	KnownCode bool
+	// AllowUnsynced skips the comparison of Studio's scripts with the files, for a caller that makes its own or needs none.
+	AllowUnsynced bool
 	// OnPlace, unless nil, is told the place of a run in Studio or on Open Cloud before any code runs there.
 	OnPlace func(name string, placeID, gameID int64)
 }

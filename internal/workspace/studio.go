@@ -4,26 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
-	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/internal/target"
-	"github.com/rbxls/rbxls/internal/target/cloudtarget"
-	"github.com/rbxls/rbxls/internal/target/simtarget"
-	"github.com/rbxls/rbxls/internal/target/studiotarget"
 	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/live"
 )
 
-const studioName = "studio"
-
-// studioPatience is how long a run waits for any Studio to connect.
-const studioPatience = 5 * time.Second
+// connectTimeout is how long a run waits for any Studio to connect.
+const connectTimeout = 5 * time.Second
 
 func (s Settings) bridge() studio.Options { return studio.Options{Home: s.Home, Port: s.Port} }
 
@@ -40,55 +34,6 @@ func (s Settings) Permit() error {
 		return nil
 	}
 	return playtest.Permit(s.bridge())
-}
-
-// drivers are the targets by name. They are not set up to run anything.
-var drivers = map[string]target.Target{defaultTarget: simtarget.Target{}, studioName: studiotarget.Target{}, cloudName: &cloudtarget.Target{}}
-
-// Capabilities returns those of the target that a value of --on selects. It connects to nothing.
-func (w *Workspace) Capabilities(on string) target.Capabilities {
-	if driver := drivers[w.Target(on)]; driver != nil {
-		return driver.Capabilities()
-	}
-	return target.Capabilities{}
-}
-
-// target returns the one that a value of --on selects.
-func (w *Workspace) target(name string, settings Settings, places places) (target.Target, error) {
-	if name == defaultTarget {
-		return simtarget.Target{}, nil
-	} else if drivers[name] == nil {
-		return nil, &diag.Diagnostic{Message: fmt.Sprintf("there is no target named %q", name), Fix: "Use --on sim."}
-	}
-	if settings.On == "" && settings.ConfirmTarget {
-		if err := settings.Ask.require(func() error { return w.confirmTarget(name, settings, places.defaults) }); err != nil {
-			return nil, err
-		}
-	}
-	if name == cloudName {
-		return cloudTarget(places, settings)
-	}
-	choose := func(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-		session, err := w.window(ctx, bridge, settings, places)
-		if err != nil {
-			return nil, err
-		}
-		info := session.Info()
-		if settings.OnPlace != nil {
-			settings.OnPlace(info.PlaceName, info.PlaceID, info.GameID)
-		}
-		return session, settings.Ask.require(func() error { return w.checkGame(info, settings, places) })
-	}
-	return studiotarget.Target{Bridge: w.Bridge(settings.bridge()), Choose: choose, Sync: w.catchUp, Permit: settings.Permit}, nil
-}
-
-// confirmTarget keeps a project's own files from sending its code out of the simulator.
-func (w *Workspace) confirmTarget(name string, settings Settings, defaults config.Config) error {
-	if name == studioName {
-		return w.trustFor(settings).Require(trust.Target, name, "run its code in Studio, as its rbxls.toml says")
-	}
-	action := fmt.Sprintf("save over place %d on Open Cloud and run its code there, as its rbxls.toml says", defaults.TestPlaceID)
-	return w.trustFor(settings).Require(trust.Target, fmt.Sprintf("%s:%d", name, defaults.TestPlaceID), action)
 }
 
 // checkGame keeps specs away from a published game's data stores, which are the live ones.
@@ -108,7 +53,7 @@ func (w *Workspace) Window(ctx context.Context, bridge *studio.Bridge, settings 
 
 func (w *Workspace) window(ctx context.Context, bridge *studio.Bridge, settings Settings, places places) (*studio.Session, error) {
 	if settings.StudioID != "" {
-		ctx, cancel := context.WithTimeout(ctx, studioPatience)
+		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
 		session, err := bridge.Wait(ctx, func(info studio.Info) bool { return info.ID == settings.StudioID })
 		if err != nil {
@@ -128,6 +73,21 @@ func (w *Workspace) window(ctx context.Context, bridge *studio.Bridge, settings 
 		}
 		return s.options.Place, nil
 	})
+}
+
+// unsyncedFiles returns the function for studiotarget.Target.Unsynced, which may be nil.
+func (w *Workspace) unsyncedFiles(settings Settings) func(context.Context, *studio.Bridge, *studio.Session) ([]string, error) {
+	if settings.AllowUnsynced {
+		return nil
+	}
+	return func(ctx context.Context, bridge *studio.Bridge, window *studio.Session) (files []string, err error) {
+		scripts, err := w.unsyncedIn(ctx, bridge, window)
+		for _, script := range scripts {
+			files = append(files, script.File)
+		}
+		slices.Sort(files)
+		return slices.Compact(files), err
+	}
 }
 
 // catchUp brings Studio up to date with the disk, if any process is syncing the project.

@@ -82,7 +82,7 @@ func (w *Workspace) SyncNow(ctx context.Context, bridge studio.Options) (live.Re
 func (w *Workspace) IsPaired() bool { return live.IsPaired(w.projectFile) }
 
 func (w *Workspace) findStudio(ctx context.Context, bridge *studio.Bridge) (*studio.Session, error) {
-	waiting, cancel := context.WithTimeout(ctx, studioPatience)
+	waiting, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	session, err := live.Find(waiting, bridge, w.projectFile)
 	if err != nil {

@@ -20,10 +20,6 @@ type UnsyncedScript struct {
 // UnsyncedScripts compares the project's scripts with those of the window that a playtest
 // would use. If any process is syncing the project, that catches up first.
 func (w *Workspace) UnsyncedScripts(ctx context.Context, settings Settings) ([]UnsyncedScript, error) {
-	files, _, err := w.Place()
-	if err != nil {
-		return nil, err
-	}
 	bridge, err := studio.Open(w.Bridge(settings.bridge()))
 	if err != nil {
 		return nil, err
@@ -33,8 +29,23 @@ func (w *Workspace) UnsyncedScripts(ctx context.Context, settings Settings) ([]U
 	if err != nil {
 		return nil, err
 	}
-	if _, err := live.CatchUp(ctx, bridge, w.projectFile); err != nil {
+	return w.unsyncedIn(ctx, bridge, window)
+}
+
+// unsyncedIn reads the window's place only if sync cannot say that it is up to date.
+func (w *Workspace) unsyncedIn(ctx context.Context, bridge *studio.Bridge, window *studio.Session) ([]UnsyncedScript, error) {
+	files, _, err := w.Place()
+	if err != nil {
 		return nil, err
+	}
+	synced, err := live.CatchUp(ctx, bridge, w.projectFile)
+	if err != nil {
+		return nil, err
+	}
+	for _, place := range synced.Places {
+		if place.StudioID == window.Info().ID && place.State == live.Synced && len(place.Questions)+len(place.Warnings) == 0 {
+			return nil, nil
+		}
 	}
 	place, _, err := live.ReadPlace(ctx, window)
 	if err != nil {

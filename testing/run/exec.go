@@ -5,6 +5,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -40,10 +41,16 @@ func Exec(ctx context.Context, options Options, code Script, side event.Side, si
 
 	var result ExecResult
 	output := lastErrors{sink: sink}
+	var failedChecks []failure
 	r := &relay{onLog: output.add}
+	r.onLine = func(line target.Log) {
+		if isFailedCheck(line) && len(failedChecks) == 0 {
+			failedChecks = append(failedChecks, failureAt(line))
+		}
+	}
 	r.onMessage = func(m message) {
 		result.Values = m.Values
-		result.Status, result.Error = r.verdict(m.Failures, site{File: code.File})
+		result.Status, result.Error = r.verdict(append(m.Failures, failedChecks...), site{File: code.File})
 	}
 	err := contain.Panic(func() (err error) {
 		place, at := mountModule(options.Place, code, side)

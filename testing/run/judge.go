@@ -51,9 +51,9 @@ func (o Options) statusOf(line target.Log) event.Status {
 	return event.Pass
 }
 
-// failsOnWarning reports whether a line is a warning from the game that the user wants to fail the run.
+// failsOnWarning reports whether a line is a warning from the game, or a note of lost data, that the user wants to fail the run.
 func (o Options) failsOnWarning(line target.Log) bool {
-	if !o.Policy.FailOnWarnings || line.Level != event.LevelWarn || line.Kind != "" {
+	if !o.Policy.FailOnWarnings || line.Level != event.LevelWarn || line.Kind != "" && line.Kind != target.KindNote {
 		return false
 	}
 	wait, isWait := longWaitIn(line)
@@ -153,5 +153,7 @@ func (j *judge) noteScripts(noneRan bool) {
 		j.nothingRan = fault
 	} else if noneRan {
 		j.nothingRan = whyNothingWasPlayed(j.options)
+	} else if fault := missingServer(j.options); fault != nil && j.nothingRan == nil {
+		j.nothingRan = fault
 	}
 }

@@ -62,17 +62,7 @@ func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 		if len(absent.Instance) > 0 && !holdsScripts(absent.Instance[0]) {
 			continue
 		}
-		fault := &diag.Diagnostic{
-			Message: fmt.Sprintf(`%s, probably because the "$path" %q does not exist`, noScriptRan, absent.Path),
-			Fix:     "Build or create it, or correct the path.",
-		}
-		// The project's own warning knows the line, and the tool that makes the folder.
-		for _, warning := range options.Warnings {
-			if strings.Contains(warning.Message, fmt.Sprintf("%q", absent.Path)) {
-				fault.File, fault.Line, fault.Fix = warning.File, warning.Line, warning.Fix
-			}
-		}
-		return fault
+		return absentPath(noScriptRan, absent, options)
 	}
 	if scripts.misplaced != nil && !scripts.hasClient {
 		script := scripts.misplaced[len(scripts.misplaced)-1]
@@ -80,6 +70,37 @@ func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 			File:    script.Origin.File,
 			Message: fmt.Sprintf("%s: Roblox does not run a %s in %s", noScriptRan, script.Class, scripts.misplaced[0].Name),
 			Fix:     "Put server scripts in ServerScriptService, and client scripts in StarterPlayer.StarterPlayerScripts.",
+		}
+	}
+	return nil
+}
+
+func absentPath(problem string, absent Absent, options Options) *diag.Diagnostic {
+	fault := &diag.Diagnostic{
+		Message: fmt.Sprintf(`%s, probably because the "$path" %q does not exist`, problem, absent.Path),
+		Fix:     "Build or create it, or correct the path.",
+	}
+	// The project's own warning knows the line, and the tool that makes the folder.
+	for _, warning := range options.Warnings {
+		if strings.Contains(warning.Message, fmt.Sprintf("%q", absent.Path)) {
+			fault.File = warning.File
+			fault.Line = warning.Line
+			fault.Fix = warning.Fix
+		}
+	}
+	return fault
+}
+
+// missingServer finds an absent "$path" that leaves ServerScriptService with no script to start. It may return nil.
+func missingServer(options Options) *diag.Diagnostic {
+	const service = "ServerScriptService"
+	for _, absent := range options.Absent {
+		if len(absent.Instance) == 0 || absent.Instance[0] != service || locate.IsDependency(absent.Path+"/*", options.Dependencies) {
+			continue
+		}
+		server := options.Place.Child(service)
+		if server == nil || !hasScriptInContainer(&tree.Instance{Children: []*tree.Instance{server}}) {
+			return absentPath(service+" has no script", absent, options)
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/sourcegraph/conc/stream"
@@ -95,6 +96,15 @@ func record(ctx context.Context, options Options, request cue) (r *recording, er
 		Console: hear(""), Say: hear(event.FromScenario), Note: hear(event.FromNote), Match: r.compared.match,
 	})
 	r.took = time.Since(began)
+	// Boot starts the whole game, so a wait that Roblox has warned of will not end.
+	if err == nil && r.outcome.Booted && r.outcome.Failure == nil {
+		r.outcome.Waits = slices.DeleteFunc(r.outcome.Waits, func(wait target.Log) bool {
+			if wait.Level == event.LevelError {
+				r.add(recordedLine{wait, "", event.Fail})
+			}
+			return wait.Level == event.LevelError
+		})
+	}
 	if r.dropped > 0 {
 		r.lines = append(r.lines, recordedLine{from: event.FromRbxls, status: event.Pass, Log: target.Log{
 			Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds,

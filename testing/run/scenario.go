@@ -93,7 +93,7 @@ func whyNotBooted(options Options, outcome target.Outcome) *diag.Diagnostic {
 		return nil
 	}
 	if fault := replacedContainer(options.Place); fault != nil || outcome.ScriptRan {
-		return fault
+		return cmp.Or(fault, missingServer(options))
 	}
 	return whyNoScriptRan(options, findStartScripts(options))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
@@ -86,12 +87,41 @@ func (s *Session) Start(ctx context.Context, options target.PlayOptions) (target
 	if err := cmp.Or(s.target.Sync(ctx, s.Bridge), s.readConsole(ctx)); err != nil {
 		return target.SessionState{}, err
 	}
+	outdated, err := s.compareScripts(ctx)
+	if err != nil {
+		return target.SessionState{}, err
+	}
+	if outdated != nil && options.RequireSync {
+		return target.SessionState{}, outdated
+	}
 	state, err := s.start(ctx, control.Start{Mode: control.Mode(options.Mode), Players: options.Players, Args: options.Args})
 	if err != nil {
 		return state, err
 	}
+	if outdated != nil {
+		state.Note = strings.TrimSpace(state.Note + "\n" + outdated.Error())
+	}
 	return state, s.readConsole(ctx)
 }
+
+// compareScripts returns nil if Studio has the same scripts as the files.
+func (s *Session) compareScripts(ctx context.Context) (*diag.Diagnostic, error) {
+	if s.target.Unsynced == nil {
+		return nil, nil
+	}
+	files, err := withTimeout(ctx, s.target.changeTimeout()+replyTimeout, func(ctx context.Context) ([]string, error) {
+		return s.target.Unsynced(ctx, s.Bridge, s.window.Edit)
+	})
+	if len(files) == 0 {
+		return nil, err
+	}
+	return &diag.Diagnostic{
+		Message: fmt.Sprintf("Studio does not have the saved code of %s: %s", diag.Count(len(files), "script"), firstFew(files)),
+		Fix:     "Sync first, with `rbxls serve`, the editor or sync_to_studio, and answer any question that sync asks. Or use the simulator.",
+	}, nil
+}
+
+func firstFew(names []string) string { return strings.Join(names[:min(len(names), 5)], ", ") }
 
 func (s *Session) start(ctx context.Context, start control.Start) (target.SessionState, error) {
 	state, err := s.State(ctx)

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
@@ -31,6 +30,8 @@ type Target struct {
 	Refusal func(studio.Info) error
 	// Sync brings Studio up to date with the disk.
 	Sync func(context.Context, *studio.Bridge) error
+	// Unsynced, unless nil, returns the files whose scripts differ in a window.
+	Unsynced func(context.Context, *studio.Bridge, *studio.Session) ([]string, error)
 	// Permit is asked before a job starts a playtest.
 	Permit func() error
 	// ChangeTimeout is how long Studio gets to start or stop a playtest, or to add players.
@@ -110,6 +111,11 @@ func (s *Session) run(ctx context.Context, job target.Job, listener target.Liste
 	if err := s.target.Sync(ctx, s.Bridge); err != nil {
 		return "", err
 	}
+	if job.MayJoin { // it runs on Studio's own scripts
+		if outdated, _ := s.compareScripts(ctx); outdated != nil { // a snippet may run without this hint
+			listener.Log(target.Log{Level: event.LevelWarn, Side: event.Edit, Kind: target.KindAdvice, Message: outdated.Error()})
+		}
+	}
 	w := s.window
 	state, err := w.State(ctx)
 	if job.Side == event.Edit || job.MayJoin && state.Mode != control.Edit {
@@ -150,10 +156,9 @@ func resetPlace(ctx context.Context, w control.Window, listed json.RawMessage, l
 		return "", err
 	}
 	if len(lost) > 0 {
-		const shown = 5
 		listener.Log(target.Log{Level: event.LevelWarn, Side: event.Server, Message: fmt.Sprintf(
 			"The game's scripts started before the rbxls plugin, and removed or renamed %s in this playtest: %s",
-			diag.Count(len(lost), "instance"), strings.Join(lost[:min(len(lost), shown)], ", "))})
+			diag.Count(len(lost), "instance"), firstFew(lost))})
 	}
 	return control.EarlyScriptsNote(ctx, server), nil
 }
