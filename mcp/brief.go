@@ -48,7 +48,8 @@ type logEvent struct {
 }
 
 func briefLog(line event.Log) logEvent {
-	line.Message, line.Stack = clip(line.Message, maxMessage), line.Stack[:min(len(line.Stack), maxFrames)]
+	line.Message = clip(line.Message, maxMessage)
+	line.Stack = line.Stack[:min(len(line.Stack), maxFrames)]
 	return logEvent{line.Kind(), line}
 }
 
@@ -60,7 +61,8 @@ type caseEvent struct {
 func briefCase(result event.Case) caseEvent {
 	if result.Error != nil {
 		fault := *result.Error
-		fault.Message, fault.Stack = clip(fault.Message, maxMessage), listed(fault.Stack[:min(len(fault.Stack), maxFrames)])
+		fault.Message = clip(fault.Message, maxMessage)
+		fault.Stack = listed(fault.Stack[:min(len(fault.Stack), maxFrames)])
 		fault.Expected, fault.Actual = clip(fault.Expected, maxMessage), clip(fault.Actual, maxMessage)
 		result.Error = &fault
 	}

@@ -71,7 +71,8 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 		return codeReply{}, err
 	}
 
-	reply, omitted := codeReply{from: fromSource(result.Source), Context: result.Side}, 0
+	reply := codeReply{from: fromSource(result.Source), Context: result.Side}
+	omitted := 0
 	for _, line := range result.Output {
 		if line.Level == event.LevelWarn {
 			line.Message = "warning: " + line.Message

@@ -55,6 +55,7 @@ func readConsole(ctx context.Context, c *call, in consoleArguments) (reply conso
 		if query.Limit == len(reply.Lines) {
 			return reply, nil
 		}
-		id, query.Instant = cmp.Or(c.studio, page.ID), true
+		id = cmp.Or(c.studio, page.ID)
+		query.Instant = true
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// heartbeat keeps a client from giving up on a call that has nothing to tell.
+	// heartbeat keeps a client from giving up on a call that has nothing to report.
 	heartbeat = 2 * time.Second
 	// progressGap is the least time between two notifications.
 	progressGap = 100 * time.Millisecond
@@ -17,7 +17,7 @@ const (
 	nudge = 0.001
 )
 
-// progress tells a client that asked for it how one call is going. A nil one tells nobody.
+// progress reports how one call is going, to a client that asked for that. A nil one does nothing.
 type progress struct {
 	send func(sdk.ProgressNotificationParams)
 
@@ -53,7 +53,8 @@ func (p *progress) report(done, total float64, message string) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.latest.Total, p.latest.Message = total, message
+	p.latest.Total = total
+	p.latest.Message = message
 	if time.Since(p.sentAt) >= progressGap {
 		p.notify(done)
 	}
@@ -61,7 +62,8 @@ func (p *progress) report(done, total float64, message string) {
 
 func (p *progress) notify(done float64) {
 	if p.timer != nil {
-		p.latest.Progress, p.sentAt = max(done, p.latest.Progress+nudge), time.Now()
+		p.latest.Progress = max(done, p.latest.Progress+nudge)
+		p.sentAt = time.Now()
 		p.send(p.latest)
 		p.timer.Reset(heartbeat)
 	}

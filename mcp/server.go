@@ -59,7 +59,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Op
 	s.addScreenshotTool()
 	s.addRecordingTools()
 
-	// At once, to hear the playtests that the user starts. With no project, each call tries again and says why.
+	// At once, to follow the playtests that the user starts. With no project, each call tries again and says why.
 	_, _ = s.project()
 	defer s.close()
 	if err := s.sdk.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); !errors.Is(err, io.EOF) {

@@ -45,7 +45,8 @@ func listStudios(ctx context.Context, c *call, _ where) (studiosReply, error) {
 	// This is the tool that an agent turns to when it cannot find its target, so that is no failure here.
 	source, problem := c.playtests.Resolve(ctx, c.studio)
 	if problem == nil {
-		reply.from, problem = fromSource(source), c.playtests.Problem()
+		reply.from = fromSource(source)
+		problem = c.playtests.Problem()
 	}
 	if problem != nil {
 		reply.Note = problem.Error()

@@ -75,7 +75,8 @@ func syncToStudio(ctx context.Context, c *call, _ where) (synced, error) {
 	if reply.Changed > 0 && state.Mode != target.ModeEdit {
 		reply.Note = "The running playtest keeps the code that it started with. Stop it and start another."
 	}
-	reply.Changes, reply.Warnings = keep(reply.Changes, maxListBytes/3, &reply.Omitted), keep(reply.Warnings, maxListBytes/3, &reply.Omitted)
+	reply.Changes = keep(reply.Changes, maxListBytes/3, &reply.Omitted)
+	reply.Warnings = keep(reply.Warnings, maxListBytes/3, &reply.Omitted)
 	return reply, err
 }
 
@@ -90,7 +91,8 @@ func (p *project) syncSimulator(reply *synced) error {
 	for _, warning := range warnings {
 		reply.Warnings = append(reply.Warnings, warning.Error())
 	}
-	reply.Changes, p.syncing.place = workspace.Changes(p.syncing.place, place), place
+	reply.Changes = workspace.Changes(p.syncing.place, place)
+	p.syncing.place = place
 	return nil
 }
 

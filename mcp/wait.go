@@ -44,7 +44,8 @@ func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, e
 	case err != nil:
 		return reply, err
 	case result.TimedOut:
-		reply.Elapsed, reply.Error = result.Elapsed.Seconds(), "The condition did not return. "+errorText(*result.Error)
+		reply.Elapsed = result.Elapsed.Seconds()
+		reply.Error = "The condition did not return. " + errorText(*result.Error)
 		return reply, nil
 	case result.Error != nil:
 		return reply, codeError(*result.Error, nil)

@@ -50,11 +50,15 @@ func execInProject(ctx context.Context, projectPath, file string, request worksp
 	}
 	if file != stdinArgument {
 		request.File = file
-	} else if request.Source, err = readArgument(file); err != nil {
+	} else {
+		request.Source, err = readArgument(file)
+	}
+	if err != nil {
 		return err
 	}
 
-	out, stderr := report.NewScreen(os.Stdout).Output(), screenFor(os.Stderr, ws)
+	out := report.NewScreen(os.Stdout).Output()
+	stderr := screenFor(os.Stderr, ws)
 	if readFile := stderr.Source; file == stdinArgument {
 		stderr.Source = func(file string) (string, error) {
 			if file == workspace.StdinName {

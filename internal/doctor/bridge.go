@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// arrivalPatience allows for several of a plugin's attempts to connect.
-	arrivalPatience = 3 * time.Second
-	answerPatience  = 10 * time.Second
+	// connectTimeout allows for several of a plugin's attempts to connect.
+	connectTimeout = 3 * time.Second
+	replyTimeout   = 10 * time.Second
 )
 
 // examineBridge follows the way from the user's folder to Studio's windows. ws may be nil.
@@ -107,7 +107,7 @@ func outdated(what, build string) error {
 func isEditing(info studio.Info) bool { return info.Role == studio.Edit }
 
 func (r *Report) examineWindows(ctx context.Context, ws *workspace.Workspace, bridge *studio.Bridge) {
-	arriving, cancel := context.WithTimeout(ctx, arrivalPatience)
+	arriving, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	_, err := bridge.Wait(arriving, isEditing)
 	err = cmp.Or(err, bridge.Settle(ctx))
@@ -134,16 +134,17 @@ func (r *Report) examineWindows(ctx context.Context, ws *workspace.Workspace, br
 }
 
 func (r *Report) examineWindow(ctx context.Context, w control.Window) {
-	info, began := w.Edit.Info(), time.Now()
+	info := w.Edit.Info()
+	began := time.Now()
 	name := fmt.Sprintf("%q", info.PlaceName)
 	if info.Headless {
 		name += " in the headless Studio"
 	}
-	ctx, cancel := context.WithTimeout(ctx, answerPatience)
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	switch state, err := w.State(ctx); {
 	case errors.Is(err, context.DeadlineExceeded):
-		r.addError(Connection, Fault, control.Unanswered(name, answerPatience))
+		r.addError(Connection, Fault, control.Unanswered(name, replyTimeout))
 	case err != nil:
 		r.addError(Connection, Fault, err)
 	default:

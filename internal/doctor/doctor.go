@@ -92,9 +92,13 @@ func (r *Report) add(subject Subject, status Status, format string, args ...any)
 func (r *Report) addError(subject Subject, status Status, err error) {
 	check := Check{Subject: subject, Status: status, Message: err.Error()}
 	if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		check.Message, check.File, check.Line, check.Fix = d.Message, d.File, d.Line, d.Fix
+		check.Message = d.Message
+		check.File = d.File
+		check.Line = d.Line
+		check.Fix = d.Fix
 	} else if e, ok := errors.AsType[*studio.Error](err); ok {
-		check.Message, check.Fix = e.Message, e.Fix
+		check.Message = e.Message
+		check.Fix = e.Fix
 	}
 	r.Checks = append(r.Checks, check)
 }

@@ -51,7 +51,7 @@ func whoRepeats(ctx context.Context, q *questioner) (string, error) {
 // whichStartsFirst needs a script that is in the place as a playtest begins.
 func whichStartsFirst(ctx context.Context, q *questioner) (answer string, err error) {
 	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
 		_, removeErr := changing("remove")(ctx, q)
 		err = cmp.Or(err, removeErr)

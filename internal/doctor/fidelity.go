@@ -31,7 +31,7 @@ type FidelityOptions struct {
 	Name string
 	// Stores adds the specs that write to the open game's data stores and memory stores.
 	Stores bool
-	// Tell hears what is being done, since it all takes minutes.
+	// Tell is given what is being done, since it all takes minutes.
 	Tell func(news string)
 }
 
@@ -88,7 +88,8 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 	}
 
 	c := comparison{FidelityOptions: options, shipped: shipped}
-	c.Settings.Timeout, c.Settings.KnownCode = specTimeout, true
+	c.Settings.Timeout = specTimeout
+	c.Settings.KnownCode = true
 	simulated, err := c.runSpecs(ctx, "sim")
 	if _, noneSelected := errors.AsType[*diag.Diagnostic](err); err != nil && !noneSelected {
 		return nil, err
@@ -115,7 +116,7 @@ func CompareWithStudio(ctx context.Context, options FidelityOptions) (*Fidelity,
 		Build: thisBuild(), Transport: window.Info().Transport, Specs: len(simulated), Stores: options.Stores,
 		Differences: []Difference{}, Answers: []Answer{},
 	}
-	err = c.carryOut(ctx, f, window.Info(), simulated, asked)
+	err = c.run(ctx, f, window.Info(), simulated, asked)
 	if err != nil {
 		f.Reason = err.Error()
 	}
@@ -150,7 +151,7 @@ func (c *comparison) window(ctx context.Context) (*studio.Session, error) {
 	return c.shipped.Window(ctx, c.bridge, c.Settings)
 }
 
-func (c *comparison) carryOut(ctx context.Context, f *Fidelity, window studio.Info, simulated []event.Case, asked []question) error {
+func (c *comparison) run(ctx context.Context, f *Fidelity, window studio.Info, simulated []event.Case, asked []question) error {
 	settings := c.Settings
 	settings.AllowUnsynced = true // the probes use none of the place's scripts
 	q := &questioner{playtests: c.shipped.Playtests(settings), window: window, port: c.bridge.Port()}

@@ -38,10 +38,12 @@ func (r *Report) examineProject(ws *workspace.Workspace) {
 	}
 	search := newSearch(options.Stubs)
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
-		parsed, inPackage := syntax.Parse(sources[file]), locate.IsDependency(file, options.Dependencies)
+		parsed := syntax.Parse(sources[file])
+		inPackage := locate.IsDependency(file, options.Dependencies)
 		search.read(file, inPackage, parsed.Body)
 		if len(parsed.Errors) > 0 {
-			status, first := Fault, parsed.Errors[0]
+			status := Fault
+			first := parsed.Errors[0]
 			if inPackage { // packages ship files that nothing loads
 				status = Note
 			}

@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// changePatience is how long Studio gets to start or stop a playtest.
-	changePatience = 2 * time.Minute
-	// stopPatience is how long that is once the user has interrupted.
-	stopPatience = 3 * time.Second
+	// changeTimeout is how long Studio gets to start or stop a playtest.
+	changeTimeout = 2 * time.Minute
+	// stopTimeout is how long that is once the user has interrupted.
+	stopTimeout = 3 * time.Second
 )
 
 // questioner puts questions to one window, each in the kind of playtest that it needs.
@@ -82,7 +82,7 @@ func (q *questioner) during(ctx context.Context, mode target.Mode, work func() e
 	}
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
 	}
 	state, stopErr := q.playtests.Stop(ctx, q.window.ID)
@@ -94,7 +94,7 @@ func (q *questioner) during(ctx context.Context, mode target.Mode, work func() e
 
 func (q *questioner) await(ctx context.Context, state playtest.State, what string, done func(playtest.State) bool) (err error) {
 	for began := time.Now(); err == nil && !done(state); {
-		if state.Mode == target.ModeEdit || time.Since(began) > changePatience {
+		if state.Mode == target.ModeEdit || time.Since(began) > changeTimeout {
 			return &studio.Error{Message: "Studio did not " + what, Fix: "Look for a dialog in Studio, or for an error from rbxls in its Output."}
 		}
 		state, err = q.playtests.Wait(ctx, q.window.ID, time.Second)

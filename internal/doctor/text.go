@@ -18,9 +18,11 @@ func (r *Report) Text(path func(file string) string) string {
 	fmt.Fprintf(&text, "rbxls %s on %s\n\n", r.Version, r.System)
 	faults := 0
 	for _, c := range r.Checks {
-		status, finding := string(c.Status), diag.Diagnostic{Line: c.Line, Message: c.Message}
+		status := string(c.Status)
+		finding := diag.Diagnostic{Line: c.Line, Message: c.Message}
 		if c.Status == Fault {
-			status, faults = "FAULT", faults+1
+			status = "FAULT"
+			faults = faults + 1
 		}
 		if c.File != "" {
 			finding.File = path(c.File)

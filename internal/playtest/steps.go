@@ -94,7 +94,7 @@ func (c BotCommand) eval(player string) Eval {
 	return Eval{Side: event.Client, Player: player, Module: "Bot", Args: c, Timeout: botTimeout}
 }
 
-// Bot has a player's bot carry out a command, which is recorded unless it only looks.
+// Bot has a player's bot run a command, which is recorded unless it only looks.
 func (m *Manager) Bot(ctx context.Context, id, player string, c BotCommand) (Result, error) {
 	record := func(result Result, draft *scenario.Draft, step scenario.Step) {
 		if c.Type != "observe" && c.Command != "getVisibleUI" && c.Command != "readText" {

@@ -58,6 +58,7 @@ func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
 	w.AddRecorder(schematic.RecordTrail)
 	p := &Playtest{timeout: options.Timeout, console: console}
 	p.Game = NewGame(w, options.Place)
+	p.Game.Network.OnNote = console.log
 	p.test = &players.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}
 	players.BeginStudioTest(p.Game.Server, p.test)
 

@@ -17,7 +17,8 @@ import (
 
 // cloudTarget takes only a place that is named for tests, since a run replaces what Studio would open in it.
 func cloudTarget(own places, settings Settings) (target.Target, error) {
-	defaults, game := own.defaults, own.game
+	defaults := own.defaults
+	game := own.game
 	switch id := defaults.TestPlaceID; {
 	case id == 0 || defaults.TestGameID == 0:
 		return nil, &diag.Diagnostic{

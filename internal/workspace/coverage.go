@@ -17,7 +17,8 @@ func (w *Workspace) Cover(ctx context.Context, request TestRequest, sink event.S
 			return &diag.Diagnostic{Message: "only the simulator can measure coverage", Fix: "Use --on sim."}
 		}
 		meter := coverage.NewMeter(s.options.Place, s.options.Dependencies)
-		s.options.Engine.Probe, s.conclude = &meter.Probe, func() error { return take(meter.Report()) }
+		s.options.Engine.Probe = &meter.Probe
+		s.conclude = func() error { return take(meter.Report()) }
 		return nil
 	}
 	return metered.Test(ctx, request, sink)

@@ -8,7 +8,7 @@ import (
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-// StdinName stands for the file of code that has none.
+// StdinName is the file name of code that has none.
 const StdinName = "stdin"
 
 // ExecRequest is a piece of Luau to run against the project.

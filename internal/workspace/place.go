@@ -17,7 +17,7 @@ import (
 const NoPlace = "none"
 
 // PlaceFile returns the absolute path of the saved place that simulated runs
-// lay the project over. It need not exist.
+// put the project into. It need not exist.
 func (w *Workspace) PlaceFile() (string, error) {
 	defaults, err := config.Load(w.dir)
 	return w.Abs(placeOf(defaults)), err
@@ -25,8 +25,8 @@ func (w *Workspace) PlaceFile() (string, error) {
 
 func placeOf(defaults config.Config) string { return cmp.Or(defaults.Place, place.DefaultFile) }
 
-// layOverPlace puts a run's tree into the saved place that applies, if one does.
-func (w *Workspace) layOverPlace(options *run.Options, settings Settings, defaults config.Config) error {
+// addSavedPlace puts a run's tree into the saved place that applies, if one does.
+func (w *Workspace) addSavedPlace(options *run.Options, settings Settings, defaults config.Config) error {
 	path := w.absolute(settings.Place)
 	switch {
 	case settings.Place == NoPlace:

@@ -35,7 +35,7 @@ func (w *Workspace) report(ctx context.Context, command []string, settings Setti
 	return k.record.End, err
 }
 
-// Describe tells a stream what is known of its run before any file is read.
+// Describe gives a stream what is known of its run before any file is read.
 func (s Settings) Describe(stream *run.Stream) {
 	stream.Describe(cmp.Or(s.On, defaultTarget), *cmp.Or(s.Seed, new(int64)))
 }

@@ -22,7 +22,7 @@ type Settings struct {
 	Strict  *bool
 	// Warnings is "fail" when a warning from the game fails the run.
 	Warnings string
-	Place    string // a saved place to lay the project over, or NoPlace
+	Place    string // a saved place to put the project into, or NoPlace
 	Port     int    // of the bridge to Studio
 	Jobs     int    // worlds that may run at once
 	Home     string // the user's folder, instead of the usual one
@@ -30,7 +30,7 @@ type Settings struct {
 	StudioID string
 	// Launcher, unless nil, may start an installed Studio when none is connected. Its owner closes it.
 	Launcher *launch.Launcher
-	// Agent tells that an AI agent asks, and not the user. What would start a
+	// Agent is true if an AI agent asks, and not the user. What would start a
 	// playtest then fails with playtest.ErrLocked while the user has those off.
 	Agent bool
 	// Artifacts is a folder in which to keep the run, even if it passes.
@@ -41,11 +41,11 @@ type Settings struct {
 	Ask Ask
 	// ConfirmTarget makes a target that only rbxls.toml chose, other than the simulator, need the user's consent.
 	ConfirmTarget bool
-	// KnownCode tells that the run has none of the project's specs, so that it needs no consent in a published game.
+	// KnownCode is true if the run has none of the project's specs, so that it needs no consent in a published game.
 	KnownCode bool
 	// AllowUnsynced skips the comparison of Studio's scripts with the files, for a caller that makes its own or needs none.
 	AllowUnsynced bool
-	// OnPlace, unless nil, is told the place of a run in Studio or on Open Cloud before any code runs there.
+	// OnPlace, unless nil, gets the place of a run in Studio or on Open Cloud before any code runs there.
 	OnPlace func(name string, placeID, gameID int64)
 }
 
@@ -102,7 +102,7 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 	if err := w.checkInputs(s, loaded, settings); err != nil {
 		return nil, err
 	}
-	if err := w.layOverPlace(&s.options, settings, defaults); err != nil {
+	if err := w.addSavedPlace(&s.options, settings, defaults); err != nil {
 		return nil, err
 	}
 	if defaults.Stubs != "" {

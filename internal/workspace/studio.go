@@ -66,7 +66,7 @@ func (w *Workspace) window(ctx context.Context, bridge *studio.Bridge, settings 
 		return connected()
 	}
 	return settings.Launcher.Window(ctx, bridge, connected, func() (*tree.Instance, error) {
-		settings.On = defaultTarget // whose place is laid over the saved one
+		settings.On = defaultTarget // so that the project is put into the saved place
 		s, err := w.snapshot(settings)
 		if err != nil {
 			return nil, err

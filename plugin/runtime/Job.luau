@@ -15,7 +15,7 @@ export type Pick = {
 	within: { number }?, -- the lines of the blocks around `line`
 }
 
--- The spec files that this world answers for, when a run is split: these, or all but these.
+-- The spec files that this world is responsible for, when a run is split: these, or all but these.
 -- `focused` has the files that may hold a focus, which every world must know of.
 export type Part = { files: { string }, allBut: boolean?, focused: { string }? }
 

@@ -1,5 +1,5 @@
 --!strict
--- The target calls this with its host table, to carry out the job.
+-- The target calls this with its host table, to run the job.
 
 local Address = require(script.Parent.Address)
 local Channel = require(script.Parent.Channel)
@@ -31,7 +31,7 @@ local function runSpecs()
 end
 
 -- Returns whether the job is over.
-local function carryOut(): boolean
+local function run(): boolean
 	if Job.stubs then
 		local _, failures = Step.run(installStubs, Job.stubs)
 		if #failures > 0 then
@@ -70,7 +70,7 @@ return function(host: { [string]: any })
 	if not Job.live then
 		Host.onError(Step.noteError)
 	end
-	local ok, result = xpcall(carryOut, debug.traceback)
+	local ok, result = xpcall(run, debug.traceback)
 	if not ok then
 		Channel.send({ kind = "crash", text = result })
 	end

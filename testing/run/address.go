@@ -28,7 +28,8 @@ func addressByName(names ...string) address {
 
 // addressOf takes a path as tree.Instance.Walk gives it.
 func addressOf(place *tree.Instance, path []*tree.Instance) address {
-	steps, parent := make(address, len(path)), place
+	steps := make(address, len(path))
+	parent := place
 	for i, instance := range path {
 		steps[i] = addressStep{instance.Name, 1 + countNamed(parent.Children[:slices.Index(parent.Children, instance)], instance.Name)}
 		parent = instance

@@ -16,8 +16,8 @@ import (
 // It cannot be made to wait instead, since its tests' deadlines would go on.
 const maxHeldLogs = 200_000
 
-// startAhead starts launches, Options.Jobs at a time, and records what each says.
-// They are then carried out in order as ever, from the tapes. stop ends them all.
+// startAhead starts launches, Options.Jobs at a time, and records each one's output.
+// Their output is then reported in order, from the buffers. stop ends them all.
 func startAhead(ctx context.Context, launches []launch, options Options) (stop func()) {
 	if !options.Target.Capabilities().Parallel || options.Jobs <= 1 || len(launches) <= 1 {
 		return func() {}
@@ -25,7 +25,7 @@ func startAhead(ctx context.Context, launches []launch, options Options) (stop f
 	ctx, cancel := context.WithCancel(ctx)
 	waiting := make(chan launch, len(launches))
 	for i := range launches {
-		launches[i].tape = &tape{more: make(chan struct{}, 1)}
+		launches[i].buffer = &buffer{more: make(chan struct{}, 1)}
 		waiting <- launches[i]
 	}
 	close(waiting)
@@ -35,7 +35,7 @@ func startAhead(ctx context.Context, launches []launch, options Options) (stop f
 	for range min(options.Jobs, len(launches), runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			for l := range waiting {
-				l.tape.record(func() (target.Summary, error) { return options.Target.Run(ctx, l.targetJob(options), l.tape) })
+				l.buffer.record(func() (target.Summary, error) { return options.Target.Run(ctx, l.targetJob(options), l.buffer) })
 			}
 		})
 	}
@@ -45,8 +45,8 @@ func startAhead(ctx context.Context, launches []launch, options Options) (stop f
 	}
 }
 
-// tape is a target.Listener whose lines can be played to another as they come.
-type tape struct {
+// buffer is a target.Listener whose lines can be passed on to another as they come.
+type buffer struct {
 	more chan struct{}
 
 	mutex             sync.Mutex
@@ -57,76 +57,81 @@ type tape struct {
 	err               error
 }
 
-func (r *tape) record(run func() (target.Summary, error)) {
+func (b *buffer) record(run func() (target.Summary, error)) {
 	var summary target.Summary
-	r.change(func() { r.hold(func(*relay) {}) }) // for the time at which it began
+	b.change(func() { b.hold(func(*relay) {}) }) // for the time at which it began
 	err := contain.Panic(func() (err error) {
 		summary, err = run()
 		return err
 	})
-	r.change(func() {
-		r.hold(func(*relay) {})
-		r.ended, r.summary, r.err = true, summary, err
+	b.change(func() {
+		b.hold(func(*relay) {})
+		b.ended = true
+		b.summary = summary
+		b.err = err
 	})
 }
 
-func (r *tape) change(change func()) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
+func (b *buffer) change(change func()) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
 	change()
 	select {
-	case r.more <- struct{}{}:
+	case b.more <- struct{}{}:
 	default:
 	}
 }
 
-func (r *tape) hold(tell func(*relay)) {
-	at, dropped := time.Now(), r.dropped
-	r.dropped = 0
-	r.held = append(r.held, func(to *relay) {
+func (b *buffer) hold(send func(*relay)) {
+	at := time.Now()
+	dropped := b.dropped
+	b.dropped = 0
+	b.held = append(b.held, func(to *relay) {
 		to.At(at)
 		if dropped > 0 {
 			to.Log(target.Log{Level: event.LevelWarn, Side: event.Edit, Message: fmt.Sprintf("%d lines of output are left out. Without --jobs they are all kept.", dropped)})
 		}
-		tell(to)
+		send(to)
 	})
 }
 
 // Log implements target.Listener.
-func (r *tape) Log(line target.Log) {
-	r.change(func() {
-		r.heldLogs++
-		if r.heldLogs > maxHeldLogs {
-			r.dropped++
+func (b *buffer) Log(line target.Log) {
+	b.change(func() {
+		b.heldLogs++
+		if b.heldLogs > maxHeldLogs {
+			b.dropped++
 		} else {
-			r.hold(func(to *relay) { to.Log(line) })
+			b.hold(func(to *relay) { to.Log(line) })
 		}
 	})
 }
 
 // Emit implements target.Listener.
-func (r *tape) Emit(text string) {
-	r.change(func() { r.hold(func(to *relay) { to.Emit(text) }) })
+func (b *buffer) Emit(text string) {
+	b.change(func() { b.hold(func(to *relay) { to.Emit(text) }) })
 }
 
 // Saw implements target.StateListener.
-func (r *tape) Saw(state target.State) {
-	r.change(func() { r.hold(func(to *relay) { to.Saw(state) }) })
+func (b *buffer) Saw(state target.State) {
+	b.change(func() { b.hold(func(to *relay) { to.Saw(state) }) })
 }
 
-// play returns once the job has ended and all that it said has been told.
-func (r *tape) play(to *relay) (target.Summary, error) {
+// replay returns once the job has ended and all of its output has been passed on.
+func (b *buffer) replay(to *relay) (target.Summary, error) {
 	for {
-		<-r.more
-		r.mutex.Lock()
-		held, ended := r.held, r.ended
-		r.held, r.heldLogs = nil, 0
-		r.mutex.Unlock()
-		for _, tell := range held {
-			tell(to)
+		<-b.more
+		b.mutex.Lock()
+		held := b.held
+		ended := b.ended
+		b.held = nil
+		b.heldLogs = 0
+		b.mutex.Unlock()
+		for _, send := range held {
+			send(to)
 		}
 		if ended {
-			return r.summary, r.err
+			return b.summary, b.err
 		}
 	}
 }

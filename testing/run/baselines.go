@@ -35,12 +35,14 @@ func (c *comparisons) match(e target.Comparison) error {
 }
 
 // settleBaselines accepts the mismatches of a scenario that has passed, if it may, or else fails it by the first.
-func (p *performance) settleBaselines(c comparisons, update bool, result *event.Case) {
+func (p *scenarioReport) settleBaselines(c comparisons, update bool, result *event.Case) {
 	passed := result.Status == event.Pass
-	tell := func(call target.Log, level event.Level, message string) {
-		call.Level, call.Message = level, message
+	logAt := func(call target.Log, level event.Level, message string) {
+		call.Level = level
+		call.Message = message
 		log := p.relay.located(call)
-		log.Case, log.From = result.ID, event.FromScenario
+		log.Case = result.ID
+		log.From = event.FromScenario
 		p.stream.log(log)
 	}
 	for _, m := range c.mismatches {
@@ -48,7 +50,7 @@ func (p *performance) settleBaselines(c comparisons, update bool, result *event.
 		if update && passed {
 			err := m.Accept()
 			if err == nil {
-				tell(m.call, event.LevelInfo, "Wrote "+m.File)
+				logAt(m.call, event.LevelInfo, "Wrote "+m.File)
 				continue
 			}
 			problem, fix = fmt.Sprintf("%s cannot be written: %v.", m.File, err), "Check that you may write there."
@@ -60,15 +62,17 @@ func (p *performance) settleBaselines(c comparisons, update bool, result *event.
 			p.stream.Attach(attachment)
 		}
 		if result.Error != nil {
-			tell(m.call, event.LevelWarn, problem)
+			logAt(m.call, event.LevelWarn, problem)
 			continue
 		}
 		_, result.Error = p.relay.verdict([]failure{failureAt(target.Log{Message: problem + "\n" + fix, Stack: m.call.Stack})}, p.at)
-		result.Status, result.Error.Expected, result.Error.Actual = event.Fail, m.Expected, m.Actual
+		result.Status = event.Fail
+		result.Error.Expected = m.Expected
+		result.Error.Actual = m.Actual
 	}
 	if update && passed {
 		for _, file := range c.set.Unused() {
-			tell(target.Log{Side: event.Server, Time: result.VirtualSeconds}, event.LevelWarn, file+" is not used by this scenario. You can delete it.")
+			logAt(target.Log{Side: event.Server, Time: result.VirtualSeconds}, event.LevelWarn, file+" is not used by this scenario. You can delete it.")
 		}
 	}
 }

@@ -93,13 +93,14 @@ const studioLineLimit = 8 << 10
 
 // addUnreadable fails the run, since the line may have reported a failure.
 func (c *collector) addUnreadable(text string, line target.Log, cause error) {
-	line.Level, line.Kind = event.LevelError, target.KindAdvice
+	line.Level = event.LevelError
+	line.Kind = target.KindAdvice
 	line.Message = fmt.Sprintf("This TEST line cannot be read: %v\n%.200s", cause, text)
 	if len(text) >= studioLineLimit-len(collectPrefix) && line.Scene == nil {
 		line.Message += "\nA line in Studio is cut at 8 KB. Shorten the messages that the runner prints."
 	}
 	c.console.add(line)
-	c.stream.fail("a TEST line cannot be read, and may have told of a failed case")
+	c.stream.fail("a TEST line cannot be read, and may have been a failed case")
 }
 
 func (c *collector) addEvent(text []byte, line target.Log) error {
@@ -153,7 +154,8 @@ func (c *collector) addCase(text []byte, line target.Log) {
 		err = fmt.Errorf("its status is %q, and must be pass, fail, skip, timeout or unsupported", result.Status)
 	}
 	if err != nil {
-		result.Status, result.Error = event.Fail, &event.Error{Message: "This case's TEST line cannot be read: " + err.Error()}
+		result.Status = event.Fail
+		result.Error = &event.Error{Message: "This case's TEST line cannot be read: " + err.Error()}
 	}
 
 	result.Name = cmp.Or(result.Name, result.ID)
@@ -192,8 +194,10 @@ func (c *collector) verdict() error {
 	reason := cmp.Or(said.Reason, fmt.Sprintf("the game's runner ended with the status %q", said.Status))
 	c.stream.update(func() {
 		end := &c.stream.end
-		end.Passed, end.Failed = max(end.Passed, said.Passed), max(end.Failed, said.Failed)
-		end.Skipped, end.Unsupported = max(end.Skipped, said.Skipped), max(end.Unsupported, said.Unsupported)
+		end.Passed = max(end.Passed, said.Passed)
+		end.Failed = max(end.Failed, said.Failed)
+		end.Skipped = max(end.Skipped, said.Skipped)
+		end.Unsupported = max(end.Unsupported, said.Unsupported)
 	})
 	if said.Status == event.Fail && c.stream.failures() == 0 {
 		c.stream.fail(reason)

@@ -14,7 +14,8 @@ const listTests = "`rbxls test --list` shows each test with its file and line."
 
 // checkThatTestsRan returns an error when the run, or a part of a file that was asked for, has no test.
 func (t *testRun) checkThatTestsRan(ctx context.Context) error {
-	options, stream := t.options, t.stream
+	options := t.options
+	stream := t.stream
 	switch {
 	case options.Rerun != nil:
 		stream.excuseEmpty()
@@ -42,7 +43,8 @@ func (t *testRun) checkThatTestsRan(ctx context.Context) error {
 // emptyShard passes only when other shards have tests to run, so that a whole matrix cannot pass with none.
 func emptyShard(ctx context.Context, options TestOptions, stream *Stream) error {
 	shard := options.Shard
-	options.Shard, options.List = Shard{}, true
+	options.Shard = Shard{}
+	options.List = true
 	_, err := Report(ctx, func(event.Event) {}, func(whole *Stream) error {
 		if err := Tests(ctx, options, whole); err != nil || whole.hasRunnableTests() {
 			return err

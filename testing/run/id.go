@@ -80,7 +80,7 @@ func SplitID(id string) (file, rest string) {
 }
 
 // Contains reports whether outer is the id inner, or that of a file or block
-// around it. A hook's id stands for its block, and a line's contains only itself.
+// around it. A hook's id means its block, and a line's contains only itself.
 func Contains(outer, inner string) bool {
 	for _, hook := range []string{"beforeAll", "afterAll", outsideTests} {
 		outer = strings.TrimSuffix(outer, idSeparator+idMark+hook)

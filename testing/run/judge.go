@@ -19,7 +19,8 @@ const kindRejection target.Kind = "rejection"
 // asGameLine makes an error of the Promise library's warning. Specs do without it, since libraries test that on purpose.
 func asGameLine(line target.Log) target.Log {
 	if line.Level == event.LevelWarn && line.Side != event.Edit && promise.IsUnhandled(line.Message) {
-		line.Level, line.Kind = event.LevelError, kindRejection
+		line.Level = event.LevelError
+		line.Kind = kindRejection
 		line.Message, line.Stack = promise.Reason(line.Message, line.Stack)
 	}
 	return line
@@ -31,8 +32,6 @@ func (r *relay) locatedInGame(line target.Log) event.Log {
 	switch {
 	case line.Kind == kindRejection:
 		log.Message = promise.Heading + " " + log.Message
-	case line.Kind == target.KindNote:
-		log.From = event.FromNote
 	case line.Kind == target.KindUnsupported && line.Level == event.LevelError: // the game raised it
 	case line.Kind != "":
 		log.From = event.FromRbxls
@@ -104,7 +103,8 @@ func (j *judge) add(line target.Log) {
 		return
 	}
 	line.Scene = nil // it would keep the world alive
-	status, isWarning := j.options.statusOf(line), line.Level == event.LevelWarn
+	status := j.options.statusOf(line)
+	isWarning := line.Level == event.LevelWarn
 	j.failed = j.failed || status != event.Pass
 	if status == event.Unsupported && len(j.unsupported) < maxJudged {
 		j.unsupported[line.Message] = true

@@ -41,13 +41,15 @@ type launch struct {
 	place *tree.Instance
 	side  event.Side
 	job   job
-	// tape is set once the launch has been started ahead of its turn.
-	tape *tape
+	// buffer is set once the launch has been started ahead of its turn.
+	buffer *buffer
 }
 
 // newLaunch adds the runtime, the stubs and the job to a place.
 func newLaunch(place *tree.Instance, side event.Side, j job, options Options) launch {
-	j.Timeout, j.Grace, j.Settle = options.Timeout.Seconds(), grace.Seconds(), settle.Seconds()
+	j.Timeout = options.Timeout.Seconds()
+	j.Grace = grace.Seconds()
+	j.Settle = settle.Seconds()
 	j.FileAttribute = fileAttribute
 	if options.Stubs != nil {
 		place, j.Stubs = mountModule(place, *options.Stubs, side)
@@ -126,7 +128,8 @@ func addScript(place *tree.Instance, parent address, class string, script Script
 	name := strings.TrimSuffix(strings.TrimSuffix(stem(script.File), ".server"), ".client")
 	at := vacantAddress(place, parent, name)
 	return at.edit(place, func(instance *tree.Instance) {
-		instance.Class, instance.Origin.File = class, script.File
+		instance.Class = class
+		instance.Origin.File = script.File
 		instance.Properties = map[string]any{"Source": script.Source}
 	}), at
 }
@@ -141,7 +144,8 @@ func wrap(place *tree.Instance, at address, class, before, after string) *tree.I
 	return at.edit(place, func(script *tree.Instance) {
 		source := before + "function(task) return function(...) " + script.Source() + "\nend end" + after
 		if script.Class != class {
-			script.Class, script.Properties = class, nil
+			script.Class = class
+			script.Properties = nil
 		}
 		script.Properties = with(script.Properties, "Source", source)
 	})

@@ -126,7 +126,7 @@ func whyNothingWasPlayed(options Options) *diag.Diagnostic {
 
 // startScripts describes the Scripts and LocalScripts of a place in which none ran.
 type startScripts struct {
-	// hasClient tells that one would run on a client.
+	// hasClient is true if one would run on a client.
 	hasClient bool
 	disabled  *tree.Instance
 	// misplaced is the path of the first that would run nowhere.

@@ -9,7 +9,7 @@ import (
 	"github.com/rbxls/rbxls/testing/scenario"
 )
 
-// Kind tells what an Outline stands for.
+// Kind says what an Outline is.
 type Kind uint8
 
 // The kinds of Outline.

@@ -59,7 +59,7 @@ type message struct {
 	Failures     []failure `json:"failures"`     // case, script, leftovers, result, badStubs
 	Expected     expected  `json:"expected"`     // case
 	Tests        int       `json:"tests"`        // plan
-	Files        []string  `json:"files"`        // found: those that other worlds answer for
+	Files        []string  `json:"files"`        // found: those that other worlds are responsible for
 	Ours         []string  `json:"ours"`         // found
 	RanTests     bool      `json:"ranTests"`     // script
 	AfterTests   []failure `json:"afterTests"`   // script

@@ -28,13 +28,13 @@ type recording struct {
 	lines   []recordedLine
 	outcome target.Outcome
 	took    time.Duration
-	// wasCutShort tells that the run ended first, so there is no outcome.
+	// wasCutShort is true if the run ended first, so there is no outcome.
 	wasCutShort bool
 	// atFault has the game's state at the first errors and notes, by their text. Which was not expected shows only at the end.
 	atFault  map[string]target.State
 	compared comparisons
 
-	// lostFault tells that a fault was left out, so nobody can know whether it was expected.
+	// lostFault is true if a fault was left out, so nobody can know whether it was expected.
 	lostFault bool
 
 	bytes, dropped int
@@ -48,14 +48,14 @@ type recordedLine struct {
 	status event.Status
 }
 
-// cue is a scenario that is ready to be played.
-type cue struct {
+// readyScenario is a scenario that is ready to be played.
+type readyScenario struct {
 	target.Scenario
 	baselines *baseline.Set
 }
 
 // recordAll plays the scenarios, one on each core or fewer, and hands each to show in their order.
-func recordAll(ctx context.Context, options Options, requests []cue, show func(index int, r *recording)) (first error) {
+func recordAll(ctx context.Context, options Options, requests []readyScenario, show func(index int, r *recording)) (first error) {
 	cores := runtime.GOMAXPROCS(0)
 	workers := stream.New().WithMaxGoroutines(min(cmp.Or(options.Jobs, cores), cores))
 	for index, request := range requests {
@@ -66,7 +66,8 @@ func recordAll(ctx context.Context, options Options, requests []cue, show func(i
 			r, err := record(ctx, options, request)
 			return func() {
 				if first == nil {
-					first, r.wasCutShort = err, err != nil
+					first = err
+					r.wasCutShort = err != nil
 					show(index, r)
 				}
 			}
@@ -79,9 +80,9 @@ func recordAll(ctx context.Context, options Options, requests []cue, show func(i
 	return first
 }
 
-func record(ctx context.Context, options Options, request cue) (r *recording, err error) {
+func record(ctx context.Context, options Options, request readyScenario) (r *recording, err error) {
 	r = &recording{lateFaults: map[string]bool{}, atFault: map[string]target.State{}, compared: comparisons{set: request.baselines}}
-	hear := func(from event.From) func(target.Log) {
+	keepAs := func(from event.From) func(target.Log) {
 		return func(line target.Log) {
 			line = asGameLine(line)
 			status := options.statusOf(line)
@@ -93,7 +94,7 @@ func record(ctx context.Context, options Options, request cue) (r *recording, er
 	}
 	began := time.Now()
 	r.outcome, err = options.Target.RunScenario(ctx, request.Scenario, target.ScenarioCallbacks{
-		Console: hear(""), Say: hear(event.FromScenario), Note: hear(event.FromNote), Match: r.compared.match,
+		Console: keepAs(""), Say: keepAs(event.FromScenario), Note: keepAs(event.FromNote), Match: r.compared.match,
 	})
 	r.took = time.Since(began)
 	// Boot starts the whole game, so a wait that Roblox has warned of will not end.

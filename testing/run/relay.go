@@ -15,16 +15,16 @@ import (
 	"github.com/rbxls/rbxls/testing/locate"
 )
 
-// relay listens to one job, and turns what the target says into file terms.
+// relay listens to one job, and finds the file and line of what the target reports.
 type relay struct {
 	locator *locate.Locator
 	causes  *locate.Causes
-	// onLog and onMessage receive what the job says.
+	// onLog and onMessage receive the job's output.
 	onLog     func(event.Log)
 	onMessage func(message)
-	// onLine, unless nil, hears each console line before it is located.
+	// onLine, unless nil, gets each console line before it is located.
 	onLine func(target.Log)
-	// fault is why the job could not be carried out.
+	// fault is why the job could not be run.
 	fault error
 	// failureNote is the target's hint for a job that fails.
 	failureNote string
@@ -38,18 +38,19 @@ type relay struct {
 // lookIn sets the place whose scripts the target will name.
 func (r *relay) lookIn(place *tree.Instance, options Options) {
 	r.locator = locate.New(place, locate.Options{Dependencies: options.Dependencies, Hidden: isRuntimeChunk})
-	r.causes, r.place = r.locator.Causes(), place
+	r.causes = r.locator.Causes()
+	r.place = place
 }
 
-// run carries out the launch, and returns what the target did not simulate.
+// run runs the launch, and returns what the target did not simulate.
 func (r *relay) run(ctx context.Context, l launch, options Options) ([]string, error) {
 	r.lookIn(l.place, options)
 	var (
 		summary target.Summary
 		err     error
 	)
-	if l.tape != nil {
-		summary, err = l.tape.play(r)
+	if l.buffer != nil {
+		summary, err = l.buffer.replay(r)
 	} else {
 		summary, err = options.Target.Run(ctx, l.targetJob(options), r)
 	}
@@ -67,10 +68,11 @@ func (r *relay) Saw(state target.State) {
 
 // At implements target.Timed.
 func (r *relay) At(at time.Time) {
-	r.began, r.at = cmp.Or(r.began, at), at
+	r.began = cmp.Or(r.began, at)
+	r.at = at
 }
 
-// now is the time of what is being heard.
+// now is the time of the line or message that is being handled.
 func (r *relay) now() time.Time { return cmp.Or(r.at, time.Now()) }
 
 // Log implements target.Listener.
@@ -121,7 +123,7 @@ func (r *relay) Emit(text string) {
 		r.fault = &diag.Diagnostic{
 			File: located.File, Line: located.Line,
 			Message: "the stubs could not be installed: " + located.Message,
-			Fix:     "Mend the module that `stubs` in rbxls.toml names.",
+			Fix:     "Fix the module that `stubs` in rbxls.toml names.",
 		}
 	default:
 		r.onMessage(m)

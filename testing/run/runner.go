@@ -11,7 +11,8 @@ import (
 
 // startRunner runs one script. The script is itself a case when it fails, or when it is the only test.
 func (t *testRun) startRunner(ctx context.Context, runner found) error {
-	starts, at := callsOf(runner), site{File: runner.file()}
+	starts := callsOf(runner)
+	at := site{File: runner.file()}
 	answer := func() {
 		isNamed := t.options.Runner != nil
 		t.answered.testEZ = t.answered.testEZ || starts.testEZ > 0 || isNamed
@@ -33,7 +34,7 @@ func (t *testRun) startRunner(ctx context.Context, runner found) error {
 	var raised []failure
 	stoppedEarly := false
 	for _, l := range launches {
-		outcome, err := t.carryOut(ctx, l)
+		outcome, err := t.runLaunch(ctx, l)
 		if err != nil {
 			return err
 		}
@@ -106,7 +107,9 @@ func (t *testRun) judgeRaised(ctx context.Context, runner found, raised []failur
 	}
 
 	whole := *t.plan
-	whole.options.Shard, whole.options.Rerun, whole.options.Jobs = Shard{}, nil, 0
+	whole.options.Shard = Shard{}
+	whole.options.Rerun = nil
+	whole.options.Jobs = 0
 	whole.options.Engine.Probe = nil
 	failed, err := failedCases(ctx, func(quiet *Stream) error { return newTestRun(&whole, quiet).startRunner(ctx, runner) })
 	if own := slices.IndexFunc(failed, func(c event.Case) bool { return c.File == at.File }); own >= 0 {

@@ -54,14 +54,15 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 		}
 		return nil
 	}
-	var requests []cue
+	var requests []readyScenario
 	for _, s := range scenarios {
-		request.Source, request.Chunk = s.Source, s.File
-		requests = append(requests, cue{request, baseline.Of(options.Baselines.Dir, s.Name)})
+		request.Source = s.Source
+		request.Chunk = s.File
+		requests = append(requests, readyScenario{request, baseline.Of(options.Baselines.Dir, s.Name)})
 	}
 	var noGame error
 	err := recordAll(ctx, options, requests, func(index int, r *recording) {
-		p := &performance{at: scenarioSite(scenarios[index]), stream: stream, relay: relay{locator: locator, causes: locator.Causes()}}
+		p := &scenarioReport{at: scenarioSite(scenarios[index]), stream: stream, relay: relay{locator: locator, causes: locator.Causes()}}
 		p.replay(r)
 		if r.wasCutShort {
 			return
@@ -75,7 +76,8 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 		}
 		if fault := whyNotBooted(options, r.outcome); fault != nil {
 			noGame = fault
-			result.Status, result.Error = event.Fail, p.ownError("world:Boot: "+fault.Error())
+			result.Status = event.Fail
+			result.Error = p.ownError("world:Boot: " + fault.Error())
 		}
 		p.settleBaselines(r.compared, options.Baselines.Update, &result)
 		if result.Error != nil {
@@ -111,8 +113,8 @@ func scenarioLocator(place *tree.Instance, scenarios []scenario.Scenario, depend
 	return locate.New(&known, locate.Options{Dependencies: dependencies, Hidden: isOurs})
 }
 
-// performance is one scenario being reported.
-type performance struct {
+// scenarioReport is one scenario being reported.
+type scenarioReport struct {
 	at     site
 	stream *Stream
 	relay  relay
@@ -127,18 +129,23 @@ type fault struct {
 }
 
 // replay shows the scenario's log, and keeps the faults that it did not expect.
-func (p *performance) replay(r *recording) {
-	seen, expected := map[string]bool{}, r.outcome.Expected
+func (p *scenarioReport) replay(r *recording) {
+	seen := map[string]bool{}
+	expected := r.outcome.Expected
 	came := make([]bool, len(expected))
 	for _, line := range r.lines {
 		log := p.relay.locatedInGame(line.Log)
-		log.Case, log.From = p.at.id(), cmp.Or(line.from, log.From)
+		log.Case = p.at.id()
+		log.From = cmp.Or(line.from, log.From)
 		p.stream.log(log)
 
-		f, kind, isExpected := fault{log, line.Message, line.status}, expectable(log), false
+		f := fault{log, line.Message, line.status}
+		kind := expectable(log)
+		isExpected := false
 		for i, e := range expected {
 			if e.Of == string(kind) && f.contains(e.Text) {
-				came[i], isExpected = true, true
+				came[i] = true
+				isExpected = true
 			}
 		}
 		if line.status == event.Pass || line.status == event.Fail && isExpected {
@@ -158,7 +165,8 @@ func (p *performance) replay(r *recording) {
 				Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds, Stack: e.Call.Stack,
 				Message: fmt.Sprintf("No %s contained %q. This call only allows one: to require it, assert on what it causes.", e.Of, e.Text),
 			})
-			log.Case, log.From = p.at.id(), event.FromRbxls
+			log.Case = p.at.id()
+			log.From = event.FromRbxls
 			p.stream.log(log)
 		}
 	}
@@ -179,7 +187,7 @@ func expectable(log event.Log) worldapi.Expected {
 
 // verdict gives the first thing that went wrong, which is the likely cause of
 // the rest. An unsupported call comes before all, as it does for a spec.
-func (p *performance) verdict(r *recording) (event.Status, *event.Error) {
+func (p *scenarioReport) verdict(r *recording) (event.Status, *event.Error) {
 	if len(p.faults) > 0 {
 		first := p.faults[max(0, slices.IndexFunc(p.faults, func(f fault) bool { return f.status == event.Unsupported }))]
 		return first.status, first.asError(p.at)
@@ -199,7 +207,7 @@ func (p *performance) verdict(r *recording) (event.Status, *event.Error) {
 }
 
 // ownError returns an error at the scenario's own line.
-func (p *performance) ownError(message string) *event.Error {
+func (p *scenarioReport) ownError(message string) *event.Error {
 	return fault{Log: event.Log{Message: message}}.asError(p.at)
 }
 
@@ -207,7 +215,7 @@ func (p *performance) ownError(message string) *event.Error {
 const maxNamedWaits = 5
 
 // describeWaits names what the game still waits for, which is often why a scenario failed.
-func (p *performance) describeWaits(waits []target.Log) string {
+func (p *scenarioReport) describeWaits(waits []target.Log) string {
 	var named []string
 	for _, wait := range waits {
 		wait.Level = event.LevelWarn
@@ -220,7 +228,7 @@ func (p *performance) describeWaits(waits []target.Log) string {
 	return strings.Join(named, "")
 }
 
-func (p *performance) stateAt(failure *event.Error, r *recording) target.State {
+func (p *scenarioReport) stateAt(failure *event.Error, r *recording) target.State {
 	for _, f := range p.faults {
 		if state, has := r.atFault[f.original]; has && strings.HasPrefix(failure.Message, f.Message) {
 			return state

@@ -93,12 +93,14 @@ func (s *selected) add(p pick, spec found) {
 			p.Line = p.Within[len(p.Within)-1]
 		}
 	}
-	s.picks, s.files[p.File] = append(s.picks, p), true
+	s.picks = append(s.picks, p)
+	s.files[p.File] = true
 }
 
 func (s Selection) resolve(specs, runners []found, options TestOptions) (selected, error) {
 	// The place of a rerun may hold only the files that it needs.
-	dependencies, isRerun := options.Dependencies, options.Rerun != nil
+	dependencies := options.Dependencies
+	isRerun := options.Rerun != nil
 	if len(s.Paths)+len(s.IDs) == 0 {
 		return selected{}, nil
 	}

@@ -33,10 +33,15 @@ func SuggestSignals(ctx context.Context, options TestOptions, stream *Stream) er
 	if len(failed) == 0 || options.Signals() == "" || options.chosenSignals() != engine.AsInPlace {
 		return nil
 	}
-	options.Shard, options.Rerun, options.Jobs, options.FilesOnDisk = Shard{}, nil, 0, nil
-	options.Engine.Probe, options.Baselines.Update = nil, false
+	options.Shard = Shard{}
+	options.Rerun = nil
+	options.Jobs = 0
+	options.FilesOnDisk = nil
+	options.Engine.Probe = nil
+	options.Baselines.Update = false
 	passing := func(mode engine.SignalBehavior, tests []event.Case) (passed []event.Case) {
-		options.Engine.Signals, options.Selection = string(mode), Selection{}
+		options.Engine.Signals = string(mode)
+		options.Selection = Selection{}
 		for _, test := range tests {
 			options.Selection.IDs = append(options.Selection.IDs, test.ID)
 		}

@@ -11,7 +11,7 @@ import (
 // maxConsoleFailures bounds what is kept of one test's lines, and of those outside any test.
 const maxConsoleFailures = 1000
 
-// failedCheckPrefixes begin the lines with which TestService tells of a failure. It raises no error.
+// failedCheckPrefixes begin the lines with which TestService reports a failure. It raises no error.
 var failedCheckPrefixes = []string{"TestService: ", "Check failed: ", "Require failed"}
 
 // expected has the parts of the texts that a test has declared with expectError and expectWarning.
@@ -31,8 +31,8 @@ type specConsole struct {
 	everExpected expected
 }
 
-func (c *specConsole) hear(running string, line target.Log) {
-	// With no stack it is task.spawn(error, text), which only a script with a framework of its own answers for.
+func (c *specConsole) add(running string, line target.Log) {
+	// With no stack it is task.spawn(error, text), which only a script with a framework of its own is responsible for.
 	isFailure := isFailedCheck(line) || line.Level == event.LevelError && len(line.Stack) == 0 && running == "" ||
 		c.options.failsOnWarning(line)
 	lines := c.byTest[running]
@@ -65,7 +65,7 @@ func (c *specConsole) end(id string, declared expected) []failure {
 	return declared.failuresAmong(lines)
 }
 
-// addToScript gives a runner script the lines that it answers for: all, or the failed checks after its tests.
+// addToScript gives a runner script the lines that it is responsible for: all, or the failed checks after its tests.
 func (c *specConsole) addToScript(m message) message {
 	lines := c.byTest[""]
 	if !m.RanTests {
@@ -87,7 +87,7 @@ func (c *specConsole) addToScript(m message) message {
 	return m
 }
 
-// outsideTests returns the failures that no test or script has answered for. leftovers are those after the last test.
+// outsideTests returns the failures that no test or script is responsible for. leftovers are those after the last test.
 func (c *specConsole) outsideTests(leftovers []failure) []failure {
 	leftovers = slices.DeleteFunc(leftovers, func(f failure) bool { return f.InOtherThread && containsAny(f.Message, c.everExpected.Errors) })
 	lines := slices.DeleteFunc(c.byTest[""], func(line target.Log) bool { return line.Level == event.LevelError && !isFailedCheck(line) })

@@ -24,7 +24,7 @@ func share[T any](all []T, s Shard) []T {
 	return all[edge(s.Index-1):edge(s.Index)]
 }
 
-// part is the spec files that one world answers for. The first part of a whole
+// part is the spec files that one world is responsible for. The first part of a whole
 // has all but the others' files, so that a spec which rbxls did not foresee runs once too.
 type part struct {
 	Files  []string `json:"files"`
@@ -42,7 +42,8 @@ func (p *part) has(file string) bool { return p == nil || slices.Contains(p.File
 // worlds. Each part follows the last in running order, so results keep theirs.
 // The one part of a run that is not split is nil.
 func (p *plan) parts(specs []found) []*part {
-	shard, jobs := p.options.Shard, 1
+	shard := p.options.Shard
+	jobs := 1
 	if p.options.Target.Capabilities().Parallel && !p.options.List {
 		jobs = max(p.options.Jobs, 1)
 	}
@@ -70,7 +71,7 @@ func (p *plan) parts(specs []found) []*part {
 	return parts
 }
 
-// filesWithFocus goes by the text, since a file that is loaded in vain does no harm.
+// filesWithFocus goes by the text, since a file that is loaded for nothing does no harm.
 func (p *plan) filesWithFocus() (files []string) {
 	for _, spec := range p.specs {
 		if p.isSelected(spec) && containsAny(spec.instance().Source(), []string{"FOCUS", "fdescribe", "fit(", "fit \"", "fit '"}) {

@@ -25,7 +25,7 @@ type Stream struct {
 	listed, runnable int
 	// whySkipped has each reason for a skipped test, once.
 	whySkipped []string
-	// mayBeEmpty tells that other runs answer for the tests, if none runs here.
+	// mayBeEmpty is true if other runs are responsible for the tests, if none runs here.
 	mayBeEmpty bool
 	// focuses are the places of each focus.
 	focuses []string
@@ -41,14 +41,16 @@ const maxEarlyLogs = 100
 // Report calls body, and ends the stream however that goes: body may panic, or
 // ignore the end of ctx. The error is a *diag.Diagnostic when the user's input is at fault.
 func Report(ctx context.Context, sink event.Sink, body func(*Stream) error) (event.SuiteEnd, error) {
-	began, id := time.Now(), strings.ToLower(rand.Text()[:12])
+	began := time.Now()
+	id := strings.ToLower(rand.Text()[:12])
 	s := &Stream{sink: sink, start: event.SuiteStart{Run: id}, end: event.SuiteEnd{Run: id}}
 	err := contain.Run(ctx, func() error { return body(s) })
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.end.Status, s.end.Reason, err = s.verdict(err)
-	s.end.Problems, s.end.HasFocus = len(s.problems), len(s.focuses) > 0
+	s.end.Problems = len(s.problems)
+	s.end.HasFocus = len(s.focuses) > 0
 	s.openLocked(0)
 	s.end.DurationMS = event.Milliseconds(time.Since(began))
 	s.sink = nil
@@ -75,7 +77,7 @@ func (s *Stream) DescribeSignals(mode string) {
 	s.update(func() { s.start.Signals = mode })
 }
 
-// NamePlace tells in which of Roblox's places the run takes place.
+// NamePlace sets the Roblox place of the run.
 func (s *Stream) NamePlace(name string, placeID, gameID int64) {
 	place := &event.Place{Name: name, PlaceID: placeID, GameID: gameID}
 	s.update(func() { s.start.Place, s.end.Place = place, place })
@@ -88,7 +90,8 @@ func (s *Stream) openLocked(tests int) {
 	if s.started {
 		return
 	}
-	s.started, s.start.Tests = true, tests
+	s.started = true
+	s.start.Tests = tests
 	s.sink(s.start)
 	for _, log := range s.early {
 		s.sink(log)
@@ -123,7 +126,8 @@ func (s *Stream) list(at site, whySkipped string) {
 
 func (s *Stream) result(at site, status event.Status, err *event.Error, took time.Duration) {
 	result := s.newCase(at, took)
-	result.Status, result.Error = status, err
+	result.Status = status
+	result.Error = err
 	if len(at.Lines) == 0 && err != nil && err.File == at.File {
 		result.Line = err.Line
 	}
@@ -133,7 +137,8 @@ func (s *Stream) result(at site, status event.Status, err *event.Error, took tim
 // skip reports a test that did not run. The reason is a sentence.
 func (s *Stream) skip(at site, reason string) {
 	result := s.newCase(at, 0)
-	result.Status, result.Reason = event.Skip, reason
+	result.Status = event.Skip
+	result.Reason = reason
 	s.send(result)
 }
 

@@ -79,7 +79,8 @@ func surveyOf(place *tree.Instance, dependencies []string) survey {
 	}
 	isJests := instancesOf(s.jest.specs)
 	isJestSpec := func(spec found) bool { return isJests[spec.instance()] }
-	s.specs, s.lookalikes = slices.DeleteFunc(s.specs, isJestSpec), slices.DeleteFunc(s.lookalikes, isJestSpec)
+	s.specs = slices.DeleteFunc(s.specs, isJestSpec)
+	s.lookalikes = slices.DeleteFunc(s.lookalikes, isJestSpec)
 	return s
 }
 

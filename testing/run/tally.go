@@ -123,7 +123,8 @@ func (t *tally) stream() {
 	for _, entry := range t.held {
 		t.pass(entry)
 	}
-	t.held, t.streaming = nil, true
+	t.held = nil
+	t.streaming = true
 }
 
 // flush sends all that is left.

@@ -33,7 +33,7 @@ type TestOptions struct {
 	FilesOnDisk func() []string
 }
 
-// isShare reports whether other runs answer for some of the selected tests.
+// isShare reports whether other runs are responsible for some of the selected tests.
 func (o TestOptions) isShare() bool { return o.Shard.Count > 1 || o.Rerun != nil }
 
 // Tests runs a project's tests into the stream. Tests that fail are no error.
@@ -58,20 +58,20 @@ func Tests(ctx context.Context, options TestOptions, stream *Stream) error {
 	return SuggestSignals(ctx, options, stream)
 }
 
-// testRun carries out a plan's launches, one after another.
+// testRun runs a plan's launches, one after another.
 type testRun struct {
 	*plan
 	stream *Stream
 	relay  *relay
 	// scenarios are those selected, which come after the specs.
 	scenarios []scenario.Scenario
-	// answered has the frameworks whose tests a script has run, or has been reported in the place of.
+	// answered has the frameworks whose tests a script has run, or has been reported instead of.
 	answered struct{ testEZ, jest bool }
 	seen     seenTests
 	console  specConsole
-	// told has the ids of the scripts and hooks that failed, which each world of a split run may repeat.
-	told    map[string]bool
-	isSplit bool
+	// reported has the ids of the scripts and hooks that failed, which each world of a split run may repeat.
+	reported map[string]bool
+	isSplit  bool
 	// planIsWhole is set when the one count that will come is that of the whole run.
 	planIsWhole bool
 	running     string    // the id of the test in progress
@@ -80,7 +80,7 @@ type testRun struct {
 }
 
 func newTestRun(p *plan, stream *Stream) *testRun {
-	return &testRun{plan: p, stream: stream, told: map[string]bool{}, seen: newSeenTests(p.selected.picks)}
+	return &testRun{plan: p, stream: stream, reported: map[string]bool{}, seen: newSeenTests(p.selected.picks)}
 }
 
 func (t *testRun) runAll(ctx context.Context) error {
@@ -137,24 +137,28 @@ func (t *testRun) runSpecs(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		launches, t.planIsWhole = append(launches, jest...), t.planIsWhole && len(jest) == 0
+		launches = append(launches, jest...)
+		t.planIsWhole = t.planIsWhole && len(jest) == 0
 	}
 	defer startAhead(ctx, launches, t.options.Options)()
 	for _, l := range launches {
-		if _, err := t.carryOut(ctx, l); err != nil {
+		if _, err := t.runLaunch(ctx, l); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// carryOut returns what the job said of its runner script, if it has one.
-func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err error) {
-	t.running, t.since, t.isSplit = "", time.Now(), l.job.Part != nil
-	t.latest, t.console = site{}, specConsole{options: t.options.Options}
+// runLaunch returns what the job reported about its runner script, if it has one.
+func (t *testRun) runLaunch(ctx context.Context, l launch) (script message, err error) {
+	t.running = ""
+	t.since = time.Now()
+	t.isSplit = l.job.Part != nil
+	t.latest = site{}
+	t.console = specConsole{options: t.options.Options}
 	var leftovers []failure
 	t.relay = &relay{
-		onLine: func(line target.Log) { t.console.hear(t.running, line) },
+		onLine: func(line target.Log) { t.console.add(t.running, line) },
 		onLog: func(log event.Log) {
 			log.Case = t.running
 			t.stream.log(log)
@@ -166,7 +170,7 @@ func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err e
 			case "leftovers":
 				leftovers = m.Failures
 			default:
-				t.hear(m)
+				t.handle(m)
 			}
 		},
 	}
@@ -186,7 +190,7 @@ func (t *testRun) carryOut(ctx context.Context, l launch) (script message, err e
 	return script, err
 }
 
-func (t *testRun) hear(m message) {
+func (t *testRun) handle(m message) {
 	switch m.Kind {
 	case "found":
 		t.seen.addFound(m.Files, m.Ours)
@@ -205,7 +209,9 @@ func (t *testRun) hear(m message) {
 		t.stream.skip(m.Site, m.Text)
 	case "begin":
 		t.stream.open(0)
-		t.running, t.latest, t.since = m.Site.id(), m.Site, t.relay.now()
+		t.running = m.Site.id()
+		t.latest = m.Site
+		t.since = t.relay.now()
 		t.console.begin(t.running)
 	case "retry":
 		t.running = ""
@@ -233,16 +239,18 @@ func (t *testRun) report(at site, failures []failure) {
 		took = now.Sub(t.relay.began) // the job was started ahead
 	}
 	shown := t.relay.shown
-	t.running, t.since, t.relay.shown = "", now, nil
+	t.running = ""
+	t.since = now
+	t.relay.shown = nil
 	t.seen.addTest(at)
 	if len(failures) > 0 && len(at.Path) == 0 && at.Hook == "" {
 		t.seen.broken[at.File] = true
 	}
 	if t.isSplit && (at.Hook != "" || len(at.Path) == 0) {
-		if t.told[at.id()] {
+		if t.reported[at.id()] {
 			return
 		}
-		t.told[at.id()] = true
+		t.reported[at.id()] = true
 	}
 	status, err := t.relay.verdict(failures, at)
 	if shown != nil && err != nil {

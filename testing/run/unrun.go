@@ -19,9 +19,9 @@ import (
 // maxNamedApart is how many files that did not run for one reason get a warning each. The rest share one.
 const maxNamedApart = 10
 
-// seenTests is what the worlds of a run have told of its files.
+// seenTests is what the worlds of a run have reported about its files.
 type seenTests struct {
-	// found has the files that a framework came across, and ours those of them that this run answers for.
+	// found has the files that a framework came across, and ours those of them that this run is responsible for.
 	found, ours map[string]bool
 	hasTests    map[string]bool
 	// broken has the files that failed as a whole.
@@ -45,7 +45,8 @@ func (s seenTests) addFound(others, ours []string) {
 		s.found[file] = true
 	}
 	for _, file := range ours {
-		s.found[file], s.ours[file] = true, true
+		s.found[file] = true
+		s.ours[file] = true
 	}
 }
 
@@ -135,22 +136,23 @@ func (t *testRun) unrunSpecs() (missed []unrun) {
 		return nil
 	}
 	specs := slices.Concat(t.specs, t.jest.specs, t.lookalikes)
-	isSpec, told := map[string]bool{}, map[string]bool{}
+	isSpec := map[string]bool{}
+	named := map[string]bool{}
 	for _, spec := range specs {
 		isSpec[spec.file()] = true
 	}
 	for file := range t.seen.broken {
 		if !isSpec[file] {
-			return nil // a runner script or a jest.config did not get as far as to tell
+			return nil // a runner script or a jest.config failed before it could report
 		}
 	}
 	isJests := instancesOf(t.jest.specs)
 	for _, spec := range specs {
 		file := spec.file()
-		if told[file] || !IsLuauFile(file) {
+		if named[file] || !IsLuauFile(file) {
 			continue
 		}
-		told[file] = true
+		named[file] = true
 		if why, fix := t.whyUnrun(spec, isJests[spec.instance()]); why != "" {
 			missed = append(missed, unrun{file, why, fix})
 		}
@@ -160,7 +162,8 @@ func (t *testRun) unrunSpecs() (missed []unrun) {
 
 // whyUnrun returns nothing for a file that ran, or that nobody would expect to.
 func (t *testRun) whyUnrun(spec found, isJests bool) (why, fix string) {
-	file, module := spec.file(), spec.instance()
+	file := spec.file()
+	module := spec.instance()
 	if locate.IsDependency(file, t.options.Dependencies) && !t.selected.files[file] {
 		folder := ownPackageFolder(file, t.options.Dependencies)
 		if folder == "" || t.seen.hasTests[file] {

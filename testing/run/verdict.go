@@ -67,7 +67,8 @@ func (s *Stream) excuseEmpty() {
 
 // focus names a focus, once. It keeps other tests from running, so it may also fail the run.
 func (s *Stream) focus(at site, fails bool) {
-	place, isNew := fmt.Sprintf("%s:%d", cmp.Or(at.File, at.Script), at.line()), false
+	place := fmt.Sprintf("%s:%d", cmp.Or(at.File, at.Script), at.line())
+	isNew := false
 	s.update(func() {
 		isNew = !slices.Contains(s.focuses, place)
 		if isNew {
@@ -86,7 +87,7 @@ func (s *Stream) focus(at site, fails bool) {
 	}
 }
 
-// plainReason puts plain words in the place of a context's own error.
+// plainReason replaces a context's own error with plain words.
 func plainReason(err, bare error, plain string) string {
 	if err.Error() == bare.Error() {
 		return plain
@@ -95,7 +96,7 @@ func plainReason(err, bare error, plain string) string {
 }
 
 // fail records something that went wrong outside any case, so that the run cannot pass.
-// The reason goes into suite_end. It may be empty when error lines in the log already tell it.
+// The reason goes into suite_end. It may be empty when error lines in the log already give it.
 func (s *Stream) fail(reason string) {
 	s.update(func() {
 		if !slices.Contains(s.problems, reason) {

@@ -131,7 +131,8 @@ func taskPlace(job target.Job) *tree.Instance {
 			return instance
 		}
 		module := *instance
-		module.Class, module.Properties = "ModuleScript", map[string]any{"Source": instance.Source() + "\nreturn nil"}
+		module.Class = "ModuleScript"
+		module.Properties = map[string]any{"Source": instance.Source() + "\nreturn nil"}
 		return &module
 	})
 }

@@ -26,7 +26,8 @@ func (s *scene) State(player string) target.State {
 
 // instances is a State with no pictures, which would slow each failed spec and show a game that is not being played.
 func (s *scene) instances(player string) target.State {
-	state, clients := target.State{Seconds: s.world.Now().Seconds()}, 0
+	state := target.State{Seconds: s.world.Now().Seconds()}
+	clients := 0
 	for _, side := range s.world.Sides() {
 		if !side.CanCapture() {
 			continue

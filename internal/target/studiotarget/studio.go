@@ -198,7 +198,8 @@ func runJob(ctx context.Context, w control.Window, job studioJob, side event.Sid
 		return err
 	}
 	job.ID = rand.Text()
-	id, began := map[string]string{"id": job.ID}, time.Now()
+	id := map[string]string{"id": job.ID}
+	began := time.Now()
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
