@@ -40,7 +40,7 @@ func replacedContainer(place *tree.Instance) *diag.Diagnostic {
 func hasScriptInContainer(place *tree.Instance) (found bool) {
 	place.Walk(func(path []*tree.Instance) bool {
 		last := path[len(path)-1]
-		found = found || startsByItself(last) && !isDisabled(last)
+		found = found || startsByItself(last) && isEnabled(last)
 		return !found && holdsScripts(path[0].Class)
 	})
 	return found
@@ -51,10 +51,6 @@ func holdsScripts(service string) bool {
 }
 
 func startsByItself(i *tree.Instance) bool { return i.Class == "Script" || i.Class == "LocalScript" }
-
-func isDisabled(script *tree.Instance) bool {
-	return script.Properties["Disabled"] == true || script.Properties["Enabled"] == false
-}
 
 // whyNoScriptRan returns a fault in the project that explains it, or nil if the project only has no script to start.
 func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
@@ -143,7 +139,7 @@ func findStartScripts(options Options) (found startScripts) {
 		case script.Class == "TestService":
 			return false
 		case !startsByItself(script), locate.IsDependency(script.Origin.File, options.Dependencies):
-		case isDisabled(script):
+		case !isEnabled(script):
 			found.disabled = script
 		case isClientContainer && script.Class == "LocalScript", context.Name == "Client" && !slices.Contains(serverServices, path[0].Class):
 			found.hasClient = true
