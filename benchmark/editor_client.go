@@ -37,7 +37,7 @@ func startLSP(rbxls, dir string) (*lspClient, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
 	server := exec.CommandContext(ctx, rbxls, "lsp")
 	server.Env = append(os.Environ(), "RBXLS_HOME="+dir+"-home")
-	// These fail only when called twice or late, or for want of descriptors, which Start meets too.
+	// These fail only when called twice or late, or when there are no file descriptors left, which Start reports too.
 	in, _ := server.StdinPipe()
 	out, _ := server.StdoutPipe()
 	c := &lspClient{in, bufio.NewReader(out), func() { cancel(); _ = server.Wait() }}

@@ -20,7 +20,7 @@ func failTests(rbxls string, g game, tests int) (wall, cpu time.Duration, err er
 	if err := os.WriteFile(filepath.Join(g.dir, "src", "Failing.spec.luau"), append(spec, "end\n"...), 0o644); err != nil {
 		return 0, 0, err
 	}
-	r := newRacer(g.dir, rbxls, "test")
+	r := newTimedCommand(g.dir, rbxls, "test")
 	r.exitCode = 1
 	err = r.run()
 	if err == nil && !strings.Contains(string(r.output), fmt.Sprint(tests, " failed")) {
@@ -32,8 +32,8 @@ func failTests(rbxls string, g game, tests int) (wall, cpu time.Duration, err er
 func pullFiles(rbxls string, g game, files int) (wall, cpu time.Duration, err error) {
 	source := game{dir: g.dir + "-source"}
 	place := source.dir + ".rbxl"
-	pull := newRacer(g.dir, rbxls, "pull", "--input", place)
-	err = cmp.Or(source.write(), source.writeSiblings(files), newRacer(source.dir, rbxls, "build", "-o", place).run(), pull.run())
+	pull := newTimedCommand(g.dir, rbxls, "pull", "--input", place)
+	err = cmp.Or(source.write(), source.writeSiblings(files), newTimedCommand(source.dir, rbxls, "build", "-o", place).run(), pull.run())
 	if err == nil && g.countSiblings("Old") != files {
 		err = fmt.Errorf("not all files were pulled:\n%s", pull.output)
 	}

@@ -39,12 +39,12 @@ func compareLuau(out io.Writer, rbxls, scratch string, runs int) error {
 	wallProduct, cpuProduct := 1.0, 1.0
 	for _, name := range names {
 		file := filepath.Join(scratch, filepath.FromSlash(name))
-		ours, theirs := newRacer("", rbxls, "exec", "--bare", file), newRacer("", lua, file)
-		racers := []*racer{ours}
+		ours, theirs := newTimedCommand("", rbxls, "exec", "--bare", file), newTimedCommand("", lua, file)
+		commands := []*timedCommand{ours}
 		if lua != "" {
-			racers = append(racers, theirs)
+			commands = append(commands, theirs)
 		}
-		if err := race(runs, racers...); err != nil {
+		if err := runInTurns(runs, commands...); err != nil {
 			return err
 		}
 		fmt.Fprintf(table, "%s\t%d ms\t", strings.TrimSuffix(path.Base(name), ".lua"), ours.wall.Milliseconds())

@@ -23,6 +23,7 @@ import (
 type suite func(out io.Writer, rbxls, scratch string, runs int) error
 
 var suites = map[string]suite{
+	"crowds": growSimulation,
 	"editor": compareEditor,
 	"game":   playGame,
 	"growth": measureGrowth,
@@ -33,7 +34,7 @@ var suites = map[string]suite{
 }
 
 func main() {
-	runs := flag.Int("runs", 5, "how many times each measure repeats; docs/performance.md says which figure counts")
+	runs := flag.Int("runs", 5, "how many times each measure repeats; docs/contributing/performance.md says which figure counts")
 	rbxls := flag.String("rbxls", "", "measure the binary in `FILE` (default: build one)")
 	flag.Func("modules", "the sizes of the sync suite's projects, as `N,N` (default 1000,10000)", func(text string) error {
 		syncSizes = nil

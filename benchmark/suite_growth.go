@@ -28,15 +28,15 @@ const (
 
 // growTests times a suite and one ten times its size. Each module has a spec.
 func growTests(out io.Writer, rbxls, scratch string, runs int) error {
-	var suites [2]*racer
+	var suites [2]*timedCommand
 	for i, tests := range suiteSizes {
 		g := game{filepath.Join(scratch, fmt.Sprint("tests", tests)), tests / testsPerSpec, moduleSize}
 		if err := g.writeWithSpecs(); err != nil {
 			return err
 		}
-		suites[i] = newRacer(g.dir, rbxls, "test")
+		suites[i] = newTimedCommand(g.dir, rbxls, "test")
 	}
-	if err := race(runs, suites[:]...); err != nil {
+	if err := runInTurns(runs, suites[:]...); err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)

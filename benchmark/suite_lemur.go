@@ -18,7 +18,7 @@ const (
 // passedCount reads the summaries of rbxls and of TestEZ, which come last.
 var passedCount = regexp.MustCompile(`(?m)^(\d+) passed`)
 
-func (r *racer) passed() string {
+func (r *timedCommand) passed() string {
 	if all := passedCount.FindAllSubmatch(r.output, -1); all != nil {
 		return string(all[len(all)-1][1])
 	}
@@ -34,9 +34,9 @@ func compareLemur(out io.Writer, rbxls, _ string, runs int) error {
 		return nil
 	}
 	dir, file := filepath.Split(project)
-	ours, theirs := newRacer(dir, rbxls, "test", "--project", file), newRacer(dir, luaPeer, script)
+	ours, theirs := newTimedCommand(dir, rbxls, "test", "--project", file), newTimedCommand(dir, luaPeer, script)
 	const shortRuns = 4 // in each run, since one takes a fraction of a second
-	if err := race(runs*shortRuns, ours, theirs); err != nil {
+	if err := runInTurns(runs*shortRuns, ours, theirs); err != nil {
 		return err
 	}
 	if ours.passed() != theirs.passed() {

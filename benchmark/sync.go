@@ -89,7 +89,7 @@ func compareSync(out io.Writer, rbxls, scratch string, runs int) error {
 	return table.Flush()
 }
 
-// inTurns runs each tool after the other, again and again, so that both meet the same noise.
+// inTurns runs each tool after the other, again and again, so that other load on the machine affects both alike.
 func inTurns(name string, tools []syncTool, runs int, run func(tool int) (time.Duration, *os.ProcessState, error)) ([]*figure, error) {
 	duration, cpu := &figure{name: name, unit: "ms"}, &figure{name: name + ", CPU", unit: "ms"}
 	memory := &figure{name: name + ", peak memory", unit: "MB"}
@@ -116,8 +116,8 @@ func measureCommand(g game, tools []syncTool, runs int, name, extension string) 
 	return inTurns(name, tools, runs, func(tool int) (time.Duration, *os.ProcessState, error) {
 		command := exec.Command(tools[tool].binary, name, g.dir, "-o", g.output(tool, extension))
 		started := time.Now()
-		if said, err := command.CombinedOutput(); err != nil {
-			return 0, nil, fmt.Errorf("%w\n%s", err, said)
+		if printed, err := command.CombinedOutput(); err != nil {
+			return 0, nil, fmt.Errorf("%w\n%s", err, printed)
 		}
 		return time.Since(started), command.ProcessState, nil
 	})

@@ -48,10 +48,10 @@ func whileServing(g game, tool syncTool, work func(ctx context.Context, s server
 	if err := command.Start(); err != nil {
 		return 0, nil, err
 	}
-	var said []string
+	var printed []string
 	lines := bufio.NewScanner(output)
 	for ready == 0 && lines.Scan() {
-		said = append(said, lines.Text())
+		printed = append(printed, lines.Text())
 		if strings.Contains(lines.Text(), s.ready) {
 			ready = time.Since(started)
 		}
@@ -65,7 +65,7 @@ func whileServing(g game, tool syncTool, work func(ctx context.Context, s server
 		}
 	}()
 	if ready == 0 {
-		err = fmt.Errorf("it never got ready:\n%s", strings.Join(said, "\n"))
+		err = fmt.Errorf("it never got ready:\n%s", strings.Join(printed, "\n"))
 	} else {
 		err = work(ctx, s, synced)
 	}

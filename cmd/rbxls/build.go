@@ -51,7 +51,7 @@ func buildCommand() *cobra.Command {
 	command.Flags().SortFlags = false
 	command.Flags().StringVarP(&b.output, "output", "o", "", "the `FILE` to write: .rbxl, .rbxlx, .rbxm or .rbxmx")
 	command.Flags().StringVarP(&b.plugin, "plugin", "p", "", "write this .rbxm or .rbxmx `FILE` in Studio's plugins folder")
-	command.Flags().StringVar(&b.place, "place", "", "lay the project over the saved place in `FILE`")
+	command.Flags().StringVar(&b.place, "place", "", "add the project to the saved place in `FILE`")
 	flags.register(command)
 	return command
 }

@@ -46,7 +46,7 @@ func completeScenarios(command *cobra.Command, _ []string, typed string) (names 
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	scenarios, _ := ws.Scenarios(workspace.AllScenarios) // a shell has nowhere to show a fault
+	scenarios, _ := ws.Scenarios(workspace.AllScenarios) // a shell has nowhere to show an error
 	before := typed[:strings.LastIndex(typed, ",")+1]
 	for _, s := range scenarios {
 		names = append(names, before+s.Name)

@@ -27,14 +27,14 @@ type deriveFlags struct {
 func (f *deriveFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.project.register(flags)
-	flags.BoolVar(&f.watch, "watch", false, "do it again at each change, until stopped")
+	flags.BoolVar(&f.watch, "watch", false, "run again after each change, until stopped")
 	flags.BoolVar(&f.poll, "poll", false, "with --watch, scan the disk and do not rely on file events")
 	f.color.register(flags)
 	ignoreFlag(flags, "verbose", "v")
 }
 
 // derive calls write with the project that args or the flags name. While it
-// watches, a fault is shown and the last output stays.
+// watches, an error is shown and the last output stays.
 func (f *deriveFlags) derive(command *cobra.Command, args []string, load project.Options, output workspace.Output, write func(*project.Project) error) error {
 	ws, err := f.project.open(command, args, workspace.Open)
 	if err != nil {
@@ -45,7 +45,8 @@ func (f *deriveFlags) derive(command *cobra.Command, args []string, load project
 	produce := func(p *project.Project) error {
 		// Once is enough, and a later load may have the output itself in its tree.
 		if output.Path != "" {
-			output.Project, output.Ask = p, askInTerminal()
+			output.Project = p
+			output.Ask = askInTerminal()
 			if err := workspace.CheckOutput(ws, output); err != nil {
 				return err
 			}

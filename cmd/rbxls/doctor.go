@@ -22,7 +22,7 @@ func doctorCommand() *cobra.Command {
 	)
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the set-up, and say how to mend each fault",
+		Short: "Check the setup, and say how to fix each problem",
 		Long: `Check the project, the plugin, the port and the connection to Studio, and list the
 members that the project's code mentions and the simulator does not support.
 

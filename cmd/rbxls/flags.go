@@ -29,7 +29,7 @@ func (f *runFlags) register(flags *pflag.FlagSet, timeoutUsage string) {
 	flags.SortFlags = false
 	flags.StringVar(&f.project, "project", "", "the Rojo project's `FILE|DIR` (default: the nearest at or above this folder)")
 	flags.Var(choice[string]{&f.settings.On, config.Targets}, "on", "where to run (default: sim, the built-in simulator)")
-	flags.StringVar(&f.settings.Place, "place", "", "lay the project over the saved place in `FILE`, or over none (default: the last snapshot)")
+	flags.StringVar(&f.settings.Place, "place", "", "add the project to the saved place in `FILE`; none uses no place (default: the last snapshot)")
 	flags.Func("seed", "seed the simulator's randomness with `N` (default: 0)", func(text string) error {
 		seed, err := strconv.ParseInt(text, 10, 64)
 		if err != nil {

@@ -1,8 +1,23 @@
 package main
 
-// heapBallast is never touched, so it takes no real memory. Go's collector counts it, and so
-// waits for twice this much garbage where it would start at 4 MB, again and again, in a short run.
-var heapBallast []byte //nolint:unused // being held is its use
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
 
-// spareTheCollector suits a command that runs Luau, which makes much garbage and keeps little.
-func spareTheCollector() { heapBallast = make([]byte, 16<<20) }
+// collectLessOften suits a command that runs Luau, which makes much garbage and keeps little.
+// Go's default comes back once the heap has grown, so that a large game takes no more memory.
+func collectLessOften() {
+	const smallHeap = 16 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	if live[0].Value.Uint64() > smallHeap {
+		debug.SetGCPercent(100)
+		return
+	}
+	debug.SetGCPercent(400)
+	runtime.AddCleanup(new(*int), func(struct{}) { collectLessOften() }, struct{}{}) // runs after the next collection
+}
+
+func spareTheCollector() { collectLessOften() }

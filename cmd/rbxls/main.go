@@ -73,7 +73,7 @@ func execute(args []string) exitCode {
 }
 
 func exitCodeFor(err error) exitCode {
-	if _, usersFault := errors.AsType[*diag.Diagnostic](err); usersFault {
+	if _, isUserError := errors.AsType[*diag.Diagnostic](err); isUserError {
 		return exitUsage
 	}
 	return exitCrashed

@@ -12,7 +12,7 @@ func pluginCommand() *cobra.Command {
 	var options install.Options
 	command := &cobra.Command{
 		Use:   "plugin install|uninstall",
-		Short: "Put the plugin in Studio's folder, or take it out",
+		Short: "Install or remove the Studio plugin",
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return misuse(command, "say install or uninstall") },
 	}

@@ -36,7 +36,8 @@ func (f *streamFlags) checkOutputs(command *cobra.Command) error {
 		}
 		// The run says what is wrong with the project.
 		ws, _ := workspace.Open(workspace.Options{Project: f.project, PreferTests: command.Name() == "test", TolerateBrokenSettings: true})
-		output.Others, output.Ask = others, f.settings.Ask
+		output.Others = others
+		output.Ask = f.settings.Ask
 		if err := workspace.CheckOutput(ws, output); err != nil {
 			return err
 		}

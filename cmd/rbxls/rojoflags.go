@@ -10,13 +10,13 @@ import (
 	"github.com/rbxls/rbxls/testing/report"
 )
 
-// What the commands that stand in for Rojo's take as Rojo does.
+// Flags and arguments that work as in Rojo, for the commands that replace Rojo's.
 
 // projectArgument is a project that is named by the argument, or by --project as in the other commands.
 type projectArgument struct{ flag string }
 
 func (p *projectArgument) register(flags *pflag.FlagSet) {
-	flags.StringVar(&p.flag, "project", "", "the Rojo project's `FILE|DIR`, in the place of the argument")
+	flags.StringVar(&p.flag, "project", "", "the Rojo project's `FILE|DIR`, instead of the argument")
 }
 
 func (p *projectArgument) open(command *cobra.Command, args []string, open func(workspace.Options) (*workspace.Workspace, error)) (*workspace.Workspace, error) {

@@ -47,7 +47,7 @@ func serveCommand() *cobra.Command {
 	flags.CountVarP(&f.verbose, "verbose", "v", "list every change")
 	f.color.register(flags)
 	flags.StringVar(&f.address, "address", "", "accepted as Rojo accepts it; rbxls listens on this machine only")
-	flags.StringSliceVar(&f.allowedHosts, "allowed-hosts", nil, "likewise")
+	flags.StringSliceVar(&f.allowedHosts, "allowed-hosts", nil, "also accepted, with no effect")
 	return command
 }
 
@@ -83,18 +83,18 @@ func (f *serveFlags) serve(command *cobra.Command, args []string) error {
 	defer stop()
 
 	shown := console.New(f.color.apply(report.NewScreen(os.Stdout)), f.verbose > 0)
-	listen := sync.OnceFunc(func() { go takeAnswers(ctx, shown, running) })
-	for greeted := false; ; {
+	listen := sync.OnceFunc(func() { go readAnswers(ctx, shown, running) })
+	for printedHeader := false; ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case update := <-updates:
-			if status := update.Status; !greeted && status != nil {
+			if status := update.Status; !printedHeader && status != nil {
 				if status.Broken != nil && status.Project == "" {
 					return status.Broken
 				}
-				greeted = true
-				f.greet(update, running)
+				printedHeader = true
+				f.printHeader(update, running)
 			}
 			if shown.Show(update) {
 				listen()
@@ -103,7 +103,7 @@ func (f *serveFlags) serve(command *cobra.Command, args []string) error {
 	}
 }
 
-func (f *serveFlags) greet(update live.Update, running *workspace.Sync) {
+func (f *serveFlags) printHeader(update live.Update, running *workspace.Sync) {
 	direction := "files to Studio"
 	if running.TwoWay || update.Status.TwoWay {
 		direction = "both ways"
@@ -123,8 +123,8 @@ func (f *serveFlags) greet(update live.Update, running *workspace.Sync) {
 	}
 }
 
-// takeAnswers starts with the first question, so that a server which asks none leaves its input alone.
-func takeAnswers(ctx context.Context, shown *console.Console, running *workspace.Sync) {
+// readAnswers starts with the first question, so that a server which asks none leaves its input alone.
+func readAnswers(ctx context.Context, shown *console.Console, running *workspace.Sync) {
 	ignoreBackgroundReads()
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		if id, choice, ok := shown.Answer(lines.Text()); ok {

@@ -14,7 +14,7 @@ func snapshotCommand() *cobra.Command {
 	var request workspace.SnapshotRequest
 	command := &cobra.Command{
 		Use:   "snapshot",
-		Short: "Save Studio's place as the file that simulated runs lay the project over",
+		Short: "Save the open place, so that simulated runs have its map",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ws, err := workspace.Open(workspace.Options{Project: project})

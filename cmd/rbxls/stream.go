@@ -64,7 +64,7 @@ func (f *streamFlags) refusal(err error) runner {
 // streamRun opens the project and shows a run's events: as JSON, or through the
 // sink that prepare gives for people.
 func (f *streamFlags) streamRun(ctx context.Context, preferTests bool, prepare func(*workspace.Workspace) (event.Sink, runner, error)) error {
-	spareTheCollector()
+	collectLessOften()
 	var (
 		sink  event.Sink
 		start runner

@@ -27,8 +27,8 @@ import (
 	"github.com/rbxls/rbxls/testing/report"
 )
 
-// widgetGlance is how often the headless Studio's widget is read for news.
-const widgetGlance = 200 * time.Millisecond
+// widgetPollInterval is how often the headless Studio's widget is read for news.
+const widgetPollInterval = 200 * time.Millisecond
 
 func addPortFlag(flags *pflag.FlagSet, port *int) {
 	flags.Func("port", "connect to Studio on port `N` (default: the port of rbxls.toml, else the one that plugin install set)", func(text string) (err error) {
@@ -40,7 +40,7 @@ func addPortFlag(flags *pflag.FlagSet, port *int) {
 	})
 }
 
-// addStudioFlags lets a command meet Studio, and start one for as long as it runs.
+// addStudioFlags lets a command connect to Studio, and start one for as long as it runs.
 func addStudioFlags(flags *pflag.FlagSet, settings *workspace.Settings) {
 	addPortFlag(flags, &settings.Port)
 	launcher := &launch.Launcher{Tell: tell}
@@ -126,11 +126,11 @@ func runHeadless(ctx context.Context, settings home.Bridge, window simstudio.Opt
 func echoWidget(ctx context.Context, s headless.Studio, out io.Writer) {
 	defer context.AfterFunc(ctx, s.Close)() // in case code is spinning in it
 	var shown []simstudio.Label
-	for glances := time.Tick(widgetGlance); ; {
+	for ticks := time.Tick(widgetPollInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-glances:
+		case <-ticks:
 		}
 		labels, _ := s.Labels() // none once it has closed
 		for _, label := range labels {

@@ -27,7 +27,8 @@ func testCommand(args []string) *cobra.Command {
   rbxls test src/shared/Cart.spec.luau:27
   rbxls test --name "sums the prices" --json`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			request.Paths, request.Settings = paths, flags.settings
+			request.Paths = paths
+			request.Settings = flags.settings
 			switch {
 			case watch && (request.List || coverage.file != "" || request.Shard != run.Shard{}):
 				return flags.misuse(command, "--watch does not go with --list, --coverage or --shard")
@@ -45,7 +46,7 @@ func testCommand(args []string) *cobra.Command {
 	command.Flags().StringVar(&request.Name, "name", "", "run only the tests whose full name contains `TEXT`")
 	command.Flags().BoolVar(&request.List, "list", false, "list the tests and run none")
 	command.Flags().StringVar(&request.Runner, "runner", "", "the script `FILE` that starts the tests (default: the one that calls TestBootstrap:run or runCLI)")
-	command.Flags().Func("shard", "run the `I/N`th share of the test files, such as 2/4", func(text string) (err error) {
+	command.Flags().Func("shard", "split the test files into N parts and run part I, as `I/N`, such as 2/4", func(text string) (err error) {
 		request.Shard, err = parseShard(text)
 		return err
 	})

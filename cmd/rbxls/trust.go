@@ -29,8 +29,8 @@ func trustCommand() *cobra.Command {
 	}
 	command := &cobra.Command{
 		Use:   "trust [KIND [SUBJECT]]",
-		Short: "List, give or take back what this project may do beyond its repository",
-		Long: "List what you have let this project do, or let it do more. With no SUBJECT, a consent is for any.\n" +
+		Short: "Show or change what this project may do outside its repository",
+		Long: "List what you have let this project do, or let it do more. With no SUBJECT, the consent covers every subject.\n" +
 			"In CI, list the kinds in " + trust.Variable + " instead. The kinds:\n" + help.String(),
 		Example: `  rbxls trust
   rbxls trust write ../shared
@@ -40,7 +40,7 @@ func trustCommand() *cobra.Command {
 		ValidArgs: kinds,
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) > 0 && !slices.Contains(kinds, args[0]) {
-				return misuse(command, fmt.Sprintf("%q is no kind of consent. The kinds are %s", args[0], strings.Join(kinds, ", ")))
+				return misuse(command, fmt.Sprintf("%q is not a kind of consent. The kinds are %s", args[0], strings.Join(kinds, ", ")))
 			}
 			ws, err := workspace.Open(workspace.Options{Project: project, TolerateBrokenSettings: true})
 			if err != nil {
@@ -57,7 +57,7 @@ func trustCommand() *cobra.Command {
 		},
 	}
 	command.Flags().SortFlags = false
-	command.Flags().BoolVar(&revoke, "revoke", false, "take the consent back, or with no KIND all of this project's")
+	command.Flags().BoolVar(&revoke, "revoke", false, "remove the consent; with no KIND, remove all of this project's")
 	command.Flags().StringVar(&project, "project", "", "the Rojo project's `FILE|DIR` (default: the nearest at or above this folder)")
 	return command
 }

@@ -1,4 +1,4 @@
-// Package cloud speaks to Roblox's Open Cloud: it saves a version of a place, and
+// Package cloud is a client of Roblox's Open Cloud: it saves a version of a place, and
 // runs Luau in it. It knows nothing of tests.
 //
 // Roblox's description gives two figures for most quotas. The lower is used here.
@@ -34,7 +34,7 @@ const (
 
 	maxAttempts    = 8
 	firstBackOff   = time.Second
-	longestBackOff = time.Minute // quotas are by the minute
+	maxBackoff     = time.Minute // quotas are by the minute
 	requestTimeout = 2 * time.Minute
 	maxReply       = 32 << 20
 )
@@ -97,10 +97,10 @@ func (c *Client) call(ctx context.Context, r request, reply any) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			// As text, so that a slow network does not pass for the run's own timeout.
+			// As text, so that a slow network is not mistaken for the run's own timeout.
 			err = fmt.Errorf("Open Cloud could not be reached while %s: %s", r.doing, c.Redact(err.Error()))
 		case status != http.StatusOK:
-			err = c.refusal(r, status, body)
+			err = c.responseError(r, status, body)
 		case json.Unmarshal(body, reply) != nil:
 			return fmt.Errorf("Open Cloud gave an answer that cannot be read while %s: %.200q", r.doing, c.Redact(string(body)))
 		default:
@@ -116,7 +116,7 @@ func (c *Client) call(ctx context.Context, r request, reply any) error {
 		if err := c.Sleep(ctx, max(askedWait(status, header), backOff)+rand.N(backOff/4)); err != nil {
 			return err
 		}
-		backOff = min(2*backOff, longestBackOff)
+		backOff = min(2*backOff, maxBackoff)
 	}
 }
 
@@ -147,7 +147,7 @@ func askedWait(status int, header http.Header) time.Duration {
 		asked = cmp.Or(asked, header.Get("X-Ratelimit-Reset"))
 	}
 	seconds, _ := strconv.Atoi(asked)
-	return time.Duration(min(seconds, int(longestBackOff.Seconds()))) * time.Second
+	return time.Duration(min(seconds, int(maxBackoff.Seconds()))) * time.Second
 }
 
 var fixes = map[int]string{
@@ -158,8 +158,8 @@ var fixes = map[int]string{
 	http.StatusTooManyRequests: "A key's owner may start 5 tasks a minute, and a place may have 10 unfinished. Run fewer at once.",
 }
 
-// refusal reads each of the forms in which the service words an error.
-func (c *Client) refusal(r request, status int, body []byte) error {
+// responseError reads each of the forms in which the service words an error.
+func (c *Client) responseError(r request, status int, body []byte) error {
 	var said struct {
 		Message string
 		Errors  []struct{ Message string }

@@ -21,12 +21,12 @@ const (
 
 	// A task may be read 45 times a minute. A long one is asked less often, for the sake of others with the same key.
 	firstPoll, slowestPoll = 1500 * time.Millisecond, 6 * time.Second
-	// patience allows for the time in the queue.
-	patience    = 3 * MaxRunTime
-	maxLogPages = 100
+	// awaitTimeout allows for the time in the queue.
+	awaitTimeout = 3 * MaxRunTime
+	maxLogPages  = 100
 )
 
-// The final states of a task, and the codes of a failed one that callers tell apart.
+// The final states of a task, and the codes of a failed one that callers check for.
 const (
 	Complete  = "COMPLETE"
 	Failed    = "FAILED"
@@ -36,8 +36,8 @@ const (
 	OutputTooLarge   = "OUTPUT_SIZE_LIMIT_EXCEEDED"
 )
 
-// ErrNeverEnded is why Await gave up.
-var ErrNeverEnded = fmt.Errorf("Open Cloud did not finish the task in %v", patience)
+// ErrNeverEnded is returned by Await when it times out.
+var ErrNeverEnded = fmt.Errorf("Open Cloud did not finish the task in %v", awaitTimeout)
 
 // Task is a script that runs in a version of the place.
 type Task struct {
@@ -93,7 +93,7 @@ func (c *Client) Await(ctx context.Context, task Task) (Task, error) {
 	read := request{doing: "waiting for the task", method: http.MethodGet, path: "/cloud/v2/" + task.Path}
 	for pause, waited := firstPoll, time.Duration(0); task.State != Complete && task.State != Failed && task.State != Cancelled; {
 		waited += pause
-		if waited > patience {
+		if waited > awaitTimeout {
 			return task, ErrNeverEnded
 		}
 		if err := c.Sleep(ctx, pause); err != nil {
@@ -103,7 +103,8 @@ func (c *Client) Await(ctx context.Context, task Task) (Task, error) {
 		if err := c.call(ctx, read, &task); err != nil {
 			return task, err
 		}
-		task.Path, pause = path, min(pause*6/5, slowestPoll)
+		task.Path = path
+		pause = min(pause*6/5, slowestPoll)
 	}
 	return task, nil
 }

@@ -66,15 +66,15 @@ func Load(dir string) (Config, error) {
 func parse(data []byte) (Config, error) {
 	var values map[string]any
 	if err := toml.Unmarshal(data, &values); err != nil {
-		fault := &diag.Diagnostic{
+		problem := &diag.Diagnostic{
 			File:    FileName,
 			Message: "not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: "),
 			Fix:     `Write each setting once, as key = value, with text in quotes: timeout = "10s"`,
 		}
 		if decodeError, ok := errors.AsType[*toml.DecodeError](err); ok {
-			fault.Line, _ = decodeError.Position()
+			problem.Line, _ = decodeError.Position()
 		}
-		return Config{}, fault
+		return Config{}, problem
 	}
 
 	// The decoded map has lost its lines, so the keys are read again in order.

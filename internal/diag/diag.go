@@ -1,4 +1,4 @@
-// Package diag is the one way to tell a user that their input is wrong:
+// Package diag is the one way to report that a user's input is wrong:
 // where, why, and how to fix it.
 package diag
 
@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Diagnostic is a fault in something that the user wrote. As an error it is fatal.
+// Diagnostic is a mistake in something that the user wrote. As an error it is fatal.
 type Diagnostic struct {
-	File    string // empty when no file is at fault
+	File    string // empty when the cause is not in a file
 	Line    int    // counts from 1; 0 when unknown
 	Message string // the cause
 	Fix     string // what to do about it, when that is known

@@ -76,9 +76,9 @@ func readBridge(dir string) (Bridge, error) {
 	case err != nil:
 		return Bridge{}, err
 	case len(settings.Secret) < 2*secretBytes:
-		return Bridge{}, bridgeFile.fault(dir, "the secret is missing or too short")
+		return Bridge{}, bridgeFile.problem(dir, "the secret is missing or too short")
 	case !UsablePort(settings.Port):
-		return Bridge{}, bridgeFile.fault(dir, fmt.Sprintf("Studio cannot connect to port %d", settings.Port))
+		return Bridge{}, bridgeFile.problem(dir, fmt.Sprintf("Studio cannot connect to port %d", settings.Port))
 	}
 	return settings, nil
 }

@@ -23,7 +23,7 @@ type file struct {
 	fix string
 }
 
-// read returns fs.ErrNotExist if there is no such file, and a diagnostic for any other fault.
+// read returns fs.ErrNotExist if there is no such file, and a diagnostic for any other error.
 func (f file) read(dir string, into any) error {
 	text, err := textfile.Read(filepath.Join(dir, f.name))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -32,13 +32,13 @@ func (f file) read(dir string, into any) error {
 	var header struct{ Format int }
 	if json.Unmarshal([]byte(text), &header) == nil && header.Format > f.format {
 		f.fix = "Update rbxls."
-		return f.fault(dir, fmt.Sprintf("a newer rbxls wrote this file, in format %d", header.Format))
+		return f.problem(dir, fmt.Sprintf("a newer rbxls wrote this file, in format %d", header.Format))
 	}
 	if err == nil {
 		err = json.Unmarshal([]byte(text), into)
 	}
 	if err != nil {
-		return f.fault(dir, err.Error())
+		return f.problem(dir, err.Error())
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func (f file) lock(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func (f file) fault(dir, message string) error {
+func (f file) problem(dir, message string) error {
 	return &diag.Diagnostic{File: filepath.Join(dir, f.name), Message: message, Fix: f.fix}
 }
 

@@ -45,7 +45,7 @@ func TestProcessesThatStartTogetherGetOnePrivateSecret(t *testing.T) {
 func TestStoredSettings(t *testing.T) {
 	secret := strings.Repeat("a", 64)
 	good := `{"format": 1, "port": 4000, "secret": "` + secret + `"}`
-	for text, fault := range map[string]string{
+	for text, problem := range map[string]string{
 		good:                                     "",
 		"\uFEFF" + good + "\r\n":                 "",
 		good[:20]:                                "Delete the file",
@@ -58,7 +58,7 @@ func TestStoredSettings(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := LoadBridge(dir)
-		if fault == "" && got != (Bridge{1, 4000, secret}) || fault != "" && (err == nil || !strings.Contains(err.Error(), fault)) {
+		if problem == "" && got != (Bridge{1, 4000, secret}) || problem != "" && (err == nil || !strings.Contains(err.Error(), problem)) {
 			t.Errorf("%s: %v, %v", text, got, err)
 		}
 		if after, _ := os.ReadFile(filepath.Join(dir, bridgeFile.name)); string(after) != text {

@@ -12,8 +12,8 @@ type playtests struct {
 	Allowed *bool `json:"allowed"`
 }
 
-// PlaytestsAllowed reports whether the user lets agents start playtests, as they
-// may until told otherwise. A setting that cannot be read allows nothing.
+// PlaytestsAllowed reports whether the user lets agents start playtests, which
+// is the default. A setting that cannot be read allows nothing.
 func PlaytestsAllowed(dir string) (bool, error) {
 	var stored playtests
 	switch err := playtestsFile.read(dir, &stored); {
@@ -22,7 +22,7 @@ func PlaytestsAllowed(dir string) (bool, error) {
 	case err != nil:
 		return false, err
 	case stored.Allowed == nil:
-		return false, playtestsFile.fault(dir, `"allowed" is missing`)
+		return false, playtestsFile.problem(dir, `"allowed" is missing`)
 	}
 	return *stored.Allowed, nil
 }

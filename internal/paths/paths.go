@@ -60,3 +60,12 @@ func HasPrefix(path, dir string) bool {
 	rest, found := strings.CutPrefix(path, dir)
 	return found && dir != "" && (rest == "" || rest[0] == '/')
 }
+
+// From returns the absolute path of a name that is absolute, or relative to dir. It may be written with "/".
+func From(dir, name string) string {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}

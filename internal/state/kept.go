@@ -84,7 +84,7 @@ func (k *Keeper) Keep(items ...Item) error {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err // the same words each time, with no entry's number
 		}
-		return diskFault{&diag.Diagnostic{
+		return diskError{&diag.Diagnostic{
 			File:    Folder + "/" + keptFolder,
 			Message: "nothing was replaced, because no copy could be kept: " + err.Error(),
 			Fix:     "Free some space, or make the folder writable.",

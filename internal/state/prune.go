@@ -12,7 +12,7 @@ const (
 	newestSpared = 1000
 )
 
-// Prune removes the routine entries that have had their time. What it cannot read or remove stays.
+// Prune removes the routine entries that are old enough. What it cannot read or remove stays.
 func (d *Dir) Prune(now time.Time) {
 	ids, _ := d.EntryIDs()
 	for _, id := range ids[:max(0, len(ids)-newestSpared)] {

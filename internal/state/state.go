@@ -16,6 +16,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/trust"
 )
 
@@ -97,16 +98,18 @@ func (d *Dir) create() error {
 }
 
 func checkFormat(text string) error {
-	fault := &diag.Diagnostic{File: Folder + "/" + formatFile}
+	problem := &diag.Diagnostic{File: Folder + "/" + formatFile}
 	switch version, err := strconv.Atoi(strings.TrimSpace(text)); {
 	case err != nil || version < 1:
-		fault.Message, fault.Fix = "this file does not hold a format version", fmt.Sprintf("Put the number %d in it.", Format)
+		problem.Message = "this file does not hold a format version"
+		problem.Fix = fmt.Sprintf("Put the number %d in it.", Format)
 	case version > Format:
-		fault.Message, fault.Fix = fmt.Sprintf("a newer rbxls wrote format %d, and this one reads format %d", version, Format), "Update rbxls."
+		problem.Message = fmt.Sprintf("a newer rbxls wrote format %d, and this one reads format %d", version, Format)
+		problem.Fix = "Update rbxls."
 	default:
 		return nil
 	}
-	return fault
+	return problem
 }
 
 // Path returns the absolute path of something in the folder.
@@ -115,10 +118,4 @@ func (d *Dir) Path(names ...string) string {
 }
 
 // onDisk returns the absolute path of one of the project's files.
-func (d *Dir) onDisk(file string) string {
-	file = filepath.FromSlash(file)
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(d.project, file)
-}
+func (d *Dir) onDisk(file string) string { return paths.From(d.project, file) }

@@ -230,7 +230,8 @@ func (w *Writer) itemFor(file string, entry fs.DirEntry) (Item, error) {
 	case entry.Type()&fs.ModeSymlink != 0:
 		var target string
 		target, err = os.Readlink(w.dir.onDisk(file))
-		item.Kind, item.Data = Link, []byte(target)
+		item.Kind = Link
+		item.Data = []byte(target)
 	case entry.Type().IsRegular():
 		item.Kind = FileBytes
 		item.Data, err = atomicfile.Read(w.dir.onDisk(file))
@@ -274,9 +275,9 @@ func unwritable(file string, err error) error {
 	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
 		err = cause.Err
 	}
-	return diskFault{&diag.Diagnostic{File: file, Message: "cannot be changed: " + err.Error(), Fix: "Check its permissions, and that the disk has room."}}
+	return diskError{&diag.Diagnostic{File: file, Message: "cannot be changed: " + err.Error(), Fix: "Check its permissions, and that the disk has room."}}
 }
 
-type diskFault struct{ error }
+type diskError struct{ error }
 
-func (f diskFault) Unwrap() []error { return []error{f.error, ErrDisk} }
+func (f diskError) Unwrap() []error { return []error{f.error, ErrDisk} }

@@ -10,7 +10,7 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// File returns a project in a format, laid over a saved place unless that is nil.
+// File returns a project in a format, added to a saved place unless that is nil.
 func File(p *project.Project, saved *tree.Instance, format modelfile.Format, warn func(*diag.Diagnostic)) ([]byte, error) {
 	switch isGame := p.Root.Class == "DataModel"; {
 	case saved != nil:

@@ -1,4 +1,4 @@
-// Package place lays a project over a saved place, for the games whose map
+// Package place adds a project to a saved place, for the games whose map
 // lives only in Studio. The result is what a live sync would leave there.
 package place
 
@@ -58,7 +58,7 @@ func Overlay(project, saved *tree.Instance) *tree.Instance {
 	})
 }
 
-// merge notes in renamed each of the place's IDs that gave way to one of the project's.
+// merge notes in renamed each of the place's IDs that was replaced by one of the project's.
 func merge(project, saved *tree.Instance, renamed map[string]string) *tree.Instance {
 	merged := *project
 	merged.Properties = modelfile.Override(saved, project)

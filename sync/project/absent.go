@@ -23,10 +23,10 @@ type Absent struct {
 	Fault *diag.Diagnostic
 }
 
-// An absence marks a part whose instance stands in for missing files.
+// An absence marks a part whose instance is a placeholder for missing files.
 type absence struct {
 	Absent
-	// dropIfEmpty removes the stand-in unless it gains children or a class.
+	// dropIfEmpty removes the placeholder unless it gains children or a class.
 	dropIfEmpty bool
 }
 
@@ -40,7 +40,7 @@ func (l *loader) missingPath(at jsonValue, target string, isOptional, hasClass b
 	a := absence{Absent: Absent{Path: target, Optional: isOptional}}
 	if !isOptional {
 		a.Fault = at.diagnostic(l.fixForMissing(target), `"$path" %q does not exist`, at.string())
-		// Rojo, too, lets it pass when the node has a class.
+		// Rojo also accepts it when the node has a class.
 		if !l.options.TolerateAbsentPaths && !hasClass {
 			return nil, a.Fault
 		}
@@ -53,12 +53,12 @@ func (l *loader) noteEmptyFolder(dir string) {
 	if !l.inSubmodule(dir) {
 		return
 	}
-	fault := &diag.Diagnostic{File: dir, Message: "this git submodule is empty", Fix: fixBySubmodules}
-	l.warn(fault)
-	l.part.note().absence = absence{Absent{Path: dir, Fault: fault}, l.options.TolerateAbsentPaths}
+	problem := &diag.Diagnostic{File: dir, Message: "this git submodule is empty", Fix: fixBySubmodules}
+	l.warn(problem)
+	l.part.note().absence = absence{Absent{Path: dir, Fault: problem}, l.options.TolerateAbsentPaths}
 }
 
-// isPlaceholder reports whether a part's instance holds nothing but the news of an absence.
+// isPlaceholder reports whether a part's instance exists only to report a missing path.
 func (p *part) isPlaceholder() bool {
 	if p.notes == nil || !p.notes.absence.dropIfEmpty || p.instance.Class != "Folder" {
 		return false
@@ -80,8 +80,8 @@ func (p *part) absences() []Absent {
 
 // emptyProject explains why a project has no root.
 func (l *loader) emptyProject(m *manifest) error {
-	if fault := l.part.note().absence.Fault; fault != nil {
-		return fault
+	if problem := l.part.note().absence.Fault; problem != nil {
+		return problem
 	}
 	cause := `the project is empty: its root's "$path" makes no instance`
 	if warnings := l.sortedWarnings(); len(warnings) > 0 {

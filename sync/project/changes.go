@@ -34,10 +34,10 @@ func (c *changes) touch(name string) {
 	}
 }
 
-// reach reports whether anything at or below a path may differ.
-func (c *changes) reach(name string) bool { return c.touched[name] || c.isReplaced(name) }
+// affects reports whether anything at or below a path may differ.
+func (c *changes) affects(name string) bool { return c.touched[name] || c.isReplaced(name) }
 
-// isReplaced reports whether a path, or a folder above it, came, went or became another.
+// isReplaced reports whether a path, or a folder above it, was created, removed or replaced.
 func (c *changes) isReplaced(name string) bool {
 	for len(c.replaced) > 0 && !c.replaced[name] && name != "." {
 		name = parent(name)
@@ -45,7 +45,7 @@ func (c *changes) isReplaced(name string) bool {
 	return c.replaced[name]
 }
 
-// parent goes by spelling alone, in which every path, even "../a", is below ".".
+// parent looks only at the text, so every path, even "../a", is below ".".
 func parent(name string) string {
 	if i := strings.LastIndexByte(name, '/'); i > 0 {
 		return name[:i]

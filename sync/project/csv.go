@@ -32,16 +32,16 @@ func (l *loader) localizationTable(instance *tree.Instance, text string) error {
 	}
 	rows, err := readRows(reader, file)
 	if header != nil && !slices.Contains(header, "Key") && !slices.Contains(header, "Source") {
-		fault := &diag.Diagnostic{
+		problem := &diag.Diagnostic{
 			File: file, Line: 1,
 			Message: "the first row has no Key or Source column, so no row can be used",
 			Fix:     "Start the file with a row such as Key,Source,Context,Example,es and separate cells with commas.",
 		}
 		// Rojo makes an empty table of such a file, if it is CSV at all.
 		if err != nil {
-			return fault
+			return problem
 		}
-		l.warn(fault)
+		l.warn(problem)
 	}
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func isReserved(name string) bool {
 	return slices.Contains(reserved, top)
 }
 
-// initFiles lists the files that stand for their folder, by precedence.
+// initFiles lists the files that give their folder its class and content, by precedence.
 var initFiles = []string{
 	"init.luau", "init.lua", "init.server.luau", "init.server.lua", "init.client.luau", "init.client.lua",
 	"init.plugin.lua", "init.plugin.luau", "init.csv",
@@ -67,7 +67,7 @@ func (l *loader) directory(s scope, dir string) (*tree.Instance, error) {
 	return instance, nil
 }
 
-// buildEntries makes a part for each entry, but for those whose last one still holds.
+// buildEntries makes a part for each entry, except those that can be reused from the last load.
 func (l *loader) buildEntries(s scope, dir string, entries listing) error {
 	parts := make([]*part, len(entries))
 	l.part.parts = parts
@@ -76,7 +76,7 @@ func (l *loader) buildEntries(s scope, dir string, entries listing) error {
 	reusedEntries := 0
 	for i, e := range entries {
 		before := l.before.child(e.name, i)
-		if l.stillHolds(before, s, dir) && (before.instance == nil || !metaChanged[before.instance.Name]) {
+		if l.canReuse(before, s, dir) && (before.instance == nil || !metaChanged[before.instance.Name]) {
 			parts[i] = before
 			reusedEntries += int(before.entries)
 		} else {
@@ -120,7 +120,7 @@ func (l *loader) initFile(s scope, dir, name string, entries listing) (*tree.Ins
 		default:
 			l.warn(&diag.Diagnostic{
 				File:    path.Join(dir, file),
-				Message: "left out, because " + winner + " already stands for this folder",
+				Message: "left out, because " + winner + " is already this folder's init file",
 				Fix:     "Rename or remove one of the two.",
 			})
 		}

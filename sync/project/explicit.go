@@ -130,7 +130,7 @@ func color3uint8(v jsonValue) value.Color3uint8 {
 	return value.Color3uint8{R: uint8(n[0].integer(0, 255)), G: uint8(n[1].integer(0, 255)), B: uint8(n[2].integer(0, 255))}
 }
 
-// bitSet reads a list of names, each of which stands for the bit at its index.
+// bitSet reads a list of names, each of which sets the bit at its index.
 func bitSet(v jsonValue, names ...string) (bits uint8) {
 	for _, item := range v.array() {
 		if i := slices.Index(names, item.oneOf(names)); i >= 0 {

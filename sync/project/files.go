@@ -19,7 +19,7 @@ import (
 
 const maxFileSize = 32 << 20
 
-// files is the disk with unsaved buffers laid over it.
+// files reads the disk, and uses an unsaved buffer instead of a file that has one.
 type files struct {
 	root string
 	overlay
@@ -36,7 +36,7 @@ const (
 	missing entryKind = iota
 	plainFile
 	folder
-	link    // or anything else that a listing cannot vouch for, such as a junction
+	link    // or anything else whose kind a listing does not give, such as a junction
 	special // a pipe, socket or device
 )
 
@@ -87,13 +87,7 @@ func join(dir, name string) string {
 }
 
 // onDisk returns a path in the operating system's form.
-func (f *files) onDisk(name string) string {
-	name = filepath.FromSlash(name)
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(f.root, name)
-}
+func (f *files) onDisk(name string) string { return paths.From(f.root, name) }
 
 // resolve returns the one spelling of a path that was written relative to dir.
 func (f *files) resolve(dir, name string) string {
@@ -103,7 +97,7 @@ func (f *files) resolve(dir, name string) string {
 	return f.relative(".", name)
 }
 
-// relative returns the way from dir to a path, or its absolute form on another drive.
+// relative returns a path relative to dir, or its absolute form on another drive.
 func (f *files) relative(dir, name string) string {
 	name = f.onDisk(name)
 	if relative, err := filepath.Rel(f.onDisk(dir), name); err == nil {
@@ -170,7 +164,7 @@ func (f *files) list(dir string) (listing, error) {
 // scratch holds buffers, so that a file costs one allocation: its text.
 var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// content lends a file's bytes to use, and returns the stamp that the file had before they were read.
+// content calls use with a file's bytes, which it must not keep. It returns the stamp that the file had before they were read.
 func (f *files) content(name string, use func([]byte)) (stamp, error) {
 	content := scratch.Get().(*bytes.Buffer)
 	defer scratch.Put(content)
@@ -180,7 +174,7 @@ func (f *files) content(name string, use func([]byte)) (stamp, error) {
 	if err == nil {
 		stamp.size = int64(content.Len()) // a writer may have changed it since the stat
 	}
-	if f.mayCover(stamp) {
+	if f.mayHaveBuffer(stamp) {
 		if text, unsaved := f.buffers[f.identity(name)]; unsaved {
 			content.Reset()
 			err = atomicfile.ReadAtMost(content, strings.NewReader(text), sizeLimit(name))
@@ -203,15 +197,16 @@ func unreadable(name string, err error) *diag.Diagnostic {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	fault := &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: fixByIgnoring}
+	problem := &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: fixByIgnoring}
 	switch {
 	case errors.As(err, new(atomicfile.TooLargeError)):
-		fault.Message = err.Error()
-		fault.Fix = `Split it, or list it in the project's "globIgnorePaths".`
+		problem.Message = err.Error()
+		problem.Fix = `Split it, or list it in the project's "globIgnorePaths".`
 	case isNotExist(err):
-		fault.Message, fault.Fix = "no such file or folder", "Check the path's spelling."
+		problem.Message = "no such file or folder"
+		problem.Fix = "Check the path's spelling."
 	case errors.Is(err, fs.ErrPermission):
-		fault.Fix = "Check its permissions."
+		problem.Fix = "Check its permissions."
 	}
-	return fault
+	return problem
 }

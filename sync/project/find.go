@@ -13,7 +13,7 @@ var defaultProjects = []string{"default.project.json", "default.project.jsonc"}
 
 // Find returns the absolute path of the nearest project file at or above a
 // folder. With preferTests, a file with "test" in its name comes before
-// default.project.json. A choice that is left open is an error.
+// default.project.json. It is an error if several files fit equally.
 func Find(dir string, preferTests bool) (string, error) {
 	start, err := filepath.Abs(dir)
 	if err != nil {

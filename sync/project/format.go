@@ -72,7 +72,8 @@ func (l *loader) fileAs(s scope, file source, hasSibling func(string) bool) (*tr
 	case "csv":
 		err = l.localizationTable(instance, text)
 	case "text":
-		instance.Class, instance.Properties = "StringValue", map[string]any{"Value": text}
+		instance.Class = "StringValue"
+		instance.Properties = map[string]any{"Value": text}
 	default:
 		script(instance, text, s.runContexts)
 	}

@@ -49,8 +49,8 @@ func survives(t *testing.T, dir string, kind int, text string) {
 	if err == nil {
 		loaded.Root.Walk(func(path []*tree.Instance) bool {
 			if instance := path[len(path)-1]; slices.Contains([]string{"json", "toml", "yaml"}, instance.Origin.Format) {
-				if faults := syntax.Parse(instance.Source()).Errors; len(faults) > 0 {
-					t.Fatalf("%s holding %q gives %q: %v", file, text, instance.Source(), faults)
+				if errs := syntax.Parse(instance.Source()).Errors; len(errs) > 0 {
+					t.Fatalf("%s holding %q gives %q: %v", file, text, instance.Source(), errs)
 				}
 			}
 			return true
@@ -62,7 +62,7 @@ func survives(t *testing.T, dir string, kind int, text string) {
 				}
 			}
 		}
-	} else if fault, ok := errors.AsType[*diag.Diagnostic](err); !ok || fault.File == "" || fault.Fix == "" {
+	} else if problem, ok := errors.AsType[*diag.Diagnostic](err); !ok || problem.File == "" || problem.Fix == "" {
 		t.Fatalf("%s holding %q gives %#v, which lacks a file or a mend", file, text, err)
 	}
 }

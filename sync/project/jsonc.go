@@ -16,7 +16,7 @@ import (
 
 // A document is a JSON file, with comments and trailing commas, whose values
 // know their lines. Reading a value as the wrong type gives a zero and keeps
-// the first such fault in err, so that a format's code can read straight through.
+// the first such error in err, so that a format's code can read straight through.
 type document struct {
 	file string
 	text string
@@ -135,12 +135,12 @@ func (v jsonValue) mismatch(wanted string) {
 	if v.doc.err != nil {
 		return
 	}
-	subject := "the file"
+	readKind := "the file"
 	if v.key != "" {
-		subject = strconv.Quote(v.key)
+		readKind = strconv.Quote(v.key)
 	}
 	found := strings.Join(strings.Fields(shorten(v.doc.text[v.node.StartOffset:v.node.EndOffset])), " ")
-	v.fail("Write "+wanted+" here.", "%s cannot hold %s", subject, found)
+	v.fail("Write "+wanted+" here.", "%s cannot hold %s", readKind, found)
 }
 
 // kind is the value's first character: n, t, f, ", { or [; for a number, 0.

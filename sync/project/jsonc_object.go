@@ -31,7 +31,7 @@ func (v jsonValue) fields() []jsonValue {
 }
 
 // A jsonObject is an object with known keys. It remembers which were asked
-// for, to tell what else it holds.
+// for, so that it can list the others.
 type jsonObject struct {
 	jsonValue
 	all   []jsonValue
@@ -71,7 +71,7 @@ func (o *jsonObject) refuseOthers() {
 	}
 }
 
-// warnOfOthers is for the objects in which Rojo passes over unknown keys.
+// warnOfOthers is for the objects in which Rojo ignores unknown keys.
 func (o *jsonObject) warnOfOthers() {
 	for _, field := range o.others() {
 		field.warn(fixByChoosing(field.key, o.known), "unknown key %q has no effect", shorten(field.key))

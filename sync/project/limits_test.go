@@ -25,7 +25,7 @@ func TestAFileCountsEachTimeThatItIsMounted(t *testing.T) {
 	const project = `{"tree": {"$className": "Folder", "A": {"$path": "a.txt"}, "B": {"$path": "a.txt"}}}`
 	file := disk{mainFile: project, "a.txt": "12345"}.write(t)
 	for room, fits := range map[int]bool{10: true, 9: false} {
-		l := loader{pass: newPass(filepath.Dir(file), Options{}), part: &part{}}
+		l := loader{loadState: newLoadState(filepath.Dir(file), Options{}), part: &part{}}
 		l.bytesRead.Store(maxBytes - int64(len(project)+room))
 		if _, err := l.project(file); (err == nil) != fits || !fits && !strings.Contains(err.Error(), "more than 4 GiB") {
 			t.Errorf("with room for %d bytes: %v", room, err)

@@ -11,38 +11,38 @@ import (
 	"github.com/rbxls/rbxls/internal/home"
 )
 
-// A pass holds what the goroutines of one load share.
-type pass struct {
+// A loadState holds what the goroutines of one load share.
+type loadState struct {
 	files
 	options Options
 	// private is never read. A plain entry can be part of it only by one of privateNames.
 	private      home.Private
 	privateNames []string
-	// identities spares a link from being followed twice.
+	// identities caches where each link leads.
 	identities sync.Map
-	// helpers has a slot for each goroutine beside the caller's. There are more
+	// workers has a slot for each goroutine beside the caller's. There are more
 	// than cores, since one that waits for the disk or for others keeps its slot.
-	helpers            chan struct{}
+	workers            chan struct{}
 	entries, bytesRead atomic.Int64
 	// changes is nil in a load that no later one builds on.
 	changes *changes
 	observe Observer
 }
 
-func newPass(dir string, options Options) *pass {
+func newLoadState(dir string, options Options) *loadState {
 	private := home.FindPrivate()
-	return &pass{
+	return &loadState{
 		private:      private,
 		privateNames: private.Names(),
 		files:        newFiles(dir, options.Overlay),
 		options:      options,
-		helpers:      make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		workers:      make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 	}
 }
 
 // A loader builds one part.
 type loader struct {
-	*pass
+	*loadState
 	part   *part
 	before *part // what the last load had in its place, or nil
 }
@@ -72,34 +72,34 @@ func (s *scope) enter(next visit) (first string, again bool) {
 	return "", false
 }
 
-// inParallel does n jobs. Its error is the one that a plain loop would have met first.
-func (p *pass) inParallel(n int, job func(i int) error) error {
-	faults := make([]error, n)
+// inParallel does n jobs. Its error is the one that a plain loop would have returned.
+func (p *loadState) inParallel(n int, job func(i int) error) error {
+	errs := make([]error, n)
 	var next atomic.Int64
 	var group sync.WaitGroup
 	var work func()
 	work = func() {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			if i+1 < n && p.reserveHelper() {
+			if i+1 < n && p.reserveWorker() {
 				group.Go(func() {
 					work()
-					<-p.helpers
+					<-p.workers
 				})
 			}
-			faults[i] = job(i)
-			if faults[i] != nil {
+			errs[i] = job(i)
+			if errs[i] != nil {
 				next.Store(int64(n))
 			}
 		}
 	}
 	work()
 	group.Wait()
-	return cmp.Or(faults...)
+	return cmp.Or(errs...)
 }
 
-func (p *pass) reserveHelper() bool {
+func (p *loadState) reserveWorker() bool {
 	select {
-	case p.helpers <- struct{}{}:
+	case p.workers <- struct{}{}:
 		return true
 	default:
 		return false

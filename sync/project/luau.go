@@ -19,7 +19,7 @@ type luauWriter struct {
 	file   string
 	indent int
 	depth  int
-	err    error // the first fault; once it is set, tables are left empty
+	err    error // the first error; once it is set, tables are left empty
 }
 
 // dataModule makes an instance a ModuleScript that returns what write writes.
@@ -27,7 +27,8 @@ func dataModule(instance *tree.Instance, write func(*luauWriter)) error {
 	w := &luauWriter{file: instance.Origin.File}
 	w.WriteString("return ")
 	write(w)
-	instance.Class, instance.Properties = "ModuleScript", map[string]any{"Source": w.String()}
+	instance.Class = "ModuleScript"
+	instance.Properties = map[string]any{"Source": w.String()}
 	return w.err
 }
 

@@ -30,7 +30,7 @@ type SyncbackRules struct {
 	CreateIgnoreDirPaths bool // true by default
 }
 
-// A manifest is one project file, checked but for its tree.
+// A manifest is one project file, with everything checked except its tree.
 type manifest struct {
 	file     string
 	name     string

@@ -39,7 +39,7 @@ func (l *loader) applyMetaFiles(instance *tree.Instance, dir, name string, hasFi
 	return nil
 }
 
-// changedMetaStems returns the names whose meta files came or went since a folder was last read.
+// changedMetaStems returns the names whose meta files were created or removed since a folder was last read.
 func (l *loader) changedMetaStems(dir string) map[string]bool {
 	if l.before == nil {
 		return nil

@@ -13,9 +13,9 @@ import (
 // modelFile reads an .rbxm or .rbxmx file, whose one root takes the file's name.
 func (l *loader) modelFile(file source) (*tree.Instance, error) {
 	var holder *tree.Instance
-	var fault error
-	err := l.content(file.path, func(data []byte) { holder, fault = modelfile.Decoder{Warn: l.warn}.Decode(file.path, data) })
-	err = cmp.Or(err, fault)
+	var problem error
+	err := l.content(file.path, func(data []byte) { holder, problem = modelfile.Decoder{Warn: l.warn}.Decode(file.path, data) })
+	err = cmp.Or(err, problem)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,9 @@ func linkModel(all []*tree.Instance) {
 		stated.Attributes = instance.Attributes
 		linkReferences(&stated)
 		if stated.ID != "" && !taken[stated.ID] {
-			taken[stated.ID], renamed[instance.ID], instance.ID = true, stated.ID, stated.ID
+			taken[stated.ID] = true
+			renamed[instance.ID] = stated.ID
+			instance.ID = stated.ID
 		}
 		for name, ref := range stated.Properties {
 			if own, _ := instance.Properties[name].(value.Ref); own.ID == "" {

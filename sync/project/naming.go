@@ -8,7 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
-// Naming tells what a file would be read as, at one point of a project's tree.
+// Naming says what a file would be read as, at one point of a project's tree.
 // It is for those who write files, and reads none itself.
 type Naming struct {
 	files *files
@@ -20,7 +20,7 @@ func NamingIn(dir string) Naming { return Naming{files: &files{root: dir}} }
 
 // Within returns the naming inside the project file that has this text.
 func (n Naming) Within(file, text string) (Naming, error) {
-	l := loader{pass: &pass{files: *n.files}, part: &part{}}
+	l := loader{loadState: &loadState{files: *n.files}, part: &part{}}
 	root, err := l.parseJSON(file, text)
 	if err != nil {
 		return n, err
@@ -60,8 +60,8 @@ func (n Naming) Blank(format string) *tree.Instance {
 	return instance
 }
 
-// StandsForFolder reports whether an entry of this name describes the folder that it is in.
-func StandsForFolder(name string) bool {
+// DescribesFolder reports whether an entry of this name describes the folder that it is in.
+func DescribesFolder(name string) bool {
 	stem, isMeta := MetaStem(name)
 	return isMeta && stem == "init" || slices.Contains(initFiles, name) || isDefaultProject(name)
 }

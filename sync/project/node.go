@@ -79,7 +79,7 @@ func (l *loader) node(s scope, v jsonValue, name, parentClass string) (*tree.Ins
 		if slices.Contains(nodeKeys, field.key) {
 			continue
 		}
-		if givenClass != "" && api.Class(givenClass) == nil && goesByItsParent(field) {
+		if givenClass != "" && api.Class(givenClass) == nil && needsParentForClass(field) {
 			misspelt, _ := fields.get("$className")
 			return nil, misspelt.diagnostic(fixForUnknownClass(givenClass), unknownClass+", so %q in it has no class", shorten(givenClass), field.key)
 		}
@@ -97,7 +97,7 @@ func (l *loader) node(s scope, v jsonValue, name, parentClass string) (*tree.Ins
 
 var nodeKeys = []string{"$className", "$path", "$properties", "$attributes", "$id", "$ignoreUnknownInstances"}
 
-// checkNodeKeys looks for mistyped keys, which would otherwise pass for children.
+// checkNodeKeys looks for mistyped keys, which would otherwise be read as children.
 func checkNodeKeys(fields *jsonObject) {
 	for _, field := range fields.all {
 		switch {
@@ -156,7 +156,7 @@ func (l *loader) mount(s scope, v jsonValue, hasClass bool) (*tree.Instance, err
 // mountedEntry returns an instance that its node is free to change.
 func (l *loader) mountedEntry(s scope, target string, kind entryKind) (*tree.Instance, error) {
 	before := l.before.child(mountKey, 0)
-	if l.stillHolds(before, s, path.Dir(target)) && before.path == target {
+	if l.canReuse(before, s, path.Dir(target)) && before.path == target {
 		return l.inherit(l.addPart(before)), l.count(int(before.entries))
 	}
 	mounted := l.addPart(newPart(mountKey, target, s))
@@ -185,8 +185,8 @@ func fixForUnknownClass(name string) string {
 	return cmp.Or(diag.DidYouMean(name, knownClasses()), "Check its spelling.")
 }
 
-// goesByItsParent reports whether only its name and its parent's class could give a node a class.
-func goesByItsParent(node jsonValue) bool {
+// needsParentForClass reports whether only its name and its parent's class could give a node a class.
+func needsParentForClass(node jsonValue) bool {
 	return node.kind() == '{' && !slices.ContainsFunc(node.object().all, func(field jsonValue) bool {
 		return field.key == "$className" || field.key == "$path"
 	})

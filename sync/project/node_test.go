@@ -78,7 +78,7 @@ func TestProjectsThatMultiply(t *testing.T) {
 	for i := range 40 {
 		files[fmt.Sprintf("%d.project.json", i)] = fmt.Sprintf(`{"tree": {"$path": "%d.project.json", "B": {"$path": "%[1]d.project.json"}}}`, i+1)
 	}
-	l := loader{pass: newPass(filepath.Dir(files.write(t)), Options{}), part: &part{}}
+	l := loader{loadState: newLoadState(filepath.Dir(files.write(t)), Options{}), part: &part{}}
 	l.entries.Store(maxEntries - 1000) // a head start keeps the test quick
 	_, err := l.nestedProject(scope{}, source{path: "0.project.json"})
 	if err == nil || !strings.HasPrefix(err.Error(), "the project covers more than 500000 ") {

@@ -8,7 +8,7 @@ type overlay struct {
 	buffers map[string]string
 	// implied holds the entries that the buffers need, by folder, whether or not the disk has them.
 	implied map[string][]entry
-	// stamps has those of the buffers' files, and spares most reads from finding an identity.
+	// stamps has those of the buffers' files, so that most reads need not resolve links.
 	stamps map[stamp]bool
 }
 
@@ -27,11 +27,11 @@ func (o *overlay) add(file, text string) {
 
 func (o *overlay) hasBuffers() bool { return o.buffers != nil }
 
-// mayCover is false when a file with this stamp has no buffer. It is wrong for
+// mayHaveBuffer is false when a file with this stamp has no buffer. It is wrong for
 // one saved during the load, whose buffer is then what the disk has.
-func (o *overlay) mayCover(s stamp) bool { return o.hasBuffers() && (s == stamp{} || o.stamps[s]) }
+func (o *overlay) mayHaveBuffer(s stamp) bool { return o.hasBuffers() && (s == stamp{} || o.stamps[s]) }
 
-// kind tells what the buffers make of a path that the disk lacks.
+// kind returns the kind of a path that exists only in unsaved buffers.
 func (o *overlay) kind(identity string) entryKind {
 	if _, unsaved := o.buffers[identity]; unsaved {
 		return plainFile

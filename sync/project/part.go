@@ -14,7 +14,7 @@ import (
 // file: the instance that it made, and what it read to make it.
 //
 // Parts nest as instances do, and are as immutable once finished. A later load
-// takes over whole each one that no change reaches, and so visits only the
+// reuses each one that no change affects, and so visits only the
 // folders on the way to a change, at one map look-up for each of their entries.
 // Nodes are always built again, which costs a parse of their project file.
 type part struct {
@@ -76,17 +76,17 @@ func (l *loader) addPart(p *part) *part {
 	return p
 }
 
-// stillHolds reports whether building a part of the last load again, in a folder, would give the same.
-func (l *loader) stillHolds(before *part, s scope, dir string) bool {
+// canReuse reports whether building a part of the last load again, in a folder, would give the same.
+func (l *loader) canReuse(before *part, s scope, dir string) bool {
 	if before == nil || before.scope != s.signature || int(before.depth) != s.depth || parent(before.path) != dir {
 		return false
 	}
-	return !l.changes.reach(before.path) && (before.notes == nil || !slices.ContainsFunc(before.notes.outside, l.changes.reach))
+	return !l.changes.affects(before.path) && (before.notes == nil || !slices.ContainsFunc(before.notes.outside, l.changes.affects))
 }
 
 // build fills in a new part, with a loader of its own.
 func (l *loader) build(p, before *part, work func(*loader) (*tree.Instance, error)) error {
-	inner := &loader{l.pass, p, before}
+	inner := &loader{l.loadState, p, before}
 	instance, err := work(inner)
 	if err == nil {
 		inner.finish(instance)
@@ -112,7 +112,7 @@ func (l *loader) finish(instance *tree.Instance) {
 	}
 	p.listOutside()
 	if len(p.parts) == 0 {
-		// Its own change is all that builds it again, so there is no use in keeping a second copy of its text.
+		// It is built again only when its own file changes, so a second copy of its text is not needed.
 		for i := range p.reads {
 			if p.reads[i].of == fileContent {
 				p.reads[i].result = nil

@@ -1,7 +1,7 @@
 // Package project reads a Rojo project into a tree of instances.
 //
-// The tree is a pure function of the files and the unsaved buffers laid over
-// them. Folders are read in parallel, yet the tree, the warnings and the choice
+// The tree is a pure function of the files and the unsaved editor
+// buffers. Folders are read in parallel, yet the tree, the warnings and the choice
 // of error are the same on every run. Every error is a *diag.Diagnostic.
 //
 // Inside the package, as in tree.Origin, a path is relative to the root
@@ -27,7 +27,7 @@ type Project struct {
 	Settings Settings
 	Warnings []*diag.Diagnostic // sorted by file and line
 	Absent   []Absent           // in the tree's order
-	// Links tells where ".", each $path and each link in a folder lead: see RealPath.
+	// Links says where ".", each $path and each link in a folder lead: see RealPath.
 	Links map[string]string
 	// Outside lists the files and folders beyond the repository that were read, free of links.
 	Outside []string
@@ -53,7 +53,7 @@ func Load(file string, options Options) (*Project, error) {
 	if err != nil {
 		return nil, unreadable(file, err)
 	}
-	l := loader{pass: newPass(RealDir(absolute), options), part: &part{}}
+	l := loader{loadState: newLoadState(RealDir(absolute), options), part: &part{}}
 	return l.project(absolute)
 }
 
@@ -63,7 +63,7 @@ func RealDir(file string) string { return (&files{}).identity(filepath.Dir(file)
 
 // LoadSettings reads the settings of a project file, given by its absolute path, and none of its tree.
 func LoadSettings(file string) (Settings, error) {
-	l := loader{pass: newPass(RealDir(file), Options{}), part: &part{}}
+	l := loader{loadState: newLoadState(RealDir(file), Options{}), part: &part{}}
 	manifest, err := l.rootManifest(file)
 	if err != nil {
 		return Settings{}, err

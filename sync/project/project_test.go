@@ -76,8 +76,8 @@ func expectWarnings(t *testing.T, project *Project, want ...string) {
 func (d disk) refuse(t *testing.T, want string, more ...string) {
 	t.Helper()
 	_, err := Load(d.write(t), Options{})
-	fault, ok := errors.AsType[*diag.Diagnostic](err)
-	if !ok || fault.Fix == "" || !strings.HasPrefix(err.Error(), want) ||
+	problem, ok := errors.AsType[*diag.Diagnostic](err)
+	if !ok || problem.Fix == "" || !strings.HasPrefix(err.Error(), want) ||
 		slices.ContainsFunc(more, func(text string) bool { return !strings.Contains(err.Error(), text) }) {
 		t.Errorf("got the error:\n%v\nwant:\n%s %q", err, want, more)
 	}

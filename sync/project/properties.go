@@ -115,7 +115,7 @@ func parseAttributes(v jsonValue) value.Attributes {
 	return attributes
 }
 
-// implicitValue reads a value whose type only the property tells.
+// implicitValue reads a value that does not name its type, using the property's type.
 func implicitValue(v jsonValue, member *api.Member) any {
 	switch t := member.Type; {
 	case t.Kind == api.Bool:

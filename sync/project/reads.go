@@ -10,19 +10,19 @@ import (
 	"github.com/rbxls/rbxls/internal/textfile"
 )
 
-// A read is one question put to the disk. All of a loader's go through this
+// A read is one access to the disk. All of a loader's go through this
 // file, which records them, and answers from the last load's where it can.
 type read struct {
 	path   string
 	result any // an entryKind, a listing or a string; nil if it failed or was not kept
 	FileVersion
-	of     subject
+	of     readKind
 	failed bool
-	// unsure is set when the content may change and leave the stamp as it is.
-	unsure bool
+	// mayMissChange is set when the content may change and leave the stamp as it is.
+	mayMissChange bool
 }
 
-// FileVersion tells one state of a file from another.
+// FileVersion identifies one state of a file.
 type FileVersion struct {
 	stamp
 	sum uint64 // of the bytes
@@ -34,10 +34,10 @@ func (v FileVersion) Size() int64 { return v.size }
 // IsOutdated reports whether the metadata of the file at an absolute path shows a later version.
 func (v FileVersion) IsOutdated(file string) bool { return stampAt(file) != v.stamp }
 
-type subject uint8
+type readKind uint8
 
 const (
-	pathKind subject = iota
+	pathKind readKind = iota
 	pathIdentity
 	folderEntries
 	fileContent
@@ -46,8 +46,8 @@ const (
 
 var sumSeed = maphash.MakeSeed()
 
-// recall returns the answer that the part had before, if it still holds.
-func (l *loader) recall(of subject, name string) any {
+// cachedRead returns the result from the last load, if it is still valid.
+func (l *loader) cachedRead(of readKind, name string) any {
 	if l.before == nil || l.changes.isReplaced(name) {
 		return nil
 	}
@@ -56,15 +56,15 @@ func (l *loader) recall(of subject, name string) any {
 		return nil
 	}
 	r := l.before.reads[i]
-	if r.result == nil || of == fileContent && l.changes.modified[name] || of == folderEntries && !l.listingHolds(name, r.result.(listing)) {
+	if r.result == nil || of == fileContent && l.changes.modified[name] || of == folderEntries && !l.isListingCurrent(name, r.result.(listing)) {
 		return nil
 	}
 	l.record(r)
 	return r.result
 }
 
-// listingHolds spares a wide folder from being listed again when a save renames one file over another.
-func (l *loader) listingHolds(dir string, entries listing) bool {
+// isListingCurrent avoids listing a large folder again when a save renames one file over another.
+func (l *loader) isListingCurrent(dir string, entries listing) bool {
 	const cheaperThanListing = 8
 	names := l.changes.entries[dir]
 	return len(names) <= cheaperThanListing && !slices.ContainsFunc(names, func(name string) bool {
@@ -88,7 +88,7 @@ func (l *loader) record(r read) {
 
 // kind follows links, so it never returns link.
 func (l *loader) kind(name string) (entryKind, error) {
-	if kind, ok := l.recall(pathKind, name).(entryKind); ok {
+	if kind, ok := l.cachedRead(pathKind, name).(entryKind); ok {
 		return kind, nil
 	}
 	if l.observe != nil {
@@ -110,7 +110,7 @@ func (l *loader) exists(name string) bool {
 }
 
 func (l *loader) identity(name string) string {
-	identity, ok := l.recall(pathIdentity, name).(string)
+	identity, ok := l.cachedRead(pathIdentity, name).(string)
 	if !ok {
 		known, found := l.identities.Load(name)
 		if !found {
@@ -123,7 +123,7 @@ func (l *loader) identity(name string) string {
 }
 
 func (l *loader) list(dir string) (listing, error) {
-	if entries, ok := l.recall(folderEntries, dir).(listing); ok {
+	if entries, ok := l.cachedRead(folderEntries, dir).(listing); ok {
 		return entries, nil
 	}
 	if l.observe != nil {
@@ -141,7 +141,7 @@ func (l *loader) list(dir string) (listing, error) {
 
 // text returns a file's decoded content.
 func (l *loader) text(name string) (string, error) {
-	text, ok := l.recall(fileContent, name).(string)
+	text, ok := l.cachedRead(fileContent, name).(string)
 	if !ok {
 		if err := l.content(name, func(data []byte) { text = textfile.Decode(data) }); err != nil {
 			return "", err
@@ -153,13 +153,13 @@ func (l *loader) text(name string) (string, error) {
 	return text, checkUTF8(name, text)
 }
 
-// omit stands for text where only the file's presence matters.
+// omit replaces text where only the file's presence matters.
 func (l *loader) omit(name string) (string, error) {
 	l.record(read{of: omittedContent, path: name})
 	return "", nil
 }
 
-// content lends a file's bytes to use.
+// content calls use with a file's bytes, which it must not keep.
 func (l *loader) content(name string, use func([]byte)) (err error) {
 	if l.changes == nil {
 		stamp, err := l.files.content(name, use)
@@ -170,7 +170,8 @@ func (l *loader) content(name string, use func([]byte)) (err error) {
 		r.sum = maphash.Bytes(sumSeed, data)
 		use(data)
 	})
-	r.failed, r.unsure = err != nil, r.isFresh(now)
+	r.failed = err != nil
+	r.mayMissChange = r.isRecent(now)
 	l.record(r)
 	return cmp.Or(err, l.countBytes(r.size))
 }

@@ -19,7 +19,7 @@ type Reloader struct {
 	latest   *Draft
 }
 
-// An Observer is told of each place before it is read, so that it can watch
+// An Observer is notified of each path before it is read, so that it can watch
 // for every later change. It is called from many goroutines.
 type Observer interface {
 	// Folder is for a folder's entries, and the content of the files among them.
@@ -70,8 +70,9 @@ func (r *Reloader) Replaced(name string) { r.changes.replace(name) }
 
 // Load reads what has changed since the accepted draft.
 func (r *Reloader) Load() *Draft {
-	l := loader{newPass(r.dir, r.options), &part{}, r.accepted.root}
-	l.changes, l.observe = r.changes, r.observer
+	l := loader{newLoadState(r.dir, r.options), &part{}, r.accepted.root}
+	l.changes = r.changes
+	l.observe = r.observer
 	draft := &Draft{root: l.part}
 	if r.options.Extra != nil {
 		draft.Extra = l.extraFiles(r.options.Extra())
@@ -112,7 +113,7 @@ func changedFiles(before, after *part) []FileChange {
 	return list
 }
 
-// collectUnshared adds the files and folders that a part read, but for those in the parts that it shares with another.
+// collectUnshared adds the files and folders that a part read, except those in the parts that it shares with another.
 func collectUnshared(p, other *part, into map[string]FileVersion) {
 	for _, r := range p.reads {
 		if r.of != pathKind && r.of != pathIdentity && !r.failed {

@@ -47,7 +47,7 @@ func (r *Reloader) scan(root *part) (found bool) {
 				entries.differences(before.result.(listing), func(name string) { note(r.Replaced, join(before.path, name)) })
 			}
 		case fileContent:
-			if !before.contentHolds(&disk) {
+			if !before.isContentCurrent(&disk) {
 				note(r.Modified, before.path)
 			}
 		}
@@ -68,9 +68,9 @@ func (p *part) allReads(list []*read) []*read {
 	return list
 }
 
-// contentHolds goes by the stamp, and reads the file only while that cannot be trusted.
-func (r *read) contentHolds(disk *files) bool {
-	if !r.unsure && !r.failed {
+// isContentCurrent compares the stamp, and reads the file only while that cannot be trusted.
+func (r *read) isContentCurrent(disk *files) bool {
+	if !r.mayMissChange && !r.failed {
 		return stampAt(disk.onDisk(r.path)) == r.stamp
 	}
 	now, sum := time.Now(), uint64(0)
@@ -78,7 +78,7 @@ func (r *read) contentHolds(disk *files) bool {
 	if r.failed != (err != nil) || (FileVersion{stamp, sum}) != r.FileVersion {
 		return false
 	}
-	r.unsure = stamp.isFresh(now)
+	r.mayMissChange = stamp.isRecent(now)
 	return true
 }
 

@@ -19,8 +19,9 @@ func share(old, fresh *tree.Instance, deep bool) *tree.Instance {
 			byName[child.Name] = append(byName[child.Name], child)
 		}
 		for i, child := range fresh.Children {
-			if namesakes := byName[child.Name]; len(namesakes) > 0 {
-				fresh.Children[i], byName[child.Name] = share(namesakes[0], child, true), namesakes[1:]
+			if sameName := byName[child.Name]; len(sameName) > 0 {
+				fresh.Children[i] = share(sameName[0], child, true)
+				byName[child.Name] = sameName[1:]
 			}
 		}
 	}

@@ -35,15 +35,15 @@ func tomlModule(instance *tree.Instance, text string) error {
 	}
 	var data map[string]any
 	if err := toml.Unmarshal([]byte(text), &data); err != nil {
-		fault := &diag.Diagnostic{
+		problem := &diag.Diagnostic{
 			File:    instance.Origin.File,
 			Message: "invalid TOML: " + shorten(strings.TrimPrefix(err.Error(), "toml: ")),
 			Fix:     "Look for a missing quote or bracket, or a key that is given twice.",
 		}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			fault.Line, _ = located.Position()
+			problem.Line, _ = located.Position()
 		}
-		return fault
+		return problem
 	}
 	return dataModule(instance, func(w *luauWriter) { w.toml(data) })
 }

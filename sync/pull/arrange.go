@@ -12,9 +12,10 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// stay leaves an item in the files that it has.
-func (p *planner) stay(it *item, naming project.Naming) {
-	it.at, it.placed = it.old.Origin, true
+// keepFiles leaves an item in the files that it has.
+func (p *planner) keepFiles(it *item, naming project.Naming) {
+	it.at = it.old.Origin
+	it.placed = true
 	p.enterProjects(it, naming)
 	if it.at.Dir != "" && p.ignores(it.at.Dir) || !it.frozen && !it.keepsClass() && !p.changeClass(it) {
 		freeze(it)
@@ -22,10 +23,11 @@ func (p *planner) stay(it *item, naming project.Naming) {
 	p.arrangeChildren(it)
 }
 
-// freeze gives up on an item and all below it.
+// freeze leaves an item and all below it unchanged.
 func freeze(top *item) {
 	top.walk(func(it *item) {
-		it.frozen, it.gone = true, nil
+		it.frozen = true
+		it.gone = nil
 		it.children = slices.DeleteFunc(it.children, func(child *item) bool { return child.old == nil })
 	})
 }
@@ -36,7 +38,8 @@ func (p *planner) enterProjects(it *item, naming project.Naming) {
 	for i, file := range slices.Backward(it.at.Projects) {
 		if it.parent != nil && slices.Contains(it.parent.at.Projects, file) {
 			above := slices.Index(it.parent.at.Projects, file)
-			it.nodes[i], naming = it.parent.nodes[above].find(it.name), it.parent.namings[above]
+			it.nodes[i] = it.parent.nodes[above].find(it.name)
+			naming = it.parent.namings[above]
 		} else {
 			doc := p.document(file)
 			it.nodes[i] = doc.top().find("tree")
@@ -72,33 +75,34 @@ func (p *planner) changeClass(it *item) bool {
 	}
 	// An init file that lost to this one would take its place.
 	for _, entry := range p.entries(it.at.Dir) {
-		if _, isMeta := project.MetaStem(entry.Name()); project.StandsForFolder(entry.Name()) && !isMeta && !entry.IsDir() {
+		if _, isMeta := project.MetaStem(entry.Name()); project.DescribesFolder(entry.Name()) && !isMeta && !entry.IsDir() {
 			p.remove(path.Join(it.at.Dir, entry.Name()))
 		}
 	}
-	it.formerFile, it.at = it.at.File, next
+	it.formerFile = it.at.File
+	it.at = next
 	return true
 }
 
 func (p *planner) arrangeChildren(it *item) {
-	var loose []*item // those that no node describes
+	var withoutNodes []*item // those that no node describes
 	for _, child := range it.children {
 		if child.old != nil && isNode(it.old, child.old) {
-			p.stay(child, it.naming)
+			p.keepFiles(child, it.naming)
 		} else {
-			loose = append(loose, child)
+			withoutNodes = append(withoutNodes, child)
 		}
 	}
 	switch {
 	case it.at.Dir != "":
-		p.arrangeFolder(it, loose)
+		p.arrangeFolder(it, withoutNodes)
 	case it.at.Format == "jsonModel" || isBinaryModel(it.at.Format):
 		it.holder = it
-		for _, child := range loose {
+		for _, child := range withoutNodes {
 			child.walk(func(inner *item) { inner.placed, inner.holder, inner.at.Format = true, it, it.at.Format })
 		}
 	default:
-		for _, child := range loose {
+		for _, child := range withoutNodes {
 			p.warnIfLost(child)
 		}
 	}
@@ -144,33 +148,33 @@ func (p *planner) arrangeFolder(it *item, children []*item) {
 			f.stems[state.FoldName(old.Name)]++
 		}
 	}
-	var homeless []*item
+	var withoutFiles []*item
 	for _, child := range children {
 		if child.old != nil && p.fits(child) {
 			f.stems[state.FoldName(child.name)]++
-			p.stay(child, it.naming)
+			p.keepFiles(child, it.naming)
 		} else if child.old != nil || it.class != "DataModel" || hasContent(it.next, child.next) {
-			homeless = append(homeless, child)
+			withoutFiles = append(withoutFiles, child)
 		} else {
 			p.warnIfLost(child)
 		}
 	}
-	if len(homeless) > 0 {
+	if len(withoutFiles) > 0 {
 		for _, entry := range p.entries(f.dir) {
 			f.count([]string{path.Join(f.dir, entry.Name())}, 1)
 		}
 	}
-	for _, child := range homeless {
-		if !p.house(child, f) && child.old != nil {
+	for _, child := range withoutFiles {
+		if !p.assignFiles(child, f) && child.old != nil {
 			f.stems[state.FoldName(child.name)]++
 			freeze(child)
-			p.stay(child, it.naming)
+			p.keepFiles(child, it.naming)
 		}
 	}
 }
 
-// house gives an item new files in a folder, in the place of any that it had.
-func (p *planner) house(it *item, f *folder) bool {
+// assignFiles gives an item new files in a folder, instead of any that it had.
+func (p *planner) assignFiles(it *item, f *folder) bool {
 	if it.class == "Terrain" && p.Sees != nil {
 		p.warn(it, "left out, because Studio's plugins cannot read terrain", "Save the place to a file, and pull that with --input.")
 		return false
@@ -200,7 +204,8 @@ func (p *planner) house(it *item, f *folder) bool {
 		it.walk(func(inner *item) { inner.old, inner.gone, inner.frozen = nil, nil, false })
 	}
 	f.count([]string{entryOf(at)}, 1)
-	it.at, it.placed = at, true
+	it.at = at
+	it.placed = true
 	if isWrapped(at) {
 		p.documents[at.Projects[0]] = newWrapper(it.name, path.Base(cmp.Or(at.Dir, at.File)))
 	} else {
@@ -251,13 +256,13 @@ func (p *planner) mayCreate(it *item, at tree.Origin, naming project.Naming) boo
 	return p.allows(entry, entry != at.File) && (at.File == "" || at.File == entry || p.allows(at.File, false))
 }
 
-// entryOf returns what stands for an instance in its parent's folder.
+// entryOf returns an instance's file or folder in its parent's folder.
 func entryOf(origin tree.Origin) string {
 	if len(origin.Projects) == 0 {
 		return cmp.Or(origin.Dir, origin.File)
 	}
 	file := origin.Projects[len(origin.Projects)-1]
-	if project.StandsForFolder(path.Base(file)) {
+	if project.DescribesFolder(path.Base(file)) {
 		return path.Dir(file)
 	}
 	return file

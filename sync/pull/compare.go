@@ -30,7 +30,7 @@ type property struct {
 	member   *api.Member // nil for one that only Roblox's files know
 	standard any         // nil when it is not known
 	ignored  bool
-	identity bool // it tells one copy of an instance from another, and is never written
+	identity bool // it differs between copies of an instance, and is never written
 	// absenceIsDefault says that a place which does not give it has the default.
 	absenceIsDefault bool
 }

@@ -1,6 +1,6 @@
 package pull
 
-// This file tells what people put in a place from what the engine puts in every one,
+// This file separates what people put in a place from what the engine puts in every one,
 // so that a pull keeps or names the first and stays quiet about the second.
 
 import (

@@ -57,7 +57,8 @@ func (p *planner) description(it *item, isNew bool) description {
 			p.documents[it.at.File] = newDocument()
 			p.document(it.at.File).top().set("className", quote(it.class))
 		}
-		d.layers, d.home = []layer{{object: p.document(it.at.File).top()}}, 0
+		d.layers = []layer{{object: p.document(it.at.File).top()}}
+		d.home = 0
 	default:
 		d.addMetas(isNew)
 	}
@@ -99,7 +100,7 @@ func (d *description) addMetas(isNew bool) {
 	}
 }
 
-// finish does away with the meta files that have nothing left to say.
+// finish removes the meta files that are now empty.
 func (d description) finish() {
 	for _, l := range d.layers {
 		if l.meta == "" || !l.doc.edited {
@@ -107,7 +108,10 @@ func (d description) finish() {
 		}
 		if len(l.Members) > 0 || strings.Contains(l.doc.text(), "/") {
 			d.fill(path.Dir(l.meta))
-		} else if l.doc.edited = false; d.isFile(l.meta) && d.allows(l.meta, false) {
+			continue
+		}
+		l.doc.edited = false
+		if d.isFile(l.meta) && d.allows(l.meta, false) {
 			d.remove(l.meta)
 		}
 	}
@@ -115,7 +119,7 @@ func (d description) finish() {
 
 // update edits the layers, and returns what is left for a binary model to hold.
 func (d description) update(changed difference) (rest difference) {
-	for _, name := range d.withCompanions(changed.properties) {
+	for _, name := range d.withSharedKeys(changed.properties) {
 		if !d.updateProperty(name) {
 			rest.properties = append(rest.properties, name)
 		}
@@ -133,8 +137,8 @@ func (d description) update(changed difference) (rest difference) {
 	return rest
 }
 
-// meanings returns the canonical properties that a key sets, as Position sets CFrame.
-func (d description) meanings(key string) []string {
+// propertiesSetBy returns the canonical properties that a key sets, as Position sets CFrame.
+func (d description) propertiesSetBy(key string) []string {
 	member := d.class(d.item.class).Property(key)
 	if member == nil || !d.item.keepsClass() || d.item.old.Properties[member.Name] == nil {
 		if member != nil {
@@ -146,11 +150,11 @@ func (d description) meanings(key string) []string {
 	return slices.Sorted(maps.Keys(modelfile.Canonical(alone)))
 }
 
-// withCompanions adds the properties that share a key with a changed one, since that key will go.
-func (d description) withCompanions(names []string) []string {
+// withSharedKeys adds the properties that share a key with a changed one, since that key will go.
+func (d description) withSharedKeys(names []string) []string {
 	for _, l := range d.layers {
 		for _, key := range l.properties().keys() {
-			if all := d.meanings(key); slices.ContainsFunc(all, func(name string) bool { return slices.Contains(names, name) }) {
+			if all := d.propertiesSetBy(key); slices.ContainsFunc(all, func(name string) bool { return slices.Contains(names, name) }) {
 				names = slices.Concat(names, all)
 			}
 		}
@@ -159,10 +163,10 @@ func (d description) withCompanions(names []string) []string {
 	return slices.Compact(names)
 }
 
-// stating returns the last layer that sets a property, or -1.
-func (d description) stating(name string) int {
+// layerSetting returns the last layer that sets a property, or -1.
+func (d description) layerSetting(name string) int {
 	for i, l := range slices.Backward(d.layers) {
-		if slices.ContainsFunc(l.properties().keys(), func(key string) bool { return slices.Contains(d.meanings(key), name) }) {
+		if slices.ContainsFunc(l.properties().keys(), func(key string) bool { return slices.Contains(d.propertiesSetBy(key), name) }) {
 			return i
 		}
 	}
@@ -199,7 +203,7 @@ func (d description) updateProperty(name string) bool {
 
 // state makes one layer give a property a value under a key, or none for nil.
 func (d description) state(name, key string, v any) bool {
-	at := d.stating(name)
+	at := d.layerSetting(name)
 	if at < 0 {
 		at = d.home
 		if at < 0 {
@@ -220,7 +224,7 @@ func (d description) state(name, key string, v any) bool {
 			continue
 		}
 		for _, old := range l.properties().keys() {
-			if slices.Contains(d.meanings(old), name) && (old != key || v == nil) {
+			if slices.Contains(d.propertiesSetBy(old), name) && (old != key || v == nil) {
 				l.properties().remove(old)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// A document is a JSON file whose comments, order and layout outlive its edits.
+// A document is a JSON file whose comments, order and layout are kept when it is edited.
 type document struct {
 	root   hujson.Value
 	step   string // of its indentation
@@ -84,9 +84,9 @@ func (l layout) after(space hujson.Extra) layout {
 	return l
 }
 
-// makeRoom returns the space before a new last entry, and lays out the end anew.
+// appendSpace returns the space before a new last entry, and lays out the end anew.
 // A comment after the old last entry stays on its line, and so does a trailing comma.
-func (l layout) makeRoom(end *hujson.Extra, last, added *hujson.Value) hujson.Extra {
+func (l layout) appendSpace(end *hujson.Extra, last, added *hujson.Value) hujson.Extra {
 	l.doc.edited = true
 	if last != nil && last.AfterExtra != nil {
 		added.AfterExtra = hujson.Extra{}
@@ -102,8 +102,8 @@ func (l layout) makeRoom(end *hujson.Extra, last, added *hujson.Value) hujson.Ex
 	return hujson.Extra(comments + "\n" + l.indent + l.doc.step)
 }
 
-// closeUp hands the comments before a removed entry to what followed it.
-func (l layout) closeUp(before hujson.Extra, following *hujson.Extra) {
+// keepComments moves the comments before a removed entry to the next one.
+func (l layout) keepComments(before hujson.Extra, following *hujson.Extra) {
 	l.doc.edited = true
 	if bytes.ContainsRune(before, '/') {
 		*following = slices.Concat(before, bytes.TrimLeft(*following, " \t\n"))
@@ -170,7 +170,8 @@ func (o object) array(keys ...string) array {
 func (o object) set(key, text string) {
 	v, _ := hujson.Parse([]byte(text)) // it is our own
 	if i := o.index(key); i >= 0 {
-		o.Members[i].Value.Value, o.doc.edited = v.Value, true
+		o.Members[i].Value.Value = v.Value
+		o.doc.edited = true
 		return
 	}
 	v.BeforeExtra = hujson.Extra(" ")
@@ -178,7 +179,7 @@ func (o object) set(key, text string) {
 	if len(o.Members) > 0 {
 		last = &o.Members[len(o.Members)-1].Value
 	}
-	name := hujson.Value{BeforeExtra: o.makeRoom(&o.AfterExtra, last, &v), Value: hujson.Literal(quote(key))}
+	name := hujson.Value{BeforeExtra: o.appendSpace(&o.AfterExtra, last, &v), Value: hujson.Literal(quote(key))}
 	o.Members = append(o.Members, hujson.ObjectMember{Name: name, Value: v})
 }
 
@@ -188,7 +189,7 @@ func (o object) remove(keys ...string) {
 		if i+1 < len(o.Members) {
 			following = &o.Members[i+1].Name.BeforeExtra
 		}
-		o.closeUp(o.Members[i].Name.BeforeExtra, following)
+		o.keepComments(o.Members[i].Name.BeforeExtra, following)
 		o.Members = slices.Delete(o.Members, i, i+1)
 	}
 }
@@ -210,7 +211,7 @@ func (a array) add() object {
 	if len(a.Elements) > 0 {
 		last = &a.Elements[len(a.Elements)-1]
 	}
-	v.BeforeExtra = a.makeRoom(&a.AfterExtra, last, &v)
+	v.BeforeExtra = a.appendSpace(&a.AfterExtra, last, &v)
 	a.Elements = append(a.Elements, v)
 	return a.at(len(a.Elements) - 1)
 }
@@ -224,7 +225,7 @@ func (a array) remove(i int) {
 			a.Elements[i].BeforeExtra = nil
 		}
 	}
-	a.closeUp(a.Elements[i].BeforeExtra, following)
+	a.keepComments(a.Elements[i].BeforeExtra, following)
 	a.Elements = slices.Delete(a.Elements, i, i+1)
 }
 

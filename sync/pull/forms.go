@@ -26,7 +26,7 @@ var (
 		SunRaysEffect TextChannel TextChatCommand UnreliableRemoteEvent`)
 )
 
-// A form is one way to lie on disk: a file with a suffix, or a folder with perhaps an init file.
+// A form is one way to store an instance: a file with a suffix, or a folder with perhaps an init file.
 type form struct {
 	suffix   string
 	isFolder bool
@@ -142,7 +142,7 @@ func isFileName(name string) bool {
 	const longestSuffix = len(".server.luau") + len(".tmp-1234567890")
 	_, isMeta := project.MetaStem(strings.ToLower(name))
 	return !isMeta && state.CheckName(name+strings.Repeat("_", longestSuffix)) == nil && state.CheckName(name) == nil &&
-		!project.StandsForFolder(strings.ToLower(name)) && !strings.EqualFold(name, placeholder) && !state.IsClutter(name)
+		!project.DescribesFolder(strings.ToLower(name)) && !strings.EqualFold(name, placeholder) && !state.IsClutter(name)
 }
 
 // suitsFolder is false when a model file would hold an item better: its own values or

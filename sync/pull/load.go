@@ -20,21 +20,21 @@ import (
 const placeholder = ".gitkeep"
 
 // load reads a project as if its file and each $path that it requires were there.
-// The seeds are the files that it had to imagine.
-func load(projectFile string, root *tree.Instance) (_ *project.Project, seeds map[string]string, _ error) {
-	dir, seeds := project.RealDir(projectFile), map[string]string{}
+// It also returns the missing files, with the text that it assumed for them.
+func load(projectFile string, root *tree.Instance) (_ *project.Project, initialFiles map[string]string, _ error) {
+	dir, initialFiles := project.RealDir(projectFile), map[string]string{}
 	if _, err := os.Lstat(projectFile); errors.Is(err, fs.ErrNotExist) {
-		seeds[filepath.Base(projectFile)] = newProject(filepath.Base(dir), root)
+		initialFiles[filepath.Base(projectFile)] = newProject(filepath.Base(dir), root)
 		if root.Class != "DataModel" {
-			seeds[path.Join("src", placeholder)] = ""
+			initialFiles[path.Join("src", placeholder)] = ""
 		}
 	}
-	options := project.Options{TolerateAbsentPaths: true, Overlay: seeds}
+	options := project.Options{TolerateAbsentPaths: true, Overlay: initialFiles}
 	loaded, err := project.Load(projectFile, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	known, naming := len(seeds), project.NamingIn(dir)
+	known, naming := len(initialFiles), project.NamingIn(dir)
 	for _, absent := range loaded.Absent {
 		format, _ := naming.Read(absent.Path)
 		isFolder := format == "ignore"
@@ -43,15 +43,15 @@ func load(projectFile string, root *tree.Instance) (_ *project.Project, seeds ma
 		case absent.Optional, err == nil, root.Class == "DataModel" && loaded.Root.Class == "DataModel" && root.Find(absent.Instance...) == nil:
 		case state.At(dir).Writer("", []string{absent.Path}).CheckAhead(absent.Path, isFolder) != nil:
 		case isFolder:
-			seeds[path.Join(absent.Path, placeholder)] = ""
+			initialFiles[path.Join(absent.Path, placeholder)] = ""
 		case naming.Blank(format) != nil:
-			seeds[absent.Path] = ""
+			initialFiles[absent.Path] = ""
 		}
 	}
-	if len(seeds) > known {
+	if len(initialFiles) > known {
 		loaded, err = project.Load(projectFile, options)
 	}
-	return loaded, seeds, err
+	return loaded, initialFiles, err
 }
 
 // containers get a folder in a new project even when they are empty.
@@ -100,7 +100,7 @@ func usualExtension(root *tree.Instance) string {
 	lead := 0
 	root.Walk(func(path []*tree.Instance) bool {
 		switch instance := path[len(path)-1]; {
-		case instance.Name == "_Index": // packages have their own habits
+		case instance.Name == "_Index": // packages have their own style
 			return false
 		case strings.HasSuffix(instance.Origin.File, ".lua"):
 			lead++

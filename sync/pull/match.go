@@ -109,7 +109,9 @@ func put[V any](m *map[string]V, key string, v V) {
 // keep returns the item for an instance that stays as the files have it.
 func (p *planner) keep(parent *item, old *tree.Instance) *item {
 	it := p.newItem(parent, old, old)
-	it.frozen, it.attributes, it.tags = true, old.Attributes, old.Tags
+	it.frozen = true
+	it.attributes = old.Attributes
+	it.tags = old.Tags
 	for name, v := range modelfile.Canonical(old) {
 		it.take(name, v, true)
 	}
@@ -122,7 +124,8 @@ func (p *planner) keep(parent *item, old *tree.Instance) *item {
 // match returns the item for one of the place's instances. Old may be nil.
 func (p *planner) match(parent *item, old, next *tree.Instance) *item {
 	it := p.newItem(parent, old, next)
-	it.next, it.placeID = next, next.ID
+	it.next = next
+	it.placeID = next.ID
 	p.mergeSettings(it, next)
 	p.keepUnsyncedEdit(it, next)
 	if old == nil {
@@ -188,7 +191,7 @@ func (p *planner) isCamera(parent, child *tree.Instance) bool {
 	return current.ID == child.ID && child.ID != "" || current.ID == "" && child.Name == "Camera"
 }
 
-// mergeSettings takes the place's word, and the files' for what the place has no say in.
+// mergeSettings takes each setting from the place, or from the files if the place cannot give it.
 func (p *planner) mergeSettings(it *item, next *tree.Instance) {
 	class, old := p.class(it.class), it.old
 	if !it.keepsClass() {
@@ -200,12 +203,13 @@ func (p *planner) mergeSettings(it *item, next *tree.Instance) {
 		}
 	}
 	for name, v := range modelfile.Canonical(old) {
-		if _, said := it.properties[name]; !said && it.pointers[name].id == "" && !class.property(name).absenceIsDefault {
+		if _, isSet := it.properties[name]; !isSet && it.pointers[name].id == "" && !class.property(name).absenceIsDefault {
 			it.take(name, v, true)
 		}
 	}
 
-	it.tags, it.attributes = next.Tags, maps.Clone(next.Attributes)
+	it.tags = next.Tags
+	it.attributes = maps.Clone(next.Attributes)
 	maps.DeleteFunc(it.attributes, func(name string, _ any) bool { return isSyncMark(name) })
 	if class.ignores["Tags"] {
 		it.tags = old.Tags
@@ -240,7 +244,7 @@ func (p *planner) siblings(parent *tree.Instance) diff.Siblings {
 	}
 }
 
-// digest tells namesakes apart by all that is in them, so that each keeps its own file.
+// digest distinguishes siblings with the same name by their content, so that each keeps its own file.
 func (p *planner) digest(instance *tree.Instance) string {
 	if digest, known := p.digests[instance]; known {
 		return digest

@@ -9,21 +9,21 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/textfile"
 )
 
-// pending is the disk, with the changes planned so far laid over it.
+// pending is the disk, as it will be after the changes planned so far.
 type pending struct {
-	dir     string
-	guard   *state.Writer
-	ignores func(path string) bool
-	seeds   map[string]string
+	dir          string
+	guard        *state.Writer
+	ignores      func(path string) bool
+	initialFiles map[string]string
 
 	written   map[string][]byte
 	removed   map[string]bool
@@ -42,9 +42,9 @@ type note struct {
 	first      string
 }
 
-func newPending(plan *Plan, ignores func(string) bool, seeds map[string]string) *pending {
+func newPending(plan *Plan, ignores func(string) bool, initialFiles map[string]string) *pending {
 	return &pending{
-		dir: plan.dir, guard: state.At(plan.dir).Writer("pull", plan.roots), ignores: ignores, seeds: seeds,
+		dir: plan.dir, guard: state.At(plan.dir).Writer("pull", plan.roots), ignores: ignores, initialFiles: initialFiles,
 		written: map[string][]byte{}, removed: map[string]bool{}, touched: map[string]bool{}, documents: map[string]*document{},
 	}
 }
@@ -52,7 +52,8 @@ func newPending(plan *Plan, ignores func(string) bool, seeds map[string]string) 
 func (p *pending) warn(subject any, cause, fix string) {
 	i := slices.IndexFunc(p.notes, func(n *note) bool { return n.cause == cause })
 	if i < 0 {
-		i, p.notes = len(p.notes), append(p.notes, &note{cause, fix, map[string]bool{}, fmt.Sprint(subject)})
+		i = len(p.notes)
+		p.notes = append(p.notes, &note{cause, fix, map[string]bool{}, fmt.Sprint(subject)})
 	}
 	p.notes[i].subjects[fmt.Sprint(subject)] = true
 }
@@ -68,13 +69,7 @@ func (p *pending) warnings() (list []*diag.Diagnostic) {
 	return list
 }
 
-func (p *pending) onDisk(name string) string {
-	name = filepath.FromSlash(name)
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(p.dir, name)
-}
+func (p *pending) onDisk(name string) string { return paths.From(p.dir, name) }
 
 func (p *pending) fail(name string, err error) {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -119,9 +114,9 @@ func (p *pending) allows(name string, isFolder bool) bool {
 	if p.ignores(name) {
 		return false
 	}
-	fault, refused := errors.AsType[*diag.Diagnostic](p.guard.CheckAhead(name, isFolder))
+	problem, refused := errors.AsType[*diag.Diagnostic](p.guard.CheckAhead(name, isFolder))
 	if refused {
-		p.warn(name, "not changed, because "+fault.Message, fault.Fix)
+		p.warn(name, "not changed, because "+problem.Message, problem.Fix)
 	}
 	return !refused
 }
@@ -156,7 +151,7 @@ func (p *pending) remove(names ...string) {
 	}
 }
 
-// keepFolder sees to it that a folder which is new or emptied exists, and stays in git.
+// keepFolder makes sure that a folder which is new or emptied exists, and stays in git.
 func (p *pending) keepFolder(dir string) {
 	filled, emptied := p.touched[dir]
 	_, err := os.Stat(p.onDisk(dir))
@@ -180,19 +175,19 @@ func (p *pending) document(file string) *document {
 }
 
 func (p *pending) readDocument(file string) *document {
-	text, isSeed := p.seeds[file]
+	text, isInitialFile := p.initialFiles[file]
 	data, err := atomicfile.Read(p.onDisk(file))
-	if !isSeed {
+	if !isInitialFile {
 		text = textfile.Decode(data)
 	}
 	doc := newDocument()
-	if isSeed || err == nil {
+	if isInitialFile || err == nil {
 		doc, err = parseDocument(text)
 	}
 	if err != nil {
 		p.fail(file, err)
 	}
-	doc.edited = isSeed
+	doc.edited = isInitialFile
 	return doc
 }
 
@@ -204,16 +199,16 @@ func (p *pending) changes() (list []Change) {
 		}
 	}
 	// Where case is ignored, a file that seems to exist may be one that is to be removed.
-	going := map[string]bool{}
+	removedFolded := map[string]bool{}
 	for name := range p.removed {
 		if _, rewritten := p.written[name]; rewritten && p.isFile(name) {
 			delete(p.removed, name)
 		} else {
-			going[state.FoldName(name)] = true
+			removedFolded[state.FoldName(name)] = true
 		}
 	}
 	for file, data := range p.written {
-		if old, exists := p.original(file); !exists || isAtOrBelow(state.FoldName(file), going) {
+		if old, exists := p.original(file); !exists || isAtOrBelow(state.FoldName(file), removedFolded) {
 			list = append(list, Change{file, Create, data})
 		} else if !bytes.Equal(old, data) {
 			list = append(list, Change{file, Update, data})

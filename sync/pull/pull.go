@@ -24,9 +24,9 @@ import (
 type Source struct {
 	// Root is a DataModel, or the top-level instance of a model.
 	Root *tree.Instance
-	// Sees, if set, says which properties Root can tell of. The others stay as the files have them.
+	// Sees, if set, says which properties Root has values for. The others stay as the files have them.
 	Sees func(class, property string) bool
-	// Synced, if set, is what the last sync left in the place, as live.Agreed gives it.
+	// Synced, if set, is what the last sync left in the place, as live.SyncedSources gives it.
 	Synced map[string][]string
 }
 
@@ -72,7 +72,7 @@ type planner struct {
 
 // Make plans a pull into a project file. If that does not exist, the plan creates it.
 func Make(projectFile string, source Source) (*Plan, error) {
-	loaded, seeds, err := load(projectFile, source.Root)
+	loaded, initialFiles, err := load(projectFile, source.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func Make(projectFile string, source Source) (*Plan, error) {
 	plan := &Plan{dir: project.RealDir(projectFile), roots: state.Roots(loaded.Root)}
 	rules := loaded.Settings.Syncback
 	p := &planner{
-		Source: source, mount: mount, rules: rules, pending: newPending(plan, rules.PathFilter(), seeds),
+		Source: source, mount: mount, rules: rules, pending: newPending(plan, rules.PathFilter(), initialFiles),
 		absent: map[string]bool{}, extension: usualExtension(loaded.Root),
 		classes: map[string]*class{}, digests: map[*tree.Instance]string{},
 	}
@@ -93,14 +93,15 @@ func Make(projectFile string, source Source) (*Plan, error) {
 
 	top := p.match(nil, loaded.Root, root)
 	p.resolveReferences(loaded.Root)
-	p.stay(top, project.NamingIn(plan.dir))
+	p.keepFiles(top, project.NamingIn(plan.dir))
 	p.link()
 	p.write(top)
-	plan.Changes, plan.Warnings = p.changes(), p.warnings()
+	plan.Changes = p.changes()
+	plan.Warnings = p.warnings()
 	return plan, p.err
 }
 
-// counterpart returns the instance that stands for the project's root.
+// counterpart returns the instance that corresponds to the project's root.
 func counterpart(loaded *project.Project, root *tree.Instance) (_ *tree.Instance, path string, _ error) {
 	switch isPlace := loaded.Root.Class == "DataModel"; {
 	case isPlace == (root.Class == "DataModel"):

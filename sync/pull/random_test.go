@@ -187,8 +187,8 @@ func start(t *testing.T, seed int) (workspace, Source) {
 
 // PULL_SEEDS asks for a longer run.
 func TestPullingThenReadingGivesThePlace(t *testing.T) {
-	seeds, _ := strconv.Atoi(os.Getenv("PULL_SEEDS"))
-	for seed := range max(seeds, 20) {
+	initialFiles, _ := strconv.Atoi(os.Getenv("PULL_SEEDS"))
+	for seed := range max(initialFiles, 20) {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
 			w, source := start(t, seed)

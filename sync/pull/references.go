@@ -17,7 +17,7 @@ type pointer struct {
 	fromFiles bool
 }
 
-// resolveReferences turns IDs into items, before any item forgets what it was.
+// resolveReferences turns IDs into items, before arrange clears any item's old instance.
 func (p *planner) resolveReferences(old *tree.Instance) {
 	p.filesIDs = map[string]bool{old.ID: true}
 	old.Walk(func(path []*tree.Instance) bool {
@@ -113,14 +113,14 @@ func (p *planner) link() {
 	}
 	// Copying in Studio repeats an ID, which would draw the references to the original.
 	for _, it := range p.items {
-		if id := attributeText(it.attributes, project.IDAttribute); it.id == "" && !it.frozen && owners[id] != nil && owners[id].id != "" && !isTwin(it, owners[id]) {
+		if id := attributeText(it.attributes, project.IDAttribute); it.id == "" && !it.frozen && owners[id] != nil && owners[id].id != "" && !isSameSource(it, owners[id]) {
 			delete(it.attributes, project.IDAttribute)
 		}
 	}
 }
 
-// isTwin reports whether two items are one instance of a file that is mounted twice.
-func isTwin(a, b *item) bool {
+// isSameSource reports whether two items are one instance of a file that is mounted twice.
+func isSameSource(a, b *item) bool {
 	if a.old == nil || b.old == nil || a.formerID != b.formerID {
 		return false
 	}
@@ -157,7 +157,7 @@ func (p *planner) pointFrom(it *item, owners map[string]*item) {
 // identify returns the ID that the files will give a target, or "" if they cannot give one.
 func (p *planner) identify(it *item, owners map[string]*item) string {
 	owns := func(id string) bool {
-		return id != "" && owners[id] != nil && (owners[id] == it || isTwin(it, owners[id]))
+		return id != "" && owners[id] != nil && (owners[id] == it || isSameSource(it, owners[id]))
 	}
 	inPlace := attributeText(it.attributes, project.IDAttribute)
 	switch {

@@ -32,16 +32,16 @@ func (p *planner) filesOf(old *tree.Instance, instancePath string) (files []stri
 	}
 
 	own := map[string]bool{}
-	p.gather(old, instancePath, own)
-	files, whole = p.sweep(entry, own)
+	p.collectFiles(old, instancePath, own)
+	files, whole = p.removableFiles(entry, own)
 	if !whole {
 		p.warn(entry, "this folder stays, because it holds files that are not the place's", "Remove it yourself, if they can go.")
 	}
 	return files, whole
 }
 
-// gather notes the files and folders that an instance and its descendants are read from.
-func (p *planner) gather(old *tree.Instance, instancePath string, own map[string]bool) {
+// collectFiles notes the files and folders that an instance and its descendants are read from.
+func (p *planner) collectFiles(old *tree.Instance, instancePath string, own map[string]bool) {
 	if p.ignoresTree(instancePath) {
 		return
 	}
@@ -50,22 +50,22 @@ func (p *planner) gather(old *tree.Instance, instancePath string, own map[string
 		own[name] = true
 	}
 	for _, child := range old.Children {
-		p.gather(child, pathOf(instancePath, child.Name), own)
+		p.collectFiles(child, pathOf(instancePath, child.Name), own)
 	}
 }
 
-// sweep returns the folder itself if all in it can go.
-func (p *planner) sweep(dir string, own map[string]bool) (files []string, whole bool) {
+// removableFiles returns the folder itself if all in it can go.
+func (p *planner) removableFiles(dir string, own map[string]bool) (files []string, whole bool) {
 	entries, err := atomicfile.ReadDir(p.onDisk(dir))
 	whole = err == nil
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case isFiller(entry):
+		case isPlaceholderOrClutter(entry):
 		case !own[name] || !p.allows(name, entry.IsDir()):
 			whole = false
 		case entry.IsDir():
-			inner, all := p.sweep(name, own)
+			inner, all := p.removableFiles(name, own)
 			files, whole = append(files, inner...), whole && all
 		default:
 			files = append(files, name)
@@ -81,6 +81,6 @@ func (p *planner) sweep(dir string, own map[string]bool) (files []string, whole 
 	return files, false
 }
 
-func isFiller(entry fs.DirEntry) bool {
+func isPlaceholderOrClutter(entry fs.DirEntry) bool {
 	return !entry.IsDir() && (entry.Name() == placeholder || state.IsClutter(entry.Name()))
 }

@@ -14,17 +14,17 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
-// A speller writes one value as Rojo's JSON has it.
-type speller struct{ failed bool }
+// A valueWriter writes one value as Rojo's JSON has it.
+type valueWriter struct{ failed bool }
 
-// propertyJSON leaves out the type where the property tells it. JSON holds no infinity, NaN or mesh.
+// propertyJSON leaves out the type where the property gives it. JSON holds no infinity, NaN or mesh.
 func propertyJSON(member *api.Member, v any) (text string, ok bool) {
-	var s speller
+	var s valueWriter
 	return s.property(member, v), !s.failed
 }
 
 func attributeJSON(v any) (text string, ok bool) {
-	var s speller
+	var s valueWriter
 	switch v := v.(type) {
 	case bool, float64:
 		text = s.payload(v)
@@ -39,7 +39,7 @@ func attributeJSON(v any) (text string, ok bool) {
 	return text, !s.failed
 }
 
-func (s *speller) property(member *api.Member, v any) string {
+func (s *valueWriter) property(member *api.Member, v any) string {
 	if member == nil {
 		return s.explicit(v)
 	}
@@ -80,14 +80,14 @@ func (s *speller) property(member *api.Member, v any) string {
 	return s.explicit(v)
 }
 
-func (s *speller) explicit(v any) string {
+func (s *valueWriter) explicit(v any) string {
 	if text, isText := v.(string); isText && !utf8.ValidString(text) {
 		v = value.BinaryString(text)
 	}
 	return fields(value.TypeName(v), s.payload(v))
 }
 
-func (s *speller) payload(v any) string {
+func (s *valueWriter) payload(v any) string {
 	switch v := v.(type) {
 	case bool, int32, int64, value.Enum, value.SecurityCapabilities:
 		return fmt.Sprint(v)
@@ -158,7 +158,7 @@ func (s *speller) payload(v any) string {
 	return s.geometry(v)
 }
 
-func (s *speller) geometry(v any) string {
+func (s *valueWriter) geometry(v any) string {
 	pair := func(a, b any) string { return list(s.payload(a), s.payload(b)) }
 	switch v := v.(type) {
 	case value.Vector2:
@@ -193,7 +193,7 @@ func (s *speller) geometry(v any) string {
 	return "null"
 }
 
-func (s *speller) number(n float64, bits int) string {
+func (s *valueWriter) number(n float64, bits int) string {
 	s.failed = s.failed || math.IsNaN(n) || math.IsInf(n, 0)
 	if size := math.Abs(n); size != 0 && (size < 1e-6 || size >= 1e21) {
 		return strconv.FormatFloat(n, 'e', -1, bits)
@@ -201,22 +201,22 @@ func (s *speller) number(n float64, bits int) string {
 	return strconv.FormatFloat(n, 'f', -1, bits)
 }
 
-func (s *speller) floats(numbers ...float32) string {
+func (s *valueWriter) floats(numbers ...float32) string {
 	return listOf(numbers, func(n float32) string { return s.number(float64(n), 32) })
 }
 
-func (s *speller) text(text string) string {
+func (s *valueWriter) text(text string) string {
 	s.failed = s.failed || !utf8.ValidString(text)
 	return quote(text)
 }
 
-func (s *speller) itemName(enum string, number int) string {
+func (s *valueWriter) itemName(enum string, number int) string {
 	item, found := api.Enum(enum).ItemByValue(number)
 	s.failed = s.failed || !found
 	return quote(item.Name)
 }
 
-func keypoints[T any](s *speller, points []T, spell func(T) string) string {
+func keypoints[T any](s *valueWriter, points []T, spell func(T) string) string {
 	s.failed = s.failed || len(points) < 2
 	return fields("keypoints", listOf(points, spell))
 }

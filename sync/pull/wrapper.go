@@ -30,7 +30,7 @@ func isWrapped(origin tree.Origin) bool {
 	return len(origin.Projects) == 1 && stem == wrappedName && origin.Projects[0] == path.Join(path.Dir(content), wrapperFile)
 }
 
-// wrapperName numbers namesakes so that they sort in the place's order.
+// wrapperName numbers siblings with the same name so that they sort in the place's order.
 func (f *folder) wrapperName(name string) string {
 	const longest = 40
 	runes := []rune(name)

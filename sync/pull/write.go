@@ -35,9 +35,9 @@ func (p *planner) writeOwn(it *item) {
 		was = cmp.Or(it.naming.Blank(it.at.Format), &tree.Instance{})
 	}
 	changed := p.compare(it, was)
-	_, isSeed := p.seeds[it.at.File]
+	_, isInitialFile := p.initialFiles[it.at.File]
 	inModel := slices.ContainsFunc(it.children, func(child *item) bool { return child.holder == it }) || len(it.gone) > 0
-	if changed.isEmpty() && !isNew && !isSeed && !inModel && len(it.refs)+len(it.formerRefs) == 0 {
+	if changed.isEmpty() && !isNew && !isInitialFile && !inModel && len(it.refs)+len(it.formerRefs) == 0 {
 		return
 	}
 
@@ -52,10 +52,10 @@ func (p *planner) writeOwn(it *item) {
 		p.describeChildren(it, d.layers[0].object)
 	case format != "":
 		key := contentKey(it.class)
-		if i := slices.Index(changed.properties, key); i >= 0 && d.stating(key) < 0 {
+		if i := slices.Index(changed.properties, key); i >= 0 && d.layerSetting(key) < 0 {
 			changed.properties = slices.Delete(changed.properties, i, i+1)
 			p.writeContent(it)
-		} else if isNew || isSeed {
+		} else if isNew || isInitialFile {
 			p.writeContent(it)
 		}
 	}
@@ -107,8 +107,9 @@ func (p *planner) writeModel(root *item) {
 		return instance
 	}
 	data, err := modelfile.Encode(build(root), modelfile.Format(root.at.Format))
-	if fault, failed := errors.AsType[*diag.Diagnostic](err); failed && p.err == nil {
-		fault.File, p.err = root.at.File, fault
+	if problem, failed := errors.AsType[*diag.Diagnostic](err); failed && p.err == nil {
+		problem.File = root.at.File
+		p.err = problem
 	} else if root.at.Format == string(modelfile.RBXMX) {
 		p.putText(root.at.File, string(data), root.at.File)
 	} else {

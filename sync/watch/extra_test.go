@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
@@ -17,18 +18,18 @@ func TestExtraFilesAreWatched(t *testing.T) {
 		dir, outside := t.TempDir(), filepath.ToSlash(filepath.Join(t.TempDir(), "runner.luau"))
 		write := func(name, text string) {
 			t.Helper()
-			file := onDisk(dir, name)
+			file := paths.From(dir, name)
 			_ = os.MkdirAll(filepath.Dir(file), 0o777)
 			if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 				t.Fatal(err)
 			}
 		}
 		write("default.project.json", `{"name": "G", "tree": {"$className": "Folder"}}`)
-		pace := defaultPacing
-		pace.safetyNet = time.Hour // so that only an event can show a change
+		delays := defaultDelays
+		delays.backupScan = time.Hour // so that only an event can show a change
 		file := filepath.Join(dir, "default.project.json")
 		load := project.Options{Extra: func() []string { return []string{"Scenarios", outside} }}
-		w := start(file, Options{Load: load}, pace, newNotifier(project.RealDir(file), poll))
+		w := start(file, Options{Load: load}, delays, newNotifier(project.RealDir(file), poll))
 		defer w.Close()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

@@ -5,14 +5,16 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/rbxls/rbxls/internal/paths"
 )
 
-// longestCheckout is the age past which a lock is taken for that of an open
+// maxCheckoutTime is the age past which a lock is taken for that of an open
 // commit message, or of a git that crashed.
-const longestCheckout = 10 * time.Second
+const maxCheckoutTime = 10 * time.Second
 
 // gitIndex is the path of a repository's index, or "". Git locks it for as long
-// as it changes the working tree, which tells a slow checkout from a finished one.
+// as it changes the working tree, which shows that a checkout is still going on.
 type gitIndex string
 
 func findGit(dir string) gitIndex {
@@ -22,7 +24,7 @@ func findGit(dir string) gitIndex {
 			// In a linked worktree or a submodule, .git is a file that names the real one.
 			pointer, _ := os.ReadFile(gitDir)
 			if elsewhere, found := strings.CutPrefix(string(pointer), "gitdir:"); found {
-				gitDir = onDisk(dir, strings.TrimSpace(elsewhere))
+				gitDir = paths.From(dir, strings.TrimSpace(elsewhere))
 			}
 			return gitIndex(filepath.Join(gitDir, "index"))
 		}
@@ -37,5 +39,5 @@ func (index gitIndex) isLocked() bool {
 		return false
 	}
 	info, err := os.Stat(string(index) + ".lock")
-	return err == nil && time.Since(info.ModTime()).Abs() < longestCheckout
+	return err == nil && time.Since(info.ModTime()).Abs() < maxCheckoutTime
 }

@@ -29,11 +29,11 @@ const wineLosesMoves = "a change in a folder that has moved is reported under it
 // A game is a watched project. Its methods take paths relative to its folder.
 type game struct {
 	*Watcher
-	t    *testing.T
-	dir  string
-	poll bool
-	pace pacing
-	seen *publication
+	t      *testing.T
+	dir    string
+	poll   bool
+	delays delays
+	seen   *snapshot
 }
 
 // newGame has no safety net, so that with events it is events that are tested.
@@ -42,8 +42,8 @@ func newGame(t *testing.T, poll bool) *game {
 		t.Skip("this system always polls")
 	}
 	t.Parallel()
-	g := &game{t: t, dir: project.RealDir(filepath.Join(t.TempDir(), "game", mainFile)), poll: poll, pace: defaultPacing}
-	g.pace.safetyNet, g.pace.poll = never, 10*time.Millisecond
+	g := &game{t: t, dir: project.RealDir(filepath.Join(t.TempDir(), "game", mainFile)), poll: poll, delays: defaultDelays}
+	g.delays.backupScan, g.delays.poll = never, 10*time.Millisecond
 	g.write(mainFile, `{"tree": {"$path": "src"}}`)
 	return g
 }
@@ -69,7 +69,7 @@ func (g *game) startRigged(add func(dir string, system func(string) error) error
 func deaf(string, func(string) error) error { return nil }
 
 func (g *game) startWith(events *notifier) {
-	g.Watcher = start(g.path(mainFile), Options{}, g.pace, events)
+	g.Watcher = start(g.path(mainFile), Options{}, g.delays, events)
 	g.t.Cleanup(g.Close)
 	g.seen = g.latest.Load()
 }
@@ -138,7 +138,7 @@ func outline(instances []*tree.Instance) string {
 func (g *game) nextState(want string) State {
 	g.t.Helper()
 	select {
-	case <-g.seen.superseded:
+	case <-g.seen.replaced:
 	case <-time.After(30 * time.Second):
 		g.t.Fatalf("still %q, want %q", describe(g.seen.State), want)
 	}
@@ -172,7 +172,7 @@ func (g *game) expect(got, want any) {
 // holdsBack expects that the watcher has seen the disk as it is, and publishes none of it.
 func (g *game) holdsBack() {
 	g.t.Helper()
-	ctx, cancel := context.WithTimeout(g.t.Context(), 2*defaultPacing.burst)
+	ctx, cancel := context.WithTimeout(g.t.Context(), 2*defaultDelays.burst)
 	defer cancel()
 	state, err := g.CatchUp(ctx)
 	g.expect(err, context.DeadlineExceeded)

@@ -42,7 +42,8 @@ func newNotifier(root string, poll bool) *notifier {
 			n.reason = explain(err)
 			break
 		}
-		n.source, n.addWatch = source, source.Add
+		n.source = source
+		n.addWatch = source.Add
 		n.subtree = watchSubtree(root, n.report)
 		go n.drain(source)
 	}
@@ -89,7 +90,8 @@ func (n *notifier) takeQueue() (events []fsnotify.Event, overflowed bool) {
 	n.queueMutex.Lock()
 	defer n.queueMutex.Unlock()
 	events, overflowed = n.queue, n.overflowed
-	n.queue, n.overflowed = nil, false
+	n.queue = nil
+	n.overflowed = false
 	return events, overflowed
 }
 
@@ -102,7 +104,7 @@ func (n *notifier) watch(real string) *folder {
 	if !inSubtree {
 		if err := n.addWatch(real); err != nil {
 			if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.ENOTDIR) {
-				n.giveUp(explain(err))
+				n.fallBackToPolling(explain(err))
 			}
 			return nil
 		}
@@ -113,19 +115,21 @@ func (n *notifier) watch(real string) *folder {
 	return n.folders[real]
 }
 
-// giveUp hands every watch back, for other programs to use. The caller holds the mutex.
-func (n *notifier) giveUp(reason string) {
+// fallBackToPolling releases every watch, for other programs to use. The caller holds the mutex.
+func (n *notifier) fallBackToPolling(reason string) {
 	if n.source != nil {
 		_ = n.source.Close()
 		n.subtree.close()
-		n.source, n.folders, n.reason = nil, nil, reason
+		n.source = nil
+		n.folders = nil
+		n.reason = reason
 	}
 }
 
 func (n *notifier) close() {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	n.giveUp("closed")
+	n.fallBackToPolling("closed")
 }
 
 func (n *notifier) pollingReason() string {

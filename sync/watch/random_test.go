@@ -22,7 +22,7 @@ func TestEventsAloneFollowAnyOperations(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := newGame(t, false)
 			g.write("src/a/a.luau", "0", "../out/a/b/a.luau", "0")
-			g.pace.burst, g.pace.loss = time.Millisecond, time.Millisecond
+			g.delays.burst, g.delays.deletion = time.Millisecond, time.Millisecond
 			g.start()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			pick := func(names ...string) string { return names[random.IntN(len(names))] }

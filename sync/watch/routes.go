@@ -15,12 +15,12 @@ import (
 )
 
 // A folder is a watched one. Events name real paths, and with links and
-// overlapping mounts each may stand for several paths of the project.
+// overlapping mounts each may match several paths of the project.
 type folder struct {
 	inSubtree bool // so it has no watch of its own
 	listedAs  []string
-	// onTheWayTo has the project's paths that pass through an entry, by its name in lower case.
-	onTheWayTo map[string][]string
+	// pathsThrough has the project's paths that pass through an entry, by its name in lower case.
+	pathsThrough map[string][]string
 }
 
 const maxLinks = 40
@@ -30,7 +30,7 @@ func (n *notifier) Folder(dir string) {
 	if n.pollingReason() != "" {
 		return
 	}
-	real, err := filepath.EvalSymlinks(onDisk(n.root, dir))
+	real, err := filepath.EvalSymlinks(paths.From(n.root, dir))
 	if err != nil {
 		return
 	}
@@ -38,9 +38,9 @@ func (n *notifier) Folder(dir string) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	if silent != "" {
-		n.giveUp(silent + " file systems do not report every change")
+		n.fallBackToPolling(silent + " file systems do not report every change")
 	} else if f := n.watch(real); f != nil {
-		f.listedAs = including(f.listedAs, dir)
+		f.listedAs = appendUnique(f.listedAs, dir)
 	}
 }
 
@@ -66,65 +66,65 @@ func (n *notifier) Path(name string) {
 		}
 		if target, err := os.Readlink(step); err == nil && links < maxLinks {
 			links++
-			trace(onDisk(real, target))
+			trace(paths.From(real, target))
 		}
 	}
-	trace(onDisk(n.root, name))
+	trace(paths.From(n.root, name))
 }
 
 func (f *folder) addRoute(entry, name string) {
-	if f.onTheWayTo == nil {
-		f.onTheWayTo = map[string][]string{}
+	if f.pathsThrough == nil {
+		f.pathsThrough = map[string][]string{}
 	}
 	entry = strings.ToLower(entry)
-	f.onTheWayTo[entry] = including(f.onTheWayTo[entry], name)
+	f.pathsThrough[entry] = appendUnique(f.pathsThrough[entry], name)
 }
 
-// deliver tells the reloader of the events so far, and reports whether any concerned it.
-func (n *notifier) deliver(to *project.Reloader) (told bool) {
+// deliver passes the events so far to the reloader, and reports whether any concerned it.
+func (n *notifier) deliver(to *project.Reloader) (reported bool) {
 	events, overflowed := n.takeQueue()
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	if n.source == nil {
 		return false
 	}
-	replaced := func(name string) { told = true; to.Replaced(name) }
-	modified := func(name string) { told = true; to.Modified(name) }
+	replaced := func(name string) { reported = true; to.Replaced(name) }
+	modified := func(name string) { reported = true; to.Modified(name) }
 
 	gone := map[string]bool{}
 	for _, event := range events {
-		tell := modified
+		report := modified
 		if event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
-			tell = replaced
+			report = replaced
 			if n.folders[event.Name] != nil {
 				gone[event.Name] = true
 			}
 		}
 		if f, entry := n.folders[filepath.Dir(event.Name)], filepath.Base(event.Name); f != nil {
 			for _, dir := range f.listedAs {
-				tell(path.Join(dir, entry))
+				report(path.Join(dir, entry))
 			}
-			for _, name := range f.onTheWayTo[strings.ToLower(entry)] {
-				tell(name)
+			for _, name := range f.pathsThrough[strings.ToLower(entry)] {
+				report(name)
 			}
 		}
 	}
 	if len(gone) > 0 || overflowed {
 		n.unwatch(func(real string) bool { return overflowed || isAtOrBelow(real, gone) }, replaced)
 	}
-	return told
+	return reported
 }
 
-// unwatch drops the watches that no longer stand for their paths, since a watch
+// unwatch drops the watches that no longer match their paths, since a watch
 // moves with its folder. What they covered is read, and so watched, again.
-func (n *notifier) unwatch(isVoid func(real string) bool, replaced func(name string)) {
+func (n *notifier) unwatch(isStale func(real string) bool, replaced func(name string)) {
 	// A moved folder that was watched under its new path before the old was dropped has no watch of its own.
 	live := map[string]bool{}
 	for _, real := range n.source.WatchList() {
 		live[real] = true
 	}
 	for real, f := range n.folders {
-		if (live[real] || f.inSubtree) && !isVoid(real) {
+		if (live[real] || f.inSubtree) && !isStale(real) {
 			continue
 		}
 		// The system may have dropped the watch already. fsnotify 1.10 on Linux also panics, once it has
@@ -134,7 +134,7 @@ func (n *notifier) unwatch(isVoid func(real string) bool, replaced func(name str
 		for _, dir := range f.listedAs {
 			replaced(dir)
 		}
-		for _, names := range f.onTheWayTo {
+		for _, names := range f.pathsThrough {
 			for _, name := range names {
 				replaced(name)
 			}
@@ -149,7 +149,7 @@ func isAtOrBelow(real string, dirs map[string]bool) bool {
 	return dirs[real]
 }
 
-func including(list []string, item string) []string {
+func appendUnique(list []string, item string) []string {
 	if slices.Contains(list, item) {
 		return list
 	}

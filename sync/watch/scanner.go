@@ -1,26 +1,26 @@
 package watch
 
 import (
-	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// Scans are spaced by what they cost, so that a large project idles as quietly as a small one.
+// Scans are spaced by what they cost, so that a large project uses no more CPU when idle than a small one.
 const (
-	pollingRest   = 20  // times a scan's duration: 5% of the time goes to scanning
-	safetyNetRest = 200 // with events: 0.5%
-	longestRest   = time.Minute
-	recentFiles   = 16
+	pollingIntervalFactor = 20  // times a scan's duration: 5% of the time goes to scanning
+	backupIntervalFactor  = 200 // with events: 0.5%
+	maxScanInterval       = time.Minute
+	recentFiles           = 16
 )
 
 // A scanner says when the disk should be scanned. People save the same few
 // files again and again, so without events those are looked at between scans.
 type scanner struct {
 	dir    string
-	pace   pacing
+	delays delays
 	last   time.Time
 	cost   time.Duration
 	recent []project.FileChange
@@ -29,16 +29,16 @@ type scanner struct {
 func (s *scanner) scanned(began time.Time) { s.last, s.cost = time.Now(), time.Since(began) }
 
 func (s *scanner) untilDue(polling bool) time.Duration {
-	rest := max(s.pace.safetyNet, min(s.cost*safetyNetRest, longestRest))
+	rest := max(s.delays.backupScan, min(s.cost*backupIntervalFactor, maxScanInterval))
 	if polling {
-		rest = max(s.pace.poll, min(s.cost*pollingRest, longestRest))
+		rest = max(s.delays.poll, min(s.cost*pollingIntervalFactor, maxScanInterval))
 	}
 	return rest - time.Since(s.last)
 }
 
-func (s *scanner) untilNextLook(polling bool) time.Duration {
+func (s *scanner) untilNextCheck(polling bool) time.Duration {
 	if polling && len(s.recent) > 0 {
-		return min(s.untilDue(true), s.pace.recent)
+		return min(s.untilDue(true), s.delays.recent)
 	}
 	return s.untilDue(polling)
 }
@@ -59,15 +59,6 @@ func (s *scanner) noteEdits(files []project.FileChange) {
 // recentChanged forgets the files that did, so that each calls for one scan.
 func (s *scanner) recentChanged() bool {
 	before := len(s.recent)
-	s.recent = slices.DeleteFunc(s.recent, func(file project.FileChange) bool { return file.Version.IsOutdated(onDisk(s.dir, file.Path)) })
+	s.recent = slices.DeleteFunc(s.recent, func(file project.FileChange) bool { return file.Version.IsOutdated(paths.From(s.dir, file.Path)) })
 	return len(s.recent) < before
-}
-
-// onDisk returns the absolute form of a path that is written relative to dir.
-func onDisk(dir, name string) string {
-	name = filepath.FromSlash(name)
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }

@@ -42,7 +42,7 @@ func watchSubtree(root string, report func(fsnotify.Event, error)) *subtree {
 	if err == nil {
 		s.stop, err = windows.CreateEvent(nil, 1, 0, nil)
 	}
-	if err != nil || s.ask() != nil {
+	if err != nil || s.startRead() != nil {
 		s.release()
 		return nil
 	}
@@ -50,8 +50,8 @@ func watchSubtree(root string, report func(fsnotify.Event, error)) *subtree {
 	return s
 }
 
-// ask starts a read. From the first one on, Windows keeps the changes that come between reads.
-func (s *subtree) ask() error {
+// startRead starts a read. From the first one on, Windows keeps the changes that come between reads.
+func (s *subtree) startRead() error {
 	const changes = windows.FILE_NOTIFY_CHANGE_FILE_NAME | windows.FILE_NOTIFY_CHANGE_DIR_NAME |
 		windows.FILE_NOTIFY_CHANGE_SIZE | windows.FILE_NOTIFY_CHANGE_LAST_WRITE
 	return windows.ReadDirectoryChanges(s.handle, (*byte)(unsafe.Pointer(&s.buffer)), uint32(unsafe.Sizeof(s.buffer)), true, changes, nil, &s.overlapped, 0)
@@ -76,7 +76,7 @@ func (s *subtree) listen(report func(fsnotify.Event, error)) {
 		default:
 			report(fsnotify.Event{}, fsnotify.ErrEventOverflow)
 		}
-		if err != nil && !errors.Is(err, windows.ERROR_NOTIFY_ENUM_DIR) || s.ask() != nil {
+		if err != nil && !errors.Is(err, windows.ERROR_NOTIFY_ENUM_DIR) || s.startRead() != nil {
 			return
 		}
 	}

@@ -1,12 +1,12 @@
 // Package watch keeps a project's tree up to date with its files.
 //
-// File events say where to look, and a scan of the disk is the last word: it
+// File events say where to look, and a scan of the disk decides: it
 // runs often where there are no events, seldom where there are, and on every
 // CatchUp. So at worst a lost event delays a change until the next scan.
 //
-// Each change is loaded at once, as a draft. Nothing on disk tells a finished
-// save from the start of something larger, so the draft's own shape decides how
-// long it must stand before it is published: see pacing.
+// Each change is loaded at once, as a draft. Nothing on disk shows whether
+// a save is finished or more will follow, so the kind of change decides how long
+// the draft must stay the same before it is published: see delays.
 package watch
 
 import (
@@ -27,7 +27,7 @@ type Options struct {
 	Load project.Options
 }
 
-// State is what the files amount to at one moment. From one State to a later
+// State is the project as it was loaded at one moment. From one State to a later
 // one, a subtree that never changed keeps its pointer.
 type State struct {
 	Project *project.Project // the last good one; nil if there has been none
@@ -42,7 +42,7 @@ var ErrClosed = errors.New("the project is no longer watched")
 
 // A Watcher follows one project. It is safe for concurrent use.
 type Watcher struct {
-	latest   atomic.Pointer[publication]
+	latest   atomic.Pointer[snapshot]
 	catchUps chan catchUp
 	stop     func()
 	stopped  chan struct{}
@@ -54,9 +54,9 @@ type catchUp struct {
 	answer chan<- State
 }
 
-type publication struct {
+type snapshot struct {
 	State
-	superseded chan struct{}
+	replaced chan struct{}
 }
 
 // Start returns once the project has been loaded, or found broken.
@@ -64,19 +64,19 @@ func Start(projectFile string, options Options) *Watcher {
 	if absolute, err := filepath.Abs(projectFile); err == nil {
 		projectFile = absolute
 	}
-	return start(projectFile, options, defaultPacing, newNotifier(project.RealDir(projectFile), options.Poll))
+	return start(projectFile, options, defaultDelays, newNotifier(project.RealDir(projectFile), options.Poll))
 }
 
-func start(projectFile string, options Options, pace pacing, events *notifier) *Watcher {
+func start(projectFile string, options Options, delays delays, events *notifier) *Watcher {
 	stopping, first := make(chan struct{}), make(chan State, 1)
 	w := &Watcher{catchUps: make(chan catchUp), stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{})}
-	w.latest.Store(&publication{superseded: make(chan struct{})})
-	f := &follower{
+	w.latest.Store(&snapshot{replaced: make(chan struct{})})
+	u := &updater{
 		reloader: project.NewReloader(projectFile, options.Load, events),
 		events:   events,
-		scanner:  scanner{dir: events.root, pace: pace},
+		scanner:  scanner{dir: events.root, delays: delays},
 		git:      findGit(events.root),
-		pace:     pace,
+		delays:   delays,
 		publish:  w.publish,
 		waiting:  []chan<- State{first},
 
@@ -85,14 +85,14 @@ func start(projectFile string, options Options, pace pacing, events *notifier) *
 	go func() {
 		defer close(w.stopped)
 		defer events.close()
-		f.run(w.catchUps, stopping)
+		u.run(w.catchUps, stopping)
 	}()
 	<-first
 	return w
 }
 
 func (w *Watcher) publish(state State) {
-	close(w.latest.Swap(&publication{state, make(chan struct{})}).superseded)
+	close(w.latest.Swap(&snapshot{state, make(chan struct{})}).replaced)
 }
 
 // State returns the latest state, without waiting.
@@ -104,7 +104,7 @@ func (w *Watcher) States(ctx context.Context) iter.Seq[State] {
 	return func(yield func(State) bool) {
 		for p := w.latest.Load(); yield(p.State); p = w.latest.Load() {
 			select {
-			case <-p.superseded:
+			case <-p.replaced:
 			case <-ctx.Done():
 				return
 			case <-w.stopped:
@@ -115,7 +115,7 @@ func (w *Watcher) States(ctx context.Context) iter.Seq[State] {
 }
 
 // CatchUp returns a state that holds every save made before the call. It scans
-// the disk, and waits out a burst that is under way.
+// the disk, and waits for a burst of changes to end.
 func (w *Watcher) CatchUp(ctx context.Context) (State, error) { return w.Reread(ctx, nil) }
 
 // Reread is CatchUp for some of the project's files, at a cost that does not grow with the rest.

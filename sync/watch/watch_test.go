@@ -16,7 +16,7 @@ import (
 )
 
 // patient makes every wait endless, so that only what has none gets through.
-func (g *game) patient() { g.pace.burst, g.pace.loss, g.pace.endlessEdits = never, never, never }
+func (g *game) patient() { g.delays.burst, g.delays.deletion, g.delays.maxWait = never, never, never }
 
 func TestEveryWayToSaveIsOneChangeWithNoWait(t *testing.T) {
 	bothWays(t, func(t *testing.T, g *game) {
@@ -50,7 +50,7 @@ func TestEveryWayToSaveIsOneChangeWithNoWait(t *testing.T) {
 func TestASaveThatChangesNothingIsNoState(t *testing.T) {
 	bothWays(t, func(t *testing.T, g *game) {
 		g.write("src/a.luau", "one\ntwo")
-		g.pace.loss = never
+		g.delays.deletion = never
 		g.start()
 		g.write("src/a.luau", "\ufeffone\r\ntwo", "src/notes.md", "x", "README.md", "x")
 		_, err := g.CatchUp(t.Context())
@@ -144,7 +144,7 @@ func TestNothingGoesOutWhileGitHoldsItsLock(t *testing.T) {
 		g.next("a=2 b=2")
 
 		g.write("../repo/index.lock", "")
-		g.must(os.Chtimes(g.path("../repo/index.lock"), time.Time{}, time.Now().Add(-longestCheckout)))
+		g.must(os.Chtimes(g.path("../repo/index.lock"), time.Time{}, time.Now().Add(-maxCheckoutTime)))
 		g.write("src/a.luau", "3")
 		g.reach("a=3 b=2")
 	})
@@ -238,7 +238,7 @@ func TestAFileMountedTwiceIsStillALoneSave(t *testing.T) {
 func TestCatchUpMissesNoSave(t *testing.T) {
 	bothWays(t, func(t *testing.T, g *game) {
 		g.write("src/a.luau", "00")
-		g.pace.poll, g.pace.recent = never, never
+		g.delays.poll, g.delays.recent = never, never
 		g.start()
 		for i := range 50 {
 			source := fmt.Sprintf("%02d", i+1) // of one size, and most within one tick of the file clock
@@ -314,7 +314,7 @@ func TestEventsThatOverflowedAreMadeUpFor(t *testing.T) {
 func TestFilesThatNeverRestDoNotHoldTheOthersBack(t *testing.T) {
 	bothWays(t, func(t *testing.T, g *game) {
 		g.write("src/a.luau", "1", "src/clock.txt", "0")
-		g.pace.burst, g.pace.endlessEdits = 500*time.Millisecond, 100*time.Millisecond
+		g.delays.burst, g.delays.maxWait = 500*time.Millisecond, 100*time.Millisecond
 		g.start()
 		g.write("src/b.luau", "new")
 		deadline := time.After(30 * time.Second)

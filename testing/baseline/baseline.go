@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/internal/trust"
@@ -125,7 +126,8 @@ func (s *Set) Unused() (files []string) {
 	entries, _ := os.ReadDir(filepath.Join(s.dir, filepath.FromSlash(s.folder))) // most scenarios have no folder
 	for _, entry := range entries {
 		suffix := path.Ext(entry.Name())
-		if (suffix == pictureSuffix || suffix == snapshotSuffix) && !slices.Contains(s.used, state.FoldName(entry.Name())) {
+		isBaseline := (suffix == pictureSuffix || suffix == snapshotSuffix) && !paths.IsMacMetadata(entry.Name())
+		if isBaseline && !slices.Contains(s.used, state.FoldName(entry.Name())) {
 			files = append(files, path.Join(s.folder, entry.Name()))
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rbxls/rbxls/internal/target"
-	"github.com/rbxls/rbxls/sync/project"
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 // A snapshot's first line names its format.
@@ -32,7 +32,7 @@ func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
 func (m *Mismatch) compareSnapshot(e target.Comparison, stored []byte) {
 	actual := tidy(slices.Concat([]string{snapshotHeader}, e.Snapshot))
-	expected := tidy(strings.FieldsFunc(project.Decode(stored), isLineEnd))
+	expected := tidy(strings.FieldsFunc(textfile.Decode(stored), isLineEnd))
 	switch header, _, _ := strings.Cut(expected, "\n"); {
 	case m.Problem != "":
 	case expected == actual:

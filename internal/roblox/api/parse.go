@@ -83,7 +83,10 @@ func (c *ClassInfo) amend(verb, word string) {
 	switch verb {
 	case "alias":
 		alias := *c.declared(name)
-		alias.Name, alias.AliasOf, alias.StoredAs, alias.Deprecated = other, name, "", true
+		alias.Name = other
+		alias.AliasOf = name
+		alias.StoredAs = ""
+		alias.Deprecated = true
 		if other == "" {
 			alias.Name = strings.ToLower(name[:1]) + name[1:]
 		}
@@ -167,9 +170,11 @@ func (m *Member) setFlag(flag string) {
 	case "roblox":
 		m.Read, m.Write = RobloxSecurity, RobloxSecurity
 	case "plugin-write":
-		m.ReadOnly, m.Write = false, PluginSecurity
+		m.ReadOnly = false
+		m.Write = PluginSecurity
 	case "roblox-write":
-		m.ReadOnly, m.Write = false, RobloxSecurity
+		m.ReadOnly = false
+		m.Write = RobloxSecurity
 	default:
 		panic("api: " + m.Name + " has the unknown flag " + flag)
 	}

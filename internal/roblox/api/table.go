@@ -17,7 +17,7 @@ var (
 
 // A table is a preamble and then sections, each after a blank line. A section
 // is a heading that starts with its name, and indented lines. Sections are
-// sorted by name, so a binary search of the text stands in for an index, which
+// sorted by name, so a binary search of the text replaces an index, which
 // would have to be built at start-up.
 type table string
 

@@ -23,8 +23,8 @@ type Traits struct {
 // None marks a sibling that has no counterpart.
 const None = -1
 
-// likenesses are tried in order. Each blanks the traits that may differ.
-var likenesses = []func(Traits) Traits{
+// matchLevels are tried in order. Each blanks the traits that may differ.
+var matchLevels = []func(Traits) Traits{
 	func(t Traits) Traits { return t },
 	func(t Traits) Traits { return Traits{Class: t.Class, File: t.File} },
 	func(t Traits) Traits { return Traits{Class: t.Class, Content: t.Content} },
@@ -33,7 +33,7 @@ var likenesses = []func(Traits) Traits{
 }
 
 // Match returns, for each of after, the index of its counterpart in before, or
-// None. Counterparts have one name. Among namesakes the most alike pair up, in order.
+// None. Counterparts have the same name. If several share a name, the most similar are paired, in order.
 func Match(before, after Siblings) []int {
 	matches := make([]int, after.Len)
 	if sameDistinctNames(before, after) {
@@ -50,7 +50,7 @@ func Match(before, after Siblings) []int {
 		if old := olds[name]; len(old) == 1 && len(news) == 1 {
 			matches[news[0]] = old[0]
 		} else if len(old) > 0 {
-			matchNamesakes(traitsOf(before, old), traitsOf(after, news), matches)
+			matchSameName(traitsOf(before, old), traitsOf(after, news), matches)
 		}
 	}
 	return matches
@@ -78,31 +78,32 @@ func byName(siblings Siblings) map[string][]int {
 	return groups
 }
 
-type namesake struct {
+type candidate struct {
 	index int
 	Traits
 }
 
-func traitsOf(siblings Siblings, indexes []int) []namesake {
-	group := make([]namesake, len(indexes))
+func traitsOf(siblings Siblings, indexes []int) []candidate {
+	group := make([]candidate, len(indexes))
 	for i, index := range indexes {
-		group[i] = namesake{index, siblings.Traits(index)}
+		group[i] = candidate{index, siblings.Traits(index)}
 	}
 	return group
 }
 
-func matchNamesakes(olds, news []namesake, matches []int) {
+func matchSameName(olds, news []candidate, matches []int) {
 	taken := map[int]bool{}
-	for _, likeness := range likenesses {
+	for _, level := range matchLevels {
 		free := map[Traits][]int{}
 		for _, old := range olds {
-			if key := likeness(old.Traits); !taken[old.index] {
+			if key := level(old.Traits); !taken[old.index] {
 				free[key] = append(free[key], old.index)
 			}
 		}
 		for _, next := range news {
-			if key := likeness(next.Traits); matches[next.index] == None && len(free[key]) > 0 {
-				matches[next.index], taken[free[key][0]] = free[key][0], true
+			if key := level(next.Traits); matches[next.index] == None && len(free[key]) > 0 {
+				matches[next.index] = free[key][0]
+				taken[free[key][0]] = true
 				free[key] = free[key][1:]
 			}
 		}

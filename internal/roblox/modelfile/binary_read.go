@@ -58,7 +58,7 @@ func decodeBinary(b *builder, data []byte) error {
 	return nil
 }
 
-// reserveAhead refuses, before any value is made, a file whose few bytes stand for too many.
+// reserveAhead refuses, before any value is made, a file that declares too many values.
 // Decompressing twice costs little beside making the values.
 func reserveAhead(b *builder, chunks []chunk, scratch *[]byte) error {
 	counts, ahead := map[uint32]int{}, builder{file: b.file}

@@ -92,7 +92,7 @@ func (w *binaryWriter) columns(class string, members []referent) ([]*column, err
 			if c == nil {
 				w.values += len(members)
 				if w.values > maxValues {
-					return nil, w.fault(at, "Write an XML file, which stores only the properties that are set.",
+					return nil, w.problem(at, "Write an XML file, which stores only the properties that are set.",
 						"with %s on every %s, the file would pass the limit of %d property values", p.name, class, maxValues)
 				}
 				c = &column{p.field, columnFor(v), make([]any, len(members)), at}
@@ -102,7 +102,7 @@ func (w *binaryWriter) columns(class string, members []referent) ([]*column, err
 				return nil, w.unwritable(at, p)
 			}
 			if !sameType(v, c.empty) {
-				return nil, w.fault(at, "Give it one type everywhere, or write an XML file.",
+				return nil, w.problem(at, "Give it one type everywhere, or write an XML file.",
 					"%s has one type here, and another in the %s named %q", p.name, class, w.items[c.first].Name)
 			}
 			c.values[i] = v
@@ -154,7 +154,7 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 	}
 	const fix = "Set it on every instance of that class, or write an XML file."
 	if c.saved != nil && c.saved.NotStored {
-		w.warn(w.fault(c.first, fix, "%s is left out, because Roblox does not save it", c.name))
+		w.warn(w.problem(c.first, fix, "%s is left out, because Roblox does not save it", c.name))
 		return false
 	}
 	fallback, known := c.fallback, c.hasDefault
@@ -165,7 +165,7 @@ func (w *binaryWriter) fillGaps(class string, c *column) bool {
 	if !known || !sameType(filler, c.empty) {
 		filler = emptyValue(c.empty)
 		if c.mayBeHarmedByEmpty() {
-			w.warn(w.fault(c.first, fix, "rbxls does not know the default of %s, so it is empty in each %s that does not set it", c.name, class))
+			w.warn(w.problem(c.first, fix, "rbxls does not know the default of %s, so it is empty in each %s that does not set it", c.name, class))
 		}
 	}
 	for i, v := range c.values {

@@ -24,7 +24,7 @@ const (
 	chunkHeaderSize = 16
 	endChunk        = "END"
 	zstdMagic       = "\x28\xb5\x2f\xfd"
-	// maxLZ4Ratio is the most that one byte of LZ4 can stand for.
+	// maxLZ4Ratio is the most that one byte of LZ4 can expand to.
 	maxLZ4Ratio = 255
 )
 
@@ -42,9 +42,9 @@ func splitChunks(b *builder, data []byte) ([]chunk, error) {
 	}
 	rest, intact := bytes.CutPrefix(data[len(binaryMagic):], []byte(binarySignature))
 	if !intact {
-		fault := b.damaged("a tool has changed its line endings or encoding, as if it were text")
-		fault.Fix = "Restore it, and add the lines `*.rbxm binary` and `*.rbxl binary` to .gitattributes."
-		return nil, fault
+		problem := b.damaged("a tool has changed its line endings or encoding, as if it were text")
+		problem.Fix = "Restore it, and add the lines `*.rbxm binary` and `*.rbxl binary` to .gitattributes."
+		return nil, problem
 	}
 	if binary.LittleEndian.Uint16(rest) != 0 {
 		return nil, &diag.Diagnostic{File: b.file, Message: "its format is newer than this rbxls", Fix: "Update rbxls, or save the file as XML."}

@@ -251,6 +251,7 @@ func contents(s *stream, values []value.Content) {
 			s.fail(errShort)
 			return
 		}
-		values[i].URI, uris = uris[0], uris[1:]
+		values[i].URI = uris[0]
+		uris = uris[1:]
 	}
 }

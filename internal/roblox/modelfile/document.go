@@ -40,7 +40,7 @@ func (d *document) number(instances []*tree.Instance, parent referent, depth int
 		d.items = append(d.items, item{Instance: instance, parent: parent})
 		switch {
 		case instance.Class == "":
-			return d.fault(at, "Give it a class, or remove it.", "it has no class")
+			return d.problem(at, "Give it a class, or remove it.", "it has no class")
 		case depth > maxDepth:
 			return &diag.Diagnostic{File: instance.Origin.File, Message: fmt.Sprintf("instances are nested more than the limit of %d levels deep", maxDepth), Fix: "Flatten them."}
 		case instance.ID != "":
@@ -89,13 +89,13 @@ func (d *document) stored(list []storedProperty, at referent, migrates func(stri
 	if len(instance.Attributes) > 0 {
 		blob, err := encodeAttributes(instance.Attributes)
 		if err != nil {
-			return nil, d.fault(at, "Give it one of the types that Roblox allows for attributes.", "%v", err)
+			return nil, d.problem(at, "Give it one of the types that Roblox allows for attributes.", "%v", err)
 		}
 		add(attributesProperty, value.BinaryString(blob))
 	}
 	for name, v := range saved(instance, migrates) {
 		if name == "" {
-			return nil, d.fault(at, "Remove the property.", "a property has no name")
+			return nil, d.problem(at, "Remove the property.", "a property has no name")
 		}
 		if name != nameProperty && (name != attributesProperty || len(instance.Attributes) == 0) && (name != tagsProperty || len(instance.Tags) == 0) {
 			add(name, v)
@@ -117,25 +117,25 @@ func (d *document) toStored(at referent, f *field, v any) any {
 func (d *document) unwritable(at referent, p storedProperty) error {
 	if styles, isStyles := p.value.(value.Attributes); isStyles {
 		_, err := encodeAttributes(styles)
-		return d.fault(at, "Give it one of the types that Roblox allows for attributes.", "in %s, %v", p.name, err)
+		return d.problem(at, "Give it one of the types that Roblox allows for attributes.", "in %s, %v", p.name, err)
 	}
-	return d.fault(at, "Remove the property, or correct its type.", "%s is a %s, which model files cannot hold", p.name, value.TypeName(p.value))
+	return d.problem(at, "Remove the property, or correct its type.", "%s is a %s, which model files cannot hold", p.name, value.TypeName(p.value))
 }
 
-// fault blames an instance, and the file that it came from.
-func (d *document) fault(at referent, fix, format string, args ...any) *diag.Diagnostic {
+// problem returns an error that names an instance and the file that it came from.
+func (d *document) problem(at referent, fix, format string, args ...any) *diag.Diagnostic {
 	origin := d.items[at].Origin
-	fault := &diag.Diagnostic{File: origin.File, Fix: fix}
+	problem := &diag.Diagnostic{File: origin.File, Fix: fix}
 	if described := slices.Concat(origin.Meta, origin.Projects); len(described) > 0 {
-		fault.File = described[len(described)-1]
+		problem.File = described[len(described)-1]
 	}
 	var names []string
 	for ; at != noReferent; at = d.items[at].parent {
 		names = append(names, d.items[at].Name)
 	}
 	slices.Reverse(names)
-	fault.Message = strings.Join(names, ".") + ": " + fmt.Sprintf(format, args...)
-	return fault
+	problem.Message = strings.Join(names, ".") + ": " + fmt.Sprintf(format, args...)
+	return problem
 }
 
 // sharedStrings lists each distinct string once, in the order of first use.
@@ -151,7 +151,8 @@ func (s *sharedStrings) add(text string) uint32 {
 			s.index = map[string]uint32{}
 		}
 		i = uint32(len(s.list))
-		s.list, s.index[text] = append(s.list, text), i
+		s.list = append(s.list, text)
+		s.index[text] = i
 	}
 	return i
 }

@@ -53,7 +53,7 @@ func (all fields) get(className, name string) *field {
 	return f
 }
 
-// classOf stands in for a class that is newer than the table with what every class has.
+// classOf returns Instance for a class that is newer than the table.
 func classOf(name string) *api.ClassInfo { return cmp.Or(api.Class(name), api.Class("Instance")) }
 
 func savedClassOf(name string) *api.ClassInfo {
@@ -65,7 +65,8 @@ func newField(className, name string) *field {
 	f := &field{name: name, storedName: name, member: class.Property(name)}
 	f.saved = savedClassOf(className).Property(name)
 	if f.member != nil {
-		f.name, f.storedName = f.member.Name, cmp.Or(f.member.StoredAs, f.member.Name)
+		f.name = f.member.Name
+		f.storedName = cmp.Or(f.member.StoredAs, f.member.Name)
 		if f.member.Type.Kind == api.EnumType {
 			f.enum = api.Enum(f.member.Type.Name)
 		}

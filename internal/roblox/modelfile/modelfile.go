@@ -53,7 +53,7 @@ func (f Format) IsPlace() bool { return f == RBXL || f == RBXLX }
 type Encoder struct {
 	// Zstd compresses a binary file with zstd, and not with LZ4, which older tools expect.
 	Zstd bool
-	// Warn, if set, hears of what the file cannot hold.
+	// Warn, if set, is called for each thing that the file cannot hold.
 	Warn func(*diag.Diagnostic)
 }
 
@@ -84,7 +84,7 @@ type Decoder struct {
 	// OmitDefaults leaves out each property that has its class's default, which
 	// makes a large place several times smaller in memory.
 	OmitDefaults bool
-	// Warn, if set, hears of what had to be left out.
+	// Warn, if set, is called for each thing that had to be left out.
 	Warn func(*diag.Diagnostic)
 }
 
@@ -92,7 +92,7 @@ type Decoder struct {
 func Decode(name string, data []byte) (*tree.Instance, error) { return Decoder{}.Decode(name, data) }
 
 // Decode returns a DataModel whose children are the file's top-level instances.
-// The content tells the format. The name is for messages, and starts the ID of
+// The format is found from the content. The name is for messages, and starts the ID of
 // each instance that a reference points at. The tree keeps no part of data.
 func (d Decoder) Decode(name string, data []byte) (*tree.Instance, error) {
 	b := newBuilder(name, d)

@@ -12,7 +12,7 @@ import (
 )
 
 // A stream either reads or writes the variables that it is shown, so that one
-// function describes a layout for both directions. After a fault it reads zeros.
+// function describes a layout for both directions. After an error it reads zeros.
 type stream struct {
 	data    []byte // what is left to read, or what has been written
 	writing bool
@@ -24,7 +24,8 @@ var errShort = errors.New("it ends too soon")
 
 func (s *stream) fail(err error) {
 	if s.err == nil {
-		s.err, s.data = err, nil
+		s.err = err
+		s.data = nil
 	}
 }
 

@@ -46,8 +46,8 @@ func decodeXML(b *builder, data []byte) error {
 		r.fail(len(r.text)-len(rest), "there is more after </roblox>")
 	}
 	r.settlePending()
-	if r.err == nil && r.fault != "" {
-		return &diag.Diagnostic{File: b.file, Line: r.line(r.faultAt), Message: r.fault, Fix: "Correct it there, or save the file again from Studio."}
+	if r.err == nil && r.problem != "" {
+		return &diag.Diagnostic{File: b.file, Line: r.line(r.problemAt), Message: r.problem, Fix: "Correct it there, or save the file again from Studio."}
 	}
 	return r.err
 }

@@ -11,12 +11,12 @@ import (
 	"unicode/utf8"
 )
 
-// A scanner stops at its first fault, and from then on finds nothing.
+// A scanner stops at its first error, and from then on finds nothing.
 type scanner struct {
-	text    string
-	at      int
-	fault   string
-	faultAt int
+	text      string
+	at        int
+	problem   string
+	problemAt int
 	// open holds the children so far of the elements that are being read.
 	open []element
 }
@@ -30,8 +30,9 @@ type tag struct {
 }
 
 func (s *scanner) fail(at int, format string, args ...any) {
-	if s.fault == "" {
-		s.fault, s.faultAt = fmt.Sprintf(format, args...), at
+	if s.problem == "" {
+		s.problem = fmt.Sprintf(format, args...)
+		s.problemAt = at
 	}
 	s.at = len(s.text)
 }
@@ -60,7 +61,7 @@ func (s *scanner) skip(prefix string) bool {
 // child moves to parent's next child element, or past parent's end. The text on
 // the way is added to pieces. With nil pieces, only blanks may stand there.
 func (s *scanner) child(parent tag, pieces *[]string) (tag, bool) {
-	for !parent.empty && s.fault == "" {
+	for !parent.empty && s.problem == "" {
 		start := s.at
 		length := strings.IndexByte(s.text[start:], '<')
 		if length < 0 {
@@ -93,7 +94,7 @@ func (s *scanner) child(parent tag, pieces *[]string) (tag, bool) {
 			s.fail(at, "a merge conflict is not resolved")
 		default:
 			t := s.startTag(at)
-			return t, s.fault == ""
+			return t, s.problem == ""
 		}
 	}
 	return tag{}, false
@@ -117,7 +118,7 @@ func (s *scanner) startTag(at int) tag {
 				return tag{s.text[start:nameEnd], attributes, empty, at}
 			}
 		}
-		if s.fault != "" {
+		if s.problem != "" {
 			break
 		}
 	}
@@ -192,12 +193,14 @@ func (s *scanner) element(t tag, depth int) element {
 	first := len(s.open)
 	for child, ok := s.child(t, &pieces); ok; child, ok = s.child(t, &pieces) {
 		read := s.element(child, depth+1)
-		s.open, pieces = append(s.open, read), pieces[:0]
+		s.open = append(s.open, read)
+		pieces = pieces[:0]
 	}
 	if len(s.open) == first {
 		e.text = strings.Join(pieces, "")
 	} else {
-		e.children, s.open = slices.Clone(s.open[first:]), s.open[:first]
+		e.children = slices.Clone(s.open[first:])
+		s.open = s.open[:first]
 	}
 	return e
 }

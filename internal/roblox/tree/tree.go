@@ -21,7 +21,7 @@ type Instance struct {
 	Attributes map[string]any
 	Tags       []string
 	Children   []*Instance
-	// Folded stands for Children in a tree that was cut down for one run: walks pass it
+	// Folded replaces Children in a tree that was cut down for one run: walks pass it
 	// by, and a world builds it when a script first looks there. Nothing in it has an ID.
 	Folded []*Instance
 	// ID is the name by which references point at this instance. Most have none.
@@ -31,7 +31,7 @@ type Instance struct {
 	Origin               Origin
 }
 
-// Origin tells where an instance came from. Paths are relative to the root
+// Origin says where an instance came from. Paths are relative to the root
 // project file's folder, with "/".
 type Origin struct {
 	// File holds the instance's content: for a script, its source. It is empty

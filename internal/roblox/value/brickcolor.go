@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// DefaultBrickColor is Medium stone grey, which stands in for any unknown name or number.
+// DefaultBrickColor is Medium stone grey, which is used for any unknown name or number.
 const DefaultBrickColor BrickColor = 194
 
 type brick struct {

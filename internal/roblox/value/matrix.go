@@ -127,7 +127,7 @@ func MatrixBetween(from, to Vector3) Matrix3 {
 const parallelSine = 1e-6
 
 // perpendicular returns a unit vector square to the unit vector v, and to w. If
-// those are parallel, an axis stands in for w.
+// those are parallel, an axis is used instead of w.
 func perpendicular(v, w Vector3) Vector3 {
 	var normal Vector3
 	for _, other := range [...]Vector3{w, XAxis, YAxis} {

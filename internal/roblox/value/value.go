@@ -95,7 +95,7 @@ type Font struct {
 	CachedFaceID string
 }
 
-// Axes is a set of axes. Bit n stands for the Enum.Axis of value n.
+// Axes is a set of axes. Bit n is the Enum.Axis of value n.
 type Axes uint8
 
 // The members of Axes.
@@ -105,7 +105,7 @@ const (
 	AxisZ
 )
 
-// Faces is a set of a box's faces. Bit n stands for the Enum.NormalId of value n.
+// Faces is a set of a box's faces. Bit n is the Enum.NormalId of value n.
 type Faces uint8
 
 // The members of Faces.

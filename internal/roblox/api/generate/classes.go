@@ -108,7 +108,8 @@ func (c *class) add(declared declaration, plugin bool) {
 	}
 	if known := c.members[name]; known != nil {
 		if modifier == "set " {
-			known.readOnly, known.pluginWrite = false, plugin && !known.pluginRead
+			known.readOnly = false
+			known.pluginWrite = plugin && !known.pluginRead
 		} else if known.kind == "method" && plugin == known.pluginRead {
 			known.overloads = append(known.overloads, rest)
 		}
@@ -122,11 +123,14 @@ func (c *class) add(declared declaration, plugin bool) {
 	case modifier == "set ":
 		typ = strings.TrimSuffix(typ, ")")
 	case modifier == "" && !strings.HasPrefix(rest, ":"):
-		added.kind, typ = "method", rest
+		added.kind = "method"
+		typ = rest
 	case strings.HasPrefix(typ, "RBXScriptSignal"):
-		added.kind, typ = "event", strings.TrimPrefix(strings.TrimPrefix(typ, "RBXScriptSignal"), "<")
+		added.kind = "event"
+		typ = strings.TrimPrefix(strings.TrimPrefix(typ, "RBXScriptSignal"), "<")
 	case strings.Contains(typ, "=>"), strings.HasPrefix(typ, "T | "), strings.HasPrefix(typ, "Callback"):
-		added.kind, typ = "callback", strings.Replace(typ, "((", "(", 1)
+		added.kind = "callback"
+		typ = strings.Replace(typ, "((", "(", 1)
 	}
 	added.overloads = []string{typ}
 	c.members[name] = added

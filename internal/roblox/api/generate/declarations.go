@@ -22,7 +22,7 @@ var (
 	interfaceBlock = regexp.MustCompile(`(?ms)^interface .*?^\}$`)
 )
 
-// docMark stands for a doc comment, whose prose would confuse the bracket matching.
+// docMark replaces a doc comment, whose prose would confuse the bracket matching.
 const docMark = "\x00"
 
 func parseInterfaces(file string) []declaration {

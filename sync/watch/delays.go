@@ -7,34 +7,34 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// pacing holds the waits. A lone save has none.
-type pacing struct {
-	// burst is how long a draft must stand when several files changed, or one was added.
+// delays holds the debounce and scan times. A single save is published at once.
+type delays struct {
+	// burst is how long a draft must stay the same when several files changed, or one was added.
 	burst time.Duration
-	// loss is the same for a draft that lacks something, or is broken: what
+	// deletion is the same for a draft that lacks something, or is broken: what
 	// looks lost is most often about to be written again.
-	loss time.Duration
-	// endlessEdits bounds the wait for files that are rewritten without pause.
-	endlessEdits time.Duration
+	deletion time.Duration
+	// maxWait bounds the wait for files that are rewritten without pause.
+	maxWait time.Duration
 
-	poll      time.Duration // the least time between scans, without events
-	recent    time.Duration // between looks at the files edited last, without events
-	safetyNet time.Duration // the least time between scans, with events
+	poll       time.Duration // the least time between scans, without events
+	recent     time.Duration // between checks of the files edited last, without events
+	backupScan time.Duration // the least time between scans, with events
 }
 
-var defaultPacing = pacing{
-	burst: 50 * time.Millisecond, loss: 300 * time.Millisecond, endlessEdits: 2 * time.Second,
-	poll: 100 * time.Millisecond, recent: 20 * time.Millisecond, safetyNet: 2 * time.Second,
+var defaultDelays = delays{
+	burst: 50 * time.Millisecond, deletion: 300 * time.Millisecond, maxWait: 2 * time.Second,
+	poll: 100 * time.Millisecond, recent: 20 * time.Millisecond, backupScan: 2 * time.Second,
 }
 
 // writeBlock divides the size of every buffer that programs write through, so
 // a file whose size it divides may well be caught between two writes.
 const writeBlock = 512
 
-// patience returns how long a draft must stand before it is published.
-func (p pacing) patience(d *project.Draft) time.Duration {
-	if d.Err != nil || slices.ContainsFunc(d.Files, isLoss) {
-		return p.loss
+// debounceDelay returns how long a draft must stay the same before it is published.
+func (p delays) debounceDelay(d *project.Draft) time.Duration {
+	if d.Err != nil || slices.ContainsFunc(d.Files, isDeletion) {
+		return p.deletion
 	}
 	for _, file := range d.Files {
 		// One file may be in the project by several paths.
@@ -45,7 +45,7 @@ func (p pacing) patience(d *project.Draft) time.Duration {
 	return 0
 }
 
-func isLoss(file project.FileChange) bool {
+func isDeletion(file project.FileChange) bool {
 	return file.Op == project.Removed || file.Op == project.Edited && file.Version.Size() == 0
 }
 
@@ -56,8 +56,8 @@ type pending struct {
 	shapeSince time.Time // when it last differed by more than edits
 }
 
-// succeed takes the next draft in, and reports whether it says the same as the last.
-func (p *pending) succeed(next *project.Draft, now time.Time) (same bool) {
+// update stores the next draft, and reports whether it equals the last.
+func (p *pending) update(next *project.Draft, now time.Time) (same bool) {
 	last := p.Draft
 	p.Draft = next
 	if last == nil || !sameError(last.Err, next.Err) || !slices.Equal(shape(last.Files), shape(next.Files)) {
@@ -74,7 +74,7 @@ func (p *pending) succeed(next *project.Draft, now time.Time) (same bool) {
 func shape(files []project.FileChange) []project.FileChange {
 	var list []project.FileChange
 	for _, file := range files {
-		if file.Op == project.Added || isLoss(file) {
+		if file.Op == project.Added || isDeletion(file) {
 			list = append(list, project.FileChange{Path: file.Path, Op: file.Op})
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// A racer is a command, and the least that it has taken from process start to exit.
-type racer struct {
+// A timedCommand is a command, and the least that it has taken from process start to exit.
+type timedCommand struct {
 	dir      string // the current folder when empty
 	args     []string
 	exitCode int // that it must end with
@@ -21,14 +21,14 @@ type racer struct {
 	output    []byte // of its last run
 }
 
-func newRacer(dir string, args ...string) *racer {
-	return &racer{dir: dir, args: args, wall: math.MaxInt64, cpu: math.MaxInt64, memory: math.MaxInt64}
+func newTimedCommand(dir string, args ...string) *timedCommand {
+	return &timedCommand{dir: dir, args: args, wall: math.MaxInt64, cpu: math.MaxInt64, memory: math.MaxInt64}
 }
 
-// race runs commands in turns, so that all meet the same noise.
-func race(runs int, racers ...*racer) error {
+// runInTurns runs commands in turns, so that other load on the machine affects all alike.
+func runInTurns(runs int, commands ...*timedCommand) error {
 	for range runs {
-		for _, r := range racers {
+		for _, r := range commands {
 			if err := r.run(); err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func race(runs int, racers ...*racer) error {
 	return nil
 }
 
-func (r *racer) run() (err error) {
+func (r *timedCommand) run() (err error) {
 	command := exec.Command(r.args[0], r.args[1:]...)
 	command.Dir = r.dir
 	started := time.Now()
@@ -52,7 +52,7 @@ func (r *racer) run() (err error) {
 }
 
 // over returns the ratios of a racer's times to another's.
-func (r *racer) over(other *racer) (wall, cpu float64) {
+func (r *timedCommand) over(other *timedCommand) (wall, cpu float64) {
 	return r.wall.Seconds() / other.wall.Seconds(), r.cpu.Seconds() / other.cpu.Seconds()
 }
 
