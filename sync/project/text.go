@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 func checkUTF8(file, text string) error {
@@ -21,6 +20,3 @@ func checkUTF8(file, text string) error {
 	}
 	return &diag.Diagnostic{File: file, Line: line, Message: "this line is not valid UTF-8", Fix: "Save the file as UTF-8."}
 }
-
-// Decode is textfile.Decode.
-func Decode(data []byte) string { return textfile.Decode(data) }
