@@ -8,6 +8,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/rbxls/rbxls/internal/paths"
 )
 
 // settings come as initialization options, and later as the section "rbxls".
@@ -96,7 +98,7 @@ func (c *setup) projectFor(dir string) string {
 		if _, err := os.Stat(filepath.Join(folder, c.Project)); err != nil {
 			continue
 		}
-		if within, err := filepath.Rel(folder, dir); err == nil && filepath.IsLocal(within) {
+		if paths.Within(folder, dir) {
 			return filepath.Join(folder, c.Project)
 		}
 		chosen = ""

@@ -84,7 +84,7 @@ func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace
 		case e.Kind == playtest.Printed:
 			view.send(e.Line.Log)
 		case e.Kind == playtest.Ended:
-			view.results.Finish(*e.Verdict, nil)
+			view.results.Finish(rewordEnd(*e.Verdict, nil), nil)
 			s.closePlayView(ctx, view)
 			view.send(*e.Verdict)
 			delete(views, e.Playtest)
