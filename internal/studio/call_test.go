@@ -31,11 +31,11 @@ func TestPayloadsOverStudiosLimitsArriveWhole(t *testing.T) {
 func TestABurstKeepsItsOrderAndTheRequestLimit(t *testing.T) {
 	connected(t, func(t *testing.T, r rig) {
 		const count = 2000 // four times what Studio allows in a minute
-		heard := make(chan int, count)
+		received := make(chan int, count)
 		r.session.Handle("back", func(_ context.Context, request *studio.Request) (any, error) {
 			var n int
 			err := request.Decode(&n)
-			heard <- n
+			received <- n
 			return nil, err
 		})
 		r.run(t, `_G.seen = 0
@@ -49,7 +49,7 @@ func TestABurstKeepsItsOrderAndTheRequestLimit(t *testing.T) {
 		}
 		equal(t, r.run(t, "return _G.seen"), any(float64(count)))
 		for n := range count {
-			if got := receive(t, heard); got != n {
+			if got := receive(t, received); got != n {
 				t.Fatalf("notification %d came as number %d", got, n)
 			}
 		}

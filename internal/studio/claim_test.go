@@ -46,7 +46,7 @@ func TestAClaimPassesOnWhenItsOwnerExits(t *testing.T) {
 	t.Parallel()
 	m := studiotest.NewMachine(t)
 	host, owner, next := m.Bridge(t), m.Bridge(t), m.Bridge(t)
-	_, err := owner.TryClaim("a", answering("holder", nil))
+	_, err := owner.TryClaim("a", answering("owner", nil))
 	check(t, err)
 	claimed := make(chan error, 1)
 	go func() {
@@ -63,7 +63,7 @@ func TestAClaimPassesOnWhenItsOwnerExits(t *testing.T) {
 	}
 
 	host.Close()
-	expect("holder")
+	expect("owner")
 	owner.Close()
 	check(t, receive(t, claimed))
 	expect("heir")
@@ -71,7 +71,7 @@ func TestAClaimPassesOnWhenItsOwnerExits(t *testing.T) {
 
 func TestADiagnosticKeepsItsTypeBetweenProcesses(t *testing.T) {
 	t.Parallel()
-	m, broken := studiotest.NewMachine(t), &diag.Diagnostic{File: "a.json", Line: 3, Message: "broken", Fix: "Mend it."}
+	m, broken := studiotest.NewMachine(t), &diag.Diagnostic{File: "a.json", Line: 3, Message: "broken", Fix: "Fix it."}
 	_, err := m.Bridge(t).TryClaim("a", answering(nil, broken))
 	check(t, err)
 	_, err = ask(t, m.Bridge(t), "a")

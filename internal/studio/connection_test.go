@@ -75,11 +75,11 @@ func TestAProcessLeavingEndsThePluginsCall(t *testing.T) {
 			return nil, nil
 		})
 		check(t, session.Call(t.Context(), "run", `request.peer.onGone(function() _G.gone = not request.peer.connected end)
-			task.spawn(function() _G.fault = select(2, pcall(request.peer.call, "slow")) end)`, nil))
+			task.spawn(function() _G.err = select(2, pcall(request.peer.call, "slow")) end)`, nil))
 		handling := receive(t, asked)
 		guest.Close()
 		receive(t, handling.Done())
-		r.studio.WaitFor(t, `_G.gone and _G.fault.code == "gone"`)
+		r.studio.WaitFor(t, `_G.gone and _G.err.code == "gone"`)
 		equal(t, r.run(t, "return 1"), any(1.0))
 	})
 }

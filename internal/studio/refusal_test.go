@@ -164,7 +164,7 @@ func TestAnotherUsersHubIsExplained(t *testing.T) {
 
 func TestAHubWithoutTheSecretLearnsNothing(t *testing.T) {
 	t.Parallel()
-	m, heard := studiotest.NewMachine(t), make(chan string, 100)
+	m, received := studiotest.NewMachine(t), make(chan string, 100)
 	occupy(t, m, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == wire.ProbePath {
 			_, _ = io.WriteString(w, "rbxls")
@@ -179,10 +179,10 @@ func TestAHubWithoutTheSecretLearnsNothing(t *testing.T) {
 			`{"kind":"welcome"}`+"\n"+`{"address":1,"members":[{"address":2,"id":"x"}]}`+"\n"+
 			`{"kind":"notify","from":2,"method":"run"}`+"\n\"_G.ran = true\"\n")
 		text, _ := io.ReadAll(conn)
-		heard <- string(text)
+		received <- string(text)
 	})
 	s := m.Studio(t, withProbe(studiotest.Options{Name: "Unreleased"}))
-	text := receive(t, heard)
+	text := receive(t, received)
 	if !strings.Contains(text, "refused") || strings.Contains(text, "proof") || strings.Contains(text, "Unreleased") || strings.Contains(text, m.Settings.Secret) {
 		t.Errorf("the plugin said:\n%s", text)
 	}
@@ -209,7 +209,7 @@ func TestThePluginHangsUpOnAnEndlessLineFromAStranger(t *testing.T) {
 func TestAMessageOverALimitDropsItsSenderAlone(t *testing.T) {
 	t.Parallel()
 	r := connect(t, studiotest.Options{})
-	// Written anew by the hub, these names would be too long for the receiver.
+	// Once the hub has encoded them again, these names would be too long for the receiver.
 	mentions(t, r.session.Call(studiotest.Context(t), "run", `request.peer.call(string.rep("<", 20000))`, nil), "over the bridge's limit", "1 KB")
 	r.session = studiotest.Session(t, r.bridge)
 	equal(t, r.run(t, "return 1"), any(1.0))

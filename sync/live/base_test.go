@@ -154,7 +154,7 @@ func TestManyConflictsAreOneQuestionAndCanBeAnsweredSingly(t *testing.T) {
 
 func TestAnEditThatStudioHasNotYetReportedIsNotOverwritten(t *testing.T) {
 	r := serving(t, twoWay, files{"a.luau": "base", "b.luau": "base"})
-	// The user types while the patch is being carried out.
+	// The user types while the patch is being applied.
 	r.run(`G.ChildAdded:Once(function() G.a.Source = "typed" end)`)
 	r.offline(twoWay, func() {
 		r.write("a.luau", "saved")

@@ -39,8 +39,8 @@ func (s *leader) compare(_ context.Context, id string) (any, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range s.windows {
-		if scripts, open := w.comparisons[id]; open {
-			return compared{true, scripts}, nil
+		if question, open := w.questions[id]; open {
+			return compared{true, question.scripts}, nil
 		}
 	}
 	return compared{}, nil

@@ -79,7 +79,7 @@ func TestRestoreMakesNoSecondScript(t *testing.T) {
 			files{"a.luau": "new", "a.meta.json": meta}, files{"a/init.luau": "old", "a/b.luau": "b", "a/init.meta.json": meta}},
 		"another extension": {files{"a.lua": "old"}, `G.a.Source = "new"`,
 			files{"a.luau": "new"}, files{"a.luau": "old"}},
-		"a namesake of another class": {files{"a.client.luau": "old"}, `G.a:Destroy()`,
+		"the same name with another class": {files{"a.client.luau": "old"}, `G.a:Destroy()`,
 			files{"a.server.luau": "s"}, files{"a.client.luau": "old", "a.server.luau": "s"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/rbxls/rbxls/sync/live"
 )
 
-// Each test here is a fault that users have met in other sync tools.
+// Each test here is a bug that users have hit in other sync tools.
 
 func TestDeletingADeepFolderIsOneUpdate(t *testing.T) {
 	r := serving(t, oneWay, files{"a/b/c.luau": "c", "a/b/d/e.luau": "e", "f.luau": "f"})

@@ -69,10 +69,10 @@ func (w *window) pair(ctx context.Context, p *project.Project, options Wishes) (
 	switch {
 	case choice == declined:
 		return &stepResult{State: Unpaired, Reason: "sync with this place was cancelled", ownership: unavailable}, nil
-	case w.paired, choice == accepted:
+	case w.paired, choice == accepted: // attach below
 	case !options.Pair && choice == notAsked:
 		return &stepResult{State: Unpaired, Reason: "not paired: run `rbxls serve`, or rbxls.sync in the editor", ownership: available}, nil
-	case named, w.reconciler != nil:
+	case named, w.reconciler != nil: // the project names this place, or its first sync is under way
 	default:
 		// More windows may be about to connect.
 		if err := s.bridge.Settle(ctx); err != nil {

@@ -142,7 +142,7 @@ func TestProcessesShareOneSyncAndAnyMayExit(t *testing.T) {
 	r := serving(t, oneWay, files{"a.luau": "one"})
 	first := r.server
 	second := r.serve(twoWay)
-	second.await("its wish to count", func(s live.Status) bool { return s.TwoWay })
+	second.await("its option to apply", func(s live.Status) bool { return s.TwoWay })
 	r.run(`G.a.Source = "two"`)
 	first.expectChanges("changed src/a.luau")
 	second.expectChanges("changed src/a.luau")

@@ -279,5 +279,5 @@ func (d mismatch) id() string {
 	if d.link != nil {
 		return diff.Digest(fmt.Sprint("link", d.link.key, d.what, d.unverified))
 	}
-	return diff.Digest(fmt.Sprint("stray", d.untracked.id, d.what, d.unverified))
+	return diff.Digest(fmt.Sprint("untracked", d.untracked.id, d.what, d.unverified))
 }

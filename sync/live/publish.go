@@ -11,21 +11,17 @@ import (
 func (w *window) publish(now stepResult, requestID int) {
 	info := w.session.Info()
 	place := Place{StudioID: info.ID, Name: info.PlaceName, State: now.State, Reason: now.Reason, Warnings: now.warnings}
-	w.questions = map[string]openQuestion{}
+	questions := map[string]openQuestion{}
 	for _, open := range now.questions {
-		w.questions[open.ID] = open
+		questions[open.ID] = open
 		place.Questions = append(place.Questions, open.Question)
 	}
 	for _, open := range now.differences {
-		w.questions[open.ID] = open.question
+		questions[open.ID] = open.question
 		place.Differences = append(place.Differences, open.Difference)
 	}
-	scripts := map[string][]Comparison{}
-	for id, open := range w.questions {
-		scripts[id] = open.scripts
-	}
 	w.leader.mu.Lock()
-	w.comparisons = scripts
+	w.questions = questions
 	w.leader.mu.Unlock()
 	if status := w.widgetStatus(place); !reflect.DeepEqual(status, w.widget) {
 		w.widget = status

@@ -197,7 +197,7 @@ func (r *rig) expectKept(texts ...string) {
 	}
 }
 
-// A server stands for one rbxls process that takes part in the sync.
+// A server acts as one rbxls process that has joined the sync.
 type server struct {
 	*live.Sync
 	t      *testing.T

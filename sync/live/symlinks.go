@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/state"
 )
 
@@ -52,11 +53,5 @@ func targetFrom(link, target string) string {
 
 // withRealParent resolves the symbolic links in a path's parent folders, as far as those exist.
 func withRealParent(path string) string {
-	dir := filepath.Dir(path)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	} else if dir != path {
-		dir = withRealParent(dir)
-	}
-	return filepath.Join(dir, filepath.Base(path))
+	return filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
 }

@@ -27,7 +27,7 @@ func delayingReplies(t *testing.T) func(*tree.Instance) {
 	}
 }
 
-// interrupt has Studio carry out the patch for a change, and stops the server before it hears of that.
+// interrupt lets Studio apply the patch for a change, and stops the server before the reply arrives.
 func (r *rig) interrupt(change, stop func()) {
 	r.run(`workspace:SetAttribute("Hold", true)`)
 	change()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -25,16 +26,14 @@ type window struct {
 	inbox         inbox
 	place         Place
 	ownership     ownership
-	doneRequestID int // the last request that a step has finished
-	// comparisons holds the scripts of each open question, by its id.
-	comparisons map[string][]Comparison
+	doneRequestID int                     // the last request that a step has finished
+	questions     map[string]openQuestion // by id; the map is replaced, never changed
 
 	// Used only by the window's goroutine:
 	reconciler    *reconciler
 	hello         syncwire.Greeting
 	paired        bool
 	pairingStored bool
-	questions     map[string]openQuestion
 	confirmedID   string // the id of the first sync's question, once the user has said yes
 	lastSync      time.Time
 	widget        syncwire.Status
@@ -143,9 +142,10 @@ func (w *window) runStep(ctx context.Context) error {
 	w.inbox = inbox{requestID: in.requestID}
 	s.mu.Unlock()
 
+	unanswered := maps.Clone(w.questions)
 	for _, given := range in.answers {
-		if open, ok := w.questions[given.ID]; ok && slices.Contains(open.Choices, given.Choice) {
-			delete(w.questions, given.ID)
+		if open, ok := unanswered[given.ID]; ok && slices.Contains(open.Choices, given.Choice) {
+			delete(unanswered, given.ID)
 			open.onAnswer(given.Choice)
 			w.widget = syncwire.Status{} // send the status again: the widget removes a clicked card, and its question may come back
 		}

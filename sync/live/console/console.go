@@ -173,7 +173,8 @@ func (c *Console) showPlace(place live.Place, was *live.Place, broken bool) {
 		} else {
 			c.print(yellow, "In sync with ", place.Name+", except for what has to be done by hand")
 		}
-	case place.State == live.Synced, place.State == live.Starting, broken, len(place.Questions) > 0 && place.State != live.Failed, was != nil && was.Reason == place.Reason:
+	case place.State == live.Synced, place.State == live.Starting, was != nil && was.Reason == place.Reason: // nothing new
+	case broken, len(place.Questions) > 0 && place.State != live.Failed: // the error or the question explains it
 	case place.State == live.Failed:
 		c.print(red, "error: ", place.Name+": "+place.Reason)
 	default:
