@@ -1,5 +1,5 @@
 --!strict
--- Runs code in a game that goes on, on either target. The Go side is internal/playtest/eval.go.
+-- Runs code in a running game, on either target. The Go side is internal/playtest/eval.go.
 --
 -- The payload is a module that returns function(print, warn, player), which returns
 -- the code as a function. Renaming it "cancelled" ends the code.
@@ -8,16 +8,18 @@ local HttpService = game:GetService("HttpService")
 local Players = game:GetService("Players")
 
 local Format = require(script.Parent.Format)
+local Host = require(script.Parent.Host)
 local Structure = require(script.Parent.Structure)
 local Text = require(script.Parent.Text)
 
-local MAX_LINES, MAX_LINE = 200, 8 * 1024
--- Studio tells nobody when it ends a thread for spinning, so the thread is looked at this often.
-local GLANCE = 0.25
+local MAX_LINES = 200
+local MAX_LINE = 8 * 1024
+-- Studio gives no signal when it ends a thread that never yields, so the thread is checked this often.
+local POLL_SECONDS = 0.25
 
 type Request = { timeout: number, player: string?, module: string?, args: any }
-type Failure = { message: string, stack: string, cause: any }
--- What the plugin lends in edit, where it compiles the payload and loads modules itself.
+type Failure = { message: string, stack: Host.Stack, cause: any }
+-- The plugin passes this in edit, where it compiles the payload and loads modules itself.
 export type Loader = { load: () -> any, failure: () -> (string?, string?) }
 type Reply = {
 	values: { string }?,
@@ -29,16 +31,12 @@ type Reply = {
 	elapsed: number?,
 }
 
-local function sendable(text: string): string
-	return Text.valid(Text.clip(text, MAX_LINE))
-end
-
-local function failure(message: string, stack: string): Failure
-	return { message = sendable(message), stack = sendable(stack) }
+local function failure(message: string, stack: Host.Stack): Failure
+	return Text.sendable({ message = message, stack = stack }, MAX_LINE)
 end
 
 local function capture(raised: any): Failure
-	return failure(Format.plain(raised), debug.traceback(nil, 2))
+	return failure(Format.plain(raised), Host.stack(2))
 end
 
 -- Output is taken at its source, since MessageOut comes late and mixed with the game's.
@@ -48,11 +46,15 @@ local function capturing(level: string, show: (...any) -> (), reply: Reply): (..
 		for index = 1, texts.n do
 			texts[index] = Format.plain(texts[index])
 		end
-		local message, output = table.concat(texts, " ", 1, texts.n), reply.output or {}
+		local message = table.concat(texts, " ", 1, texts.n)
+		local output = reply.output or {}
 		reply.output = output
 		if #output < MAX_LINES then
 			local chunk, line = debug.info(2, "sl")
-			table.insert(output, { level = level, message = sendable(message), stack = sendable(`{chunk}:{line}\n`) })
+			table.insert(
+				output,
+				Text.sendable({ level = level, message = message, stack = `{chunk}:{line}` }, MAX_LINE)
+			)
 		else
 			reply.truncated = true
 		end
@@ -82,9 +84,11 @@ end
 
 -- Returns once the worker has ended, or has been ended.
 local function supervise(work: () -> (), payload: Instance, timeout: number, reply: Reply)
-	local supervisor, done, waited = coroutine.running(), false, 0
+	local supervisor = coroutine.running()
+	local done = false
+	local waited = 0
 	local timer: thread
-	-- Deferred, so that no thread of ours is under it should it be ended for spinning.
+	-- Deferred, so that no thread of ours is under it if Studio ends it for never yielding.
 	local worker = task.defer(function()
 		work()
 		if not reply.timedOut then -- Roblox cannot cancel every thread
@@ -94,7 +98,7 @@ local function supervise(work: () -> (), payload: Instance, timeout: number, rep
 		end
 	end)
 	repeat
-		local pause = math.min(GLANCE, timeout - waited)
+		local pause = math.min(POLL_SECONDS, timeout - waited)
 		timer = task.spawn(function()
 			waited += task.wait(pause)
 			task.spawn(supervisor)
@@ -106,18 +110,21 @@ local function supervise(work: () -> (), payload: Instance, timeout: number, rep
 		local message = if coroutine.status(worker) == "dead"
 			then "The code was ended before it returned, as is code that runs too long without yielding."
 			else `Timed out after {timeout} s.`
-		reply.timedOut, reply.failure = true, failure(message, debug.traceback(worker))
+		reply.timedOut = true
+		reply.failure = failure(message, Host.stack(worker))
 		pcall(task.cancel, worker)
 	end
 end
 
-return function(payload: ModuleScript, requestText: string, loader: Loader?): string
+-- `stack` is the simulator's Host.stack.
+return function(payload: ModuleScript, requestText: string, loader: Loader?, stack: any): string
+	Host.stack = stack or Host.stack
 	local request: Request = HttpService:JSONDecode(requestText)
 	local reply: Reply = {}
 	local player, others = findPlayer(request.player)
 	if others then
-		local mend = if others == "" then "Nobody is there yet." else `Use one of {others}.`
-		reply.refusal = { message = `no player named "{request.player}" is in the game`, mend = mend }
+		local fix = if others == "" then "Nobody is there yet." else `Use one of {others}.`
+		reply.refusal = { message = `no player named "{request.player}" is in the game`, mend = fix }
 		return HttpService:JSONEncode(reply)
 	end
 
@@ -136,16 +143,17 @@ return function(payload: ModuleScript, requestText: string, loader: Loader?): st
 	supervise(function()
 		local outcome = table.pack(xpcall(run, capture))
 		if not outcome[1] then
-			-- A handler cannot run when the stack or the memory is spent.
+			-- A handler cannot run when the stack or the memory has run out.
 			local caught = if type(outcome[2]) == "table" then outcome[2] else failure(Text.of(outcome[2]), "")
 			if loader then
-				local message, stack = loader.failure()
-				caught.cause = message and failure(message, stack or "")
+				local message, traceback = loader.failure()
+				caught.cause = message and failure(message, traceback or "")
 			end
 			reply.failure = caught
 		elseif outcome.n > 1 then
 			local values, cut = Structure.encode(table.unpack(outcome, 2, outcome.n))
-			reply.values, reply.truncated = values, reply.truncated or cut
+			reply.values = values
+			reply.truncated = reply.truncated or cut
 		end
 	end, payload, request.timeout, reply)
 	reply.elapsed = os.clock() - began

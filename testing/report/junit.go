@@ -110,8 +110,8 @@ func JUnit(r *Record, files Files) []byte {
 }
 
 func (t *junitTotals) count(c junitCase) {
-	t.Tests = t.Tests + 1
-	t.Time = t.Time + c.Time
+	t.Tests++
+	t.Time += c.Time
 	switch {
 	case c.Failure != nil:
 		t.Failures++

@@ -34,8 +34,8 @@ type logSize struct{ lines, bytes int }
 func (s logSize) isFull() bool { return s.lines >= maxRecordedLogs || s.bytes >= maxRecordedBytes }
 
 func (s *logSize) add(log event.Log, sign int) {
-	s.lines = s.lines + sign
-	s.bytes = s.bytes + sign*len(log.Message)
+	s.lines += sign
+	s.bytes += sign * len(log.Message)
 }
 
 // Add is an event.Sink.

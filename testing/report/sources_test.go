@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/rbxls/rbxls/testing/event"
@@ -12,7 +13,7 @@ func TestAFileIsReadOnceForAllItsFailures(t *testing.T) {
 		reads++
 		return "one()\ntwo()\n", nil
 	}}}
-	events := append(failure(event.Error{Message: "m", File: "a", Line: 1})[:1], failure(event.Error{Message: "n", File: "a", Line: 2})...)
+	events := slices.Concat(failure(event.Error{Message: "m", File: "a", Line: 1})[:1], failure(event.Error{Message: "n", File: "a", Line: 2}))
 	for run := 1; run <= 2; run++ {
 		render(screen, events...)
 		if reads != run {

@@ -129,8 +129,8 @@ func utf8Offset(t *vm.Thread) vm.Result {
 		if count == 0 {
 			return t.Give(vm.Int(offset + 1))
 		}
-		offset = offset + direction
-		count = count - direction
+		offset += direction
+		count -= direction
 		if offset < 0 || offset > len(text) {
 			return t.Give(vm.Nil)
 		}

@@ -74,8 +74,8 @@ func splitExp(x wide) (fraction wide, doublings int) {
 func wideLog(x float64) wide {
 	fraction, doublings := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
-		fraction = 2 * fraction
-		doublings = doublings - 1
+		fraction *= 2
+		doublings--
 	}
 	ratio := wide{high: fraction - 1}.over(exactSum(fraction, 1))
 	half := ratio.times(atanhSeries.at(ratio.times(ratio)))

@@ -92,6 +92,14 @@ func (s Stack) Key() string {
 	return string(key)
 }
 
+// Key returns a text that is the same when copies of one script give a message under different names.
+func (s Scripts) Key(message string) string {
+	for _, script := range s {
+		message = strings.ReplaceAll(message, script.Chunk+":", cmp.Or(script.File, script.FullName())+":")
+	}
+	return message
+}
+
 // UnmarshalJSON reads a stack from plugin/runtime: frames from the simulator, or Roblox's text.
 func (s *Stack) UnmarshalJSON(data []byte) error {
 	var text string

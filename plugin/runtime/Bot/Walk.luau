@@ -92,8 +92,8 @@ function Walk.straight(trip: Trip, to: Vector3): string?
 			return "died"
 		end
 		trip.walked += math.min((body.root.Position - before).Magnitude, 2 * body.humanoid.WalkSpeed * passed)
-		sinceOrder = sinceOrder + passed
-		stalled = stalled + passed
+		sinceOrder += passed
+		stalled += passed
 		local left = Walk.apart(body.root.Position, to)
 		if left < best - STALL_STUDS then
 			best = left
