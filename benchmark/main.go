@@ -23,14 +23,15 @@ import (
 type suite func(out io.Writer, rbxls, scratch string, runs int) error
 
 var suites = map[string]suite{
-	"crowds": growSimulation,
-	"editor": compareEditor,
-	"game":   playGame,
-	"growth": measureGrowth,
-	"lemur":  compareLemur,
-	"luau":   compareLuau,
-	"sync":   compareSync,
-	"tests":  growTests,
+	"crowds":    growSimulation,
+	"editor":    compareEditor,
+	"game":      playGame,
+	"growth":    measureGrowth,
+	"lemur":     compareLemur,
+	"luau":      compareLuau,
+	"playtests": measurePlaytests,
+	"sync":      compareSync,
+	"tests":     growTests,
 }
 
 func main() {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/rbxls/rbxls/internal/textfile"
 )
 
 func TestEveryEncodingGivesOneTree(t *testing.T) {
@@ -47,7 +49,7 @@ func TestEveryEncodingGivesOneTree(t *testing.T) {
 func TestTextThatIsNotUTF8(t *testing.T) {
 	disk{"src/a.lua": "-- fine\n-- caf\xe9\n"}.refuse(t, "src/a.lua:2: this line is not valid UTF-8")
 	for _, text := range []string{"", "a", "\xff", "caf\xe9"} {
-		expect(t, Decode([]byte(text)), text)
+		expect(t, textfile.Decode([]byte(text)), text)
 	}
 }
 
