@@ -199,8 +199,3 @@ func (s *Side) trace(m *vm.Marker) {
 	}
 	traceStates(m, s.states)
 }
-
-// AddSide is NewSide.
-func (w *World) AddSide(role Role, _ string, place *tree.Instance) *Side {
-	return w.NewSide(role, place)
-}
