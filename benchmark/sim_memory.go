@@ -74,10 +74,10 @@ func measureSimMemory(out io.Writer, rbxls, scratch string, runs int) error {
 	if err := cmp.Or(g.write(), os.MkdirAll(scenarios, 0o755)); err != nil {
 		return err
 	}
-	play := func(body string, count, exitCode int) (*racer, error) {
-		r := newRacer(g.dir, rbxls, "run", "Job", "--timeout", "10m")
+	play := func(body string, count, exitCode int) (*timedCommand, error) {
+		r := newTimedCommand(g.dir, rbxls, "run", "Job", "--timeout", "10m")
 		r.exitCode = exitCode
-		return r, cmp.Or(os.WriteFile(filepath.Join(scenarios, "Job.luau"), fmt.Appendf(nil, memoryScenario, count, body), 0o644), race(runs, r))
+		return r, cmp.Or(os.WriteFile(filepath.Join(scenarios, "Job.luau"), fmt.Appendf(nil, memoryScenario, count, body), 0o644), runInTurns(runs, r))
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintf(table, "scenario\tpeak memory\tat 1/%d of the count\tgrowth\t\n", growthFactor)

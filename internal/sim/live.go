@@ -55,7 +55,7 @@ func (c Code) run(side *engine.Side, goOn func() error) (reply string, err error
 			reply, _ = outcome.Results[0].AsString()
 		}
 	})
-	job.Start(main.Value(), payload.Value(), vm.String(c.Request))
+	job.Start(main.Value(), payload.Value(), vm.String(c.Request), vm.Nil, stackFunction(w))
 	w.Drain()
 	for !done {
 		if err := goOn(); err != nil {

@@ -62,6 +62,10 @@ func (v *VM) fits(bytes int) bool {
 	if v.running == nil || bytes <= v.heap.limit-v.MemoryInUse() {
 		return true
 	}
+	if v.heap.live > v.heap.limit {
+		// What a stopped script made may still be alive, and a test runner needs room to report it.
+		return bytes <= v.heap.budget
+	}
 	if bytes <= v.heap.limit {
 		// The caller may be in the middle of changing a table, so weak ones wait.
 		v.mark(false)

@@ -29,18 +29,6 @@ func (i *Instance) GivenProperties() []string {
 	return slices.Compact(names)
 }
 
-// maxCapturedInstances is where a copy or a picture of a side would take gigabytes, as after a loop that makes parts for ever.
-const maxCapturedInstances = 500_000
-
-// CanCapture reports whether the side is open, built, and small enough to be copied or drawn for a report.
-func (s *Side) CanCapture() bool {
-	return !s.closed && s.Game != nil && s.Game.countBuilt() <= maxCapturedInstances
-}
-
-func (i *Instance) countBuilt() int {
-	count := 1
-	for _, child := range i.children {
-		count += child.countBuilt()
-	}
-	return count
-}
+// CanCapture reports whether the side can be copied or drawn for a report.
+// After a loop has filled the memory with parts, that would take gigabytes more.
+func (s *Side) CanCapture() bool { return !s.closed && s.Game != nil && !s.World.VM.IsOverLimit() }

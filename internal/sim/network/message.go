@@ -80,14 +80,14 @@ func (c *Client) send(m *message) {
 }
 
 func (s *Server) busy() bool {
-	return len(s.inbox) > 0 || len(s.unsealed) > 0 || slices.ContainsFunc(s.clients, func(c *Client) bool { return len(c.inbox) > 0 })
+	return len(s.inbox) > 0 || len(s.awaitingImages) > 0 || slices.ContainsFunc(s.clients, func(c *Client) bool { return len(c.inbox) > 0 })
 }
 
 // deliver gives a client all that has arrived before any deferred work runs, so
 // that a script which starts or wakes sees the whole of a frame's changes.
 func (s *Server) deliver(float64) {
 	w := s.Side.World
-	s.seal()
+	s.takeImages()
 	s.inbox.deliverDue(w)
 	w.Drain()
 	for _, c := range s.clients {
@@ -113,7 +113,7 @@ func (c *Client) Flush() {
 
 // CatchUp gives the client at once what the server has sent.
 func (c *Client) CatchUp() {
-	c.Server.seal()
+	c.Server.takeImages()
 	sent := c.inbox
 	c.inbox = nil
 	for _, each := range sent {
@@ -144,22 +144,22 @@ func ToClient(player *engine.Instance, run func(client *engine.Side), holds ...v
 }
 
 // ToTwins calls run on each client that sees one of the server's instances, with
-// that client's twin. It is otherwise like ToServer.
-func ToTwins(i *engine.Instance, run func(twin *engine.Instance), holds ...vm.Value) bool {
+// that client's replica. It is otherwise like ToServer.
+func ToTwins(i *engine.Instance, run func(replica *engine.Instance), holds ...vm.Value) bool {
 	return ToViewers(i, func(c *Client) {
-		if twin := c.presentTwin(i); twin != nil {
-			run(twin)
+		if replica := c.presentReplica(i); replica != nil {
+			run(replica)
 		}
 	}, holds...)
 }
 
-// ToViewers is ToTwins for a caller that may not need the twin, which the client may also lack.
+// ToViewers is ToTwins for a caller that may not need the replica, which the client may also lack.
 func ToViewers(i *engine.Instance, run func(*Client), holds ...vm.Value) bool {
 	s := ServerOf(i.Side())
 	if s == nil || s.Side != i.Side() {
 		return false
 	}
-	sent, viewers := false, audienceOf(i)
+	sent, viewers := false, visibilityOf(i)
 	shared := s.newMessage(run, append(slices.Clip(holds), i.Value()))
 	for _, c := range s.clients {
 		if viewers.includes(c) {

@@ -27,10 +27,10 @@ type Server struct {
 	setTag  TagSetter
 	clients []*Client
 	inbox   queue
-	// unsealed holds the instances that came into view in this frame.
-	unsealed []*node
-	// asked is the move that the server is making for a client, which has made it already.
-	asked askedMove
+	// awaitingImages holds the instances that came into view in this frame.
+	awaitingImages []*node
+	// clientMove is the move that the server is making for a client, which has made it already.
+	clientMove clientMove
 }
 
 // TagSetter adds or removes a tag, and fires CollectionService's events.

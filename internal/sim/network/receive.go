@@ -10,7 +10,7 @@ import (
 // services, and once between has returned, all the rest.
 func (c *Client) Load(first []string, between func()) {
 	server := c.Server.Side
-	c.Server.seal()
+	c.Server.takeImages()
 	c.loaded = true
 	c.pair(server.Game, c.Side.Game)
 	engine.StateOf[origin](c.Side.Game).present = true
@@ -18,7 +18,7 @@ func (c *Client) Load(first []string, between func()) {
 
 	var early, late [][]*node
 	for _, child := range server.Game.Children() {
-		nodes := appendSubtree(nil, child, audienceOf(child))
+		nodes := appendSubtree(nil, child, visibilityOf(child))
 		for _, each := range nodes {
 			each.image = each.original.Image()
 			c.pairIfBuiltIn(each)
@@ -58,7 +58,7 @@ func (c *Client) pairIfBuiltIn(n *node) {
 
 // admit brings a subtree into view. Its root is parented last, so it arrives whole.
 func (c *Client) admit(nodes []*node) {
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(each *node) bool { return !each.audience.includes(c) })
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(each *node) bool { return !each.visibility.includes(c) })
 	if len(nodes) == 0 {
 		return
 	}
@@ -122,7 +122,7 @@ func dropAbsentChildren(replica *engine.Instance) {
 func (c *Client) withdraw(nodes []*node, destroyed bool) {
 	var replicas []*engine.Instance
 	for _, each := range nodes {
-		if replica := c.presentTwin(each.original); replica != nil {
+		if replica := c.presentReplica(each.original); replica != nil {
 			engine.StateOf[origin](replica).present = false
 			replicas = append(replicas, replica)
 		}
@@ -148,7 +148,7 @@ func (c *Client) move(original, originalParent *engine.Instance) {
 	if c.Server.Withholds != nil && c.Server.Withholds(c, original) {
 		return
 	}
-	replica, parent := c.presentTwin(original), c.presentTwin(originalParent)
+	replica, parent := c.presentReplica(original), c.presentReplica(originalParent)
 	if replica != nil && parent != nil && !replica.Locked() && !parent.IsDescendantOf(replica) {
 		c.moving = replica
 		defer func() { c.moving = nil }()
@@ -180,14 +180,14 @@ func (c *Client) storeReferences(replica *engine.Instance, image *engine.Image) 
 func (c *Client) localValue(replica *engine.Instance, name string, v any) any {
 	link := engine.StateOf[origin](replica)
 	target, isReference := v.(*engine.Instance)
-	if isReference && link.awaited[name] == target && c.presentTwin(target) == nil {
+	if isReference && link.awaited[name] == target && c.presentReplica(target) == nil {
 		return nil
 	}
 	delete(link.awaited, name)
 	if !isReference {
 		return v
 	}
-	if found := c.presentTwin(target); found != nil {
+	if found := c.presentReplica(target); found != nil {
 		return found
 	}
 	if link.awaited == nil {

@@ -13,8 +13,8 @@ type replication struct {
 	replicas []*engine.Instance
 	// referrers are clients' references that stay empty until the instance reaches them.
 	referrers []reference
-	// unsealed is set when an image of the instance is still to be taken, which will hold its changes.
-	unsealed bool
+	// awaitsImage is set when an image of the instance is still to be taken, which will hold its changes.
+	awaitsImage bool
 }
 
 type reference struct {
@@ -64,7 +64,7 @@ func (c *Client) replicaOf(original *engine.Instance) *engine.Instance {
 	return nil
 }
 
-func (c *Client) presentTwin(original *engine.Instance) *engine.Instance {
+func (c *Client) presentReplica(original *engine.Instance) *engine.Instance {
 	if replica := c.replicaOf(original); replica != nil && engine.StateOf[origin](replica).present {
 		return replica
 	}
@@ -90,7 +90,7 @@ func Twin(i *engine.Instance, side *engine.Side) *engine.Instance {
 		return i
 	}
 	if c := ClientAt(side); c != nil {
-		return c.presentTwin(i)
+		return c.presentReplica(i)
 	}
 	return nil
 }
@@ -98,42 +98,42 @@ func Twin(i *engine.Instance, side *engine.Side) *engine.Instance {
 // IsTwin reports whether an instance is a client's copy of one of the server's.
 func IsTwin(i *engine.Instance) bool { return engine.FindState[origin](i) != nil }
 
-// audience is the clients that see one of the server's instances: all, one, or with the zero value none.
-type audience struct {
+// visibility is the clients that see one of the server's instances: all, one, or with the zero value none.
+type visibility struct {
 	all   bool
 	owner *engine.Instance // a Player
 }
 
-func (a audience) includes(c *Client) bool { return a.all || a.owner == c.Player }
+func (a visibility) includes(c *Client) bool { return a.all || a.owner == c.Player }
 
 // Sees reports whether one of the server's instances replicates to the client.
-func (c *Client) Sees(i *engine.Instance) bool { return audienceOf(i).includes(c) }
+func (c *Client) Sees(i *engine.Instance) bool { return visibilityOf(i).includes(c) }
 
 // Replicates reports whether one of the server's instances is where some client would see it.
-func Replicates(i *engine.Instance) bool { return audienceOf(i) != audience{} }
+func Replicates(i *engine.Instance) bool { return visibilityOf(i) != visibility{} }
 
-func audienceOf(i *engine.Instance) audience {
+func visibilityOf(i *engine.Instance) visibility {
 	if i == i.Side().Game {
-		return audience{all: true}
+		return visibility{all: true}
 	}
-	return audienceUnder(i.Parent(), i)
+	return visibilityUnder(i.Parent(), i)
 }
 
-// audienceUnder returns who would see an instance under a parent, which may be nil.
-func audienceUnder(parent, i *engine.Instance) audience {
+// visibilityUnder returns who would see an instance under a parent, which may be nil.
+func visibilityUnder(parent, i *engine.Instance) visibility {
 	if parent == nil {
-		return audience{}
+		return visibility{}
 	}
-	return audienceOf(parent).narrow(parent, i)
+	return visibilityOf(parent).narrow(parent, i)
 }
 
-// narrow takes a parent's audience to its child's.
-func (a audience) narrow(parent, child *engine.Instance) audience {
+// narrow takes a parent's visibility to its child's.
+func (a visibility) narrow(parent, child *engine.Instance) visibility {
 	switch {
 	case parent.IsServerOnly() || child.IsLocal():
-		return audience{}
+		return visibility{}
 	case a.all && child.ClassName() == "PlayerGui":
-		return audience{owner: parent}
+		return visibility{owner: parent}
 	}
 	return a
 }

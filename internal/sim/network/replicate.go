@@ -10,7 +10,7 @@ import (
 // node is one instance of a subtree that comes into view or leaves it.
 type node struct {
 	original, parent *engine.Instance
-	audience         audience
+	visibility       visibility
 	// image is taken when the frame ends, as in Roblox: an instance that is
 	// parented and then named reaches clients with its name.
 	image *engine.Image
@@ -18,25 +18,25 @@ type node struct {
 
 const nodeSize = int(unsafe.Sizeof(node{}) + unsafe.Sizeof(engine.Image{}))
 
-// appendSubtree lists what an audience sees of an instance and its descendants, parents first.
-func appendSubtree(nodes []*node, i *engine.Instance, viewers audience) []*node {
-	if viewers == (audience{}) {
+// appendSubtree lists what some clients see of an instance and its descendants, parents first.
+func appendSubtree(nodes []*node, i *engine.Instance, viewers visibility) []*node {
+	if viewers == (visibility{}) {
 		return nodes
 	}
-	nodes = append(nodes, &node{original: i, parent: i.Parent(), audience: viewers})
+	nodes = append(nodes, &node{original: i, parent: i.Parent(), visibility: viewers})
 	for _, child := range i.Children() {
 		nodes = appendSubtree(nodes, child, viewers.narrow(i, child))
 	}
 	return nodes
 }
 
-// seal takes the images that are still to be taken.
-func (s *Server) seal() {
-	for _, each := range s.unsealed {
+// takeImages is for the instances that have come into view since it was last called.
+func (s *Server) takeImages() {
+	for _, each := range s.awaitingImages {
 		each.image = each.original.Image()
-		engine.StateOf[replication](each.original).unsealed = false
+		engine.StateOf[replication](each.original).awaitsImage = false
 	}
-	s.unsealed = nil
+	s.awaitingImages = nil
 }
 
 // broadcast queues one of the server's changes. A client that has yet to load will find it made.
@@ -65,12 +65,12 @@ func (s *Server) replicate(change engine.Change) {
 		return
 	}
 	r := engine.FindState[replication](i)
-	if r == nil || r.unsealed || change.Kind == engine.PropertyChange && !i.Shares(change.Name, change.New) {
+	if r == nil || r.awaitsImage || change.Kind == engine.PropertyChange && !i.Shares(change.Name, change.New) {
 		return
 	}
 	kind, name, v := change.Kind, change.Name, change.New
-	s.broadcast(i, nil, audienceOf(i).includes, func(c *Client) {
-		switch replica := c.presentTwin(i); {
+	s.broadcast(i, nil, visibilityOf(i).includes, func(c *Client) {
+		switch replica := c.presentReplica(i); {
 		case replica == nil:
 		case kind == engine.AttributeChange:
 			replica.SetAttribute(name, v)
@@ -83,12 +83,12 @@ func (s *Server) replicate(change engine.Change) {
 }
 
 func (s *Server) replicateMove(i, oldParent *engine.Instance) {
-	before, after, parent := audienceUnder(oldParent, i), audienceOf(i), i.Parent()
+	before, after, parent := visibilityUnder(oldParent, i), visibilityOf(i), i.Parent()
 	if before == after {
-		asked := s.asked
-		s.asked = askedMove{}
-		hears := func(c *Client) bool { return after.includes(c) && asked != askedMove{c, i} }
-		s.broadcast(i, nil, hears, func(c *Client) { c.move(i, parent) })
+		made := s.clientMove
+		s.clientMove = clientMove{}
+		needsIt := func(c *Client) bool { return after.includes(c) && made != clientMove{c, i} }
+		s.broadcast(i, nil, needsIt, func(c *Client) { c.move(i, parent) })
 		return
 	}
 	if leaving, destroyed := appendSubtree(nil, i, before), i.Destroyed(); len(leaving) > 0 {
@@ -97,9 +97,9 @@ func (s *Server) replicateMove(i, oldParent *engine.Instance) {
 	}
 	if arriving := appendSubtree(nil, i, after); len(arriving) > 0 {
 		for _, each := range arriving {
-			engine.StateOf[replication](each.original).unsealed = true
+			engine.StateOf[replication](each.original).awaitsImage = true
 		}
-		s.unsealed = append(s.unsealed, arriving...)
+		s.awaitingImages = append(s.awaitingImages, arriving...)
 		s.broadcast(i, arriving, after.includes, func(c *Client) { c.admit(arriving) })
 	}
 }

@@ -2,7 +2,7 @@ package network
 
 import "github.com/rbxls/rbxls/internal/sim/engine"
 
-type askedMove struct {
+type clientMove struct {
 	client   *Client
 	instance *engine.Instance
 }
@@ -16,7 +16,7 @@ func MovedByServer(replica *engine.Instance) bool {
 // MoveFor makes on the server a move that a player's client has made, and sends it only to the other clients.
 func MoveFor(player, i, parent *engine.Instance) {
 	s := ServerOf(i.Side())
-	s.asked = askedMove{ClientOf(player), i}
+	s.clientMove = clientMove{ClientOf(player), i}
 	i.SetParent(parent)
-	s.asked = askedMove{}
+	s.clientMove = clientMove{}
 }
