@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -41,9 +42,9 @@ func (w Window) Capture(ctx context.Context, player string, timeout time.Duratio
 	side := event.Client
 	switch {
 	case player != "":
-	case state.Mode == Edit:
+	case state.Mode == target.ModeEdit:
 		side = event.Edit
-	case state.Mode == Run:
+	case state.Mode == target.ModeRun:
 		side = event.Server
 	}
 	call, err := w.Side(ctx, side, player)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -25,8 +26,8 @@ const JobArgs = `{"rbxls":"job"}`
 
 // Start is a playtest to begin.
 type Start struct {
-	Mode    Mode `json:"mode"`
-	Players int  `json:"players"`
+	Mode    target.Mode `json:"mode"`
+	Players int         `json:"players"`
 	// Args is what GetTestArgs returns. Studio refuses nil, so that becomes an empty table.
 	Args json.RawMessage `json:"args,omitempty"`
 	// Tied makes the plugin stop the playtest if this process disconnects.
@@ -35,11 +36,6 @@ type Start struct {
 
 // Start starts a playtest, and waits up to timeout for its server and players. The state shows how far it got.
 func (w Window) Start(ctx context.Context, start Start, timeout time.Duration) (State, error) {
-	if state, err := w.State(ctx); err != nil {
-		return state, err
-	} else if state.Mode != Edit {
-		return state, ErrRunning
-	}
 	if err := w.Edit.Call(ctx, "playtest.start", start, nil); err != nil {
 		return State{}, err
 	}
@@ -62,9 +58,6 @@ func (w Window) Start(ctx context.Context, start Start, timeout time.Duration) (
 	}
 	return state, err
 }
-
-// ErrRunning is the error of a start while a playtest is running.
-var ErrRunning = &studio.Error{Message: "a playtest is already running", Fix: "Stop it first."}
 
 func awaitPlayers(ctx context.Context, server Caller, count int) error {
 	return server(ctx, "playtest.awaitPlayers", map[string]int{"count": count}, nil)
@@ -91,7 +84,7 @@ func (w Window) Stop(ctx context.Context, timeout time.Duration) (State, error) 
 	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	state, edit, err := w.state(ctx)
-	if err != nil || state.Mode == Edit {
+	if err != nil || state.Mode == target.ModeEdit {
 		return state, err
 	}
 

@@ -18,22 +18,9 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/studio"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
-
-// Mode is what a window is doing.
-type Mode string
-
-// The modes.
-const (
-	Edit        Mode = "edit"
-	Play        Mode = "play"
-	Run         Mode = "run"
-	Multiplayer Mode = "multiplayer"
-)
-
-// ErrNoPlaytest is returned by calls that need a running playtest.
-var ErrNoPlaytest = &studio.Error{Message: "no playtest is running", Fix: "Start one first."}
 
 var errNoServer = &studio.Error{
 	Message: "the playtest's server has not connected to rbxls",
@@ -56,7 +43,7 @@ type Window struct {
 
 // State is a window at one moment.
 type State struct {
-	Mode Mode
+	Mode target.Mode
 	// Confirmed is true once the playtest has really started, and was not only requested.
 	Confirmed bool
 	// Foreign is true if another plugin or script started it.
@@ -68,14 +55,14 @@ type State struct {
 }
 
 type editState struct {
-	Mode       Mode   // the mode of a playtest that rbxls started, until Studio says that it has ended
-	Linked     Mode   // the mode of any playtest whose server is connected to the edit copy
-	LastResult string // JSON
-	Failure    string // why Studio refused the last start
+	Mode       target.Mode // the mode of a playtest that rbxls started, until Studio says that it has ended
+	Linked     target.Mode // the mode of any playtest whose server is connected to the edit copy
+	LastResult string      // JSON
+	Failure    string      // why Studio refused the last start
 }
 
 type serverState struct {
-	Mode     Mode
+	Mode     target.Mode
 	Players  []string
 	Scripted bool
 }
@@ -99,7 +86,7 @@ func (w Window) state(ctx context.Context) (state State, edit editState, err err
 	if err := w.Edit.Call(ctx, "playtest.state", nil, &edit); err != nil {
 		return state, edit, err
 	}
-	state.Mode = cmp.Or(edit.Mode, server.Mode, edit.Linked, Edit)
+	state.Mode = cmp.Or(edit.Mode, server.Mode, edit.Linked, target.ModeEdit)
 	state.Confirmed = state.Server != nil || edit.Linked != ""
 	state.Foreign = server.Scripted && edit.Mode == ""
 	state.Players = server.Players
@@ -173,8 +160,8 @@ func (w Window) Side(ctx context.Context, side event.Side, player string) (Calle
 		server = state.Server
 		if err != nil {
 			return nil, err
-		} else if state.Mode == Edit {
-			return nil, ErrNoPlaytest
+		} else if state.Mode == target.ModeEdit {
+			return nil, target.ErrNoPlaytest
 		} else if server == nil {
 			return nil, errNoServer
 		}

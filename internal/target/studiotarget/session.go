@@ -60,10 +60,10 @@ func withTimeout[T any](ctx context.Context, limit time.Duration, call func(cont
 func (s *Session) ask(ctx context.Context, call func(context.Context) (control.State, error)) (target.SessionState, error) {
 	seen, err := withTimeout(ctx, s.target.changeTimeout()+replyTimeout, call)
 	state := target.SessionState{
-		Mode: target.Mode(seen.Mode), Changed: seen.Confirmed, Players: seen.Players, LastResult: seen.LastResult, StartedByScript: seen.Foreign,
+		Mode: seen.Mode, Changed: seen.Confirmed, Players: seen.Players, LastResult: seen.LastResult, StartedByScript: seen.Foreign,
 	}
 	switch {
-	case err != nil || seen.Mode == control.Edit:
+	case err != nil || seen.Mode == target.ModeEdit:
 	case seen.Server != nil:
 		state.ServerID = seen.Server.Info().ID
 	case seen.Confirmed:
@@ -94,7 +94,7 @@ func (s *Session) Start(ctx context.Context, options target.PlayOptions) (target
 	if outdated != nil && options.RequireSync {
 		return target.SessionState{}, outdated
 	}
-	state, err := s.start(ctx, control.Start{Mode: control.Mode(options.Mode), Players: options.Players, Args: options.Args})
+	state, err := s.start(ctx, control.Start{Mode: options.Mode, Players: options.Players, Args: options.Args})
 	if err != nil {
 		return state, err
 	}

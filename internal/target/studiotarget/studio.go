@@ -118,16 +118,16 @@ func (s *Session) run(ctx context.Context, job target.Job, listener target.Liste
 	}
 	w := s.window
 	state, err := w.State(ctx)
-	if job.Side == event.Edit || job.MayJoin && state.Mode != control.Edit {
+	if job.Side == event.Edit || job.MayJoin && state.Mode != target.ModeEdit {
 		return "", runJob(ctx, w, asGuest(job), job.Side, listener)
 	}
 	if err := cmp.Or(err, s.target.Permit()); err != nil {
 		return "", err
 	}
 
-	start := control.Start{Mode: control.Run, Args: json.RawMessage(control.JobArgs)}
+	start := control.Start{Mode: target.ModeRun, Args: json.RawMessage(control.JobArgs)}
 	if job.Side == event.Client {
-		start.Mode = control.Play
+		start.Mode = target.ModePlay
 		start.Players = 1
 	}
 	var listed json.RawMessage
