@@ -28,7 +28,7 @@ func execCommand() *cobra.Command {
   echo "return #workspace:GetDescendants()" | rbxls exec -`,
 		Args: oneFileOrStdin,
 		RunE: func(command *cobra.Command, args []string) error {
-			spareTheCollector()
+			collectLessOften()
 			request.Settings = flags.settings
 			if bare {
 				return execBare(command, args[0], flags.settings)

@@ -58,7 +58,7 @@ func (g *guard) takeStopped(id string) bool {
 // checkLock looks, in the background, at a playtest that has just begun.
 func (m *Manager) checkLock(id string) {
 	g := &m.guard
-	if _, ranCode := g.ranCode.Load(id); !ranCode || m.windows == nil {
+	if _, ranCode := g.ranCode.Load(id); !ranCode {
 		return
 	}
 	g.checks.Go(func() {

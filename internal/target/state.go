@@ -28,9 +28,6 @@ type Scene interface {
 	State(player string) State
 }
 
-// StateListener is a Listener that wants the State when a job calls host.snapshot.
-type StateListener interface{ Saw(State) }
-
 // Drawing is a map or a screen that has not been drawn yet.
 type Drawing struct {
 	Title, Name string

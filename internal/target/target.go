@@ -103,11 +103,9 @@ type Listener interface {
 	Log(Log)
 	// Emit receives a text that the job gave to host.emit.
 	Emit(text string)
-}
-
-// Timed is a Listener that wants to know when things happened, if a target reports them late.
-type Timed interface {
-	// At gives the time of the next line or text.
+	// Saw receives the game's state when the job calls host.snapshot.
+	Saw(State)
+	// At gives the time of the next line or text, on a target that reports them late.
 	At(time.Time)
 }
 

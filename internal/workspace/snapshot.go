@@ -76,6 +76,7 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 
 	options := run.Options{
 		Place:        loaded.Root,
+		Absent:       loaded.Absent,
 		Warnings:     loaded.Warnings,
 		Dependencies: w.submodules(),
 		Target:       on,
@@ -95,9 +96,6 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		},
 	}
 	options.ScenarioTimeout = cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultScenarioTimeout)
-	for _, absent := range loaded.Absent {
-		options.Absent = append(options.Absent, run.Absent{Instance: absent.Instance, Path: absent.Path})
-	}
 	s := &snapshot{options: options, config: defaults, overlays: overlays}
 	if err := w.checkInputs(s, loaded, settings); err != nil {
 		return nil, err

@@ -112,10 +112,13 @@ func (b *buffer) Emit(text string) {
 	b.change(func() { b.hold(func(to *relay) { to.Emit(text) }) })
 }
 
-// Saw implements target.StateListener.
+// Saw implements target.Listener.
 func (b *buffer) Saw(state target.State) {
 	b.change(func() { b.hold(func(to *relay) { to.Saw(state) }) })
 }
+
+// At implements target.Listener. A parallel target is never late.
+func (*buffer) At(time.Time) {}
 
 // replay returns once the job has ended and all of its output has been passed on.
 func (b *buffer) replay(to *relay) (target.Summary, error) {

@@ -107,7 +107,7 @@ func (j *judge) add(line target.Log) {
 	isWarning := line.Level == event.LevelWarn
 	j.failed = j.failed || status != event.Pass
 	if status == event.Unsupported && len(j.unsupported) < maxJudged {
-		j.unsupported[line.Message] = true
+		j.unsupported[line.Scripts.Key(line.Message)] = true
 	}
 	if status == event.Unsupported && isWarning && j.firstCaught == nil {
 		j.firstCaught = new(line)

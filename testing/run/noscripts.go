@@ -8,6 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/locate"
 )
 
@@ -58,7 +59,7 @@ func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 		if len(absent.Instance) > 0 && !holdsScripts(absent.Instance[0]) {
 			continue
 		}
-		return absentPath(noScriptRan, absent, options)
+		return absentPath(noScriptRan, absent)
 	}
 	if scripts.misplaced != nil && !scripts.hasClient {
 		script := scripts.misplaced[len(scripts.misplaced)-1]
@@ -71,32 +72,28 @@ func whyNoScriptRan(options Options, scripts startScripts) *diag.Diagnostic {
 	return nil
 }
 
-func absentPath(problem string, absent Absent, options Options) *diag.Diagnostic {
+func absentPath(problem string, absent project.Absent) *diag.Diagnostic {
 	fault := &diag.Diagnostic{
 		Message: fmt.Sprintf(`%s, probably because the "$path" %q does not exist`, problem, absent.Path),
 		Fix:     "Build or create it, or correct the path.",
 	}
-	// The project's own warning knows the line, and the tool that makes the folder.
-	for _, warning := range options.Warnings {
-		if strings.Contains(warning.Message, fmt.Sprintf("%q", absent.Path)) {
-			fault.File = warning.File
-			fault.Line = warning.Line
-			fault.Fix = warning.Fix
-		}
+	if warning := absent.Fault; warning != nil { // it knows the line, and the tool that makes the folder
+		fault.File, fault.Line = warning.File, warning.Line
+		fault.Fix = warning.Fix
 	}
 	return fault
 }
 
-// missingServer finds an absent "$path" that leaves ServerScriptService with no script to start. It may return nil.
+// missingServer finds a required "$path" that is absent, and leaves ServerScriptService with no script to start. It may return nil.
 func missingServer(options Options) *diag.Diagnostic {
 	const service = "ServerScriptService"
 	for _, absent := range options.Absent {
-		if len(absent.Instance) == 0 || absent.Instance[0] != service || locate.IsDependency(absent.Path+"/*", options.Dependencies) {
+		if absent.Optional || len(absent.Instance) == 0 || absent.Instance[0] != service || locate.IsDependency(absent.Path+"/*", options.Dependencies) {
 			continue
 		}
 		server := options.Place.Child(service)
 		if server == nil || !hasScriptInContainer(&tree.Instance{Children: []*tree.Instance{server}}) {
-			return absentPath(service+" has no script", absent, options)
+			return absentPath(service+" has no script", absent)
 		}
 	}
 	return nil

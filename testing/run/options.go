@@ -12,6 +12,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/sync/project"
 )
 
 // DefaultTimeout is how long, in real time, one test may take.
@@ -30,7 +31,7 @@ const settle = sim.GraceSeconds * time.Second
 type Options struct {
 	Place *tree.Instance // a DataModel
 	// Absent lists the instances whose files are missing.
-	Absent   []Absent
+	Absent   []project.Absent
 	Warnings []*diag.Diagnostic
 	// Dependencies are folders that hold others' code, beside those that locate knows.
 	Dependencies []string
@@ -43,12 +44,6 @@ type Options struct {
 	Policy                   Policy
 	// Jobs is how many worlds may run at once. With 0, specs share one world.
 	Jobs int
-}
-
-// Absent is a node of the project file whose $path does not exist.
-type Absent struct {
-	Instance []string // the names from the game down
-	Path     string
 }
 
 // Script is a file of Luau, which the place may or may not hold.

@@ -61,12 +61,12 @@ func (r *relay) run(ctx context.Context, l launch, options Options) ([]string, e
 	return summary.NotSimulated, err
 }
 
-// Saw implements target.StateListener.
+// Saw implements target.Listener.
 func (r *relay) Saw(state target.State) {
 	r.shown = func(id string) []event.Attachment { return stateAttachments(id, r.place, state) }
 }
 
-// At implements target.Timed.
+// At implements target.Listener.
 func (r *relay) At(at time.Time) {
 	r.began = cmp.Or(r.began, at)
 	r.at = at

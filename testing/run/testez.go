@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/sync/project"
 )
 
 // testEZModules are the children of TestEZ that scripts may require directly.
@@ -48,7 +49,7 @@ func becomeOurTestEZ(instance *tree.Instance) {
 }
 
 // absentTestEZ lists where the project file would have put a TestEZ that is missing.
-func absentTestEZ(absent []Absent) []address {
+func absentTestEZ(absent []project.Absent) []address {
 	var places []address
 	for _, node := range absent {
 		if len(node.Instance) < 2 {

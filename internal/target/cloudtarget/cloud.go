@@ -203,8 +203,6 @@ func (r *replay) emitUpTo(printed emitted) {
 }
 
 func (r *replay) emit(e emitted) {
-	if timed, ok := r.listener.(target.Timed); ok {
-		timed.At(r.began.Add(time.Duration(e.Seconds * float64(time.Second))))
-	}
+	r.listener.At(r.began.Add(time.Duration(e.Seconds * float64(time.Second))))
 	r.listener.Emit(r.redact(e.Text))
 }

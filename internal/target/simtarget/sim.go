@@ -29,12 +29,8 @@ func (Target) Capabilities() target.Capabilities {
 func (Target) Run(ctx context.Context, job target.Job, listener target.Listener) (target.Summary, error) {
 	notSimulated, err := sim.Run(ctx, sim.Job{
 		Place: job.Place, Role: engine.Role(job.Side), Main: job.Main, Emit: listener.Emit,
-		Options: engineOptions(job.Engine, &scene{}, listener.Log),
-		Snapshot: func(w *engine.World) {
-			if states, ok := listener.(target.StateListener); ok {
-				states.Saw((&scene{w}).instances(""))
-			}
-		},
+		Options:  engineOptions(job.Engine, &scene{}, listener.Log),
+		Snapshot: func(w *engine.World) { listener.Saw((&scene{w}).instances("")) },
 	})
 	return target.Summary{NotSimulated: notSimulated}, err
 }

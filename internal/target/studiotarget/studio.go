@@ -220,9 +220,7 @@ func runJob(ctx context.Context, w control.Window, job studioJob, side event.Sid
 			return err
 		}
 		for _, e := range events {
-			if timed, is := listener.(target.Timed); is {
-				timed.At(began.Add(time.Duration(e.Time * float64(time.Second))))
-			}
+			listener.At(began.Add(time.Duration(e.Time * float64(time.Second))))
 			if e.Kind == "emit" {
 				listener.Emit(e.Text)
 			} else {
