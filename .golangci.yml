@@ -134,6 +134,35 @@ linters:
             - { pkg: github.com/rbxls/rbxls/internal/sim, desc: each target has a driver under internal/target }
             - { pkg: github.com/rbxls/rbxls/internal/studio, desc: each target has a driver under internal/target }
             - { pkg: github.com/rbxls/rbxls/internal/cloud, desc: each target has a driver under internal/target }
+        targets-know-nothing-above-them:
+          list-mode: lax
+          files: ["**/internal/target/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/playtest, desc: these call a target and not the reverse }
+            - { pkg: github.com/rbxls/rbxls/internal/workspace, desc: these call a target and not the reverse }
+            - { pkg: github.com/rbxls/rbxls/testing/run, desc: these call a target and not the reverse }
+        drivers-and-front-ends-import-no-driver:
+          list-mode: lax
+          files: ["**/internal/target/**", "**/lsp/**", "**/mcp/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/target/, desc: use the types of internal/target }
+        playtests-and-runs-know-no-workspace:
+          list-mode: lax
+          files: ["**/internal/playtest/**", "**/testing/run/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/workspace, desc: the workspace calls these and not the reverse }
+        playtests-know-no-simulator:
+          list-mode: lax
+          files: ["**/internal/playtest/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim, desc: use the types of internal/target }
+        runs-are-given-their-target:
+          list-mode: lax
+          files: ["**/testing/run/**", "!$test"]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/playtest, desc: the workspace chooses the target }
+            - { pkg: github.com/rbxls/rbxls/internal/target/studiotarget, desc: the workspace chooses the target }
+            - { pkg: github.com/rbxls/rbxls/internal/target/cloudtarget, desc: the workspace chooses the target }
         settings-and-state-know-no-sync-or-tests:
           list-mode: lax
           files: ["**/internal/{home,config,state}/**", "!$test"]

@@ -122,7 +122,7 @@ func (c *Canvas) paintRow(y int, paint color.NRGBA) {
 	row := c.Pix[y*c.Stride:]
 	covered := int32(0)
 	for x := left; x < right; x++ {
-		covered = covered + c.changes[x]
+		covered += c.changes[x]
 		c.changes[x] = 0
 		if share := covered * int32(paint.A); share > 0 {
 			for channel, level := range [...]uint8{paint.R, paint.G, paint.B} {

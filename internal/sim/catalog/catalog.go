@@ -1,7 +1,8 @@
 // Package catalog puts together what every Roblox class does in the simulator.
 //
 // The classes are defined in the packages below. Each may import only those on
-// the lines under its own, and the rules in .golangci.yml check that.
+// the lines under its own (and engine, network, space and layout), and
+// the rules in .golangci.yml check that.
 //
 //	characters         avatars, Humanoid, the default controls, tools, seats, prompts
 //	input              the keyboard and the mouse

@@ -71,10 +71,9 @@ func SetUpLog(side *engine.Side) {
 	}
 }
 
-// errorStack is empty only for a thread that is nothing but a call of error. The
-// spec runner takes that for logging, which task.defer(part.Destroy) is not.
+// errorStack is empty for a bare call of error: see engine.IsBareError.
 func errorStack(stack []vm.Frame) string {
-	if len(stack) == 1 && stack[0].Native && stack[0].Name == "error" {
+	if engine.IsBareError(stack) {
 		return ""
 	}
 	return cmp.Or(strings.Join(engine.FormatFrames(stack, "%s, line %d"), "\n"), "[C]") + "\n"

@@ -107,7 +107,7 @@ func (x *Index[T]) link(e *Entry[T]) {
 		if at.count > minRebuilt && 4*side.count > maxShare*at.count {
 			break
 		}
-		at.count = at.count + 1
+		at.count++
 		at.bounds = at.bounds.Union(e.bounds)
 		at = side
 	}

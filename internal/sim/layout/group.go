@@ -161,7 +161,7 @@ func (g *group) arrangeTable(lines []*node, area vec) {
 		line.size = g.content
 		line.position = area.sub(g.content).mul(alignment(g.layout))
 		line.size[across] = tracks[across][n]
-		line.position[across] = line.position[across] + starts[across][n]
+		line.position[across] += starts[across][n]
 		for m, cell := range cells[n] {
 			cell.pinned = true
 			cell.size = line.size

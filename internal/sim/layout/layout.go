@@ -2,7 +2,8 @@
 //
 // A tree is laid out when something asks about it, and is kept until it changes,
 // so a GUI that nobody measures or clicks costs nothing. Laying one out visits each
-// object once, and once more for each ancestor with an AutomaticSize.
+// object once, and once more for each ancestor with an AutomaticSize. A read of
+// a size alone skips the older rows of a long list: see fold.go.
 //
 // Positions are those of AbsolutePosition: the origin is under the top bar.
 package layout

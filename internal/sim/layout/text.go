@@ -85,7 +85,7 @@ func (t text) measure(room vec) vec {
 	longest, count := 0, 0
 	t.lines(room[horizontal], func(line string) {
 		longest = max(longest, utf8.RuneCountInString(line))
-		count = count + 1
+		count++
 	})
 	return vec{math.Ceil(float64(longest) * t.size * glyphWidth), t.size + float64(float64(count-1)*t.size*t.lineHeight)}
 }

@@ -246,7 +246,7 @@ func (t *tween) advance(length engine.Ticks) {
 	round := delay + way
 	last := 1.0
 	if t.info.Reverses {
-		round = round + way
+		round += way
 		last = 0
 	}
 	// A round's last instant is its own, not the next one's first.

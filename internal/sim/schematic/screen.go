@@ -63,7 +63,7 @@ func Screen(client *engine.Side) Sketch {
 		}
 		n.holdsOthers = b.Instance.Find(false, func(child *engine.Instance) bool { return child.IsA("GuiObject") }) != nil && e.kind == grey
 		if problem != "" {
-			n.text = n.text + ": " + problem
+			n.text += ": " + problem
 			n.colour = red
 			n.rank = 0
 		}

@@ -191,7 +191,7 @@ func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 	}
 	height, hit, found := near.floor(b.BodySize, b.Feet, depth)
 	if !found {
-		b.Feet.Y = b.Feet.Y + climb
+		b.Feet.Y += climb
 		b.Grounded = false
 		b.Floor = nil
 		return true
