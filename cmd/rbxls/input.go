@@ -22,20 +22,23 @@ func oneFileOrStdin(command *cobra.Command, args []string) error {
 }
 
 // readArgument also reads a pipe, such as the shell's <(command).
-func readArgument(file string) (text string, err error) {
+func readArgument(file string) (string, error) {
+	const fix = "Give a file, or - for standard input."
 	input := os.Stdin
 	if file != stdinArgument {
-		input, err = os.Open(file)
-		defer input.Close()
+		opened, err := os.Open(file)
+		if err != nil {
+			return "", &diag.Diagnostic{Message: err.Error(), Fix: fix}
+		}
+		defer opened.Close()
+		input = opened
 	}
-	if err == nil {
-		text, err = textfile.ReadFrom(input)
-	}
+	text, err := textfile.ReadFrom(input)
 	switch {
 	case errors.As(err, new(atomicfile.TooLargeError)):
 		return "", &diag.Diagnostic{File: file, Message: err.Error(), Fix: "Give a part of it."}
 	case err != nil:
-		return "", &diag.Diagnostic{Message: err.Error(), Fix: "Give a file, or - for standard input."}
+		return "", &diag.Diagnostic{Message: err.Error(), Fix: fix}
 	}
 	return text, nil
 }

@@ -22,6 +22,9 @@ import (
 // FileName is the file's name in a project's folder.
 const FileName = "rbxls.toml"
 
+// maxSize is low because the TOML decoder takes time that grows with the square of the number of keys.
+const maxSize = 256 << 10
+
 // Config holds what the file sets. A zero field was not set.
 type Config struct {
 	Project string // the project file to use when only its folder is known, relative to that folder
@@ -64,6 +67,9 @@ func Load(dir string) (Config, error) {
 }
 
 func parse(data []byte) (Config, error) {
+	if len(data) > maxSize {
+		return Config{}, &diag.Diagnostic{File: FileName, Message: fmt.Sprintf("it holds more than %d KiB of settings", maxSize>>10), Fix: "Remove what is not a setting."}
+	}
 	var values map[string]any
 	if err := toml.Unmarshal(data, &values); err != nil {
 		problem := &diag.Diagnostic{
