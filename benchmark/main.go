@@ -23,15 +23,16 @@ import (
 type suite func(out io.Writer, rbxls, scratch string, runs int) error
 
 var suites = map[string]suite{
-	"crowds":    growSimulation,
-	"editor":    compareEditor,
-	"game":      playGame,
-	"growth":    measureGrowth,
-	"lemur":     compareLemur,
-	"luau":      compareLuau,
-	"playtests": measurePlaytests,
-	"sync":      compareSync,
-	"tests":     growTests,
+	"crowds":     growSimulation,
+	"editor":     compareEditor,
+	"game":       playGame,
+	"growth":     measureGrowth,
+	"lemur":      compareLemur,
+	"luau":       compareLuau,
+	"playtests":  measurePlaytests,
+	"sim-memory": measureSimMemory,
+	"sync":       compareSync,
+	"tests":      growTests,
 }
 
 func main() {

@@ -19,5 +19,3 @@ func collectLessOften() {
 	debug.SetGCPercent(400)
 	runtime.AddCleanup(new(*int), func(struct{}) { collectLessOften() }, struct{}{}) // runs after the next collection
 }
-
-func spareTheCollector() { collectLessOften() }
