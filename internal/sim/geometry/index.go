@@ -201,6 +201,22 @@ func (e *Entry[T]) near(bounds *Bounds, visit func(T)) {
 	}
 }
 
+// Any reports whether an item that Near would visit matches. It stops at the first.
+func (x *Index[T]) Any(bounds Bounds, matches func(T) bool) bool {
+	x.insertPending()
+	return x.root != nil && x.root.any(&bounds, matches)
+}
+
+func (e *Entry[T]) any(bounds *Bounds, matches func(T) bool) bool {
+	if !e.bounds.Meets(bounds) {
+		return false
+	}
+	if e.isLeaf() {
+		return matches(e.item)
+	}
+	return e.children[0].any(bounds, matches) || e.children[1].any(bounds, matches)
+}
+
 // Along visits the items that moving bounds could meet, roughly nearest first.
 // The visitor returns the fraction of the move that is still of interest.
 func (x *Index[T]) Along(bounds Bounds, move Vec, visit func(T) float64) {

@@ -93,6 +93,9 @@ func checkForPhysics(i *engine.Instance) {
 func (sim *simulation) noteMissingPhysics() {
 	unchecked := sim.unchecked
 	sim.unchecked = nil
+	if sim.workspace.World().VM.IsOverLimit() {
+		return // the run has failed, and checking its parts would double the memory
+	}
 	for _, i := range unchecked {
 		switch {
 		case !InWorkspace(i):
