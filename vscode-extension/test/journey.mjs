@@ -115,7 +115,10 @@ const steps = {
     await seesTest("Receipt.spec.luau", "failed");
     await editor.openFile("Receipt.spec.luau");
     await editor.sees(lens, /failed\sin.*in\sStudio/);
-    await editor.sees(".xterm-rows", /lists\sthe\schange.*paid\sin\sfull/);
+    // The output is taller than the panel.
+    await editor.command("View: Toggle Maximized Panel");
+    await editor.sees(".xterm-rows", /In\sStudio:\s\w.*lists\sthe\schange.*paid\sin\sfull/);
+    await editor.command("View: Toggle Maximized Panel");
     await editor.find(inlineFailure).click();
     await editor.sees(".test-output-peek .editor.original", /change\s=\s80/);
     await editor.sees(".test-output-peek .editor.modified", /change\s=\s75/);
