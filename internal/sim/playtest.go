@@ -95,7 +95,7 @@ func (p *Playtest) watched(ctx context.Context, run func()) error {
 func (p *Playtest) endFrame() {
 	p.watchdog.feed()
 	p.console.EndFrame()
-	if w := p.Game.World; !w.Halted() && p.console.Errors > 0 && w.VM.IsOverLimit() {
+	if w := p.Game.World; !w.Halted() && p.console.Errors > 0 && w.VM.IsOutOfMemory() {
 		p.outOfMemory = true
 		w.Halt()
 	}

@@ -66,6 +66,7 @@ func (v *VM) endAbort() {
 }
 
 func (v *VM) outOfMemory() Interruption {
+	v.heap.justAborted = true
 	return Interruption{OutOfMemory, fmt.Sprintf("not enough memory: scripts hold more than the limit of %d MB", v.heap.limit>>20)}
 }
 

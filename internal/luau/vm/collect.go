@@ -65,8 +65,7 @@ func (v *VM) mark(clearWeak bool) {
 			m.sweep(table)
 		}
 	}
-	v.heap.live = m.live
-	v.heap.schedule()
+	v.heap.noteLive(m.live)
 }
 
 // Marker finds what is alive.

@@ -11,6 +11,8 @@ type heap struct {
 	refusals int
 	// modeNamed is set once "__mode" has been a table's key or a function's constant.
 	modeNamed bool
+	// justAborted is set from an abort for memory until the next collection, which decides on exhausted.
+	justAborted, exhausted bool
 }
 
 const (
@@ -62,7 +64,7 @@ func (v *VM) fits(bytes int) bool {
 	if v.running == nil || bytes <= v.heap.limit-v.MemoryInUse() {
 		return true
 	}
-	if v.heap.live > v.heap.limit {
+	if v.IsOutOfMemory() {
 		// What a stopped script made may still be alive, and a test runner needs room to report it.
 		return bytes <= v.heap.budget
 	}
@@ -99,5 +101,18 @@ func (u *Unrooted) Add(v *VM, value Value) Value {
 // MemoryInUse returns the bytes that were alive at the last collection, plus those allocated since.
 func (v *VM) MemoryInUse() int { return v.heap.live + v.heap.granted - v.heap.budget }
 
-// IsOverLimit reports whether more than the limit is still alive after an abort for memory. Otherwise it costs nothing.
-func (v *VM) IsOverLimit() bool { return v.heap.live > v.heap.limit && !v.collectWithinLimit() }
+// IsOutOfMemory reports whether a script was stopped for memory, and most of the limit is still alive.
+func (v *VM) IsOutOfMemory() bool {
+	if v.heap.justAborted {
+		v.mark(false)
+	}
+	return v.heap.exhausted
+}
+
+// noteLive takes the result of a collection.
+func (h *heap) noteLive(bytes int) {
+	h.live = bytes
+	h.exhausted = (h.exhausted || h.justAborted) && bytes > h.limit/4*3
+	h.justAborted = false
+	h.schedule()
+}

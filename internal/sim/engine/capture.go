@@ -31,4 +31,4 @@ func (i *Instance) GivenProperties() []string {
 
 // CanCapture reports whether the side can be copied or drawn for a report.
 // After a loop has filled the memory with parts, that would take gigabytes more.
-func (s *Side) CanCapture() bool { return !s.closed && s.Game != nil && !s.World.VM.IsOverLimit() }
+func (s *Side) CanCapture() bool { return !s.closed && s.Game != nil && !s.World.VM.IsOutOfMemory() }

@@ -93,7 +93,7 @@ func checkForPhysics(i *engine.Instance) {
 func (sim *simulation) noteMissingPhysics() {
 	unchecked := sim.unchecked
 	sim.unchecked = nil
-	if sim.workspace.World().VM.IsOverLimit() {
+	if sim.workspace.World().VM.IsOutOfMemory() {
 		return // the run has failed, and checking its parts would double the memory
 	}
 	for _, i := range unchecked {

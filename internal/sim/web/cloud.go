@@ -77,6 +77,6 @@ func (m *meter) admit(now engine.Ticks, amount, limit int) bool {
 		return false
 	}
 	m.uses = append(m.uses, meterUse{now, amount})
-	m.total = m.total + amount
+	m.total += amount
 	return true
 }

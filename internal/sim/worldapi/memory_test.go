@@ -153,6 +153,8 @@ func TestInstancesThatAScriptMakesStayWellWithinTheMemoryLimit(t *testing.T) {
 		if !strings.Contains(failure, "not enough memory") || used > limit*3/4 {
 			t.Errorf("%s: %d MB were in use at %q", name, used>>20, failure)
 		}
-		runtime.KeepAlive(world)
+		if world.Sides()[0].CanCapture() {
+			t.Errorf("%s: a report would copy all the parts", name)
+		}
 	}
 }
