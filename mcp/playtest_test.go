@@ -33,9 +33,9 @@ func TestWriteSyncTest(t *testing.T) {
 		a.call("console", args{"cursor": first.number("cursor"), "level": "warn"}).is("lines.#", "1", "lines.0.message", "careful", "more", "false")
 		a.refused("console", args{"pattern": "("}, "regular expression")
 
-		a.write(file, "print('mended')")
+		a.write(file, "print('fixed')")
 		a.call("sync_to_studio", nil).is("changes.0.action", "changed")
-		a.call("run_test", args{"duration": 0.1}).is("errors", "[]", "prints.0.message", "mended")
+		a.call("run_test", args{"duration": 0.1}).is("errors", "[]", "prints.0.message", "fixed")
 
 		a.write("map/Bad.model.json", "{\n\"className\": }")
 		a.refused("sync_to_studio", nil, "map/Bad.model.json:2")

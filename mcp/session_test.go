@@ -68,3 +68,14 @@ func TestEndedPlaytestsAreFreed(t *testing.T) {
 		t.Errorf("6 more playtests kept %d KB", grown>>10)
 	}
 }
+
+func TestRunTestRefusesAScriptInConflict(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, copyOfExample(t))
+	const file = "src/server/Both.server.luau"
+	a.write(file, "print('first')")
+	a.openStudio()
+	a.studio.Run(t, `game.ServerScriptService:FindFirstChild("Both", true).Source = "print('edited in Studio')"`)
+	a.write(file, "error('broken')")
+	a.refused("run_test", nil, "does not have the saved code of 1 script: "+file)
+}

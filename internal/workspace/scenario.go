@@ -150,7 +150,7 @@ func (w *Workspace) PlayScenarios(ctx context.Context, scenarios []scenario.Scen
 		names = append(names, s.Name)
 	}
 	return w.report(ctx, []string{"run", strings.Join(names, ",")}, settings, sink, func(s *snapshot, stream *run.Stream) error {
-		if !run.CanPlayScenarios(s.options.Target) {
+		if !s.options.Target.Capabilities().Scenarios {
 			return &diag.Diagnostic{Message: "scenarios need a clock and players that only the simulator can control", Fix: "Use --on sim."}
 		}
 		if err := run.Scenarios(ctx, s.options, scenarios, stream); err != nil {

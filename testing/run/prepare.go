@@ -47,7 +47,7 @@ func prepare(options TestOptions) (*plan, error) {
 	if p.hasOwnFramework {
 		p.place = tellingWhenLoaded(p.place)
 		// Jest replaces `task` in the modules that it loads.
-		if !CanPlayScenarios(options.Target) && len(p.jest.cores) == 0 {
+		if !options.Target.Capabilities().Scenarios && len(p.jest.cores) == 0 {
 			p.place = countingWaits(p.place)
 		}
 	}

@@ -26,9 +26,6 @@ func Scenarios(ctx context.Context, options Options, scenarios []scenario.Scenar
 	return playAll(ctx, options, scenarios, stream)
 }
 
-// CanPlayScenarios reports whether a target can. On any other they are skipped.
-func CanPlayScenarios(on target.Target) bool { return on.Capabilities().Scenarios }
-
 func scenarioSite(s scenario.Scenario) site {
 	return site{File: s.File, Path: []string{s.Name}, Ordinals: []int{1}, Lines: []int{int(s.Range().Start.Line)}}
 }

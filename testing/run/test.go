@@ -102,7 +102,7 @@ func (t *testRun) runAll(ctx context.Context) error {
 }
 
 func whyNoScenarios(on target.Target) string {
-	if CanPlayScenarios(on) {
+	if on.Capabilities().Scenarios {
 		return ""
 	}
 	return "Scenarios run only in the simulator."

@@ -247,7 +247,7 @@ func hasHooks(source string) bool {
 }
 
 func (t *testRun) unrunScenarios() (missed []unrun) {
-	if t.options.List || CanPlayScenarios(t.options.Target) {
+	if t.options.List || t.options.Target.Capabilities().Scenarios {
 		return nil
 	}
 	for _, s := range t.options.Selection.scenariosAmong(t.options.Scenarios) {
