@@ -5,6 +5,7 @@
 
 local Players = game:GetService("Players")
 
+local Capture = require(script.Parent.Parent.Console.Capture)
 local History = require(script.Parent.Parent.Console.History)
 local Probes = require(script.Parent.Parent.Console.Probes)
 local Text = require(script.Parent.Parent.Text)
@@ -12,8 +13,8 @@ local Text = require(script.Parent.Parent.Text)
 local HOLD_FRAMES = 4
 -- In seconds: how long lines wait for a client that is behind, and the longest gap between a line and its repeat.
 local CLIENT_TIMEOUT, MAX_APART = 5, 10
--- How long after a flood of prints on a client their repeats may still arrive.
-local FLOOD_SECONDS = 1
+-- How long after a flood of prints on a client their repeats may still arrive. A flood makes frames slow, so seconds would not do.
+local FLOOD_FRAMES = 30
 local MAX_HELD, MAX_REMEMBERED = 50000, 50000
 local COMPARED_BYTES = 200
 
@@ -96,6 +97,15 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 		History.add(line)
 	end
 
+	local function expectRepeats(count: number, at: number)
+		dropped = count + if at <= droppedUntil then dropped else 0
+		droppedUntil = math.huge
+		for _ = 1, FLOOD_FRAMES do
+			task.wait()
+		end
+		droppedUntil = Capture.unixTime()
+	end
+
 	local function releaseUpTo(time: number)
 		local entries = held
 		held = {}
@@ -146,8 +156,7 @@ function Merge.start(clientIsBehind: () -> boolean): Merge
 		addClientLines = function(lines: { History.Line }, repeatsServer: boolean)
 			for _, line in lines do
 				if line.dropped then
-					dropped = line.dropped + if line.at <= droppedUntil then dropped else 0
-					droppedUntil = line.at + FLOOD_SECONDS
+					task.spawn(expectRepeats, line.dropped, line.at)
 				end
 				hold(line, repeatsServer)
 			end
