@@ -22,7 +22,7 @@ func (r *Report) Text(path func(file string) string) string {
 		finding := diag.Diagnostic{Line: c.Line, Message: c.Message}
 		if c.Status == Fault {
 			status = "FAULT"
-			faults = faults + 1
+			faults++
 		}
 		if c.File != "" {
 			finding.File = path(c.File)
