@@ -11,6 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/internal/workspace/results"
+	"github.com/rbxls/rbxls/sync/live"
 )
 
 const (
@@ -50,22 +51,24 @@ func (a commandArgument) ids() []string {
 	return append([]string{a.ID}, a.IDs...)
 }
 
-var commands = map[string]func(*server, context.Context, commandArgument) (any, error){
+type commandFunc func(*server, context.Context, commandArgument) (any, error)
+
+var commands = map[string]commandFunc{
 	commandRunTest: (*server).runTest,
 	commandRunFile: (*server).runFile,
 	commandRunAll:  (*server).runAll,
 	commandWatch:   (*server).watch,
 	commandPlay:    (*server).play,
 	commandInstall: (*server).installPlugin,
-	commandLock:    (*server).lockPlaytests,
-	commandUnlock:  (*server).unlockPlaytests,
+	commandLock:    allowPlaytests(false),
+	commandUnlock:  allowPlaytests(true),
 	commandStop:    (*server).stop,
 	commandClear:   (*server).clear,
 	commandSync:    (*server).sync,
 
 	commandCompare:    (*server).compare,
-	commandKeepFile:   (*server).keepFile,
-	commandKeepStudio: (*server).keepStudio,
+	commandKeepFile:   keep(live.KeepFiles),
+	commandKeepStudio: keep(live.KeepStudio),
 }
 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {

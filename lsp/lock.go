@@ -8,21 +8,16 @@ import (
 	"github.com/rbxls/rbxls/internal/studio"
 )
 
-func (s *server) lockPlaytests(ctx context.Context, _ commandArgument) (any, error) {
-	return nil, s.allowPlaytests(ctx, false)
-}
-
-func (s *server) unlockPlaytests(ctx context.Context, _ commandArgument) (any, error) {
-	return nil, s.allowPlaytests(ctx, true)
-}
-
-func (s *server) allowPlaytests(ctx context.Context, allowed bool) error {
-	dir, err := home.Dir()
-	if err == nil {
-		err = home.AllowPlaytests(dir, allowed)
+// allowPlaytests returns the command that unlocks agents' playtests, or locks them.
+func allowPlaytests(allowed bool) commandFunc {
+	return func(s *server, ctx context.Context, _ commandArgument) (any, error) {
+		dir, err := home.Dir()
+		if err == nil {
+			err = home.AllowPlaytests(dir, allowed)
+		}
+		s.readLock(ctx)
+		return nil, err
 	}
-	s.readLock(ctx)
-	return err
 }
 
 // followLock sees the lock change from the command line, or from Studio's widget.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -49,17 +50,16 @@ func (s *server) followStudio(ctx context.Context, tested *workspace.Workspace) 
 		return
 	}
 
-	polled := make(chan struct{})
-	go func() {
-		defer close(polled)
+	var polling sync.WaitGroup
+	polling.Go(func() {
 		poll(ctx, func() bool {
 			s.status.update(ctx, func(b *statusBoard) { b.studios[tested.ProjectFile()] = playtests.Places() })
 			return true
 		})
 		s.status.update(ctx, func(b *statusBoard) { delete(b.studios, tested.ProjectFile()) })
-	}()
+	})
 	s.showPlaytests(ctx, project, playtests)
-	<-polled
+	polling.Wait()
 }
 
 func (s *server) showPlaytests(ctx context.Context, project *workspace.Workspace, playtests *playtest.Manager) {

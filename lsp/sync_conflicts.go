@@ -93,14 +93,6 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	return actions, nil
 }
 
-func (s *server) keepFile(ctx context.Context, argument commandArgument) (any, error) {
-	return nil, s.keep(ctx, argument, live.KeepFiles)
-}
-
-func (s *server) keepStudio(ctx context.Context, argument commandArgument) (any, error) {
-	return nil, s.keep(ctx, argument, live.KeepStudio)
-}
-
 // chosenBy returns the difference with the argument's id, or with no id all of the file's.
 func (d *differences) chosenBy(argument commandArgument) ([]difference, error) {
 	chosen := slices.DeleteFunc(d.in(argument.URI), func(one difference) bool { return argument.ID != "" && one.ID != argument.ID })
@@ -110,18 +102,21 @@ func (d *differences) chosenBy(argument commandArgument) ([]difference, error) {
 	return chosen, nil
 }
 
-func (s *server) keep(ctx context.Context, argument commandArgument, choice live.Choice) error {
-	chosen, err := s.syncs.differences.chosenBy(argument)
-	if err != nil {
-		return err
-	}
-	handleAsync(ctx)
-	for _, d := range chosen {
-		if err := d.sync.settle(ctx, d.ID, choice); err != nil {
-			return err
+// keep returns the command that settles differences in favour of one side.
+func keep(choice live.Choice) commandFunc {
+	return func(s *server, ctx context.Context, argument commandArgument) (any, error) {
+		chosen, err := s.syncs.differences.chosenBy(argument)
+		if err != nil {
+			return nil, err
 		}
+		handleAsync(ctx)
+		for _, d := range chosen {
+			if err := d.sync.settle(ctx, d.ID, choice); err != nil {
+				return nil, err
+			}
+		}
+		return nil, nil
 	}
-	return nil
 }
 
 // settle returns once the answer has been carried out.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rbxls/rbxls/examples"
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 )
 
@@ -38,7 +39,7 @@ func writeStarter(dir string) error {
 			return os.MkdirAll(path, 0o755)
 		}
 		content, _ := fs.ReadFile(starter, name) // it is embedded
-		switch err := writeNew(path, content); {
+		switch err := atomicfile.Create(path, content, 0o644); {
 		case errors.Is(err, fs.ErrExist):
 			fmt.Println("kept ", filepath.ToSlash(path))
 		case err != nil:
@@ -72,17 +73,4 @@ func refuseOtherProject(starter fs.FS, dir string) error {
 		}
 	}
 	return nil
-}
-
-func writeNew(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	err = errors.Join(err, file.Close())
-	if err != nil {
-		_ = os.Remove(path) // a later run would keep a half-written file
-	}
-	return err
 }

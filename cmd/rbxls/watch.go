@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/report"
@@ -42,10 +41,9 @@ func watchTests(ctx context.Context, flags *streamFlags, request workspace.TestR
 }
 
 func describeSave(rerun *workspace.Rerun, screen report.Screen) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "Saved %q", screen.Path(rerun.Saved[0]))
+	text := fmt.Sprintf("Saved %q", screen.Path(rerun.Saved[0]))
 	if more := len(rerun.Saved) - 1; more > 0 {
-		fmt.Fprintf(&text, " and %d more", more)
+		text += fmt.Sprintf(" and %d more", more)
 	}
-	return text.String()
+	return text
 }

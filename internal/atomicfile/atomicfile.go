@@ -25,6 +25,20 @@ func WriteDerived(name string, data []byte) error {
 	return replace(name, data, 0o666, false)
 }
 
+// Create writes a new file, and fails with fs.ErrExist if there is one. After an error it leaves no half-written file.
+func Create(name string, data []byte, perm fs.FileMode) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	err = errors.Join(err, file.Close())
+	if err != nil {
+		_ = os.Remove(name) // the first error is the one to report
+	}
+	return err
+}
+
 // writeDevice does not truncate, as os.WriteFile would: a device may refuse that.
 func writeDevice(name string, data []byte) error {
 	device, err := os.OpenFile(name, os.O_WRONLY, 0)

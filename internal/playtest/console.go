@@ -138,22 +138,15 @@ func (m *Manager) Console(ctx context.Context, id string, query Query) (Page, er
 // with what is still kept, so nothing since Open is missed. A slow reader delays nobody.
 func (m *Manager) Subscribe(ctx context.Context) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
-		for cursor := int64(firstCursor); ; {
-			events, changed := m.console.after(cursor)
-			for _, e := range events {
+		cursor := int64(firstCursor)
+		for open := true; open; {
+			open = m.console.mu.Await(ctx, func() bool { return m.console.cursor > cursor })
+			for _, e := range m.console.after(cursor) {
 				e.Dropped += int(e.cursor - cursor - 1)
 				cursor = e.cursor
 				if ctx.Err() != nil || !yield(e) {
 					return
 				}
-			}
-			if changed == nil {
-				return
-			}
-			select {
-			case <-changed:
-			case <-ctx.Done():
-				return
 			}
 		}
 	}

@@ -2,11 +2,12 @@ package playtest
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/cond"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -24,10 +25,10 @@ const (
 // console is the bounded history of all studios. Prints are kept apart from the
 // rest, so that a flood of them pushes out no error.
 type console struct {
-	dir string
+	dir      string
+	endWaits context.CancelFunc
 
-	mu           sync.Mutex
-	changed      chan struct{} // closed and replaced at each event; nil once the manager has closed
+	mu           *cond.Mutex
 	cursor       int64
 	prints, rest history
 	playtests    []*Playtest // oldest first
@@ -35,8 +36,9 @@ type console struct {
 }
 
 func newConsole(dir string) *console {
+	open, endWaits := context.WithCancel(context.Background())
 	return &console{
-		dir: dir, changed: make(chan struct{}), cursor: firstCursor, files: map[*Playtest]*logFile{},
+		dir: dir, endWaits: endWaits, mu: cond.New(open.Done()), cursor: firstCursor, files: map[*Playtest]*logFile{},
 		prints: history{maxEvents: 10_000, maxBytes: 8 << 20}, rest: history{maxEvents: 2000, maxBytes: 4 << 20},
 	}
 }
@@ -63,11 +65,8 @@ func (h *history) after(cursor int64) []Event {
 	return h.events[at:]
 }
 
-// record runs under the lock.
+// record runs in an Update.
 func (c *console) record(e Event) {
-	if c.changed == nil {
-		return
-	}
 	c.cursor++
 	e.cursor = c.cursor
 	if e.Line.Level == event.LevelPrint || e.Line.Level == event.LevelInfo {
@@ -75,16 +74,14 @@ func (c *console) record(e Event) {
 	} else {
 		c.rest.add(e)
 	}
-	close(c.changed)
-	c.changed = make(chan struct{})
 }
 
-func (c *console) after(cursor int64) ([]Event, <-chan struct{}) {
+func (c *console) after(cursor int64) []Event {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	events := slices.Concat(c.prints.after(cursor), c.rest.after(cursor))
 	slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.cursor, b.cursor) })
-	return events, c.changed
+	return events
 }
 
 // page reads the events of a studio that belong to one log. With no cursor it begins at a playtest, or with none at the oldest.
@@ -99,8 +96,7 @@ func (c *console) page(source target.Source, query Query, start *Playtest, belon
 	}
 	c.mu.Unlock()
 
-	events, _ := c.after(page.Cursor)
-	for _, e := range events {
+	for _, e := range c.after(page.Cursor) {
 		inLog := e.StudioID == source.ID && belongs(e)
 		wanted := e.Kind == Printed && inLog &&
 			(query.Levels == nil || slices.Contains(query.Levels, e.Line.Level)) &&
@@ -159,21 +155,21 @@ func (c *console) begin(source target.Source, id string, log *run.GameLog) *Play
 	test := &Playtest{ID: id, Source: source, Began: time.Now()}
 	test.log.Store(log)
 	file := createLogFile(c.dir, test)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	test.cursor = c.cursor
-	c.files[test] = file
-	for _, old := range c.playtests {
-		if _, isOpen := c.files[old]; !isOpen && old.Source.ID == source.ID {
-			old.log.Store(nil)
+	c.mu.Update(func() {
+		test.cursor = c.cursor
+		c.files[test] = file
+		for _, old := range c.playtests {
+			if _, isOpen := c.files[old]; !isOpen && old.Source.ID == source.ID {
+				old.log.Store(nil)
+			}
 		}
-	}
-	if len(c.playtests) == keptPlaytests {
-		c.playtests[0].log.Store(nil)
-		c.playtests = c.playtests[1:]
-	}
-	c.playtests = append(c.playtests, test)
-	c.record(Event{Kind: Began, StudioID: source.ID, Playtest: test})
+		if len(c.playtests) == keptPlaytests {
+			c.playtests[0].log.Store(nil)
+			c.playtests = c.playtests[1:]
+		}
+		c.playtests = append(c.playtests, test)
+		c.record(Event{Kind: Began, StudioID: source.ID, Playtest: test})
+	})
 	return test
 }
 
@@ -186,19 +182,19 @@ func (c *console) add(studioID string, test *Playtest, line Line, dropped int) {
 	if test != nil {
 		line.Run = test.ID
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.files[test].write(line)
-	c.record(Event{StudioID: studioID, Playtest: test, Line: line, Dropped: dropped})
+	c.mu.Update(func() {
+		c.files[test].write(line)
+		c.record(Event{StudioID: studioID, Playtest: test, Line: line, Dropped: dropped})
+	})
 }
 
 func (c *console) end(test *Playtest, verdict event.SuiteEnd) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.files[test].close()
-	delete(c.files, test)
-	verdict.Run = test.ID
-	c.record(Event{Kind: Ended, Verdict: &verdict, StudioID: test.Source.ID, Playtest: test})
+	c.mu.Update(func() {
+		c.files[test].close()
+		delete(c.files, test)
+		verdict.Run = test.ID
+		c.record(Event{Kind: Ended, Verdict: &verdict, StudioID: test.Source.ID, Playtest: test})
+	})
 }
 
 func (c *console) close() {
@@ -208,8 +204,5 @@ func (c *console) close() {
 		file.close()
 	}
 	clear(c.files)
-	if c.changed != nil {
-		close(c.changed)
-		c.changed = nil
-	}
+	c.endWaits()
 }

@@ -9,11 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/state"
+	"github.com/rbxls/rbxls/testing/artifact"
 )
 
 const (
@@ -35,7 +35,7 @@ func createLogFile(projectDir string, test *Playtest) *logFile {
 	if err != nil || os.MkdirAll(dir.Path(logFolder), 0o777) != nil {
 		return nil
 	}
-	pruneLogs(dir.Path(logFolder))
+	artifact.KeepNewest(dir.Path(logFolder), keptLogs-1, func(old fs.FileInfo) bool { return !old.IsDir() && filepath.Ext(old.Name()) == ".log" })
 	name := fmt.Sprintf("%.6x.log", sha256.Sum256([]byte(test.ID)))
 	file, err := os.OpenFile(dir.Path(logFolder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil || errors.Is(err, fs.ErrExist) {
@@ -45,20 +45,6 @@ func createLogFile(projectDir string, test *Playtest) *logFile {
 		return nil
 	}
 	return &logFile{file: file}
-}
-
-func pruneLogs(dir string) {
-	entries, _ := os.ReadDir(dir)
-	var logs []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == ".log" {
-			logs = append(logs, info)
-		}
-	}
-	slices.SortFunc(logs, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-	for _, old := range logs[:max(0, len(logs)+1-keptLogs)] {
-		_ = os.Remove(filepath.Join(dir, old.Name())) // the next playtest tries again
-	}
 }
 
 func (l *logFile) write(line Line) {

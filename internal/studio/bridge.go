@@ -15,8 +15,8 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/cond"
 	"github.com/rbxls/rbxls/internal/home"
-	"github.com/rbxls/rbxls/internal/studio/cond"
 	"github.com/rbxls/rbxls/internal/studio/hub"
 	"github.com/rbxls/rbxls/internal/studio/wire"
 )

@@ -132,7 +132,7 @@ func (k *keeper) about() artifact.About {
 		if engine.Strict || s.config.Strict {
 			flag("strict", engine.Strict)
 		}
-		if s.options.Policy.FailOnWarnings {
+		if s.options.FailOnWarnings {
 			flag("warnings", "fail")
 		} else if s.config.Warnings == "fail" {
 			flag("warnings", "show")

@@ -191,7 +191,7 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, ev
 	adjusted := make(chan *snapshot, 1)
 	w.loaded = &r.state
 	w.adjust = func(s *snapshot) error {
-		probe.WarningsFail = s.options.Policy.FailOnWarnings
+		probe.WarningsFail = s.options.FailOnWarnings
 		s.options.Engine.Probe = probe
 		c.fold(s, request.Rerun, needed)
 		adjusted <- s

@@ -16,13 +16,6 @@ import (
 // NoPlace, as Settings.Place, runs the project by itself.
 const NoPlace = "none"
 
-// PlaceFile returns the absolute path of the saved place that simulated runs
-// put the project into. It need not exist.
-func (w *Workspace) PlaceFile() (string, error) {
-	defaults, err := config.Load(w.dir)
-	return w.Abs(placeOf(defaults)), err
-}
-
 func placeOf(defaults config.Config) string { return cmp.Or(defaults.Place, place.DefaultFile) }
 
 // addSavedPlace puts a run's tree into the saved place that applies, if one does.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rbxls/rbxls/internal/atomicfile"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/event"
@@ -129,16 +130,9 @@ func (w *Workspace) SaveScenario(name, source string) (scenario.Scenario, error)
 	if err != nil {
 		return saved, err
 	}
-	file, err := os.OpenFile(w.Abs(saved.File), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	err = atomicfile.Create(w.Abs(saved.File), []byte(source), 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return saved, &diag.Diagnostic{File: saved.File, Message: "already exists", Fix: "Choose another name, or delete that file first."}
-	} else if err != nil {
-		return saved, err
-	}
-	_, err = file.WriteString(source)
-	err = errors.Join(err, file.Close())
-	if err != nil {
-		_ = os.Remove(file.Name()) // half a scenario would only fail
 	}
 	return saved, err
 }

@@ -68,31 +68,28 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		return nil, err
 	}
 	loaded = project.AsPlace(loaded)
-	placeID := cmp.Or(defaults.PlaceID, loaded.Settings.PlaceID)
 	on, err := w.target(cmp.Or(settings.On, defaults.On, defaultTarget), settings, places{projectFile: w.projectFile, game: loaded.Settings, defaults: defaults})
 	if err != nil {
 		return nil, err
 	}
 
 	options := run.Options{
-		Place:        loaded.Root,
-		Absent:       loaded.Absent,
-		Warnings:     loaded.Warnings,
-		Dependencies: w.submodules(),
-		Target:       on,
-		Baselines:    run.Baselines{Dir: w.dir, Update: settings.Update},
-		Timeout:      cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultTimeout),
-		Jobs:         cmp.Or(settings.Jobs, defaults.Jobs),
-		Policy: run.Policy{
-			FailOnWarnings: cmp.Or(settings.Warnings, defaults.Warnings) == "fail",
-		},
+		Place:          loaded.Root,
+		Absent:         loaded.Absent,
+		Warnings:       loaded.Warnings,
+		Dependencies:   w.submodules(),
+		Target:         on,
+		Baselines:      run.Baselines{Dir: w.dir, Update: settings.Update},
+		Timeout:        cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultTimeout),
+		Jobs:           cmp.Or(settings.Jobs, defaults.Jobs),
+		FailOnWarnings: cmp.Or(settings.Warnings, defaults.Warnings) == "fail",
 		Engine: target.Engine{
 			Seed:    *cmp.Or(settings.Seed, defaults.Seed, new(int64)),
 			Signals: cmp.Or(settings.Signals, defaults.Signals),
 			Strict:  *cmp.Or(settings.Strict, &defaults.Strict),
 			Allow:   defaults.Allow,
 			GameID:  cmp.Or(defaults.GameID, loaded.Settings.GameID),
-			PlaceID: placeID,
+			PlaceID: cmp.Or(defaults.PlaceID, loaded.Settings.PlaceID),
 		},
 	}
 	options.ScenarioTimeout = cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultScenarioTimeout)

@@ -67,17 +67,6 @@ func (s *Sync) Close() {
 	_ = s.bridge.Close() // what it could not send has no one to go to
 }
 
-// SyncNow is Sync, Now and Close, for a caller that does not stay. One that does should
-// hold a Sync, whose Now also tells what went out by itself between two calls.
-func (w *Workspace) SyncNow(ctx context.Context, bridge studio.Options) (live.Result, error) {
-	running, err := w.Sync(SyncRequest{Bridge: bridge})
-	if err != nil {
-		return live.Result{}, err
-	}
-	defer running.Close()
-	return running.Now(ctx)
-}
-
 // IsPaired reports whether the project has ever synced with a place.
 func (w *Workspace) IsPaired() bool { return live.IsPaired(w.projectFile) }
 

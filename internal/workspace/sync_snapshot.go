@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/rbxls/rbxls/internal/atomicfile"
+	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
@@ -25,7 +26,7 @@ type Saved struct {
 
 // SnapshotRequest says where to save Studio's place.
 type SnapshotRequest struct {
-	Output string // as it was typed; empty for PlaceFile
+	Output string // as it was typed; empty for the place that simulated runs use
 	Bridge studio.Options
 	// Yes replaces a place that has terrain without asking.
 	Yes bool
@@ -89,10 +90,11 @@ func (w *Workspace) snapshotPath(request SnapshotRequest) (string, error) {
 	if output.Path != "" {
 		return w.absolute(output.Path), CheckOutput(w, output)
 	}
-	path, err := w.PlaceFile()
+	defaults, err := config.Load(w.dir)
 	if err != nil {
 		return "", err
 	}
+	path := w.Abs(placeOf(defaults))
 	if err := w.mayWrite(path, request.Ask); err != nil {
 		return "", err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/locate"
@@ -42,13 +43,10 @@ func (w *Workspace) findTestFiles(selection run.Selection, dependencies []string
 			}
 		}
 	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		search(".")
-	}()
+	var searching sync.WaitGroup
+	searching.Go(func() { search(".") })
 	return func() []string {
-		<-done
+		searching.Wait()
 		return files
 	}
 }

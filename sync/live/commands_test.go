@@ -163,7 +163,10 @@ func TestOneCallSyncsAndSaysWhatChanged(t *testing.T) {
 	project, err := workspace.Open(workspace.Options{Project: r.dir})
 	check(t, err)
 	for _, want := range []string{"[created ReplicatedStorage.Game and 1 descendant]", "[changed ReplicatedStorage.Game.a]", "[]"} {
-		result, err := project.SyncNow(studiotest.Context(t), r.machine.Options())
+		running, err := project.Sync(workspace.SyncRequest{Bridge: r.machine.Options()})
+		check(t, err)
+		result, err := running.Now(studiotest.Context(t))
+		running.Close()
 		check(t, err)
 		equal(t, fmt.Sprint(result.Changes), want)
 		r.write("a.luau", "two")

@@ -7,9 +7,9 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"github.com/rbxls/rbxls/internal/cond"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/internal/studio/cond"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/watch"
 )

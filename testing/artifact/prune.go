@@ -1,12 +1,11 @@
 package artifact
 
 import (
-	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
 )
 
 // Kept is how many runs Prune leaves.
@@ -19,19 +18,21 @@ var folderName = regexp.MustCompile(`^\d{8}-\d{6}-[a-z0-9]{12}$`)
 // Prune removes all but the newest runs in dir. It touches only folders that are
 // named as Keep names them, and what it cannot remove stays.
 func Prune(dir string) {
-	type run struct {
-		name    string
-		written time.Time // names are exact only to the second
-	}
-	var runs []run
+	KeepNewest(dir, Kept, func(entry fs.FileInfo) bool { return entry.IsDir() && folderName.MatchString(entry.Name()) })
+}
+
+// KeepNewest removes all but the last count to be written of the entries in dir that match.
+func KeepNewest(dir string, count int, matches func(fs.FileInfo) bool) {
+	var found []fs.FileInfo
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && entry.IsDir() && folderName.MatchString(entry.Name()) {
-			runs = append(runs, run{entry.Name(), info.ModTime()})
+		if info, err := entry.Info(); err == nil && matches(info) {
+			found = append(found, info)
 		}
 	}
-	slices.SortFunc(runs, func(a, b run) int { return cmp.Or(a.written.Compare(b.written), cmp.Compare(a.name, b.name)) })
-	for _, old := range runs[:max(0, len(runs)-Kept)] {
-		_ = os.RemoveAll(filepath.Join(dir, old.name))
+	// By time, since a run's name is exact only to the second.
+	slices.SortStableFunc(found, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, old := range found[:max(0, len(found)-count)] {
+		_ = os.RemoveAll(filepath.Join(dir, old.Name())) // the next call tries again
 	}
 }

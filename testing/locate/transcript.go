@@ -4,7 +4,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/testing/event"
+)
+
+const (
+	stackBegin = "Stack Begin"
+	stackEnd   = "Stack End"
 )
 
 var (
@@ -23,9 +29,53 @@ var (
 // Transcript locates text copied from Studio's Output window or read from one
 // of its log files. The window gives no levels, so there an entry counts as an
 // error when a stack follows it or it begins with `chunk:line:`.
-func (l *Locator) Transcript(text string) []event.Log {
-	var located []event.Log
-	console := l.Console(func(entry event.Log) { located = append(located, entry) })
+func (l *Locator) Transcript(text string) (located []event.Log) {
+	causes := l.Causes()
+	for rest := l.scriptEntries(text); len(rest) > 0; {
+		entry := rest[0]
+		rest = rest[1:]
+		raised := callstack.Error{Message: entry.Message}
+		var found event.Error
+		switch entry.Level {
+		case event.LevelError:
+			raised.Stack, rest = cutStack(rest)
+			found = causes.Error(raised)
+		case event.LevelWarn:
+			raised.Stack, rest = cutStack(rest)
+			found = l.Error(raised)
+		default:
+			found.Message = l.Rewrite(raised)
+		}
+		entry.Message = found.Message
+		entry.Stack = found.Stack
+		if found.File != "" {
+			entry.File, entry.Line = found.File, found.Line
+		}
+		located = append(located, entry)
+	}
+	return located
+}
+
+// cutStack takes a stack off the front of the entries, where each of its lines is an entry of its own.
+func cutStack(entries []event.Log) (stack callstack.Stack, rest []event.Log) {
+	if len(entries) == 0 || entries[0].Message != stackBegin {
+		return nil, entries
+	}
+	for rest = entries[1:]; len(rest) > 0; rest = rest[1:] {
+		if rest[0].Message == stackEnd {
+			return stack, rest[1:]
+		}
+		frame, isFrame := callstack.ParseFrame(rest[0].Message)
+		if !isFrame || !strings.HasPrefix(rest[0].Message, "Script '") {
+			break
+		}
+		stack = append(stack, frame)
+	}
+	return stack, rest
+}
+
+// scriptEntries returns the entries that scripts logged, each with its level.
+func (l *Locator) scriptEntries(text string) (kept []event.Log) {
 	entries := l.splitEntries(text)
 	for i, entry := range entries {
 		if entry.Level == event.LevelPrint {
@@ -38,11 +88,10 @@ func (l *Locator) Transcript(text string) []event.Log {
 			}
 		}
 		if entry.Level != "" {
-			console.Add(entry)
+			kept = append(kept, entry)
 		}
 	}
-	console.Flush()
-	return located
+	return kept
 }
 
 // splitEntries strips what the window or the log file wrote around each message.

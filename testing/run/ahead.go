@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/cond"
 	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
@@ -25,7 +26,7 @@ func startAhead(ctx context.Context, launches []launch, options Options) (stop f
 	ctx, cancel := context.WithCancel(ctx)
 	waiting := make(chan launch, len(launches))
 	for i := range launches {
-		launches[i].buffer = &buffer{more: make(chan struct{}, 1)}
+		launches[i].buffer = &buffer{mutex: cond.New(nil)}
 		waiting <- launches[i]
 	}
 	close(waiting)
@@ -47,9 +48,7 @@ func startAhead(ctx context.Context, launches []launch, options Options) (stop f
 
 // buffer is a target.Listener whose lines can be passed on to another as they come.
 type buffer struct {
-	more chan struct{}
-
-	mutex             sync.Mutex
+	mutex             *cond.Mutex
 	held              []func(*relay)
 	heldLogs, dropped int
 	ended             bool
@@ -59,27 +58,17 @@ type buffer struct {
 
 func (b *buffer) record(run func() (target.Summary, error)) {
 	var summary target.Summary
-	b.change(func() { b.hold(func(*relay) {}) }) // for the time at which it began
+	b.mutex.Update(func() { b.hold(func(*relay) {}) }) // for the time at which it began
 	err := contain.Panic(func() (err error) {
 		summary, err = run()
 		return err
 	})
-	b.change(func() {
+	b.mutex.Update(func() {
 		b.hold(func(*relay) {})
 		b.ended = true
 		b.summary = summary
 		b.err = err
 	})
-}
-
-func (b *buffer) change(change func()) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	change()
-	select {
-	case b.more <- struct{}{}:
-	default:
-	}
 }
 
 func (b *buffer) hold(send func(*relay)) {
@@ -97,7 +86,7 @@ func (b *buffer) hold(send func(*relay)) {
 
 // Log implements target.Listener.
 func (b *buffer) Log(line target.Log) {
-	b.change(func() {
+	b.mutex.Update(func() {
 		b.heldLogs++
 		if b.heldLogs > maxHeldLogs {
 			b.dropped++
@@ -109,12 +98,12 @@ func (b *buffer) Log(line target.Log) {
 
 // Emit implements target.Listener.
 func (b *buffer) Emit(text string) {
-	b.change(func() { b.hold(func(to *relay) { to.Emit(text) }) })
+	b.mutex.Update(func() { b.hold(func(to *relay) { to.Emit(text) }) })
 }
 
 // Saw implements target.Listener.
 func (b *buffer) Saw(state target.State) {
-	b.change(func() { b.hold(func(to *relay) { to.Saw(state) }) })
+	b.mutex.Update(func() { b.hold(func(to *relay) { to.Saw(state) }) })
 }
 
 // At implements target.Listener. A parallel target is never late.
@@ -122,19 +111,19 @@ func (*buffer) At(time.Time) {}
 
 // replay returns once the job has ended and all of its output has been passed on.
 func (b *buffer) replay(to *relay) (target.Summary, error) {
-	for {
-		<-b.more
-		b.mutex.Lock()
-		held := b.held
-		ended := b.ended
+	var held []func(*relay)
+	ended := false
+	take := func() bool {
+		held = b.held
+		ended = b.ended
 		b.held = nil
 		b.heldLogs = 0
-		b.mutex.Unlock()
+		return len(held) > 0
+	}
+	for !ended && b.mutex.Await(context.Background(), take) {
 		for _, send := range held {
 			send(to)
 		}
-		if ended {
-			return b.summary, b.err
-		}
 	}
+	return b.summary, b.err
 }

@@ -37,7 +37,7 @@ func withoutRuntime(e callstack.Error) callstack.Error {
 	e.Stack = e.Stack[:min(len(e.Stack), callstack.MaxFrames)]
 	if strings.Contains(e.Message, runtimeChunk) {
 		lines := strings.SplitAfter(e.Message, "\n")
-		kept := slices.DeleteFunc(lines[1:], func(line string) bool { return isRuntimeChunk(strings.TrimSpace(line)) })
+		kept := slices.DeleteFunc(lines[1:], func(line string) bool { return IsRuntimeScript(strings.TrimSpace(line)) })
 		e.Message = lines[0] + strings.Join(kept, "")
 	}
 	if e.Cause != nil {

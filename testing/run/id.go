@@ -88,6 +88,17 @@ func Contains(outer, inner string) bool {
 	return inner == outer || strings.HasPrefix(inner, outer+idSeparator)
 }
 
+// Enclosing returns the id of a test's file, then that of each block around it, and last its own.
+func Enclosing(id string) (ids []string) {
+	end := 0
+	for part := range strings.SplitSeq(id, idSeparator) {
+		end += len(part)
+		ids = append(ids, id[:end])
+		end += len(idSeparator)
+	}
+	return ids
+}
+
 // IsScriptCase reports whether an id is that of a runner script, which is a case when it fails.
 func IsScriptCase(id string) bool { return !strings.Contains(id, idSeparator) && !isJestFile(id) }
 

@@ -52,7 +52,7 @@ func (o Options) statusOf(line target.Log) event.Status {
 
 // failsOnWarning reports whether a line is a warning from the game, or a note of lost data, that the user wants to fail the run.
 func (o Options) failsOnWarning(line target.Log) bool {
-	if !o.Policy.FailOnWarnings || line.Level != event.LevelWarn || line.Kind != "" && line.Kind != target.KindNote {
+	if !o.FailOnWarnings || line.Level != event.LevelWarn || line.Kind != "" && line.Kind != target.KindNote {
 		return false
 	}
 	wait, isWait := longWaitIn(line)

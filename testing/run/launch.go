@@ -32,7 +32,8 @@ var mainModule = []string{runtimeService, runtimeName, "Main"}
 // scriptFolder holds the user's modules that the project does not.
 var scriptFolder = addressByName(runtimeService, runtimeName+"-scripts")
 
-func isRuntimeChunk(chunk string) bool {
+// IsRuntimeScript reports whether a script, by its full name or its chunk's, is part of the built-in runner.
+func IsRuntimeScript(chunk string) bool {
 	return strings.HasPrefix(chunk, runtimeChunk) || strings.Contains(chunk, pluginChunk)
 }
 

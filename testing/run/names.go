@@ -5,9 +5,6 @@ import "strings"
 // MainScript is the full name of the module that starts every run of specs.
 const MainScript = runtimeChunk + "Main"
 
-// IsRuntimeScript reports whether a script, by its full name, is part of the built-in runner.
-func IsRuntimeScript(fullName string) bool { return isRuntimeChunk(fullName) }
-
 // HasTestName reports whether a module, by its full name, is one that TestEZ or Jest would take for a test.
 func HasTestName(fullName string) bool {
 	return strings.HasSuffix(fullName, specSuffix) || strings.HasSuffix(fullName, ".test") || strings.Contains(fullName, ".__tests__.")

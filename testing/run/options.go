@@ -41,7 +41,8 @@ type Options struct {
 	Timeout, ScenarioTimeout time.Duration
 	Stubs                    *Script // nil for none
 	Baselines                Baselines
-	Policy                   Policy
+	// FailOnWarnings makes a warning from the game count as an error.
+	FailOnWarnings bool
 	// Jobs is how many worlds may run at once. With 0, specs share one world.
 	Jobs int
 }

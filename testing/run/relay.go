@@ -37,7 +37,7 @@ type relay struct {
 
 // lookIn sets the place whose scripts the target will name.
 func (r *relay) lookIn(place *tree.Instance, options Options) {
-	r.locator = locate.New(place, locate.Options{Dependencies: options.Dependencies, Hidden: isRuntimeChunk})
+	r.locator = locate.New(place, locate.Options{Dependencies: options.Dependencies, Hidden: IsRuntimeScript})
 	r.causes = r.locator.Causes()
 	r.place = place
 }
@@ -45,10 +45,8 @@ func (r *relay) lookIn(place *tree.Instance, options Options) {
 // run runs the launch, and returns what the target did not simulate.
 func (r *relay) run(ctx context.Context, l launch, options Options) ([]string, error) {
 	r.lookIn(l.place, options)
-	var (
-		summary target.Summary
-		err     error
-	)
+	var summary target.Summary
+	var err error
 	if l.buffer != nil {
 		summary, err = l.buffer.replay(r)
 	} else {

@@ -38,9 +38,7 @@ func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario
 	if options.Stubs != nil {
 		var at address
 		request.Place, at = mountModule(request.Place, *options.Stubs, event.Server)
-		for _, step := range at {
-			request.Stubs = append(request.Stubs, step.Name)
-		}
+		request.Stubs = at.names()
 	}
 	locator := scenarioLocator(request.Place, scenarios, options.Dependencies)
 
@@ -106,7 +104,7 @@ func scenarioLocator(place *tree.Instance, scenarios []scenario.Scenario, depend
 			Name: s.File, Class: "ModuleScript", Properties: map[string]any{"Source": s.Source}, Origin: tree.Origin{File: s.File},
 		})
 	}
-	isOurs := func(chunk string) bool { return chunk == worldapi.WorldChunk || isRuntimeChunk(chunk) }
+	isOurs := func(chunk string) bool { return chunk == worldapi.WorldChunk || IsRuntimeScript(chunk) }
 	return locate.New(&known, locate.Options{Dependencies: dependencies, Hidden: isOurs})
 }
 

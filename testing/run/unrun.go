@@ -238,10 +238,6 @@ func (t *testRun) emptySpecs() (empty []unrun) {
 	return empty
 }
 
-func acceptUnrun(file string) string {
-	return fmt.Sprintf(" If it is not meant to run here, add %q to allow in rbxls.toml.", "NotRun:"+file)
-}
-
 func hasHooks(source string) bool {
 	return containsAny(source, []string{"beforeAll", "afterAll", "beforeEach", "afterEach"})
 }
@@ -279,7 +275,8 @@ func (t *testRun) filesOutsideTheProject() (missed []unrun) {
 		case strings.EqualFold(top, project.ScenarioFolder):
 			missed = append(missed, unrun{file, "the folder of scenarios must be spelt " + project.ScenarioFolder, "Rename the folder."})
 		default:
-			missed = append(missed, unrun{file, "the project file does not include it", includeSpec + acceptUnrun(file)})
+			orAllow := fmt.Sprintf(" If it is not meant to run here, add %q to allow in rbxls.toml.", "NotRun:"+file)
+			missed = append(missed, unrun{file, "the project file does not include it", includeSpec + orAllow})
 		}
 	}
 	return missed

@@ -12,12 +12,6 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// Policy is the part of a verdict that the user chooses.
-type Policy struct {
-	// FailOnWarnings makes a warning from the game count as an error.
-	FailOnWarnings bool
-}
-
 // verdict is the one rule for how a run ends, whatever began it and wherever it ran. It passes only
 // when its body returned no error, nothing failed or was unsupported, and not all of it was skipped.
 // It returns the body's error, or else its own.

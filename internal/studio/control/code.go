@@ -61,9 +61,3 @@ func Eval(ctx context.Context, call Caller, source, request string) (reply strin
 	}
 	return reply, err
 }
-
-// Stats reads the Stats service. What a DataModel does not offer is left out.
-func Stats(ctx context.Context, call Caller) (stats map[string]float64, err error) {
-	err = call(ctx, "stats.read", nil, &stats)
-	return stats, err
-}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rbxls/rbxls/internal/cond"
 	"github.com/rbxls/rbxls/internal/studio"
-	"github.com/rbxls/rbxls/internal/studio/cond"
 	"github.com/rbxls/rbxls/testing/event"
 )
 

@@ -143,7 +143,7 @@ func (c *Target) verdict(task cloud.Task, result taskResult) error {
 	case result.Finished:
 		return nil
 	case task.State == cloud.Complete, task.Error.Code == cloud.DeadlineExceeded:
-		return target.TimedOut("the run did not end in the 5 minutes that Open Cloud allows\n  target.Look for a test that never ends, or split the run with --shard.")
+		return target.TimedOut("the run did not end in the 5 minutes that Open Cloud allows\n  Look for a test that never ends, or split the run with --shard.")
 	case task.Error.Code == cloud.OutputTooLarge:
 		return errors.New("the results are more than the 4 MB that Open Cloud returns" + split)
 	case task.State == cloud.Cancelled:

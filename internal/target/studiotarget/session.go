@@ -230,7 +230,7 @@ func (s *Session) Stats(ctx context.Context, side event.Side, player string) (ta
 	return withTimeout(ctx, replyTimeout, func(ctx context.Context) (stats target.Stats, err error) {
 		call, err := s.window.Side(ctx, side, player)
 		if err == nil {
-			stats.Figures, err = control.Stats(ctx, call)
+			err = call(ctx, "stats.read", nil, &stats.Figures)
 		}
 		return stats, err
 	})

@@ -1,5 +1,5 @@
 --!strict
--- The body of both text reporters.
+-- Makes a reporter that prints the tree of results, without the statuses that it is to hide.
 
 local TestService = game:GetService("TestService")
 
@@ -9,7 +9,7 @@ local function byPhrase(a: TestResults.Node, b: TestResults.Node): boolean
 	return string.lower(a.planNode.phrase) < string.lower(b.planNode.phrase)
 end
 
-return function(results: TestResults.Results, hidden: { [string?]: boolean })
+local function printTree(results: TestResults.Results, hidden: { [string?]: boolean })
 	local lines = { "Test results:" }
 	local function add(nodes: { TestResults.Node }, level: number)
 		local sorted = table.clone(nodes)
@@ -28,4 +28,12 @@ return function(results: TestResults.Results, hidden: { [string?]: boolean })
 	for _, message in results.errors do
 		TestService:Error(message)
 	end
+end
+
+return function(hidden: { [string?]: boolean }): { report: (TestResults.Results) -> () }
+	return {
+		report = function(results: TestResults.Results)
+			printTree(results, hidden)
+		end,
+	}
 end
