@@ -8,23 +8,16 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // These are the host's functions that give errors and stacks to a job.
 
 // frameList returns frames as plain tables. The job sends them on as JSON, which callstack reads.
 func (h *host) frameList(frames []callstack.Frame) vm.Value {
-	list := h.world.VM.NewTable(len(frames), 0)
-	for _, frame := range frames {
-		entry := h.world.VM.NewTable(0, 5)
-		entry.SetField("chunk", vm.String(frame.Chunk))
-		entry.SetField("line", vm.Number(float64(frame.Line)))
-		entry.SetField("function", vm.String(frame.Function))
-		entry.SetField("file", vm.String(frame.File))
-		entry.SetField("name", vm.String(frame.Name))
-		list.Append(entry.Value())
-	}
-	return list.Value()
+	return member.ArrayOf(h.world, frames, func(f callstack.Frame) any {
+		return member.Dictionary(h.world, "chunk", f.Chunk, "line", f.Line, "function", f.Function, "file", f.File, "name", f.Name)
+	})
 }
 
 // stack takes a thread, or a level of the running one.
@@ -83,10 +76,8 @@ func (h *host) waits(t *vm.Thread) vm.Result {
 	list := h.world.VM.NewTable(0, 0)
 	for _, wait := range h.world.OpenWaits() {
 		if isCalledByMarkedScript(wait.Stack, t.CheckString(1)) && !h.world.Options.Allow.Has(allow.Wait(wait.Name)) {
-			entry := h.world.VM.NewTable(0, 2)
-			entry.SetField("message", vm.String(EndlessWait(wait.Parent.FullName(), wait.Name)+"\n"+HowToAllowWait(wait.Name)))
-			entry.SetField("stack", h.frameList(engine.Frames(wait.Stack)))
-			list.Append(entry.Value())
+			message := EndlessWait(wait.Parent.FullName(), wait.Name) + "\n" + HowToAllowWait(wait.Name)
+			list.Append(member.Dictionary(h.world, "message", message, "stack", h.frameList(engine.Frames(wait.Stack))))
 		}
 	}
 	return t.Return(list.Value())

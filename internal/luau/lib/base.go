@@ -16,7 +16,7 @@ func openBase(v *vm.VM, builtins *vm.Table, output func(*vm.Thread)) {
 	for kind := range kindNames {
 		kindNames[kind] = v.Intern(vm.Kind(kind).String())
 	}
-	functions{
+	Functions{
 		{"assert", assert},
 		{"error", raiseError},
 		{"gcinfo", func(t *vm.Thread) vm.Result { return t.Give(vm.Int(v.MemoryInUse() >> 10)) }},
@@ -43,7 +43,7 @@ func openBase(v *vm.VM, builtins *vm.Table, output func(*vm.Thread)) {
 		{"typeof", func(t *vm.Thread) vm.Result { return t.Give(v.TypeOf(t.CheckAny(1))) }},
 		{"unpack", tableUnpack},
 		{"xpcall", vm.XPCall},
-	}.addTo(v, builtins)
+	}.AddTo(v, builtins)
 	builtins.SetField("next", next)
 	builtins.SetField("_VERSION", vm.String("Luau"))
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
-var bitFunctions = functions{
+var bitFunctions = Functions{
 	{"arshift", shifting(func(x uint32, by int) uint32 {
 		if by < 0 {
 			return x << -by

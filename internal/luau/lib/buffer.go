@@ -9,7 +9,7 @@ import (
 
 var littleEndian = binary.LittleEndian
 
-var bufferFunctions = functions{
+var bufferFunctions = Functions{
 	{"copy", bufferCopy},
 	{"create", bufferCreate},
 	{"fill", bufferFill},

@@ -2,7 +2,7 @@ package lib
 
 import "github.com/rbxls/rbxls/internal/luau/vm"
 
-var coroutineFunctions = functions{
+var coroutineFunctions = Functions{
 	{"close", coroutineClose},
 	{"create", func(t *vm.Thread) vm.Result { return t.Give(newCoroutine(t).Value()) }},
 	{"isyieldable", func(t *vm.Thread) vm.Result { return t.Give(vm.Bool(t.CanYield())) }},

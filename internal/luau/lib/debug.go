@@ -6,7 +6,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
-var debugFunctions = functions{
+var debugFunctions = Functions{
 	{"info", debugInfo},
 	{"traceback", debugTraceback},
 }

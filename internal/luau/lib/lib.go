@@ -46,22 +46,21 @@ func Open(v *vm.VM, options Options) *vm.Table {
 	return builtins
 }
 
-type functions []struct {
-	name string
-	call vm.NativeFunc
+// Functions is a library in the making, in a fixed order so that pairs repeats.
+type Functions []struct {
+	Name string
+	Call vm.NativeFunc
 }
 
-func (list functions) addTo(v *vm.VM, table *vm.Table) {
+// AddTo puts the functions in a table, and returns it.
+func (list Functions) AddTo(v *vm.VM, table *vm.Table) *vm.Table {
 	for _, f := range list {
-		table.SetField(f.name, v.NewFunction(f.name, f.call))
+		table.SetField(f.Name, v.NewFunction(f.Name, f.Call))
 	}
+	return table
 }
 
-func newLibrary(v *vm.VM, list functions) *vm.Table {
-	library := v.NewTable(0, len(list))
-	list.addTo(v, library)
-	return library
-}
+func newLibrary(v *vm.VM, list Functions) *vm.Table { return list.AddTo(v, v.NewTable(0, len(list))) }
 
 func checkArg(t *vm.Thread, holds bool, n int, problem string) {
 	if !holds {

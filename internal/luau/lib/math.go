@@ -11,7 +11,7 @@ const radiansPerDegree = float64(math.Pi) / 180
 
 // A product is converted before it is added to, here and in the files beside
 // this one, to keep Go from fusing the two on the processors that can.
-var mathFunctions = functions{
+var mathFunctions = Functions{
 	{"abs", unary(math.Abs)},
 	{"acos", unary(number.Acos)},
 	{"asin", unary(number.Asin)},
@@ -60,10 +60,10 @@ var mathFunctions = functions{
 
 func openMath(v *vm.VM, generator func(*vm.Thread) *Generator) *vm.Table {
 	library := newLibrary(v, mathFunctions)
-	functions{
+	Functions{
 		{"random", func(t *vm.Thread) vm.Result { return generator(t).draw(t) }},
 		{"randomseed", func(t *vm.Thread) vm.Result { return generator(t).reseed(t) }},
-	}.addTo(v, library)
+	}.AddTo(v, library)
 	for _, constant := range []struct {
 		name  string
 		value float64

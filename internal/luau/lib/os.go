@@ -10,7 +10,7 @@ import (
 )
 
 func openOS(v *vm.VM, options Options) *vm.Table {
-	return newLibrary(v, functions{
+	return newLibrary(v, Functions{
 		{"clock", func(t *vm.Thread) vm.Result { return giveNumber(t, options.Clock()) }},
 		{"date", func(t *vm.Thread) vm.Result { return osDate(t, options.Now()) }},
 		{"difftime", func(t *vm.Thread) vm.Result {

@@ -20,10 +20,17 @@ func NewGenerator(seed int64) *Generator {
 	return &Generator{(pcgIncrement+uint64(seed))*pcgMultiplier + pcgIncrement}
 }
 
-func (g *Generator) next() uint64 {
+// Next returns 32 random bits.
+func (g *Generator) Next() uint64 {
 	state := g.state
 	g.state = state*pcgMultiplier + pcgIncrement
 	return uint64(bits.RotateLeft32(uint32((state>>18^state)>>27), -int(state>>59)))
+}
+
+// Fraction returns a number from 0 to 1.
+func (g *Generator) Fraction() float64 {
+	low := g.Next()
+	return float64(float64(g.Next()<<32|low) / (1 << 64))
 }
 
 func (g *Generator) reseed(t *vm.Thread) vm.Result {
@@ -35,8 +42,7 @@ func (g *Generator) draw(t *vm.Thread) vm.Result {
 	low, high := 1, 0
 	switch t.ArgCount() {
 	case 0:
-		lowBits := g.next()
-		return giveNumber(t, float64(g.next()<<32|lowBits)/(1<<64))
+		return giveNumber(t, g.Fraction())
 	case 1:
 		high = t.CheckInt(1)
 	case 2:
@@ -46,5 +52,5 @@ func (g *Generator) draw(t *vm.Thread) vm.Result {
 	}
 	checkArg(t, low <= high, t.ArgCount(), "interval is empty")
 	checkArg(t, high-low < math.MaxUint32, 2, "interval is too large")
-	return t.Give(vm.Int(low + int(uint64(high-low+1)*g.next()>>32)))
+	return t.Give(vm.Int(low + int(uint64(high-low+1)*g.Next()>>32)))
 }

@@ -9,7 +9,7 @@ import (
 
 func openString(v *vm.VM) *vm.Table {
 	search := &searcher{}
-	library := newLibrary(v, functions{
+	library := newLibrary(v, Functions{
 		{"byte", stringByte},
 		{"char", stringChar},
 		{"find", search.find},

@@ -2,7 +2,7 @@ package lib
 
 import "github.com/rbxls/rbxls/internal/luau/vm"
 
-var tableFunctions = functions{
+var tableFunctions = Functions{
 	{"clear", tableClear},
 	{"clone", func(t *vm.Thread) vm.Result { return t.Give(checkUnprotected(t).Clone().Value()) }},
 	{"concat", tableConcat},

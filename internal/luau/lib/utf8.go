@@ -12,7 +12,7 @@ import (
 
 func openUTF8(v *vm.VM) *vm.Table {
 	step := v.NewFunction("", nextCodePoint)
-	library := newLibrary(v, functions{
+	library := newLibrary(v, Functions{
 		{"char", utf8Char},
 		{"codepoint", utf8CodePoint},
 		{"codes", func(t *vm.Thread) vm.Result { return t.Return(step, vm.String(t.CheckString(1)), vm.Int(0)) }},

@@ -9,7 +9,7 @@ import (
 
 type vector [3]float32
 
-var vectorFunctions = functions{
+var vectorFunctions = Functions{
 	{"abs", eachAxis(math.Abs)},
 	{"angle", vectorAngle},
 	{"ceil", eachAxis(math.Ceil)},
@@ -42,7 +42,7 @@ func openVector(v *vm.VM) *vm.Table {
 	library.SetField("zero", vm.Vector(0, 0, 0))
 	library.SetField("one", vm.Vector(1, 1, 1))
 	// The VM reads x, y and z itself.
-	v.SetKindMetatable(vm.KindVector, newLibrary(v, functions{{"__index", func(t *vm.Thread) vm.Result {
+	v.SetKindMetatable(vm.KindVector, newLibrary(v, Functions{{"__index", func(t *vm.Thread) vm.Result {
 		checkVector(t, 1)
 		return t.Throw(vm.String(t.Where(1) + "attempt to index vector with '" + t.CheckString(2) + "'"))
 	}}}))

@@ -6,20 +6,6 @@ func Inspect(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
 		return
 	}
-	if _, isExpr := node.(Expr); isExpr {
-		inspectExpr(node, visit)
-	} else {
-		inspectStat(node, visit)
-	}
-}
-
-func inspectAll[N Node](visit func(Node) bool, nodes ...N) {
-	for _, node := range nodes {
-		Inspect(node, visit)
-	}
-}
-
-func inspectExpr(node Node, visit func(Node) bool) {
 	switch n := node.(type) {
 	case *InterpolatedExpr:
 		inspectAll(visit, n.Exprs...)
@@ -48,11 +34,6 @@ func inspectExpr(node Node, visit func(Node) bool) {
 		inspectAll(visit, n.Condition, n.Then, n.Else)
 	case *BadExpr:
 		inspectAll(visit, n.Parts...)
-	}
-}
-
-func inspectStat(node Node, visit func(Node) bool) {
-	switch n := node.(type) {
 	case *Block:
 		inspectAll(visit, n.Stats...)
 	case *LocalStat:
@@ -83,5 +64,11 @@ func inspectStat(node Node, visit func(Node) bool) {
 		inspectAll(visit, n.Values...)
 	case *BadStat:
 		inspectAll(visit, n.Parts...)
+	}
+}
+
+func inspectAll[N Node](visit func(Node) bool, nodes ...N) {
+	for _, node := range nodes {
+		Inspect(node, visit)
 	}
 }

@@ -102,6 +102,20 @@ func (m *Marker) Mark(value Value) {
 	}
 }
 
+// MarkAll is Mark for each value.
+func (m *Marker) MarkAll(values []Value) {
+	for _, value := range values {
+		m.Mark(value)
+	}
+}
+
+// MarkEach is Mark for the value of each of the host's objects.
+func MarkEach[T interface{ Value() Value }](m *Marker, objects []T) {
+	for _, object := range objects {
+		m.Mark(object.Value())
+	}
+}
+
 // MarkTable is Mark for a table that may be nil.
 func (m *Marker) MarkTable(table *Table) {
 	if table != nil {

@@ -87,5 +87,12 @@ func (v *VM) NewBuffer(size int) *Buffer {
 	return &Buffer{object: v.newObject(int(unsafe.Sizeof(Buffer{})) + size), Bytes: make([]byte, size)}
 }
 
+// NewBufferOf returns a buffer that holds a copy of the bytes.
+func (v *VM) NewBufferOf(bytes []byte) Value {
+	buffer := v.NewBuffer(len(bytes))
+	copy(buffer.Bytes, bytes)
+	return buffer.Value()
+}
+
 // Value returns the buffer as a value.
 func (b *Buffer) Value() Value { return Value{bits: tagBuffer, ptr: unsafe.Pointer(b)} }

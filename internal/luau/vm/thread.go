@@ -104,9 +104,6 @@ func (t *Thread) yieldPushed(count int) Result {
 // When the failure is an abort and a thread is running, that thread aborts too
 // as soon as the native function that called Resume returns.
 func (t *Thread) Resume(args ...Value) ([]Value, *Failure) {
-	if refusal := t.refusal(); refusal != nil {
-		return nil, refusal
-	}
 	return t.proceed(func() step {
 		first := t.top
 		t.Return(args...)
@@ -119,9 +116,6 @@ func (t *Thread) Resume(args ...Value) ([]Value, *Failure) {
 
 // ResumeWithError is Resume, but the call in which the thread yielded raises the value.
 func (t *Thread) ResumeWithError(value Value) ([]Value, *Failure) {
-	if refusal := t.refusal(); refusal != nil {
-		return nil, refusal
-	}
 	return t.proceed(func() step {
 		t.Throw(value)
 		return stepFail
@@ -130,9 +124,6 @@ func (t *Thread) ResumeWithError(value Value) ([]Value, *Failure) {
 
 // ResumeWithAbort is Resume, but the thread aborts where it yielded.
 func (t *Thread) ResumeWithAbort(reason AbortReason, message string) ([]Value, *Failure) {
-	if refusal := t.refusal(); refusal != nil {
-		return nil, refusal
-	}
 	return t.proceed(func() step {
 		t.startAbort(Interruption{reason, message})
 		t.vm.failure = t.vm.aborting
@@ -140,19 +131,15 @@ func (t *Thread) ResumeWithAbort(reason AbortReason, message string) ([]Value, *
 	})
 }
 
-func (t *Thread) refusal() *Failure {
-	switch {
-	case t.status != Suspended:
-		return &Failure{Value: String("cannot resume " + t.status.String() + " coroutine")}
-	case t.vm.nesting >= maxNesting:
-		return &Failure{Value: String("C stack overflow")}
-	}
-	return nil
-}
-
 // proceed makes t the running thread for as long as it runs from its first step.
 func (t *Thread) proceed(first func() step) ([]Value, *Failure) {
 	v := t.vm
+	switch {
+	case t.status != Suspended:
+		return nil, &Failure{Value: String("cannot resume " + t.status.String() + " coroutine")}
+	case v.nesting >= maxNesting:
+		return nil, &Failure{Value: String("C stack overflow")}
+	}
 	resumer := v.running
 	nesting := v.nesting
 	if resumer != nil {

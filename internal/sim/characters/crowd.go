@@ -7,9 +7,7 @@ import (
 )
 
 func defineCrowd(c *engine.Catalog) {
-	for _, class := range []string{"Humanoid", "Seat", "VehicleSeat", "SpawnLocation", "Tool"} {
-		c.Define(class, engine.Model{Moved: onMoved})
-	}
+	c.DefineEach([]string{"Humanoid", "Seat", "VehicleSeat", "SpawnLocation", "Tool"}, engine.Model{Moved: onMoved})
 	c.Define("Humanoid", engine.Model{Members: engine.Members{"Touched": {Listen: func(i *engine.Instance, _ bool) {
 		if i.Parent() != nil {
 			for _, limb := range i.Parent().Children() {

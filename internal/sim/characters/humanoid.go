@@ -221,10 +221,7 @@ func setStateEnabled(c engine.Call) {
 	if h.disabled[state] != enabled {
 		return
 	}
-	if h.disabled == nil {
-		h.disabled = map[string]bool{}
-	}
-	h.disabled[state] = !enabled
+	engine.Put(&h.disabled, state, !enabled)
 	h.wake()
 	member.Emit(c.Self, "StateEnabledChanged", stateItem(state), enabled)
 }

@@ -46,9 +46,7 @@ func (p *prompts) Trace(m *vm.Marker) {
 	for _, hold := range p.holds {
 		m.Mark(hold.prompt.Value())
 	}
-	for _, i := range slices.Concat(p.shown, p.listeners) {
-		m.Mark(i.Value())
-	}
+	vm.MarkEach(m, slices.Concat(p.shown, p.listeners))
 }
 
 func promptsOn(side *engine.Side) *prompts {

@@ -15,12 +15,10 @@ const (
 )
 
 func defineSeats(c *engine.Catalog) {
-	for _, class := range []string{"Seat", "VehicleSeat"} {
-		c.Define(class, engine.Model{Members: engine.Members{
-			"Occupant": member.StoredOr("Occupant", nil),
-			"Sit":      member.Action(func(c engine.Call) { humanoidOf(member.ClassArg(c, 1, "Humanoid")).sitOn(c.Self) }),
-		}})
-	}
+	c.DefineEach([]string{"Seat", "VehicleSeat"}, engine.Model{Members: engine.Members{
+		"Occupant": member.StoredOr("Occupant", nil),
+		"Sit":      member.Action(func(c engine.Call) { humanoidOf(member.ClassArg(c, 1, "Humanoid")).sitOn(c.Self) }),
+	}})
 	c.Define("Humanoid", engine.Model{Members: engine.Members{
 		"Seated": member.Modelled,
 		"SeatPart": {Get: member.StoredOr("SeatPart", nil).Get, Set: func(i *engine.Instance, v any) {

@@ -31,9 +31,7 @@ type invocation struct {
 func (waiting *invocations) Trace(m *vm.Marker) {
 	for _, each := range *waiting {
 		each.waiter.Trace(m)
-		for _, arg := range each.args {
-			m.Mark(arg)
-		}
+		m.MarkAll(each.args)
 	}
 }
 

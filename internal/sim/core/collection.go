@@ -16,7 +16,7 @@ func defineCollectionService(c *engine.Catalog) {
 			"AddTag":    member.Action(func(c engine.Call) { SetTag(c.Self, c.Text(1), true) }),
 			"RemoveTag": member.Action(func(c engine.Call) { SetTag(c.Self, c.Text(1), false) }),
 			"HasTag":    member.Query(func(c engine.Call) any { return c.Self.HasTag(c.Text(1)) }),
-			"GetTags":   member.Query(func(c engine.Call) any { return member.StringList(c.World, c.Self.Tags()) }),
+			"GetTags":   member.Query(func(c engine.Call) any { return member.List(c.World, c.Self.Tags()) }),
 		},
 		Moved: func(i *engine.Instance) {
 			for _, tag := range i.Tags() {
@@ -28,9 +28,9 @@ func defineCollectionService(c *engine.Catalog) {
 		"AddTag":                   member.Action(func(c engine.Call) { SetTag(c.Instance(1), c.Text(2), true) }),
 		"RemoveTag":                member.Action(func(c engine.Call) { SetTag(c.Instance(1), c.Text(2), false) }),
 		"HasTag":                   member.Query(func(c engine.Call) any { return c.Instance(1).HasTag(c.Text(2)) }),
-		"GetTags":                  member.Query(func(c engine.Call) any { return member.StringList(c.World, c.Instance(1).Tags()) }),
+		"GetTags":                  member.Query(func(c engine.Call) any { return member.List(c.World, c.Instance(1).Tags()) }),
 		"GetTagged":                member.Query(func(c engine.Call) any { return c.World.List(tagsOf(c.Self).group(c.Text(1)).list()) }),
-		"GetAllTags":               member.Query(func(c engine.Call) any { return member.StringList(c.World, tagsOf(c.Self).inUse()) }),
+		"GetAllTags":               member.Query(func(c engine.Call) any { return member.List(c.World, tagsOf(c.Self).inUse()) }),
 		"GetInstanceAddedSignal":   member.Query(func(c engine.Call) any { return tagsOf(c.Self).group(c.Text(1)).added.Value() }),
 		"GetInstanceRemovedSignal": member.Query(func(c engine.Call) any { return tagsOf(c.Self).group(c.Text(1)).removed.Value() }),
 	}.With(engine.Behaviour{Listen: func(service *engine.Instance, _ bool) { tagsOf(service) }}, "TagAdded", "TagRemoved")})

@@ -2,8 +2,6 @@ package core
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
@@ -27,11 +25,7 @@ func getEntries(c engine.Call) any {
 	var entries []localizedEntry
 	_ = json.Unmarshal([]byte(engine.Get[string](c.Self, "Contents")), &entries) // a new table has none
 	return member.ArrayOf(c.World, entries, func(entry localizedEntry) any {
-		var values []any
-		for _, locale := range slices.Sorted(maps.Keys(entry.Values)) {
-			values = append(values, locale, entry.Values[locale])
-		}
-		return member.Dictionary(c.World, "Key", entry.Key, "Source", entry.Source, "Context", entry.Context, "Example", entry.Example, "Values", member.Dictionary(c.World, values...))
+		return member.Dictionary(c.World, "Key", entry.Key, "Source", entry.Source, "Context", entry.Context, "Example", entry.Example, "Values", member.SortedDictionary(c.World, entry.Values))
 	})
 }
 

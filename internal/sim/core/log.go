@@ -84,15 +84,9 @@ func messageType(w *engine.World, level engine.Level) vm.Value {
 }
 
 func logHistory(c engine.Call) any {
-	list := c.World.VM.NewTable(0, 0)
-	for _, line := range *engine.StateOf[history](c.Self) {
-		entry := c.World.VM.NewTable(0, 3)
-		entry.SetField("message", vm.String(line.message))
-		entry.SetField("messageType", messageType(c.World, line.level))
-		entry.SetField("timestamp", vm.Number(float64(line.time)))
-		list.Append(entry.Value())
-	}
-	return list.Value()
+	return member.ArrayOf(c.World, *engine.StateOf[history](c.Self), func(line logLine) any {
+		return member.Dictionary(c.World, "message", line.message, "messageType", messageType(c.World, line.level), "timestamp", line.time)
+	})
 }
 
 func logAtType(c engine.Call) {
@@ -123,13 +117,8 @@ func logStructured(c engine.Call, level engine.Level, n int) {
 	if level != engine.LevelError {
 		return
 	}
-	v := c.World.VM
-	thrown, meta := v.NewTable(0, 4), v.NewTable(0, 1)
-	thrown.SetField("message", v.NewString(message))
-	thrown.SetField("template", vm.String(template))
-	thrown.SetField("context", context)
-	thrown.SetField("stack", v.NewString(c.Thread.Traceback("", 0)))
-	meta.SetField("__tostring", v.NewFunction("__tostring", func(t *vm.Thread) vm.Result { return t.Return(vm.String(message)) }))
-	thrown.SetMetatable(meta)
-	c.Thread.Raise(thrown.Value())
+	thrown := member.Dictionary(c.World, "message", message, "template", template, "context", context, "stack", c.Thread.Traceback("", 0))
+	toString := c.World.VM.NewFunction("__tostring", func(t *vm.Thread) vm.Result { return t.Return(vm.String(message)) })
+	thrown.AsTable().SetMetatable(member.Dictionary(c.World, "__tostring", toString).AsTable())
+	c.Thread.Raise(thrown)
 }

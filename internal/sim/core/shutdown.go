@@ -23,9 +23,7 @@ func (callbacks *closeCallbacks) Trace(m *vm.Marker) {
 }
 
 func bindToClose(c engine.Call) {
-	if c.Self.Side().Role == engine.Client {
-		c.World.Fail("BindToClose can only be called on the server.")
-	}
+	member.OnlyOnServer(c, "BindToClose can only be called on the server.")
 	callbacks := engine.StateOf[closeCallbacks](c.Self)
 	*callbacks = append(*callbacks, c.Callback(1))
 }
@@ -42,14 +40,7 @@ func BeginClosing(server *engine.Side) *Closing {
 	callbacks := engine.StateOf[closeCallbacks](server.Game)
 	reason := server.World.ToLuau(member.EnumItem("CloseReason", "DeveloperShutdown"))
 	for _, callback := range *callbacks {
-		var job *engine.Job
-		job = callback.Context.NewJob(callback.Function, func(outcome *engine.Outcome) {
-			if outcome.Failure != nil && outcome.Failure.Abort == "" {
-				job.Report(outcome.Failure)
-			}
-		})
-		closing.jobs = append(closing.jobs, job)
-		job.Start(reason)
+		closing.jobs = append(closing.jobs, callback.Start(func([]vm.Value) {}, reason))
 	}
 	server.World.Drain()
 	return closing

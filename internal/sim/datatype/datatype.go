@@ -69,9 +69,7 @@ func (ts *Types) Trace(m *vm.Marker) {
 			m.MarkTable(userType.Metatable)
 		}
 	}
-	for _, method := range ts.methods {
-		m.Mark(method)
-	}
+	m.MarkAll(ts.methods)
 	for _, enum := range ts.enums {
 		m.Mark(enum)
 	}

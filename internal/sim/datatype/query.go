@@ -24,9 +24,7 @@ type QueryFilter struct {
 func (f *QueryFilter) Trace(m *vm.Marker) {
 	for _, list := range [...][]vm.Value{f.Descendants, f.Include, f.Exclude} {
 		m.Count(len(list) * valueSize)
-		for _, instance := range list {
-			m.Mark(instance)
-		}
+		m.MarkAll(list)
 	}
 }
 

@@ -2,42 +2,22 @@ package datatype
 
 import (
 	"math"
-	"math/bits"
 
+	"github.com/rbxls/rbxls/internal/luau/lib"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
-// random is PCG32 (XSH-RR) on the stream that Roblox uses, so that a seed gives the numbers it gives there.
-type random struct{ state uint64 }
+// random has the generator of math.random, so that a seed gives the numbers that it gives in Roblox.
+type random struct{ lib.Generator }
 
-const (
-	pcgMultiplier = 6364136223846793005
-	pcgIncrement  = 105
-)
+func newRandom(seed int64) *random { return &random{*lib.NewGenerator(seed)} }
 
-func newRandom(seed int64) *random {
-	r := &random{state: pcgIncrement + uint64(seed)}
-	r.next()
-	return r
-}
-
-func (r *random) next() uint64 {
-	old := r.state
-	r.state = old*pcgMultiplier + pcgIncrement
-	return uint64(bits.RotateLeft32(uint32((old>>18^old)>>27), -int(old>>59)))
-}
-
-func (r *random) fraction() float64 {
-	low := r.next()
-	return math.Ldexp(float64(low|r.next()<<32), -64)
-}
-
-func (r *random) between(low, high float64) float64 { return low + float64((high-low)*r.fraction()) }
+func (r *random) between(low, high float64) float64 { return low + float64((high-low)*r.Fraction()) }
 
 // integer includes both ends.
 func (r *random) integer(low, high int64) int64 {
 	if span := uint64(high - low); span < math.MaxUint32 {
-		return low + int64((span+1)*r.next()>>32)
+		return low + int64((span+1)*r.Next()>>32)
 	}
 	return min(value.ToInt64(math.Floor(r.between(float64(low), float64(high)))), high)
 }
@@ -51,14 +31,14 @@ func defineRandom(cat *catalog) {
 		}
 		return newRandom(value.ToInt64(math.Floor(c.CheckNumber(1))))
 	})
-	d.method("Clone", func(_ call, r *random) any { return &random{r.state} })
+	d.method("Clone", func(_ call, r *random) any { return &random{r.Generator} })
 	d.method("NextInteger", func(c call, r *random) any {
 		a, b := value.ToInt64(c.CheckNumber(2)), value.ToInt64(c.CheckNumber(3))
 		return r.integer(min(a, b), max(a, b))
 	})
 	d.method("NextNumber", func(c call, r *random) any {
 		if c.ArgCount() == 1 {
-			return r.fraction()
+			return r.Fraction()
 		}
 		return r.between(c.CheckNumber(2), c.CheckNumber(3))
 	})

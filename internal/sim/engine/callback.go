@@ -27,15 +27,16 @@ func (c *Callback) CallNow(args ...vm.Value) (results []vm.Value, ok bool) {
 
 // Start runs a callback that may yield, and calls done when it ends. An error
 // is logged as one that nothing caught, and gives no results.
-func (c *Callback) Start(done func(results []vm.Value), args ...vm.Value) {
+func (c *Callback) Start(done func(results []vm.Value), args ...vm.Value) *Job {
 	var job *Job
 	job = c.Context.NewJob(c.Function, func(outcome *Outcome) {
 		if failure := outcome.Failure; failure != nil && failure.Abort == "" {
-			c.Context.report(c.Context.messageOf(failure), job.thread.Stack())
+			job.Report(failure)
 		}
 		done(outcome.Results)
 	})
 	job.Start(args...)
+	return job
 }
 
 // Guard runs the engine's own work where it may raise, and logs what it raises.

@@ -29,12 +29,16 @@ func (c *Catalog) Define(class string, model Model) {
 	c.Override(class, model)
 }
 
+// DefineEach is Define for several classes that do the same.
+func (c *Catalog) DefineEach(classes []string, model Model) {
+	for _, class := range classes {
+		c.Define(class, model)
+	}
+}
+
 // Override is Define for a host that replaces members.
 func (c *Catalog) Override(class string, model Model) {
-	if c.models == nil {
-		c.models = map[string][]Model{}
-	}
-	c.models[class] = append(c.models[class], model)
+	Put(&c.models, class, append(c.models[class], model))
 }
 
 // OnSide adds a step to the setting up of every side, once its instances are built.

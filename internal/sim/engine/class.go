@@ -85,11 +85,8 @@ func (c *class) member(name string) *member {
 	if declared := c.info.Member(name); declared != nil {
 		m = c.resolve(declared)
 	}
-	if c.members == nil {
-		c.members = map[string]*member{}
-	}
 	if m != nil || len(c.members) < maxRememberedNames {
-		c.members[name] = m
+		Put(&c.members, name, m)
 	}
 	return m
 }

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/rbxls/rbxls/internal/luau/vm"
+import (
+	"github.com/rbxls/rbxls/internal/luau/lib"
+	"github.com/rbxls/rbxls/internal/luau/vm"
+)
 
 // Connection is a handler of a signal, or a thread that waits for it.
 type Connection struct {
@@ -83,7 +86,7 @@ func (w *World) newConnectionType() *vm.UserType {
 		return t.Return()
 	}
 	of := w.newUserType("RBXScriptConnection", func(any) string { return "Connection" })
-	method := w.indexMethods(of, functions{{"Disconnect", disconnect}, {"disconnect", disconnect}})
+	method := w.indexMethods(of, lib.Functions{{"Disconnect", disconnect}, {"disconnect", disconnect}})
 	of.Index = func(t *vm.Thread, self *vm.Userdata, key vm.Value) vm.Value {
 		if name, _ := key.AsString(); name == "Connected" || name == "connected" {
 			c := self.Data.(*Connection)

@@ -33,7 +33,7 @@ func (d *deferral) trace(m *vm.Marker) {
 		d.connection.Trace(m)
 	}
 	d.waiter.Trace(m)
-	markAll(m, d.args)
+	m.MarkAll(d.args)
 }
 
 const deferralSize = 96

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 )
@@ -24,10 +26,7 @@ func (i *Instance) signal(key signalKey, prepare func(*Signal)) *Signal {
 	if s == nil {
 		s = i.NewSignal(key.name)
 		prepare(s)
-		if i.signals == nil {
-			i.signals = map[signalKey]*Signal{}
-		}
-		i.signals[key] = s
+		Put(&i.signals, key, s)
 	}
 	return s
 }
@@ -36,7 +35,7 @@ func (i *Instance) signal(key signalKey, prepare func(*Signal)) *Signal {
 func (i *Instance) Event(name string) *Signal {
 	return i.signal(signalKey{eventSignal, name}, func(s *Signal) {
 		m := i.class.member(name)
-		s.Deferred = s.Deferred || i.side.signals == AncestryDeferred && isAncestryEvent(name)
+		s.Deferred = s.Deferred || i.side.signals == AncestryDeferred && slices.Contains(ancestryEvents, name)
 		s.OnListen = func(waits bool) {
 			if m.Listen != nil {
 				m.Listen(i, waits)
@@ -46,13 +45,7 @@ func (i *Instance) Event(name string) *Signal {
 	})
 }
 
-func isAncestryEvent(name string) bool {
-	switch name {
-	case "AncestryChanged", "ChildAdded", "ChildRemoved", "DescendantAdded", "DescendantRemoving":
-		return true
-	}
-	return false
-}
+var ancestryEvents = []string{"AncestryChanged", "ChildAdded", "ChildRemoved", "DescendantAdded", "DescendantRemoving"}
 
 // listened returns an event's signal, or nil if no script has asked for it.
 func (i *Instance) listened(event string) *Signal {

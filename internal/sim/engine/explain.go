@@ -47,15 +47,6 @@ func (w *World) explainArgumentError(t *vm.Thread, raised vm.Value) {
 	wrong.position = 0
 }
 
-// explainErrorObject makes reports show an error table's message field instead of Roblox's text.
-func (w *World) explainErrorObject(text string, raised vm.Value) {
-	message := ErrorMessage(raised)
-	if message == "" {
-		message = text
-	}
-	w.explainAs(text, message)
-}
-
 // ErrorMessage returns the message field of a table that was raised, or "".
 func ErrorMessage(raised vm.Value) string {
 	if raised.AsTable() == nil {

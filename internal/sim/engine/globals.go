@@ -18,7 +18,7 @@ func (w *World) openGlobals() {
 		Generator: mathRandom,
 	})
 	w.Types = datatype.Open(w.VM, w.builtins, datatypeHost{w})
-	w.addFunctions(w.builtins, functions{
+	lib.Functions{
 		{"require", w.require},
 		{"loadstring", w.loadstring},
 		{"warn", warn},
@@ -27,7 +27,7 @@ func (w *World) openGlobals() {
 		{"wait", w.legacyWait}, {"Wait", w.legacyWait},
 		{"spawn", w.legacySpawn}, {"Spawn", w.legacySpawn},
 		{"delay", w.legacyDelay}, {"Delay", w.legacyDelay},
-		{"tick", giveNumber(w.ReadUnix)},
+		{"tick", func(t *vm.Thread) vm.Result { return t.Return(vm.Number(w.ReadUnix())) }},
 		{"elapsedTime", elapsedTime}, {"ElapsedTime", elapsedTime},
 		{"time", gameTime},
 		{"settings", settings},
@@ -39,18 +39,18 @@ func (w *World) openGlobals() {
 		{"printidentity", w.unsupportedFunction("printidentity")},
 		{"PluginManager", w.unsupportedFunction("PluginManager")},
 		{"DebuggerManager", w.unsupportedFunction("DebuggerManager")},
-	})
+	}.AddTo(w.VM, w.builtins)
 	w.builtins.SetField("task", w.taskLibrary().Value())
-	w.builtins.SetField("Instance", w.newLibrary(functions{{"new", w.newInstance}, {"fromExisting", w.fromExisting}}).Value())
-	w.extendLibrary("coroutine", functions{{"resume", w.coroutineResume}})
+	w.builtins.SetField("Instance", w.newLibrary(lib.Functions{{"new", w.newInstance}, {"fromExisting", w.fromExisting}}).Value())
+	w.extendLibrary("coroutine", lib.Functions{{"resume", w.coroutineResume}})
 	w.extendLibrary("debug", w.profilingFunctions())
 	if !w.Options.NoLoadModule {
-		w.extendLibrary("debug", functions{{"loadmodule", w.loadModule}})
+		w.extendLibrary("debug", lib.Functions{{"loadmodule", w.loadModule}})
 	}
 }
 
-func (w *World) extendLibrary(name string, list functions) {
-	library := w.addFunctions(w.builtins.GetField(name).AsTable().Clone(), list)
+func (w *World) extendLibrary(name string, list lib.Functions) {
+	library := list.AddTo(w.VM, w.builtins.GetField(name).AsTable().Clone())
 	library.Freeze()
 	w.builtins.SetField(name, library.Value())
 }
@@ -70,10 +70,6 @@ func (s *Side) newBuiltins() *vm.Table {
 
 // Global returns one of the side's built-in globals.
 func (s *Side) Global(name string) vm.Value { return s.builtins.GetField(name) }
-
-func giveNumber(read func() float64) vm.NativeFunc {
-	return func(t *vm.Thread) vm.Result { return t.Return(vm.Number(read())) }
-}
 
 func warn(t *vm.Thread) vm.Result {
 	ContextOf(t).Side.Log(LevelWarn, lib.Line(t, " "))
@@ -122,13 +118,13 @@ func (w *World) fromExisting(t *vm.Thread) vm.Result {
 }
 
 // profilingFunctions label work for Studio's profilers, which scripts cannot read back.
-func (w *World) profilingFunctions() functions {
+func (w *World) profilingFunctions() lib.Functions {
 	label := func(t *vm.Thread) vm.Result {
 		t.CheckString(1)
 		return t.Return()
 	}
 	nothing := func(t *vm.Thread) vm.Result { return t.Return() }
-	return functions{
+	return lib.Functions{
 		{"profilebegin", label},
 		{"profileend", nothing},
 		{"setmemorycategory", label},

@@ -90,15 +90,11 @@ func (i *Instance) Receive(name string, v any) {
 		i.Set(name, v)
 		return
 	}
-	w := i.World()
-	failure := w.VM.Protect(func(t *vm.Thread) {
-		t.Host, t.Globals = i.side.receiver(), i.side.builtins
-		m.Set(i, v)
-	})
+	failure := i.side.receiver().Protect(func(*vm.Thread) { m.Set(i, v) })
 	if failure != nil && failure.Abort == "" {
 		i.side.LogAt(LevelError, failure.Error(), nil)
 	} else if failure != nil {
-		w.settleAbort(i.side, failure)
+		i.World().settleAbort(i.side, failure)
 	}
 }
 

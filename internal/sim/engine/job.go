@@ -38,11 +38,11 @@ func (j *Job) world() *World { return j.context.Side.World }
 
 func (j *Job) trace(m *vm.Marker) {
 	if j.outcome != nil {
-		markAll(m, j.outcome.Results)
+		m.MarkAll(j.outcome.Results)
 		return
 	}
 	m.Mark(j.thread.Value())
-	markAll(m, j.Holds)
+	m.MarkAll(j.Holds)
 	for _, waiter := range j.waiters {
 		waiter.Trace(m)
 	}

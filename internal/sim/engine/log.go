@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
@@ -138,7 +139,8 @@ func (c *Context) messageOf(failure *vm.Failure) string {
 	message, ok := failure.Value.ToText()
 	if !ok {
 		message = "Error occurred, no output from Lua."
-		c.Side.World.explainErrorObject(message, failure.Value)
+		// Reports show an error table's message field instead of Roblox's text.
+		c.Side.World.explainAs(message, cmp.Or(ErrorMessage(failure.Value), message))
 		if meta := c.Side.World.VM.Metatable(failure.Value); meta != nil && !meta.GetField("__tostring").IsNil() {
 			_ = c.Protect(func(t *vm.Thread) { message = t.ToString(failure.Value) }) // if it raises, the first message is kept
 		}

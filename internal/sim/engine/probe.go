@@ -94,10 +94,7 @@ func (u Usage) at(frame vm.Frame) *ScriptUsage {
 }
 
 func (used *ScriptUsage) use(resource Resource, changes bool) {
-	if used.Resources == nil {
-		used.Resources = map[Resource]bool{}
-	}
-	used.Resources[resource] = used.Resources[resource] || changes
+	Put(&used.Resources, resource, used.Resources[resource] || changes)
 }
 
 // noteRequire credits the script whose code is nearest the top of the stack.

@@ -39,11 +39,8 @@ func (p *Profile) measure(thread *vm.Thread) func() {
 func (p *Profile) entryFor(c *Context) *ScriptTime {
 	if c.cost == nil && c.Script != nil && c.Script.InGame() {
 		name := c.Script.FullName()
-		if p.byName == nil {
-			p.byName = map[string]*ScriptTime{}
-		}
 		if p.byName[name] == nil {
-			p.byName[name] = &ScriptTime{Name: name}
+			Put(&p.byName, name, &ScriptTime{Name: name})
 		}
 		c.cost = p.byName[name]
 	}

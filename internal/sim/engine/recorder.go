@@ -39,34 +39,27 @@ type RemoteReceived struct {
 // Walked is one frame's move of a client's own character.
 type Walked struct{ From, To value.Vector3 }
 
-// recording is a world's recorder and its place in the chain of causes.
+// recording is a world's recorders and its place in the chain of causes.
 type recording struct {
-	recorder   Recorder // nil when nothing records
+	recorders  []Recorder
 	lastRecord RecordID
 	cause      RecordID // of the code that is running
 }
 
 // AddRecorder has the world call a recorder, after any that it calls already.
-func (w *World) AddRecorder(next Recorder) {
-	first := w.recorder
-	if first == nil {
-		w.recorder = next
-		return
-	}
-	w.recorder = func(r Record) {
-		first(r)
-		next(r)
-	}
-}
+func (w *World) AddRecorder(next Recorder) { w.recorders = append(w.recorders, next) }
 
 // Emit records an event on a side. It is generic so that nothing is allocated when there is no recorder.
 func Emit[Event any](side *Side, event Event) RecordID {
 	w := side.World
-	if w.recorder == nil {
+	if len(w.recorders) == 0 {
 		return 0
 	}
 	w.lastRecord++
-	w.recorder(Record{ID: w.lastRecord, Cause: w.cause, Time: w.now, Side: side, Event: event})
+	record := Record{ID: w.lastRecord, Cause: w.cause, Time: w.now, Side: side, Event: event}
+	for _, recorder := range w.recorders {
+		recorder(record)
+	}
 	return w.lastRecord
 }
 

@@ -67,10 +67,7 @@ func (s *saver) one(i *Instance) *tree.Instance {
 		}
 	}
 	for _, attribute := range i.attributes {
-		if node.Attributes == nil {
-			node.Attributes = map[string]any{}
-		}
-		node.Attributes[attribute.Name] = attribute.Value
+		Put(&node.Attributes, attribute.Name, attribute.Value)
 	}
 	if s.everything && i.folded {
 		node.Folded = i.origin.Folded // no script has looked, so none has changed them

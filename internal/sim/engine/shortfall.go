@@ -66,14 +66,7 @@ func (w *World) noteInert(name, fix string) {
 			w.VM.Running().Raisef("%s", w.record(message))
 		}
 	}
-	w.listAsNotSimulated(name)
-}
-
-func (w *World) listAsNotSimulated(name string) {
-	if w.inert == nil {
-		w.inert = map[string]bool{}
-	}
-	w.inert[name] = true
+	Put(&w.inert, name, true)
 }
 
 // Refuse is Unsupported with its own message: what is missing, and what to do about it.
@@ -86,7 +79,7 @@ func (w *World) recordUnsupported(problem, fix string) error {
 	message := problem + " " + fix
 	entry := w.allowEntry(problem)
 	if w.Options.Allow.Has(entry) {
-		w.listAsNotSimulated(entry)
+		Put(&w.inert, entry, true)
 		return errors.New(message)
 	}
 	return w.record(message + howToAllow("If your code catches this error on purpose", entry))

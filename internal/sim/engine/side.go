@@ -129,15 +129,7 @@ func SignalBehaviorOf(place *tree.Instance) SignalBehavior {
 			item, _ = service.Properties["SignalBehavior"].(value.EnumItem)
 		}
 	}
-	switch item.Name {
-	case "Deferred":
-		return Deferred
-	case "AncestryDeferred":
-		return AncestryDeferred
-	case "Immediate":
-		return Immediate
-	}
-	return AsInPlace
+	return map[string]SignalBehavior{"Deferred": Deferred, "AncestryDeferred": AncestryDeferred, "Immediate": Immediate}[item.Name]
 }
 
 // Sides returns the world's sides, oldest first.

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/luau/lib"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
@@ -155,7 +156,7 @@ func (w *World) newSignalType() *vm.UserType {
 	}
 	parallel := w.unsupportedFunction("RBXScriptSignal.ConnectParallel")
 	of := w.newUserType("RBXScriptSignal", func(data any) string { return "Signal " + data.(*Signal).name })
-	of.Index = w.indexMethods(of, functions{
+	of.Index = w.indexMethods(of, lib.Functions{
 		{"Connect", connect("Connect", false)}, {"connect", connect("connect", false)},
 		{"Once", connect("Once", true)},
 		{"Wait", wait}, {"wait", wait},
@@ -165,7 +166,7 @@ func (w *World) newSignalType() *vm.UserType {
 }
 
 // indexMethods returns the Index of a type that has only these methods.
-func (w *World) indexMethods(of *vm.UserType, list functions) func(*vm.Thread, *vm.Userdata, vm.Value) vm.Value {
+func (w *World) indexMethods(of *vm.UserType, list lib.Functions) func(*vm.Thread, *vm.Userdata, vm.Value) vm.Value {
 	methods := w.newLibrary(list)
 	w.methods[methodKey{class: of.Name}] = methods.Value()
 	return func(t *vm.Thread, _ *vm.Userdata, key vm.Value) vm.Value {

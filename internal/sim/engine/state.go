@@ -13,7 +13,7 @@ import (
 func StateOf[T any](i *Instance) *T {
 	state := FindState[T](i)
 	if state == nil {
-		state = addState[T](&i.states)
+		state = ensureState[T](&i.states)
 		i.charge(int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0])))
 	}
 	return state
@@ -38,6 +38,14 @@ func SideState[T any](s *Side) *T { return ensureState[T](&s.states) }
 // WorldState returns the T that all of a world's sides share, making it on first use.
 func WorldState[T any](w *World) *T { return ensureState[T](&w.states) }
 
+// Put sets a key of a map, which it makes on first use.
+func Put[M ~map[K]V, K comparable, V any](m *M, key K, v V) {
+	if *m == nil {
+		*m = M{}
+	}
+	(*m)[key] = v
+}
+
 func findState[T any](states []any) *T {
 	for _, state := range states {
 		if found, ok := state.(*T); ok {
@@ -47,17 +55,13 @@ func findState[T any](states []any) *T {
 	return nil
 }
 
-func addState[T any](states *[]any) *T {
-	state := new(T)
-	*states = append(*states, state)
-	return state
-}
-
 func ensureState[T any](states *[]any) *T {
-	if state := findState[T](*states); state != nil {
-		return state
+	state := findState[T](*states)
+	if state == nil {
+		state = new(T)
+		*states = append(*states, state)
 	}
-	return addState[T](states)
+	return state
 }
 
 func traceStates(m *vm.Marker, states []any) {

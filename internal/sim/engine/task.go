@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/luau/lib"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
@@ -10,7 +11,7 @@ import (
 const minLegacyDelay = 29 * second / 1000
 
 func (w *World) taskLibrary() *vm.Table {
-	return w.newLibrary(functions{
+	return w.newLibrary(lib.Functions{
 		{"spawn", w.taskSpawn},
 		{"defer", w.taskDefer},
 		{"delay", w.taskDelay},

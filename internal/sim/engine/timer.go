@@ -27,7 +27,7 @@ func (t *Timer) Cancel() { t.run, t.holds = nil, nil }
 func (t *Timer) trace(m *vm.Marker) {
 	m.Count(timerSize)
 	t.waiter.Trace(m)
-	markAll(m, t.holds)
+	m.MarkAll(t.holds)
 }
 
 // timerQueue is a heap, by time and then by age.

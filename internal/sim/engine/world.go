@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/luau"
+	"github.com/rbxls/rbxls/internal/luau/lib"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/sim/allow"
@@ -131,27 +132,8 @@ func (w *World) Trace(m *vm.Marker) {
 	w.traceEndlessWaits(m)
 }
 
-func markAll(m *vm.Marker, values []vm.Value) {
-	for _, v := range values {
-		m.Mark(v)
-	}
-}
-
-// functions is a library in the making, in a fixed order so that pairs repeats.
-type functions []struct {
-	name string
-	call vm.NativeFunc
-}
-
-func (w *World) addFunctions(table *vm.Table, list functions) *vm.Table {
-	for _, f := range list {
-		table.SetField(f.name, w.VM.NewFunction(f.name, f.call))
-	}
-	return table
-}
-
-func (w *World) newLibrary(list functions) *vm.Table {
-	library := w.addFunctions(w.VM.NewTable(0, len(list)), list)
+func (w *World) newLibrary(list lib.Functions) *vm.Table {
+	library := list.AddTo(w.VM, w.VM.NewTable(0, len(list)))
 	library.Freeze()
 	return library
 }

@@ -14,12 +14,10 @@ import (
 const estimatedText = "every character is half as wide as it is high"
 
 func defineGUILayout(c *engine.Catalog) {
-	for _, class := range []string{"GuiBase2d", "UIBase"} {
-		c.Define(class, engine.Model{Stored: guiPropertyStored, Moved: func(i *engine.Instance) {
-			layout.Moved(i)
-			layoutWatchOf(i.Side()).markStale(i.World())
-		}})
-	}
+	c.DefineEach([]string{"GuiBase2d", "UIBase"}, engine.Model{Stored: guiPropertyStored, Moved: func(i *engine.Instance) {
+		layout.Moved(i)
+		layoutWatchOf(i.Side()).markStale(i.World())
+	}})
 	c.Define("GuiBase2d", engine.Model{Members: layoutMembers(layoutGetters{
 		"AbsolutePosition": func(i *engine.Instance) any { return layout.Of(i).Rect.Min },
 		"AbsoluteSize":     func(i *engine.Instance) any { return layout.SizesOf(i).Size },
@@ -36,16 +34,14 @@ func defineGUILayout(c *engine.Catalog) {
 		"AbsoluteCellSize":  func(i *engine.Instance) any { return layout.ArrangementOf(i).CellSize },
 		"AbsoluteCellCount": func(i *engine.Instance) any { return layout.ArrangementOf(i).CellCount },
 	})})
-	for _, class := range textClasses {
-		text := layoutMembers(layoutGetters{
-			"TextBounds":  func(i *engine.Instance) any { bounds, _ := layout.TextBounds(i); return bounds },
-			"TextFits":    func(i *engine.Instance) any { _, fits := layout.TextBounds(i); return fits },
-			"ContentText": func(i *engine.Instance) any { return layout.ContentText(i) },
-		})
-		text["TextBounds"] = member.Limited(text["TextBounds"], estimatedText)
-		text["TextFits"] = member.Limited(text["TextFits"], estimatedText)
-		c.Define(class, engine.Model{Members: text})
-	}
+	text := layoutMembers(layoutGetters{
+		"TextBounds":  func(i *engine.Instance) any { bounds, _ := layout.TextBounds(i); return bounds },
+		"TextFits":    func(i *engine.Instance) any { _, fits := layout.TextBounds(i); return fits },
+		"ContentText": func(i *engine.Instance) any { return layout.ContentText(i) },
+	})
+	text["TextBounds"] = member.Limited(text["TextBounds"], estimatedText)
+	text["TextFits"] = member.Limited(text["TextFits"], estimatedText)
+	c.DefineEach(textClasses, engine.Model{Members: text})
 	c.Define("ScreenGui", engine.Model{Members: engine.Members{
 		"ScreenInsets": {Get: func(i *engine.Instance) any { return member.EnumItem("ScreenInsets", layout.Insets(i)) }, Set: setScreenInsets},
 		"IgnoreGuiInset": {Get: func(i *engine.Instance) any { return layout.Insets(i) != coreInsets }, Set: func(i *engine.Instance, v any) {

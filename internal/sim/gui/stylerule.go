@@ -2,7 +2,6 @@ package gui
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/value"
@@ -24,7 +23,7 @@ func defineStyleRule(c *engine.Catalog) {
 	}
 	c.Define("StyleRule", engine.Model{Members: engine.Members{
 		"GetProperty":   member.Query(func(c engine.Call) any { return stylesOf(c.Self)[c.Text(1)] }),
-		"GetProperties": member.Query(getStyles),
+		"GetProperties": member.Query(func(c engine.Call) any { return member.SortedDictionary(c.World, stylesOf(c.Self)) }),
 		"SetProperty":   setter(func(c engine.Call, styles value.Attributes) { setStyle(c, styles, c.Text(1), c.Arg(2)) }),
 		"SetProperties": setter(func(c engine.Call, styles value.Attributes) {
 			for key, v := range member.TableArg(c, 1, "Dictionary").All {
@@ -40,15 +39,6 @@ func defineStyleRule(c *engine.Catalog) {
 
 func stylesOf(rule *engine.Instance) value.Attributes {
 	return engine.Get[value.Attributes](rule, "Properties")
-}
-
-func getStyles(c engine.Call) any {
-	styles := stylesOf(c.Self)
-	all := c.World.VM.NewTable(0, len(styles))
-	for _, name := range slices.Sorted(maps.Keys(styles)) {
-		all.SetField(name, c.World.ToLuau(styles[name]))
-	}
-	return all.Value()
 }
 
 func setStyle(c engine.Call, styles value.Attributes, name string, given vm.Value) {

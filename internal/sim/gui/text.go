@@ -10,15 +10,11 @@ import (
 var textClasses = []string{"TextLabel", "TextButton", "TextBox"}
 
 func defineGUI(c *engine.Catalog) {
-	for _, class := range textClasses {
-		c.Define(class, engine.Model{
-			Members: engine.Members{"Font": {Get: namedFont, Set: setNamedFont}, "FontFace": {Set: setFontFace}},
-			Derived: []string{"Font"},
-		})
-	}
-	for _, class := range []string{"TextLabel", "TextButton"} {
-		c.Define(class, engine.Model{Members: engine.Members{"LocalizedText": member.Computed(func(i *engine.Instance) any { return i.Get("Text") })}})
-	}
+	c.DefineEach(textClasses, engine.Model{
+		Members: engine.Members{"Font": {Get: namedFont, Set: setNamedFont}, "FontFace": {Set: setFontFace}},
+		Derived: []string{"Font"},
+	})
+	c.DefineEach([]string{"TextLabel", "TextButton"}, engine.Model{Members: engine.Members{"LocalizedText": member.Computed(func(i *engine.Instance) any { return i.Get("Text") })}})
 }
 
 // namedFont returns the item of Enum.Font that matches FontFace.

@@ -162,6 +162,6 @@ func offerToActions(side *engine.Side, input Event) (sunk bool) {
 
 func (bound *boundAction) info(w *engine.World) vm.Value {
 	return member.Dictionary(w, "stackOrder", bound.order, "priorityLevel", bound.priority, "createTouchButton", bound.touchButton,
-		"inputTypes", member.ArrayOf(w, bound.inputs, func(item value.EnumItem) any { return item }),
+		"inputTypes", member.List(w, bound.inputs),
 		"title", bound.labels["title"], "description", bound.labels["description"], "image", bound.labels["image"])
 }

@@ -55,9 +55,7 @@ func devicesOf(side *engine.Side) *devices {
 func (d *devices) Trace(m *vm.Marker) {
 	const queuedSize = 128
 	m.Count(len(d.queue) * queuedSize)
-	for _, i := range slices.Concat(d.held, d.hovered, []*engine.Instance{d.mouse, d.focused}) {
-		m.Mark(i.Value())
-	}
+	vm.MarkEach(m, slices.Concat(d.held, d.hovered, []*engine.Instance{d.mouse, d.focused}))
 }
 
 func (d *devices) service() *engine.Instance { return d.side.Service("UserInputService") }

@@ -51,11 +51,8 @@ func Limited(b engine.Behaviour, limit string) engine.Behaviour {
 
 // EntryOf returns what a map holds for a key, making both on first use.
 func EntryOf[M ~map[K]*V, K comparable, V any](m *M, key K) *V {
-	if *m == nil {
-		*m = M{}
-	}
 	if (*m)[key] == nil {
-		(*m)[key] = new(V)
+		engine.Put(m, key, new(V))
 	}
 	return (*m)[key]
 }

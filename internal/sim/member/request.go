@@ -34,13 +34,7 @@ func (r *Request) After(delay engine.Ticks, run func()) {
 // Finish gives the caller a reply's results, or its error.
 func (r *Request) Finish(answer Reply) {
 	w := r.Caller.Side.World
-	body := w.VM.NewFunction("", func(t *vm.Thread) vm.Result {
-		var values []vm.Value
-		for _, result := range answer() {
-			values = append(values, w.ToLuau(result))
-		}
-		return t.Return(values...)
-	}, r.Holding...)
+	body := w.VM.NewFunction("", func(t *vm.Thread) vm.Result { return t.Return(LuauValues(w, answer()...)...) }, r.Holding...)
 	r.Caller.NewJob(body, nil).CallFor(r.Waiter)
 }
 

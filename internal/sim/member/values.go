@@ -1,6 +1,9 @@
 package member
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/value"
@@ -74,10 +77,16 @@ func EnumItem(enum, name string) value.EnumItem {
 	return info.Value(item)
 }
 
-func StringList(w *engine.World, texts []string) vm.Value {
-	list := w.VM.NewTable(len(texts), 0)
-	for _, text := range texts {
-		list.Append(vm.String(text))
+// List makes a table of Go values.
+func List[T any](w *engine.World, items []T) vm.Value {
+	return ArrayOf(w, items, func(item T) any { return item })
+}
+
+// SortedDictionary makes a table of a map, in an order that repeats.
+func SortedDictionary[V any](w *engine.World, fields map[string]V) vm.Value {
+	var pairs []any
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		pairs = append(pairs, name, fields[name])
 	}
-	return list.Value()
+	return Dictionary(w, pairs...)
 }

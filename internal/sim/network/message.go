@@ -38,9 +38,7 @@ type queue []delivery
 func (q queue) trace(m *vm.Marker) {
 	for _, each := range q {
 		m.Count(each.bytes)
-		for _, v := range each.holds {
-			m.Mark(v)
-		}
+		m.MarkAll(each.holds)
 	}
 }
 
@@ -133,20 +131,17 @@ func ToServer(from *engine.Side, run func(player *engine.Instance), holds ...vm.
 	return true
 }
 
-// ToClient calls run on a player's client. It is otherwise like ToServer.
-func ToClient(player *engine.Instance, run func(client *engine.Side), holds ...vm.Value) bool {
-	c := ClientOf(player)
-	if c == nil {
-		return false
+// ToClient calls run on a player's client. It keeps holds alive until then.
+func ToClient(player *engine.Instance, run func(client *engine.Side), holds ...vm.Value) {
+	if c := ClientOf(player); c != nil {
+		c.Server.sendTo(c, c.Server.newMessage(func(c *Client) { run(c.Side) }, holds))
 	}
-	c.Server.sendTo(c, c.Server.newMessage(func(c *Client) { run(c.Side) }, holds))
-	return true
 }
 
 // ToTwins calls run on each client that sees one of the server's instances, with
-// that client's replica. It is otherwise like ToServer.
-func ToTwins(i *engine.Instance, run func(replica *engine.Instance), holds ...vm.Value) bool {
-	return ToViewers(i, func(c *Client) {
+// that client's replica. It keeps holds alive until then.
+func ToTwins(i *engine.Instance, run func(replica *engine.Instance), holds ...vm.Value) {
+	ToViewers(i, func(c *Client) {
 		if replica := c.presentReplica(i); replica != nil {
 			run(replica)
 		}
@@ -154,18 +149,16 @@ func ToTwins(i *engine.Instance, run func(replica *engine.Instance), holds ...vm
 }
 
 // ToViewers is ToTwins for a caller that may not need the replica, which the client may also lack.
-func ToViewers(i *engine.Instance, run func(*Client), holds ...vm.Value) bool {
+func ToViewers(i *engine.Instance, run func(*Client), holds ...vm.Value) {
 	s := ServerOf(i.Side())
 	if s == nil || s.Side != i.Side() {
-		return false
+		return
 	}
-	sent, viewers := false, visibilityOf(i)
+	viewers := visibilityOf(i)
 	shared := s.newMessage(run, append(slices.Clip(holds), i.Value()))
 	for _, c := range s.clients {
 		if viewers.includes(c) {
 			s.sendTo(c, shared)
-			sent = true
 		}
 	}
-	return sent
 }

@@ -190,10 +190,7 @@ func (c *Client) localValue(replica *engine.Instance, name string, v any) any {
 	if found := c.presentReplica(target); found != nil {
 		return found
 	}
-	if link.awaited == nil {
-		link.awaited = map[string]*engine.Instance{}
-	}
-	link.awaited[name] = target
+	engine.Put(&link.awaited, name, target)
 	r := engine.StateOf[replication](target)
 	r.referrers = append(r.referrers, reference{replica, name})
 	return nil

@@ -11,20 +11,18 @@ import (
 const maxGroupName = 100
 
 func defineCollisionGroups(c *engine.Catalog) {
-	for _, class := range []string{"PhysicsService", "WorldRoot"} {
-		c.Define(class, engine.Model{Members: engine.Members{
-			"RegisterCollisionGroup":      member.Action(registerGroup),
-			"UnregisterCollisionGroup":    member.Action(func(c engine.Call) { changeableGroups(c).Rename(ownGroupArg(c, 1), "") }),
-			"RenameCollisionGroup":        member.Action(renameGroup),
-			"CollisionGroupSetCollidable": member.Action(setGroupsCollidable),
-			"CollisionGroupsAreCollidable": member.Query(func(c engine.Call) any {
-				return groupsFor(c.Self).Collide(c.Text(1), c.Text(2))
-			}),
-			"IsCollisionGroupRegistered":   member.Query(func(c engine.Call) any { return groupsFor(c.Self).Has(c.Text(1)) }),
-			"GetRegisteredCollisionGroups": member.Query(registeredGroups),
-			"GetMaxCollisionGroups":        member.Answer(space.MaxGroups),
-		}})
-	}
+	c.DefineEach([]string{"PhysicsService", "WorldRoot"}, engine.Model{Members: engine.Members{
+		"RegisterCollisionGroup":      member.Action(registerGroup),
+		"UnregisterCollisionGroup":    member.Action(func(c engine.Call) { changeableGroups(c).Rename(ownGroupArg(c, 1), "") }),
+		"RenameCollisionGroup":        member.Action(renameGroup),
+		"CollisionGroupSetCollidable": member.Action(setGroupsCollidable),
+		"CollisionGroupsAreCollidable": member.Query(func(c engine.Call) any {
+			return groupsFor(c.Self).Collide(c.Text(1), c.Text(2))
+		}),
+		"IsCollisionGroupRegistered":   member.Query(func(c engine.Call) any { return groupsFor(c.Self).Has(c.Text(1)) }),
+		"GetRegisteredCollisionGroups": member.Query(registeredGroups),
+		"GetMaxCollisionGroups":        member.Answer(space.MaxGroups),
+	}})
 	c.Define("PhysicsService", engine.Model{Members: engine.Members{
 		"CreateCollisionGroup": member.Action(registerGroup),
 		"RemoveCollisionGroup": member.Action(func(c engine.Call) { changeableGroups(c).Rename(ownGroupArg(c, 1), "") }),

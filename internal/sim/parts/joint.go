@@ -13,16 +13,14 @@ import (
 )
 
 func defineJoints(c *engine.Catalog) {
-	for _, class := range []string{"JointInstance", "WeldConstraint"} {
-		c.Define(class, engine.Model{
-			Members: engine.Members{"Active": member.Computed(func(i *engine.Instance) any { return space.Holds(i) })},
-			Stored: func(i *engine.Instance, property string) {
-				if property != "Transform" {
-					space.JointChanged(i)
-				}
-			},
-		})
-	}
+	c.DefineEach([]string{"JointInstance", "WeldConstraint"}, engine.Model{
+		Members: engine.Members{"Active": member.Computed(func(i *engine.Instance) any { return space.Holds(i) })},
+		Stored: func(i *engine.Instance, property string) {
+			if property != "Transform" {
+				space.JointChanged(i)
+			}
+		},
+	})
 	c.Define("Motor", engine.Model{Members: engine.Members{}.With(member.Inert, "DesiredAngle", "CurrentAngle", "SetDesiredAngle")})
 	c.Define("Motor6D", engine.Model{Members: engine.Members{
 		"Transform": {Fidelity: engine.Inert, Get: member.StoredOr("Transform", value.IdentityCFrame).Get},

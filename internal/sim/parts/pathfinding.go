@@ -150,11 +150,7 @@ const pathCheckSeconds = 0.25
 // maxWatchedPaths drops the oldest, since scripts leave a listener on each path that they have finished with.
 const maxWatchedPaths = 128
 
-func (watch *pathWatch) Trace(m *vm.Marker) {
-	for _, path := range watch.paths {
-		m.Mark(path.Value())
-	}
-}
+func (watch *pathWatch) Trace(m *vm.Marker) { vm.MarkEach(m, watch.paths) }
 
 func watchPath(path *engine.Instance, _ bool) {
 	side := path.Side()

@@ -162,22 +162,20 @@ func translate(model *engine.Instance, by geometry.Vec) {
 	PivotTo(model, PivotOf(model).Translate(by.Vector3()))
 }
 
-// placeClear moves a model, and then up until nothing is in its way.
-func placeClear(model *engine.Instance, by geometry.Vec) {
+// moveModelTo moves a model, and then up until nothing is in its way.
+func moveModelTo(c engine.Call) {
+	model := c.Self
+	from := geometry.VecOf(PivotOf(model).Position)
+	if part := primaryPart(model); part != nil {
+		from = CentreOf(part)
+	}
+	by := VecArg(c, 1).Sub(from)
 	if root := space.RootOf(model); root != nil {
 		centre, size := boundingBox(model, value.IdentityCFrame)
 		box := geometry.Around(geometry.VecOf(centre.Position).Add(by), geometry.VecOf(size).Scale(0.5))
 		by.Y += space.Of(root).Clearance(box, func(p *space.Part) bool { return p.Collides && !p.Instance.IsDescendantOf(model) })
 	}
 	translate(model, by)
-}
-
-func moveModelTo(c engine.Call) {
-	from := geometry.VecOf(PivotOf(c.Self).Position)
-	if part := primaryPart(c.Self); part != nil {
-		from = CentreOf(part)
-	}
-	placeClear(c.Self, VecArg(c, 1).Sub(from))
 }
 
 func scaleTo(c engine.Call) {

@@ -23,7 +23,7 @@ const (
 )
 
 func defineSpatialQueries(c *engine.Catalog) {
-	ignoring := func(c engine.Call, n int) Filter { return Filter{Exclude: optionalList(c.OptInstance(n))} }
+	ignoring := func(c engine.Call, n int) Filter { return Filter{Exclude: []*engine.Instance{c.OptInstance(n)}} }
 	ignoringAll := func(c engine.Call, n int) Filter { return Filter{Exclude: instancesArg(c, n)} }
 	only := func(c engine.Call, n int) Filter { return Filter{includes: [][]*engine.Instance{instancesArg(c, n)}} }
 	c.Define("WorldRoot", engine.Model{Members: engine.Members{
@@ -50,13 +50,6 @@ func defineSpatialQueries(c *engine.Catalog) {
 		shape := space.ShapeOf(c.Self)
 		return shape.Closest(VecArg(c, 1)).Vector3()
 	})}})
-}
-
-func optionalList(i *engine.Instance) []*engine.Instance {
-	if i == nil {
-		return nil
-	}
-	return []*engine.Instance{i}
 }
 
 // Filter is which parts a query considers.

@@ -9,13 +9,11 @@ import (
 )
 
 func defineAnimation(c *engine.Catalog) {
-	for _, class := range []string{"Animator", "Humanoid", "AnimationController"} {
-		c.Define(class, engine.Model{Members: engine.Members{
-			"LoadAnimation":             member.Limited(member.Query(loadAnimation), "tracks do not replicate"),
-			"GetPlayingAnimationTracks": member.Query(playingTracks),
-			"AnimationPlayed":           member.Modelled,
-		}})
-	}
+	c.DefineEach([]string{"Animator", "Humanoid", "AnimationController"}, engine.Model{Members: engine.Members{
+		"LoadAnimation":             member.Limited(member.Query(loadAnimation), "tracks do not replicate"),
+		"GetPlayingAnimationTracks": member.Query(playingTracks),
+		"AnimationPlayed":           member.Modelled,
+	}})
 	c.Define("Animator", engine.Model{Members: engine.Members{"GetTrackByAnimationId": member.Query(trackByAnimationID), "EvaluationThrottled": member.Constant(false)}})
 
 	reading := func(get func(*track) any) engine.Behaviour {
@@ -68,11 +66,7 @@ type track struct {
 // loadedTracks is the state of an Animator.
 type loadedTracks []*engine.Instance
 
-func (tracks *loadedTracks) Trace(m *vm.Marker) {
-	for _, each := range *tracks {
-		m.Mark(each.Value())
-	}
-}
+func (tracks *loadedTracks) Trace(m *vm.Marker) { vm.MarkEach(m, *tracks) }
 
 func trackOf(i *engine.Instance) *track {
 	t := engine.StateOf[track](i)

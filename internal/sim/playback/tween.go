@@ -180,13 +180,10 @@ func (t *tween) play() {
 		return
 	}
 	running := tweensOf(t.self.Side())
-	if running.tweenOf == nil {
-		running.tweenOf = map[tweenedProperty]*tween{}
-	}
 	var rivals []*tween
 	for n, goal := range t.goals {
 		rivals = append(rivals, running.tweenOf[t.claim(goal)])
-		running.tweenOf[t.claim(goal)] = t
+		engine.Put(&running.tweenOf, t.claim(goal), t)
 		if t.state != "Paused" {
 			t.goals[n].from = nil
 		}

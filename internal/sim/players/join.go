@@ -15,9 +15,7 @@ func defineJoining(c *engine.Catalog) {
 		"IsLoaded": member.Query(func(c engine.Call) any { return !engine.StateOf[loading](c.Self).inProgress }),
 		"Loaded":   member.Modelled,
 	}})
-	for _, class := range []string{"Camera", "PlayerScripts"} {
-		c.Define(class, engine.Model{Local: true})
-	}
+	c.DefineEach([]string{"Camera", "PlayerScripts"}, engine.Model{Local: true})
 	for class, property := range map[string]string{
 		"Workspace": "CurrentCamera",
 		"BasePart":  "LocalTransparencyModifier",

@@ -97,9 +97,7 @@ func (p *packer) put(into *vm.Table, key, v vm.Value) {
 		}
 		v = p.copyTable(v.AsTable()).Value()
 	case v.Kind() == vm.KindBuffer:
-		copied := p.World.VM.NewBuffer(len(v.AsBuffer().Bytes))
-		copy(copied.Bytes, v.AsBuffer().Bytes)
-		v = copied.Value()
+		v = p.World.VM.NewBufferOf(v.AsBuffer().Bytes)
 	case i != nil && p.receiverSees(i):
 		p.payload.slots = append(p.payload.slots, slot{into, key})
 	case i != nil:

@@ -16,15 +16,13 @@ const (
 )
 
 func defineRemoteEvents(c *engine.Catalog) {
-	for _, class := range []string{"RemoteEvent", "UnreliableRemoteEvent"} {
-		c.Define(class, engine.Model{Members: engine.Members{
-			"FireServer":     member.Limited(member.Action(fireServer), "never throttled; inert in edit mode"),
-			"FireClient":     member.Action(fireClient),
-			"FireAllClients": member.Action(fireAllClients),
-			"OnServerEvent":  remoteSignal("OnServerEvent", engine.Server),
-			"OnClientEvent":  remoteSignal("OnClientEvent", engine.Client),
-		}})
-	}
+	c.DefineEach([]string{"RemoteEvent", "UnreliableRemoteEvent"}, engine.Model{Members: engine.Members{
+		"FireServer":     member.Limited(member.Action(fireServer), "never throttled; inert in edit mode"),
+		"FireClient":     member.Action(fireClient),
+		"FireAllClients": member.Action(fireAllClients),
+		"OnServerEvent":  remoteSignal("OnServerEvent", engine.Server),
+		"OnClientEvent":  remoteSignal("OnClientEvent", engine.Client),
+	}})
 }
 
 // requireRole raises on the wrong side. Studio in edit mode counts as both.
@@ -146,9 +144,7 @@ type eventQueue [][]vm.Value
 
 func (queue *eventQueue) Trace(m *vm.Marker) {
 	for _, args := range *queue {
-		for _, arg := range args {
-			m.Mark(arg)
-		}
+		m.MarkAll(args)
 	}
 }
 

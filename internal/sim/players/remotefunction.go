@@ -33,20 +33,14 @@ type remoteCalls []remoteCall
 func (waiting *remoteCalls) Trace(m *vm.Marker) {
 	for _, each := range *waiting {
 		each.caller.Trace(m)
-		for _, arg := range each.args {
-			m.Mark(arg)
-		}
+		m.MarkAll(each.args)
 	}
 }
 
 // callers is the state of a server's Player: the threads whose InvokeClient it has yet to answer.
 type callers []engine.Waiter
 
-func (waiting *callers) Trace(m *vm.Marker) {
-	for _, caller := range *waiting {
-		caller.Trace(m)
-	}
-}
+func (waiting *callers) Trace(m *vm.Marker) { vm.MarkEach(m, *waiting) }
 
 const playerGone = "InvokeClient: the player has left the game"
 

@@ -67,9 +67,9 @@ func defineCapture(c *engine.Catalog) {
 		"GetErrors":  member.Query(func(c engine.Call) any { return member.Dictionary(c.World) }),
 		"GetBuffer": member.Query(func(c engine.Call) any {
 			if engine.StateOf[captureState](c.Self).format == "PNG" {
-				return bufferOf(c, schematic.PNG(pictureIn(c.Self)))
+				return c.World.VM.NewBufferOf(schematic.PNG(pictureIn(c.Self)))
 			}
-			return bufferOf(c, pictureIn(c.Self).Pix)
+			return c.World.VM.NewBufferOf(pictureIn(c.Self).Pix)
 		}),
 	}})
 	c.Override("CaptureService", engine.Model{Members: engine.Members{"CaptureScreenshot": member.Action(captureToTemporary)}})
@@ -87,12 +87,6 @@ func pictureIn(i *engine.Instance) *image.RGBA {
 		i.World().Fail("This %s holds no picture", i.ClassName())
 	}
 	return picture
-}
-
-func bufferOf(c engine.Call, data []byte) vm.Value {
-	buffer := c.World.VM.NewBuffer(len(data))
-	copy(buffer.Bytes, data)
-	return buffer.Value()
 }
 
 // isShown reports whether a DataModel is one that has a viewport.
@@ -158,10 +152,7 @@ func captureToTemporary(c engine.Call) {
 	idOf := func(number int) string { return fmt.Sprint("rbxtemp://", number) }
 	studioOf(c.Self).capture(c.Self.Side(), func(picture *image.RGBA) {
 		state.count++
-		if state.temporaries == nil {
-			state.temporaries = map[string]*image.RGBA{}
-		}
-		state.temporaries[idOf(state.count)] = picture
+		engine.Put(&state.temporaries, idOf(state.count), picture)
 		delete(state.temporaries, idOf(state.count-maxTemporaries))
 		ready.Start(func([]vm.Value) {}, vm.String(idOf(state.count)))
 	}, ready.Function)
@@ -195,5 +186,5 @@ func readPixels(c engine.Call) any {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		rows = append(rows, picture.Pix[picture.PixOffset(area.Min.X, y):][:4*size.X]...)
 	}
-	return bufferOf(c, rows)
+	return c.World.VM.NewBufferOf(rows)
 }

@@ -4,8 +4,6 @@ import (
 	"sync"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/roblox/api"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/catalog"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
@@ -32,8 +30,4 @@ func returnLater(c engine.Call, results ...vm.Value) vm.Result {
 	return studioOf(c.Self).inBackground(c.Thread, func() (func() []vm.Value, error) {
 		return func() []vm.Value { return results }, nil
 	})
-}
-
-func enumArg(c engine.Call, n int, enum string) value.EnumItem {
-	return c.Typed(n, api.EnumType, enum).(value.EnumItem)
 }

@@ -15,11 +15,7 @@ type connections struct {
 	made int
 }
 
-func (c *connections) Trace(m *vm.Marker) {
-	for _, open := range c.open {
-		m.Mark(open.Value())
-	}
-}
+func (c *connections) Trace(m *vm.Marker) { vm.MarkEach(m, c.open) }
 
 // connection is the state of a PluginConnection, which is one end.
 type connection struct {
@@ -38,7 +34,7 @@ func connectionsOf(side *engine.Side) *connections {
 }
 
 func defineConnections(c *engine.Catalog) {
-	kindArg := func(c engine.Call) string { return enumArg(c, 1, "PluginConnectionTargetType").Name }
+	kindArg := func(c engine.Call) string { return member.ItemArg(c, 1, "PluginConnectionTargetType", "") }
 	field := func(get func(*connection) any) engine.Behaviour {
 		return engine.Behaviour{Get: func(i *engine.Instance) any { return get(engine.StateOf[connection](i)) }}
 	}

@@ -140,7 +140,7 @@ func beginRecording(c engine.Call) any {
 
 func finishRecording(c engine.Call) {
 	h := historyOf(c.Self.Side())
-	operation := enumArg(c, 2, "FinishRecordingOperation")
+	operation := member.EnumItem("FinishRecordingOperation", member.ItemArg(c, 2, "FinishRecordingOperation", ""))
 	finished := h.recording
 	switch {
 	case finished == nil:

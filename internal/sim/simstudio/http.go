@@ -3,7 +3,6 @@ package simstudio
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -50,9 +49,7 @@ func defineHTTP(c *engine.Catalog) {
 }
 
 func readRequest(c engine.Call, options *vm.Table) Request {
-	if c.Self.Side().Role == engine.Client {
-		c.World.Fail("Http requests can only be executed by game server")
-	}
+	member.OnlyOnServer(c, "Http requests can only be executed by game server")
 	request := Request{Method: "GET", Headers: map[string]string{}}
 	var given bool
 	request.URL, given = options.GetField("Url").AsString()
@@ -113,11 +110,7 @@ func (s *Studio) send(ctx context.Context, request Request, timeout time.Duratio
 }
 
 func responseTable(w *engine.World, response Response) vm.Value {
-	var headers []any
-	for _, name := range slices.Sorted(maps.Keys(response.Headers)) {
-		headers = append(headers, name, response.Headers[name])
-	}
 	return member.Dictionary(w,
 		"Success", response.StatusCode/100 == 2, "StatusCode", response.StatusCode, "StatusMessage", response.StatusMessage,
-		"Headers", member.Dictionary(w, headers...), "Body", response.Body)
+		"Headers", member.SortedDictionary(w, response.Headers), "Body", response.Body)
 }

@@ -33,11 +33,8 @@ func shareLog(side *engine.Side) {
 	}
 	log := &s.logs
 	own := side.OnLog
-	if log.own == nil {
-		log.own = map[*engine.Side]logFunc{}
-	}
 	log.sides = append(log.sides, side)
-	log.own[side] = own
+	engine.Put(&log.own, side, own)
 	side.OnLog = func(level engine.Level, message string, context vm.Value) {
 		own(level, message, context)
 		for _, other := range log.sides {

@@ -39,9 +39,7 @@ func serialize(c engine.Call) vm.Result {
 	if err != nil {
 		c.World.Fail("%s", err)
 	}
-	buffer := c.World.VM.NewBuffer(len(data))
-	copy(buffer.Bytes, data)
-	return returnLater(c, buffer.Value())
+	return returnLater(c, c.World.VM.NewBufferOf(data))
 }
 
 func deserialize(c engine.Call) vm.Result {

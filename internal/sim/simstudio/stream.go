@@ -47,10 +47,10 @@ func defineStreams(c *engine.Catalog) {
 
 func createStream(c engine.Call) any {
 	s := studioOf(c.Self)
-	kind := enumArg(c, 1, "WebStreamClientType")
+	kind := member.ItemArg(c, 1, "WebStreamClientType", "")
 	request := readRequest(c, member.TableArg(c, 2, "Dictionary"))
-	if kind.Name != "WebSocket" {
-		c.World.Unsupported("Enum.WebStreamClientType." + kind.Name)
+	if kind != "WebSocket" {
+		c.World.Unsupported("Enum.WebStreamClientType." + kind)
 	}
 	if s.options.NoWebSockets || len(s.http.streams) >= maxStreams {
 		c.World.Fail("Too many WebStreamClients are open")

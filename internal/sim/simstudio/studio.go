@@ -106,9 +106,7 @@ func (s *Studio) Trace(m *vm.Marker) {
 	for waiter := range s.parked {
 		waiter.Trace(m)
 	}
-	for _, stream := range s.http.streams {
-		m.Mark(stream.Value())
-	}
+	vm.MarkEach(m, s.http.streams)
 }
 
 // Close ends the Studio with no warning to its plugin, as a crash does. See UnloadPlugin.

@@ -15,9 +15,7 @@ func defineBadges(c *engine.Catalog) {
 		"GetBadgeInfoAsync": member.Limited(member.RemoteQuery(func(c engine.Call) any {
 			return member.Dictionary(c.World, "Name", fmt.Sprint("Badge ", member.IDArg(c, 1)), "Description", "", "IconImageId", 0, "IsEnabled", true)
 		}), madeUp),
-		"CheckUserBadgesAsync": member.RemoteQuery(func(c engine.Call) any {
-			return member.ArrayOf(c.World, ownedBadges(c, maxBadgesChecked), func(id int64) any { return id })
-		}),
+		"CheckUserBadgesAsync": member.RemoteQuery(func(c engine.Call) any { return member.List(c.World, ownedBadges(c, maxBadgesChecked)) }),
 		"GetUserBadgesAsync": member.RemoteQuery(func(c engine.Call) any {
 			return member.ArrayOf(c.World, ownedBadges(c, maxBadgesListed), func(id int64) any {
 				return member.Dictionary(c.World, "BadgeId", id, "AwardedDate", datatype.DateTime(AccountArg(c, 1).badges[id]))

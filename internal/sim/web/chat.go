@@ -27,11 +27,9 @@ func defineChat(c *engine.Catalog) {
 		}
 	})
 	c.Define("TextChatService", engine.Model{Members: engine.Members{
-		"ChatVersion": member.StoredOr("ChatVersion", member.EnumItem("ChatVersion", "TextChatService")),
-		"CanUsersDirectChatAsync": member.RemoteQuery(func(c engine.Call) any {
-			return member.ArrayOf(c.World, member.IDsArg(c, 2), func(id int64) any { return id })
-		}),
-		"DisplayBubble": member.AsInert(member.Action(func(c engine.Call) { member.Emit(c.Self, "BubbleDisplayed", c.Instance(1), c.Text(2)) }), "BubbleDisplayed fires"),
+		"ChatVersion":             member.StoredOr("ChatVersion", member.EnumItem("ChatVersion", "TextChatService")),
+		"CanUsersDirectChatAsync": member.RemoteQuery(func(c engine.Call) any { return member.List(c.World, member.IDsArg(c, 2)) }),
+		"DisplayBubble":           member.AsInert(member.Action(func(c engine.Call) { member.Emit(c.Self, "BubbleDisplayed", c.Instance(1), c.Text(2)) }), "BubbleDisplayed fires"),
 	}.With(member.RemoteAnswer(true), "CanUserChatAsync", "CanUsersChatAsync").
 		With(member.Modelled, "MessageReceived", "SendingMessage", "OnIncomingMessage", "BubbleDisplayed").
 		With(member.Inert, "OnBubbleAdded", "OnChatWindowAdded")})

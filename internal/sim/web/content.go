@@ -14,9 +14,7 @@ func defineContent(c *engine.Catalog) {
 		"GetAssetFetchStatusChangedSignal": member.AsInert(member.Query(func(c engine.Call) any { return c.Self.NewSignal("AssetFetchStatus").Value() }), limit),
 		"RequestQueueSize":                 member.Constant(0),
 	}.With(member.Inert, "Preload", "AssetFetchFailed")})
-	for _, class := range []string{"ImageLabel", "ImageButton"} {
-		c.Define(class, engine.Model{Members: engine.Members{"IsLoaded": member.Limited(member.Constant(true), limit)}})
-	}
+	c.DefineEach([]string{"ImageLabel", "ImageButton"}, engine.Model{Members: engine.Members{"IsLoaded": member.Limited(member.Constant(true), limit)}})
 }
 
 func preload(c engine.Call) member.Reply {

@@ -85,14 +85,11 @@ const storesAreForServers = "DataStore can't be accessed from client"
 func openStore(c engine.Call, name storeName) *engine.Instance {
 	member.OnlyOnServer(c, storesAreForServers)
 	open, side := engine.StateOf[openStores](c.Self), c.Self.Side()
-	if *open == nil {
-		*open = openStores{}
-	}
 	if (*open)[name] == nil {
 		store := side.New(map[bool]string{true: "OrderedDataStore", false: "DataStore"}[name.Ordered])
 		store.SetName(name.Name)
 		*engine.StateOf[dataStore](store) = dataStore{name, side, CloudOf(c.World), map[StoreKey]cachedVersion{}}
-		(*open)[name] = store
+		engine.Put(open, name, store)
 	}
 	return (*open)[name]
 }
@@ -178,7 +175,7 @@ func getEntry(c engine.Call, s *dataStore, r *storeCall) {
 
 func setEntry(c engine.Call, s *dataStore, r *storeCall) {
 	version := s.labelledVersion(c.Arg(3), optionsMetadata(c, 4, "DataStoreSetOptions"))
-	version.stored = storeValueFor(c, c.Required(2), s.Ordered)
+	version.stored = storeValue(c.World, c.Required(2), s.Ordered, notesAt(c))
 	r.answer = func() []any {
 		if written := s.write(r.key, version); !s.Ordered {
 			return member.Results(written.id)
@@ -201,7 +198,7 @@ func incrementEntry(c engine.Call, s *dataStore, r *storeCall) {
 			number, _ := old.value.AsNumber()
 			delta += number
 		}
-		version.stored = storeValue(c.World, vm.Number(delta), true)
+		version.stored = storeValue(c.World, vm.Number(delta), true, nil)
 		return s.valueAndInfo(s.write(r.key, version))
 	}
 }
@@ -215,7 +212,7 @@ func updateEntry(c engine.Call, s *dataStore, r *storeCall) {
 			return member.Results(nil, nil)
 		}
 		version := s.labelledVersion(returned[1], returned[2])
-		version.stored = storeValueFor(c, returned[0], s.Ordered)
+		version.stored = storeValue(c.World, returned[0], s.Ordered, notesAt(c))
 		return s.valueAndInfo(s.write(r.key, version))
 	}
 }

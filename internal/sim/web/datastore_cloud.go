@@ -13,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 const (
@@ -65,16 +66,11 @@ func (stores *dataStores) trace(m *vm.Marker) {
 const storeEntrySize = 256
 
 func (cloud *Cloud) entry(key StoreKey) *storeEntry {
-	stores := &cloud.stores
 	key.Scope = cmp.Or(key.Scope, defaultScope)
-	if stores.entries == nil {
-		stores.entries = map[StoreKey]*storeEntry{}
-	}
-	entry := stores.entries[key]
+	entry := cloud.stores.entries[key]
 	if entry == nil {
 		cloud.world.VM.Charge(storeEntrySize)
-		entry = &storeEntry{}
-		stores.entries[key] = entry
+		entry = member.EntryOf(&cloud.stores.entries, key)
 	}
 	for len(entry.versions) > 1 && cloud.millis()-entry.versions[1].updated > versionLifetime.Milliseconds() {
 		entry.versions = entry.versions[1:]
@@ -122,22 +118,20 @@ func (stores *dataStores) keys(matches func(StoreKey, *storeEntry) bool) []Store
 	return keys
 }
 
-// storeValue returns a value as a data store keeps it, or raises Roblox's error.
-func storeValue(w *engine.World, v vm.Value, ordered bool) stored {
-	checkOrdered(w, v, ordered)
-	data, err := serialize(w, v, maxStoredSize)
-	checkStored(w, v, err)
-	return data
-}
-
-// storeValueFor is storeValue for a script's call, at which it notes what will not be saved.
-func storeValueFor(c engine.Call, v vm.Value, ordered bool) stored {
+// storeValue returns a value as a data store keeps it, or raises Roblox's error. See serialize for note.
+func storeValue(w *engine.World, v vm.Value, ordered bool, note func(string)) stored {
 	if ordered && !isInteger(v) {
-		noteAt(c, "unstorable value: an ordered data store holds only integers, so nothing is saved")
+		if note != nil {
+			note("unstorable value: an ordered data store holds only integers, so nothing is saved")
+		}
+		w.Fail("103: Can't allow %s in DataStore. An ordered data store holds only integers.", storedKind(w, v))
 	}
-	checkOrdered(c.World, v, ordered)
-	data, err := serializeFor(c, v, maxStoredSize)
-	checkStored(c.World, v, err)
+	data, err := serialize(w, v, maxStoredSize, note)
+	if errors.Is(err, errTooLarge) {
+		w.Fail("105: Serialized value exceeds 4MB limit.")
+	} else if err != nil {
+		w.Fail("104: Can't store %s in DataStore. It holds only booleans, numbers, UTF-8 strings, buffers and tables of them.", storedKind(w, v))
+	}
 	return data
 }
 
@@ -149,20 +143,6 @@ func storedKind(w *engine.World, v vm.Value) string {
 		return "double"
 	}
 	return w.VM.TypeName(v)
-}
-
-func checkOrdered(w *engine.World, v vm.Value, ordered bool) {
-	if ordered && !isInteger(v) {
-		w.Fail("103: Can't allow %s in DataStore. An ordered data store holds only integers.", storedKind(w, v))
-	}
-}
-
-func checkStored(w *engine.World, v vm.Value, err error) {
-	if errors.Is(err, errTooLarge) {
-		w.Fail("105: Serialized value exceeds 4MB limit.")
-	} else if err != nil {
-		w.Fail("104: Can't store %s in DataStore. It holds only booleans, numbers, UTF-8 strings, buffers and tables of them.", storedKind(w, v))
-	}
 }
 
 func isInteger(v vm.Value) bool {
@@ -181,7 +161,7 @@ func (cloud *Cloud) ReadDataStore(key StoreKey) vm.Value {
 // WriteDataStore sets a value, or removes one for nil. It raises for one that Roblox refuses.
 func (cloud *Cloud) WriteDataStore(key StoreKey, v vm.Value) {
 	checkStoreKey(cloud.world, key.Key)
-	cloud.write(key, storeVersion{stored: storeValue(cloud.world, v, key.Ordered && !v.IsNil())})
+	cloud.write(key, storeVersion{stored: storeValue(cloud.world, v, key.Ordered && !v.IsNil(), nil)})
 	cloud.stores.hostWrites++
 }
 

@@ -12,18 +12,14 @@ import (
 func defineDataStoreMetadata(c *engine.Catalog) {
 	c.Define("DataStoreKeyInfo", engine.Model{Members: member.WithStored(engine.Members{
 		"GetMetadata": member.Query(func(c engine.Call) any { return metadataCopy(c.World, engine.StateOf[storeVersion](c.Self).metadata) }),
-		"GetUserIds": member.Query(func(c engine.Call) any {
-			return member.ArrayOf(c.World, engine.StateOf[storeVersion](c.Self).userIDs, func(id int64) any { return id })
-		}),
+		"GetUserIds":  member.Query(func(c engine.Call) any { return member.List(c.World, engine.StateOf[storeVersion](c.Self).userIDs) }),
 	}, "CreatedTime", "UpdatedTime", "Version")})
-	for _, class := range []string{"DataStoreSetOptions", "DataStoreIncrementOptions"} {
-		c.Define(class, engine.Model{Members: engine.Members{
-			"GetMetadata": member.Query(func(c engine.Call) any { return metadataCopy(c.World, *engine.StateOf[stored](c.Self)) }),
-			"SetMetadata": member.Action(func(c engine.Call) {
-				*engine.StateOf[stored](c.Self) = stored{value: core.Transfer(c.World, []vm.Value{member.TableArg(c, 1, "Dictionary").Value()})[0]}
-			}),
-		}})
-	}
+	c.DefineEach([]string{"DataStoreSetOptions", "DataStoreIncrementOptions"}, engine.Model{Members: engine.Members{
+		"GetMetadata": member.Query(func(c engine.Call) any { return metadataCopy(c.World, *engine.StateOf[stored](c.Self)) }),
+		"SetMetadata": member.Action(func(c engine.Call) {
+			*engine.StateOf[stored](c.Self) = stored{value: core.Transfer(c.World, []vm.Value{member.TableArg(c, 1, "Dictionary").Value()})[0]}
+		}),
+	}})
 	c.Define("DataStoreOptions", engine.Model{Members: engine.Members{
 		"SetExperimentalFeatures": member.Action(func(c engine.Call) { member.TableArg(c, 1, "Dictionary") }), // it does nothing in Roblox either
 	}})
@@ -89,7 +85,7 @@ func checkMetadata(w *engine.World, metadata vm.Value) stored {
 	if metadata.IsNil() {
 		return stored{}
 	}
-	data, err := serialize(w, metadata, maxMetadata)
+	data, err := serialize(w, metadata, maxMetadata, nil)
 	if errors.Is(err, errTooLarge) {
 		w.Fail(tooLarge, maxMetadata)
 	} else if err != nil || metadata.AsTable() == nil {

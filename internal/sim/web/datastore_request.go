@@ -76,13 +76,10 @@ type storeBudgets map[string]*storeBudget
 
 func budgetOf(side *engine.Side, name string) *storeBudget {
 	budgets := engine.StateOf[storeBudgets](side.Service("DataStoreService"))
-	if *budgets == nil {
-		*budgets = storeBudgets{}
-	}
 	b, now := (*budgets)[name], side.World.Now()
 	if b == nil {
 		b = &storeBudget{side: side, name: name, rate: storeRates[name].server, updatedAt: now - savedMinutes*minute}
-		(*budgets)[name] = b
+		engine.Put(budgets, name, b)
 	}
 	perMinute := float64(b.rate.with(playerCount(side)))
 	b.left = min(b.left+perMinute*float64(now-b.updatedAt)/float64(minute), savedMinutes*perMinute)

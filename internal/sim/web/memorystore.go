@@ -153,7 +153,7 @@ func (h *memoryHandle) put(item memoryItem, lifetime engine.Ticks) {
 
 func memoryValue(c engine.Call, v vm.Value) stored {
 	w := c.World
-	data, err := serializeFor(c, v, maxMemoryValue)
+	data, err := serialize(w, v, maxMemoryValue, notesAt(c))
 	if errors.Is(err, errTooLarge) {
 		w.Fail("ItemValueSizeTooLarge: Value size exceeds limit (32 KB).")
 	} else if err != nil {

@@ -64,11 +64,8 @@ func subscribe(c engine.Call) member.Reply {
 		} else if !box.subscribes.admit(c.World.Now(), 1, maxSubscribes) {
 			c.World.Fail("MessagingService: Too many subscribe requests.")
 		}
-		if box.topics == nil {
-			box.topics = map[string]*engine.Signal{}
-		}
 		if box.topics[topic] == nil {
-			box.topics[topic] = c.Self.NewSignal("Message")
+			engine.Put(&box.topics, topic, c.Self.NewSignal("Message"))
 		}
 		return member.Results(box.topics[topic].Connect(callback))
 	}
@@ -76,7 +73,7 @@ func subscribe(c engine.Call) member.Reply {
 
 func publish(c engine.Call) member.Reply {
 	w, topic := c.World, topicArg(c)
-	message, err := serialize(w, c.Arg(2), maxMessageSize)
+	message, err := serialize(w, c.Arg(2), maxMessageSize, nil)
 	if errors.Is(err, errTooLarge) {
 		w.Fail("MessagingService: Message size exceeds the limit of 1 kB.")
 	} else if err != nil {

@@ -12,14 +12,12 @@ func definePages(c *engine.Catalog) {
 		"GetCurrentPage":         member.Query(currentPage),
 		"AdvanceToNextPageAsync": member.Limited(member.Method(advancePage), "pages show the moment of the first request"),
 	}})
-	for _, class := range []string{"DataStoreKeyPages", "DataStoreListingPages"} {
-		c.Define(class, engine.Model{Members: engine.Members{"Cursor": member.Computed(func(i *engine.Instance) any {
-			if p := engine.StateOf[pager](i); !p.finished() {
-				return p.cursor(p.start + p.size - 1)
-			}
-			return ""
-		})}})
-	}
+	c.DefineEach([]string{"DataStoreKeyPages", "DataStoreListingPages"}, engine.Model{Members: engine.Members{"Cursor": member.Computed(func(i *engine.Instance) any {
+		if p := engine.StateOf[pager](i); !p.finished() {
+			return p.cursor(p.start + p.size - 1)
+		}
+		return ""
+	})}})
 }
 
 // pager is the state of a Pages instance.

@@ -28,30 +28,28 @@ var (
 )
 
 // serialize stops at the limit, since a small table can repeat a large part.
-func serialize(w *engine.World, v vm.Value, limit int) (stored, error) {
-	s := serializer{Descent: core.Descent{World: w}, limit: limit}
-	twin := s.value(v)
-	return stored{twin, s.size}, s.problem
-}
-
-// serializeFor is serialize for a script's call, at which it notes what will not be saved.
-// Games catch a store's errors and try again later, which cannot help with these.
-func serializeFor(c engine.Call, v vm.Value, limit int) (stored, error) {
-	s := serializer{Descent: core.Descent{World: c.World}, limit: limit, takesNotes: true}
+// Unless note is nil, it is given what will not be saved.
+func serialize(w *engine.World, v vm.Value, limit int, note func(string)) (stored, error) {
+	s := serializer{Descent: core.Descent{World: w}, limit: limit, takesNotes: note != nil}
 	twin := s.value(v)
 	if errors.Is(s.problem, errTooLarge) {
 		s.notes = []string{fmt.Sprintf("unstorable value: it is over the limit of %d bytes, so nothing is saved", limit)}
 	}
-	for _, note := range s.notes {
-		noteAt(c, note)
+	if note != nil {
+		for _, text := range s.notes {
+			note(text)
+		}
 	}
 	return stored{twin, s.size}, s.problem
 }
 
-func noteAt(c engine.Call, note string) { network.Note(c.Self.Side(), note, c.Thread.Stack()) }
+// notesAt puts notes at a script's call. Games catch a store's errors and try again later, which cannot help with these.
+func notesAt(c engine.Call) func(string) {
+	return func(note string) { network.Note(c.Self.Side(), note, c.Thread.Stack()) }
+}
 
 func (s stored) copy(w *engine.World) vm.Value {
-	twin, _ := serialize(w, s.value, math.MaxInt)
+	twin, _ := serialize(w, s.value, math.MaxInt, nil)
 	return twin.value
 }
 
@@ -139,9 +137,7 @@ func (s *serializer) value(v vm.Value) vm.Value {
 	case vm.KindBuffer:
 		bytes := v.AsBuffer().Bytes
 		s.grow(bufferEnvelope + base64.StdEncoding.EncodedLen(len(bytes)))
-		twin := s.World.VM.NewBuffer(len(bytes))
-		copy(twin.Bytes, bytes)
-		return twin.Value()
+		return s.World.VM.NewBufferOf(bytes)
 	case vm.KindTable:
 		return s.table(v.AsTable())
 	default:

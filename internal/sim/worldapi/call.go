@@ -105,12 +105,3 @@ func (c call) userID(v vm.Value) int64 {
 	}
 	return engine.Get[int64](c.who(v).Player, "UserId")
 }
-
-// record returns a table of the given keys and values, in turn.
-func (c call) record(fields ...any) vm.Value {
-	table := c.world.VM.NewTable(0, len(fields)/2)
-	for i := 0; i < len(fields); i += 2 {
-		table.SetField(fields[i].(string), fields[i+1].(vm.Value))
-	}
-	return table.Value()
-}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
@@ -57,7 +58,7 @@ func purchasePrompt(c call) vm.Result {
 	if !open {
 		return c.Return(vm.Nil)
 	}
-	return c.Return(c.record("Kind", vm.String(string(item.Kind)), "Id", vm.Number(float64(item.ID))))
+	return c.Return(member.Dictionary(c.world, "Kind", string(item.Kind), "Id", item.ID))
 }
 
 func setListing(c call) {

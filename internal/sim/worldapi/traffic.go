@@ -8,6 +8,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
 // maxUnaskedBytes is how much of what clients receive is kept for a scenario that does not
@@ -76,9 +77,7 @@ func copyValue(w *engine.World, v vm.Value) vm.Value {
 		}
 		return table.Value()
 	case vm.KindBuffer:
-		buffer := w.VM.NewBuffer(len(v.AsBuffer().Bytes))
-		copy(buffer.Bytes, v.AsBuffer().Bytes)
-		return buffer.Value()
+		return w.VM.NewBufferOf(v.AsBuffer().Bytes)
 	case vm.KindString:
 		text, _ := v.AsString()
 		w.VM.Charge(len(text)) // shared, but kept alive from now on
@@ -91,11 +90,9 @@ func copyValue(w *engine.World, v vm.Value) vm.Value {
 }
 
 func remoteCounts(c call) vm.Result {
-	list, counts := c.world.VM.NewTable(0, 0), c.traffic.remoteCounts
-	for _, remote := range slices.Sorted(maps.Keys(counts)) {
-		list.Append(c.record("Remote", vm.String(remote), "Count", vm.Int(counts[remote])))
-	}
-	return c.Return(list.Value())
+	return c.Return(member.ArrayOf(c.world, slices.Sorted(maps.Keys(c.traffic.remoteCounts)), func(remote string) any {
+		return member.Dictionary(c.world, "Remote", remote, "Count", c.traffic.remoteCounts[remote])
+	}))
 }
 
 func dataStoreCounts(c call) vm.Result {
@@ -114,9 +111,7 @@ func receivedBy(c call) vm.Result {
 	if c.traffic.dropped {
 		c.refuse("clients have received over %d MB, which is kept only for a scenario whose own file has the word ReceivedBy. Add it there, in a comment if need be", maxUnaskedBytes>>20)
 	}
-	list := c.world.VM.NewTable(len(client.received), 0)
-	for _, each := range client.received {
-		list.Append(c.record("Remote", vm.String(each.remote), "Time", vm.Number(each.time.Seconds()), "Args", each.args.Clone().Value()))
-	}
-	return c.Return(list.Value())
+	return c.Return(member.ArrayOf(c.world, client.received, func(each reception) any {
+		return member.Dictionary(c.world, "Remote", each.remote, "Time", each.time.Seconds(), "Args", each.args.Clone().Value())
+	}))
 }

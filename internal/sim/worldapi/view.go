@@ -3,6 +3,7 @@ package worldapi
 import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
@@ -29,8 +30,8 @@ func (c call) view(client *network.Client) vm.Value {
 	v := engine.SideState[view](client.Side)
 	if v.table == nil {
 		v.client = client
-		v.table = c.record("LocalPlayer", client.LocalPlayer().Value()).AsTable()
-		v.table.SetMetatable(c.record("view", c.world.VM.NewUserdata(viewType, v).Value()).AsTable())
+		v.table = member.Dictionary(c.world, "LocalPlayer", client.LocalPlayer().Value()).AsTable()
+		v.table.SetMetatable(member.Dictionary(c.world, "view", c.world.VM.NewUserdata(viewType, v).Value()).AsTable())
 	}
 	return v.table.Value()
 }
