@@ -1,11 +1,8 @@
 package config
 
+import "slices"
+
 // IsKey reports whether rbxls.toml has a setting of this name.
 func IsKey(name string) bool {
-	for _, s := range settings {
-		if s.key == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(settings, func(s setting) bool { return s.key == name })
 }

@@ -2,10 +2,10 @@ package state
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -81,12 +81,9 @@ func (k *Keeper) Keep(items ...Item) error {
 		return nil
 	}
 	if err := k.append(items); err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err // the same words each time, with no entry's number
-		}
 		return diskError{&diag.Diagnostic{
 			File:    Folder + "/" + keptFolder,
-			Message: "nothing was replaced, because no copy could be kept: " + err.Error(),
+			Message: "nothing was replaced, because no copy could be kept: " + diag.Cause(err).Error(), // the same words each time, with no entry's number
 			Fix:     "Free some space, or make the folder writable.",
 		}}
 	}
@@ -167,30 +164,21 @@ func (d *Dir) EntryIDs() ([]int, error) {
 
 // Entry reads one entry. One that a crash interrupted may have no items.
 func (d *Dir) Entry(id int) (*Entry, error) {
-	file, err := os.Open(d.entryPath(id))
+	data, err := os.ReadFile(d.entryPath(id))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, &diag.Diagnostic{Message: fmt.Sprintf("nothing is kept as entry %d", id), Fix: "Run `rbxls restore` for the list."}
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-
 	entry := &Entry{ID: id}
-	lines := bufio.NewReader(file)
-	for first := true; ; first = false {
-		line, err := lines.ReadBytes('\n')
+	header, items, _ := bytes.Cut(data, []byte("\n"))
+	_ = json.Unmarshal(header, entry) // the items are worth having without it
+	for line := range bytes.Lines(items) {
 		var item Item
-		if first {
-			_ = json.Unmarshal(line, entry) // the items are worth having without it
-		} else if json.Unmarshal(line, &item) == nil {
+		if json.Unmarshal(line, &item) == nil {
 			entry.Items = append(entry.Items, item)
 		}
-		if errors.Is(err, io.EOF) {
-			return entry, nil
-		}
-		if err != nil {
-			return nil, err
-		}
 	}
+	return entry, nil
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/rbxls/rbxls/internal/lazymap"
 )
 
 // A listing remembers the names in a folder and in those below it, so that a Writer lists
@@ -20,11 +22,8 @@ func (l *listing) at(dir string) *listing {
 		return l
 	}
 	for name := range strings.SplitSeq(strings.TrimSuffix(dir, "/"), "/") {
-		if l.subfolders == nil {
-			l.subfolders = map[string]*listing{}
-		}
 		if l.subfolders[name] == nil {
-			l.subfolders[name] = &listing{}
+			lazymap.Set(&l.subfolders, name, &listing{})
 		}
 		l = l.subfolders[name]
 	}

@@ -270,12 +270,10 @@ func unwritable(file string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
+	if cause, ok := errors.AsType[*os.LinkError](err); ok {
 		err = cause.Err
 	}
-	return diskError{&diag.Diagnostic{File: file, Message: "cannot be changed: " + err.Error(), Fix: "Check its permissions, and that the disk has room."}}
+	return diskError{&diag.Diagnostic{File: file, Message: "cannot be changed: " + diag.Cause(err).Error(), Fix: "Check its permissions, and that the disk has room."}}
 }
 
 type diskError struct{ error }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/diff"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
@@ -71,7 +72,7 @@ func deletedItems(s *instance, dumped []syncwire.Op) (items []state.Item) {
 	known := 0
 	s.walk(func(inside *instance) {
 		known++
-		if known <= len(dumped) && isScript(inside.class) { // a dump without descendants has only s
+		if known <= len(dumped) && tree.IsScript(inside.class) { // a dump without descendants has only s
 			item := textItem(inside, true)
 			plain = plain && item.File != ""
 			items = append(items, item)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -124,10 +123,7 @@ func (b *base) save(stamp string) error {
 		}
 	}
 	if err := b.append(next); err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		return &diag.Diagnostic{File: state.Folder, Message: "sync cannot store its state: " + err.Error(), Fix: "Free some space, or make the folder writable."}
+		return &diag.Diagnostic{File: state.Folder, Message: "sync cannot store its state: " + diag.Cause(err).Error(), Fix: "Free some space, or make the folder writable."}
 	}
 	b.revision++
 	b.markIsStale = b.markIsStale || stamp != b.stamp

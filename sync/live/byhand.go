@@ -26,7 +26,7 @@ func (l *link) isSetByHand(key string) bool {
 		return false
 	}
 	// A service already exists in the place, so it may not have the default value.
-	return isEngineMade(class.Name) || !slices.Contains(sealedClasses, class.Name) && !isIrrelevant(class, key, v)
+	return api.IsEngineMade(class.Name) || !slices.Contains(sealedClasses, class.Name) && !isIrrelevant(class, key, v)
 }
 
 // byHand tracks the properties to set by hand, and whether Studio already has the file's value for each.

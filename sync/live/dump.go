@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
@@ -141,10 +142,7 @@ func instanceOf(op syncwire.Op) *tree.Instance {
 		if tag, ok := strings.CutPrefix(setting.Key, diff.TagMark); ok {
 			instance.Tags = append(instance.Tags, tag)
 		} else if name, ok := strings.CutPrefix(setting.Key, diff.AttributeMark); ok {
-			if instance.Attributes == nil {
-				instance.Attributes = map[string]any{}
-			}
-			instance.Attributes[name] = syncwire.Decode(setting.Value, api.Float64)
+			lazymap.Set(&instance.Attributes, name, syncwire.Decode(setting.Value, api.Float64))
 		} else if v := syncwire.Decode(setting.Value, kindOf(op.Class, setting.Key)); v != nil {
 			instance.Properties[setting.Key] = v
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/textfile"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
@@ -80,7 +81,7 @@ func (r *reconciler) nextOpen() syncwire.Open {
 	}
 	clear(r.toOpen)
 	for _, l := range r.root.children {
-		if class := l.class(); l.studio == nil && !r.services.has(class) && isService(class) {
+		if class := l.class(); l.studio == nil && !r.services.has(class) && api.IsService(class) {
 			r.services.add(class)
 			request.Services = append(request.Services, class)
 		}
@@ -190,7 +191,7 @@ func (r *reconciler) match(parent *link) {
 	free := slices.DeleteFunc(slices.Clone(parent.studio.children), func(s *instance) bool { return s.link != nil })
 	// Services are matched by class, since their names can be anything.
 	name := func(name, class string) string {
-		if parent == r.root && isService(class) {
+		if parent == r.root && api.IsService(class) {
 			return class
 		}
 		return name
@@ -228,7 +229,7 @@ func (l *link) accepts(s *instance) bool {
 	switch {
 	case s.class == l.class(), s.class == l.base.Class:
 		return true
-	case s.isFixed(), isEngineMade(l.class()):
+	case s.isFixed(), api.IsEngineMade(l.class()):
 		return false
 	}
 	return !l.parent.keepsUnknown() || isScriptOrFolder(l.base.Class) && isScriptOrFolder(s.class)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 )
 
@@ -76,24 +77,10 @@ func (s *instance) String() string { return strings.Join(s.path(), ".") }
 
 // isFixed reports whether Roblox itself created s. Sync never deletes or moves such an instance.
 func (s *instance) isFixed() bool {
-	return isEngineMade(s.class) || s.class == "Camera" && s.parent != nil && s.parent.class == "Workspace"
+	return api.IsEngineMade(s.class) || s.class == "Camera" && s.parent != nil && s.parent.class == "Workspace"
 }
 
-func isEngineMade(class string) bool {
-	info := api.Class(class)
-	return info != nil && !info.Creatable
-}
-
-func isService(class string) bool {
-	info := api.Class(class)
-	return info != nil && info.Service
-}
-
-func isScript(class string) bool {
-	return class == "Script" || class == "LocalScript" || class == "ModuleScript"
-}
-
-func isScriptOrFolder(class string) bool { return class == "Folder" || isScript(class) }
+func isScriptOrFolder(class string) bool { return class == "Folder" || tree.IsScript(class) }
 
 func (s *instance) isUntracked() bool {
 	if s.link != nil || s.parent == nil || s.parent.link == nil || s.parent.link.file == nil || s.isFixed() {

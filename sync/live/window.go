@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/contain"
+	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/sync/live/syncwire"
 	"github.com/rbxls/rbxls/sync/project"
@@ -232,7 +233,7 @@ func (w *window) step(ctx context.Context, in inbox, options Wishes) (stepResult
 	}
 	for _, refused := range r.refused {
 		// Something like a PackageLink in a model file only gets a warning, since the user cannot fix it.
-		if refused.file == nil || !isEngineMade(refused.file.Class) {
+		if refused.file == nil || !api.IsEngineMade(refused.file.Class) {
 			refusals = append(refusals, refused.message)
 		}
 	}

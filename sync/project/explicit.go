@@ -86,22 +86,17 @@ func explicitValue(typeName string, v jsonValue) any {
 		return value.Axes(bitSet(v, "X", "Y", "Z"))
 	case "Faces":
 		return value.Faces(bitSet(v, "Right", "Top", "Back", "Left", "Bottom", "Front"))
-	case "Color3":
-		return color3(v)
 	case "Color3uint8":
-		return color3uint8(v)
+		return tupleOf[value.Color3uint8](v)
 	case "MaterialColors":
 		colors := value.MaterialColors{}
 		for _, field := range v.fields() {
 			if _, found := api.Enum("Material").Item(field.key); !found {
 				field.fail("Use the name of a terrain material, such as Grass.", "%q is not a material", field.key)
 			}
-			colors[field.key] = color3uint8(field)
+			colors[field.key] = tupleOf[value.Color3uint8](field)
 		}
 		return colors
-	case "NumberRange":
-		n := v.tuple(2)
-		return value.NumberRange{Min: n[0].float32(), Max: n[1].float32()}
 	case "NumberSequence":
 		return value.NumberSequence{Keypoints: keypoints(v, func(point *jsonObject, time float32) value.NumberSequenceKeypoint {
 			keypoint := value.NumberSequenceKeypoint{Time: time, Value: point.require("value").float32()}
@@ -110,7 +105,7 @@ func explicitValue(typeName string, v jsonValue) any {
 		})}
 	case "ColorSequence":
 		return value.ColorSequence{Keypoints: keypoints(v, func(point *jsonObject, time float32) value.ColorSequenceKeypoint {
-			return value.ColorSequenceKeypoint{Time: time, Value: color3(point.require("color"))}
+			return value.ColorSequenceKeypoint{Time: time, Value: tupleOf[value.Color3](point.require("color"))}
 		})}
 	case "Font":
 		return font(v.object())
@@ -118,16 +113,6 @@ func explicitValue(typeName string, v jsonValue) any {
 		return physicalProperties(v)
 	}
 	return geometry(typeName, v)
-}
-
-func color3(v jsonValue) value.Color3 {
-	n := triple(v)
-	return value.Color3{R: n[0], G: n[1], B: n[2]}
-}
-
-func color3uint8(v jsonValue) value.Color3uint8 {
-	n := v.tuple(3)
-	return value.Color3uint8{R: uint8(n[0].integer(0, 255)), G: uint8(n[1].integer(0, 255)), B: uint8(n[2].integer(0, 255))}
 }
 
 // bitSet reads a list of names, each of which sets the bit at its index.
@@ -152,13 +137,9 @@ func keypoints[T any](v jsonValue, convert func(point *jsonObject, time float32)
 	return points
 }
 
+// explicitEnumItem leaves the name empty for an item that is newer than the table.
 func explicitEnumItem(fields *jsonObject) value.EnumItem {
-	item := value.EnumItem{Enum: fields.require("type").string(), Value: int32(fields.require("value").integer(0, math.MaxInt32))}
-	// An item that is newer than the table has no name.
-	if enum := api.Enum(item.Enum); enum != nil {
-		known, _ := enum.ItemByValue(int(item.Value))
-		item.Name = known.Name
-	}
+	item, _ := api.ItemOf(fields.require("type").string(), int(fields.require("value").integer(0, math.MaxInt32)))
 	return item
 }
 

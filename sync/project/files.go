@@ -194,9 +194,7 @@ func isNotExist(err error) bool {
 const fixByIgnoring = `Remove it, or list it in the project's "globIgnorePaths".`
 
 func unreadable(name string, err error) *diag.Diagnostic {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
+	err = diag.Cause(err)
 	problem := &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: fixByIgnoring}
 	switch {
 	case errors.As(err, new(atomicfile.TooLargeError)):

@@ -2,6 +2,7 @@ package project
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
@@ -9,17 +10,6 @@ import (
 // geometry reads the explicit types that are made of vectors.
 func geometry(typeName string, v jsonValue) any {
 	switch typeName {
-	case "Vector2":
-		return vector2(v)
-	case "Vector3":
-		return vector3(v)
-	case "Vector2int16":
-		n := v.tuple(2)
-		return value.Vector2int16{X: short(n[0]), Y: short(n[1])}
-	case "Vector3int16":
-		return vector3int16(v)
-	case "UDim":
-		return udim(v)
 	case "CFrame":
 		return cframe(v.object())
 	case "OptionalCFrame":
@@ -29,52 +19,36 @@ func geometry(typeName string, v jsonValue) any {
 		return value.OptionalCFrame{CFrame: cframe(v.object()), Present: true}
 	case "Ray":
 		fields := v.object()
-		return value.Ray{Origin: vector3(fields.require("origin")), Direction: vector3(fields.require("direction"))}
+		return value.Ray{Origin: tupleOf[value.Vector3](fields.require("origin")), Direction: tupleOf[value.Vector3](fields.require("direction"))}
 	}
-	switch pair := v.tuple(2); typeName {
-	case "UDim2":
-		return value.UDim2{X: udim(pair[0]), Y: udim(pair[1])}
-	case "Rect":
-		return value.Rect{Min: vector2(pair[0]), Max: vector2(pair[1])}
-	case "Region3":
-		return value.Region3{Min: vector3(pair[0]), Max: vector3(pair[1])}
-	case "Region3int16":
-		return value.Region3int16{Min: vector3int16(pair[0]), Max: vector3int16(pair[1])}
+	result := reflect.New(reflect.TypeOf(value.FromNumbers(typeName, nil))).Elem()
+	readTuple(v, result)
+	return result.Interface()
+}
+
+// tupleOf reads a type that is written as an array of its fields, as a UDim2 is [[0.5, 10], [0.5, 10]].
+func tupleOf[T any](v jsonValue) (result T) {
+	readTuple(v, reflect.ValueOf(&result).Elem())
+	return result
+}
+
+func readTuple(v jsonValue, into reflect.Value) {
+	switch into.Kind() {
+	case reflect.Float32:
+		into.SetFloat(v.number())
+	case reflect.Uint8:
+		into.SetUint(uint64(v.integer(0, math.MaxUint8)))
+	case reflect.Int16:
+		into.SetInt(v.integer(math.MinInt16, math.MaxInt16))
+	case reflect.Int32:
+		into.SetInt(v.integer(math.MinInt32, math.MaxInt32))
+	default:
+		for i, item := range v.tuple(value.PartCount(into)) {
+			readTuple(item, value.Part(into, i))
+		}
 	}
-	panic("project: no reader for the type " + typeName)
-}
-
-func triple(v jsonValue) [3]float32 {
-	n := v.tuple(3)
-	return [3]float32{n[0].float32(), n[1].float32(), n[2].float32()}
-}
-
-func vector2(v jsonValue) value.Vector2 {
-	n := v.tuple(2)
-	return value.Vector2{X: n[0].float32(), Y: n[1].float32()}
-}
-
-func vector3(v jsonValue) value.Vector3 {
-	n := triple(v)
-	return value.Vector3{X: n[0], Y: n[1], Z: n[2]}
-}
-
-func short(v jsonValue) int16 { return int16(v.integer(math.MinInt16, math.MaxInt16)) }
-
-func vector3int16(v jsonValue) value.Vector3int16 {
-	n := v.tuple(3)
-	return value.Vector3int16{X: short(n[0]), Y: short(n[1]), Z: short(n[2])}
-}
-
-func udim(v jsonValue) value.UDim {
-	n := v.tuple(2)
-	return value.UDim{Scale: n[0].float32(), Offset: int32(n[1].integer(math.MinInt32, math.MaxInt32))}
 }
 
 func cframe(fields *jsonObject) value.CFrame {
-	rows := fields.require("orientation").tuple(3)
-	return value.CFrame{
-		Position: vector3(fields.require("position")),
-		Rotation: value.Matrix3{triple(rows[0]), triple(rows[1]), triple(rows[2])},
-	}
+	return value.CFrame{Rotation: tupleOf[value.Matrix3](fields.require("orientation")), Position: tupleOf[value.Vector3](fields.require("position"))}
 }

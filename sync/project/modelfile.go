@@ -54,7 +54,7 @@ func linkModel(all []*tree.Instance) {
 		}
 		for name, ref := range stated.Properties {
 			if own, _ := instance.Properties[name].(value.Ref); own.ID == "" {
-				setProperty(instance, name, ref)
+				instance.SetProperty(name, ref)
 			}
 		}
 	}

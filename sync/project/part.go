@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
@@ -126,15 +127,8 @@ func (p *part) takeNotes(below *notes) {
 		p.note().warnings = append(p.note().warnings, below.warnings...)
 	}
 	for name, real := range below.links {
-		p.note().addLink(name, real)
+		lazymap.Set(&p.note().links, name, real)
 	}
-}
-
-func (n *notes) addLink(name, real string) {
-	if n.links == nil {
-		n.links = map[string]string{}
-	}
-	n.links[name] = real
 }
 
 func (p *part) listOutside() {

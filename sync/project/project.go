@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/trust"
@@ -116,7 +117,7 @@ func (p *Project) RealPath(name string) string {
 	return (&files{root: cmp.Or(p.Links["."], p.Dir)}).onDisk(name)
 }
 
-func (l *loader) noteLink(name string) { l.part.note().addLink(name, l.identity(name)) }
+func (l *loader) noteLink(name string) { lazymap.Set(&l.part.note().links, name, l.identity(name)) }
 
 // AsPlace returns a project whose root is a DataModel. A model is mounted in
 // ReplicatedStorage under the project's name, and a lone service in the game.
@@ -127,7 +128,7 @@ func AsPlace(p *Project) *Project {
 	}
 	mounted := *p.Root
 	service, mount := &mounted, []string{mounted.Class}
-	if class := api.Class(mounted.Class); class != nil && class.Service {
+	if api.IsService(mounted.Class) {
 		mounted.Name = mounted.Class
 	} else {
 		const storage = "ReplicatedStorage"

@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
@@ -35,11 +36,11 @@ func setProperties(instance *tree.Instance, properties jsonValue) {
 		member := cmp.Or(class, api.Class("Instance")).Property(field.key)
 		switch {
 		case member != nil && isExplicit:
-			setProperty(instance, member.Name, conform(field, explicitValue(typeName, payload), member))
+			instance.SetProperty(member.Name, conform(field, explicitValue(typeName, payload), member))
 		case member != nil:
-			setProperty(instance, member.Name, implicitValue(field, member))
+			instance.SetProperty(member.Name, implicitValue(field, member))
 		case isExplicit:
-			setProperty(instance, field.key, explicitValue(typeName, payload))
+			instance.SetProperty(field.key, explicitValue(typeName, payload))
 		default:
 			setHiddenProperty(instance, field)
 		}
@@ -63,14 +64,7 @@ func setHiddenProperty(instance *tree.Instance, field jsonValue) {
 	} else if member.Type.Name == "ContentId" {
 		v = value.ContentID(field.string())
 	}
-	setProperty(instance, member.Name, v)
-}
-
-func setProperty(instance *tree.Instance, name string, v any) {
-	if instance.Properties == nil {
-		instance.Properties = map[string]any{}
-	}
-	instance.Properties[name] = v
+	instance.SetProperty(member.Name, v)
 }
 
 func fixForUnknownProperty(name string, class *api.ClassInfo) string {
@@ -140,13 +134,7 @@ func implicitValue(v jsonValue, member *api.Member) any {
 	case "Content":
 		return value.Content{URI: v.string()}
 	case "CFrame":
-		n := v.tuple(12)
-		row := func(i int) [3]float32 { return [3]float32{n[i].float32(), n[i+1].float32(), n[i+2].float32()} }
-		position := row(0)
-		return value.CFrame{
-			Position: value.Vector3{X: position[0], Y: position[1], Z: position[2]},
-			Rotation: value.Matrix3{row(3), row(6), row(9)},
-		}
+		return value.CFrameFromComponents(tupleOf[[12]float32](v))
 	default:
 		v.fail(`Write it as {"`+name+`": `+cmp.Or(examples[name], "…")+`}.`, "%q is a %s, which must be given with its type", v.key, name)
 		return nil
@@ -204,19 +192,15 @@ func conform(at jsonValue, v any, member *api.Member) any {
 	case value.Enum:
 		if t.Kind == api.EnumType {
 			// An item that is newer than the table stays a number.
-			if item, found := api.Enum(t.Name).ItemByValue(int(given)); found {
-				return api.Enum(t.Name).Value(item)
+			if item, found := api.ItemOf(t.Name, int(given)); found {
+				return item
 			}
 			return v
 		}
 	case value.Color3uint8:
-		v = value.Color3{R: float32(given.R) / 255, G: float32(given.G) / 255, B: float32(given.B) / 255}
-	case string:
-		v = conformText(v, given, t)
-	case value.ContentID:
-		v = conformText(v, string(given), t)
-	case value.BinaryString:
-		v = conformText(v, string(given), t)
+		v = given.Color3()
+	case string, value.ContentID, value.BinaryString:
+		v = conformText(v, reflect.ValueOf(v).String(), t)
 	case value.Content:
 		v = conformText(v, given.URI, t)
 	}

@@ -18,7 +18,7 @@ func linkReferences(instance *tree.Instance) {
 	for name, attribute := range instance.Attributes {
 		id, isText := attributeText(attribute)
 		if property, points := strings.CutPrefix(name, TargetAttribute); points && isText {
-			setProperty(instance, property, value.Ref{ID: id})
+			instance.SetProperty(property, value.Ref{ID: id})
 		} else if name == IDAttribute && isText {
 			instance.ID = id
 		}

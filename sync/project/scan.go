@@ -2,6 +2,7 @@ package project
 
 import (
 	"hash/maphash"
+	"slices"
 	"sync"
 	"time"
 
@@ -84,19 +85,12 @@ func (r *read) isContentCurrent(disk *files) bool {
 
 // differences names each entry that only one listing has, or that they give different kinds.
 func (l listing) differences(other listing, report func(name string)) {
-	for len(l) > 0 || len(other) > 0 {
-		switch {
-		case len(other) == 0 || len(l) > 0 && l[0].name < other[0].name:
-			report(l[0].name)
-			l = l[1:]
-		case len(l) == 0 || other[0].name < l[0].name:
-			report(other[0].name)
-			other = other[1:]
-		default:
-			if l[0].kind != other[0].kind {
-				report(l[0].name)
-			}
-			l, other = l[1:], other[1:]
+	if slices.Equal(l, other) {
+		return
+	}
+	for _, e := range slices.Concat(l, other) {
+		if l.kindOf(e.name) != other.kindOf(e.name) {
+			report(e.name)
 		}
 	}
 }

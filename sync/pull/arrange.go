@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/state"
 	"github.com/rbxls/rbxls/sync/project"
@@ -57,14 +58,14 @@ func (p *planner) enterProjects(it *item, naming project.Naming) {
 
 // changeClass swaps a folder's init file. Nothing else takes another class in place.
 func (p *planner) changeClass(it *item) bool {
-	isFixed := isEngineMade(it.old.Class) || slices.ContainsFunc(it.nodes, func(node object) bool { return node.has("$className") })
+	isFixed := api.IsEngineMade(it.old.Class) || slices.ContainsFunc(it.nodes, func(node object) bool { return node.has("$className") })
 	next := tree.Origin{Dir: it.at.Dir, Meta: it.at.Meta, Projects: it.at.Projects}
 	_, isText := it.content()
 	if suffixes := p.initSuffixes(it, it.naming); isText && len(suffixes) > 0 {
 		next.File = path.Join(next.Dir, "init"+suffixes[0])
 		next.Format, _ = it.naming.Read(next.File)
 	}
-	if it.at.Dir == "" || isFixed || isScript(it.class) && next.File == "" {
+	if it.at.Dir == "" || isFixed || tree.IsScript(it.class) && next.File == "" {
 		p.warn(it, "its class in the place is not the one that the project gives it, so it was left out", "Change the class in the project's files.")
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
@@ -74,11 +75,6 @@ func (c *class) property(name string) *property {
 	}
 	c.properties[name] = p
 	return p
-}
-
-func isEngineMade(className string) bool {
-	class := api.Class(className)
-	return class != nil && !class.Creatable
 }
 
 // plain takes from a value the differences that come only from where it was read.
@@ -170,14 +166,14 @@ func same(a, b any) bool {
 			return same(b, a)
 		}
 	case value.CFrame:
-		if b, ok := b.(value.CFrame); ok && a.Position == b.Position && near(reflect.ValueOf(a.Rotation), reflect.ValueOf(b.Rotation), 1) {
+		if b, ok := b.(value.CFrame); ok && a.Position == b.Position && near(a.Rotation, b.Rotation, 1) {
 			return true
 		}
 	case value.Attributes:
 		b, ok := b.(value.Attributes)
 		return ok && maps.EqualFunc(a, b, same)
 	case value.NumberRange, value.NumberSequence, value.ColorSequence:
-		if reflect.TypeOf(a) == reflect.TypeOf(b) && near(reflect.ValueOf(a), reflect.ValueOf(b), 0) {
+		if reflect.TypeOf(a) == reflect.TypeOf(b) && near(a, b, 0) {
 			return true
 		}
 	}
@@ -186,20 +182,8 @@ func same(a, b any) bool {
 }
 
 // near compares two values of one type that are made of floats. Those below scale count as that large.
-func near(a, b reflect.Value, scale float64) bool {
-	size, part := reflect.Value.Len, reflect.Value.Index
-	switch a.Kind() {
-	case reflect.Float32:
-		return math.Abs(a.Float()-b.Float()) <= tolerance*max(math.Abs(a.Float()), scale)
-	case reflect.Struct:
-		size, part = reflect.Value.NumField, reflect.Value.Field
-	}
-	for i := range size(a) {
-		if size(a) != size(b) || !near(part(a, i), part(b, i), scale) {
-			return false
-		}
-	}
-	return size(a) == size(b)
+func near(a, b any, scale float64) bool {
+	return slices.EqualFunc(value.Numbers(a), value.Numbers(b), func(x, y float64) bool { return math.Abs(x-y) <= tolerance*max(math.Abs(x), scale) })
 }
 
 // A difference lists, sorted, the settings in which an item differs from an instance.
@@ -214,11 +198,11 @@ func (d difference) isEmpty() bool { return len(d.properties)+len(d.attributes) 
 func (p *planner) compare(it *item, was *tree.Instance) difference {
 	class := p.class(it.class)
 	return difference{
-		properties: differing(modelfile.Canonical(was), it.properties, func(name string, a, b any) bool {
+		properties: diff.ChangedKeys(modelfile.Canonical(was), it.properties, func(name string, a, b any) bool {
 			_, isRef := a.(value.Ref)
 			return isRef || class.property(name).same(a, b)
 		}),
-		attributes: differing(was.Attributes, it.attributes, func(name string, a, b any) bool {
+		attributes: diff.ChangedKeys(was.Attributes, it.attributes, func(name string, a, b any) bool {
 			return isRobloxs(name) || same(plain(a), plain(b))
 		}),
 		tags: !slices.Equal(tagSet(was.Tags), tagSet(it.tags)),
@@ -228,19 +212,3 @@ func (p *planner) compare(it *item, was *tree.Instance) difference {
 func isRobloxs(attribute string) bool { return strings.HasPrefix(attribute, "RBX") }
 
 func tagSet(tags []string) []string { return slices.Compact(slices.Sorted(slices.Values(tags))) }
-
-func differing(before, after map[string]any, same func(name string, a, b any) bool) []string {
-	var names []string
-	for name, v := range after {
-		if !same(name, before[name], v) {
-			names = append(names, name)
-		}
-	}
-	for name := range before {
-		if _, stays := after[name]; !stays && !same(name, before[name], nil) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}

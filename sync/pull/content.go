@@ -24,13 +24,13 @@ func isStudios(instance *tree.Instance) bool {
 func isStandard(parent, child *tree.Instance) bool {
 	switch parent.Class {
 	case "DataModel":
-		return isEngineMade(child.Class) || api.Class(child.Class) == nil // a newer service
+		return api.IsEngineMade(child.Class) || api.Class(child.Class) == nil // a newer service
 	case "Workspace":
-		return isEngineMade(child.Class) || child.Class == "Camera"
+		return api.IsEngineMade(child.Class) || child.Class == "Camera"
 	case "AvatarSettings":
 		return true
 	}
-	return isEngineMade(child.Class)
+	return api.IsEngineMade(child.Class)
 }
 
 // hasContent reports whether a person made an instance, or one below it.

@@ -32,8 +32,6 @@ type form struct {
 	isFolder bool
 }
 
-func isScript(class string) bool { return (&tree.Instance{Class: class}).IsScript() }
-
 func isBinaryModel(format string) bool { return format == "rbxm" || format == "rbxmx" }
 
 func isData(format string) bool { return format == "json" || format == "toml" || format == "yaml" }
@@ -41,7 +39,7 @@ func isData(format string) bool { return format == "json" || format == "toml" ||
 // contentKey names the property that is the text of a class's own kind of file.
 func contentKey(class string) string {
 	switch {
-	case isScript(class):
+	case tree.IsScript(class):
 		return "Source"
 	case class == "StringValue":
 		return "Value"
@@ -96,9 +94,8 @@ func (p *planner) forms(it *item, naming project.Naming) (forms []form) {
 	return []form{{".rbxm", false}}
 }
 
-func prefersFolder(className string) bool {
-	class := api.Class(className)
-	return slices.Contains(folderClasses, className) || class != nil && class.Service
+func prefersFolder(class string) bool {
+	return slices.Contains(folderClasses, class) || api.IsService(class)
 }
 
 // initSuffixes returns the endings that give an item its class, the best first.
@@ -155,7 +152,7 @@ func (p *planner) suitsFolder(it *item, was *tree.Instance) bool {
 	for _, child := range it.children {
 		key := state.FoldName(child.name)
 		for _, one := range []*item{child, names[key]} {
-			if one != nil && (names[key] != nil || !isFileName(child.name)) && !isScript(one.class) && (one.old == nil || was == nil) {
+			if one != nil && (names[key] != nil || !isFileName(child.name)) && !tree.IsScript(one.class) && (one.old == nil || was == nil) {
 				return false
 			}
 		}
@@ -208,7 +205,7 @@ func (p *planner) fits(it *item) bool {
 		// A folder takes another init file, and its children stay where they are.
 		if origin.Dir == "" || isWrapped(origin) {
 			return false
-		} else if isScript(it.class) {
+		} else if tree.IsScript(it.class) {
 			return isText && len(p.initSuffixes(it, it.parent.naming)) > 0
 		}
 		return (hasScripts(it.old) || prefersFolder(it.class)) && p.suitsFolder(it, it.old)

@@ -89,7 +89,7 @@ func newProject(name string, root *tree.Instance) string {
 
 // canBeNode reports whether a child of the game gets its class from a node with this key and no "$className".
 func canBeNode(key, className string) bool {
-	if named := api.Class(key); named != nil && named.Service {
+	if api.IsService(key) {
 		return className == key
 	}
 	return className == "Folder" && isFileName(key) && !strings.HasPrefix(key, "$")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/lazymap"
+	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -95,15 +97,8 @@ func (it *item) take(name string, v any, fromFiles bool) {
 	if ref, isRef := v.(value.Ref); !isRef {
 		it.properties[name] = v
 	} else if ref.ID != "" {
-		put(&it.pointers, name, pointer{ref.ID, fromFiles})
+		lazymap.Set(&it.pointers, name, pointer{ref.ID, fromFiles})
 	}
-}
-
-func put[V any](m *map[string]V, key string, v V) {
-	if *m == nil {
-		*m = map[string]V{}
-	}
-	(*m)[key] = v
 }
 
 // keep returns the item for an instance that stays as the files have it.
@@ -156,7 +151,7 @@ func (p *planner) match(parent *item, old, next *tree.Instance) *item {
 	for _, was := range old.Children {
 		switch {
 		case counterparts[was]:
-		case p.ignoresTree(it.pathTo(was.Name)), p.isCamera(old, was), it.class == "DataModel" && isEngineMade(was.Class):
+		case p.ignoresTree(it.pathTo(was.Name)), p.isCamera(old, was), it.class == "DataModel" && api.IsEngineMade(was.Class):
 			it.children = append(it.children, p.keep(it, was))
 		case isNode(old, was):
 			it.children = append(it.children, p.keep(it, was))
@@ -228,7 +223,7 @@ func isSyncMark(attribute string) bool {
 
 // keyOf is what a child is matched by: a service may have been renamed.
 func keyOf(parent, child *tree.Instance) string {
-	if parent.Class == "DataModel" && isEngineMade(child.Class) {
+	if parent.Class == "DataModel" && api.IsEngineMade(child.Class) {
 		return child.Class
 	}
 	return child.Name

@@ -72,11 +72,8 @@ func (p *pending) warnings() (list []*diag.Diagnostic) {
 func (p *pending) onDisk(name string) string { return paths.From(p.dir, name) }
 
 func (p *pending) fail(name string, err error) {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
 	if p.err == nil {
-		p.err = &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: "Check it, and pull again."}
+		p.err = &diag.Diagnostic{File: name, Message: "cannot be read: " + diag.Cause(err).Error(), Fix: "Check it, and pull again."}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
@@ -39,7 +40,7 @@ func (p *planner) resolveReferences(old *tree.Instance) {
 				target = nearest(it, inFiles[pointer.id])
 			}
 			if target != nil {
-				put(&it.refs, name, target)
+				lazymap.Set(&it.refs, name, target)
 				target.isTarget = true
 			}
 		}
@@ -48,7 +49,7 @@ func (p *planner) resolveReferences(old *tree.Instance) {
 		}
 		for name, v := range it.old.Properties {
 			if ref, isRef := v.(value.Ref); isRef && ref.ID != "" {
-				put(&it.formerRefs, name, nearest(it, inFiles[ref.ID]))
+				lazymap.Set(&it.formerRefs, name, nearest(it, inFiles[ref.ID]))
 			}
 		}
 	}
@@ -138,7 +139,7 @@ func (p *planner) pointFrom(it *item, owners map[string]*item) {
 	for name, id := range before {
 		// A target that the files never had could not reach the place.
 		if property, points := strings.CutPrefix(name, project.TargetAttribute); points && !p.filesIDs[attributeText(before, name)] && it.refs[property] == nil {
-			put(&it.attributes, name, id)
+			lazymap.Set(&it.attributes, name, id)
 		}
 	}
 	for _, property := range slices.Sorted(maps.Keys(it.refs)) {
@@ -147,7 +148,7 @@ func (p *planner) pointFrom(it *item, owners map[string]*item) {
 			continue
 		}
 		if id := p.identify(target, owners); id != "" {
-			put(&it.attributes, attribute, any(id))
+			lazymap.Set(&it.attributes, attribute, any(id))
 		} else {
 			p.warn(it.nameOf(property), "left empty, because the files cannot name what it points at", "Pull its target too, or set it from a script.")
 		}
@@ -180,7 +181,7 @@ func (p *planner) identify(it *item, owners map[string]*item) string {
 		owners[it.id] = it
 	}
 	if byKey := it.old != nil && it.old.Attributes[project.IDAttribute] == nil && it.id == it.formerID && inPlace == ""; !byKey {
-		put(&it.attributes, project.IDAttribute, any(it.id))
+		lazymap.Set(&it.attributes, project.IDAttribute, any(it.id))
 	}
 	return it.id
 }

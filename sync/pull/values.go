@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,8 +74,8 @@ func (s *valueWriter) property(member *api.Member, v any) string {
 			return s.payload(v)
 		}
 	case value.CFrame:
-		if r := v.Rotation; t.Name == "CFrame" {
-			return s.floats(slices.Concat([]float32{v.Position.X, v.Position.Y, v.Position.Z}, r[0][:], r[1][:], r[2][:])...)
+		if t.Name == "CFrame" {
+			return s.tuple(reflect.ValueOf(v.Components()))
 		}
 	}
 	return s.explicit(v)
@@ -117,10 +118,9 @@ func (s *valueWriter) payload(v any) string {
 		return members(uint8(v), "X", "Y", "Z")
 	case value.Faces:
 		return members(uint8(v), "Right", "Top", "Back", "Left", "Bottom", "Front")
-	case value.Color3:
-		return s.floats(v.R, v.G, v.B)
-	case value.Color3uint8:
-		return fmt.Sprintf("[%d, %d, %d]", v.R, v.G, v.B)
+	case value.Color3, value.Color3uint8, value.NumberRange, value.Vector2, value.Vector3, value.Vector2int16, value.Vector3int16,
+		value.UDim, value.UDim2, value.Rect, value.Region3, value.Region3int16:
+		return s.tuple(reflect.ValueOf(v))
 	case value.MaterialColors:
 		var pairs []string
 		for _, material := range slices.Sorted(maps.Keys(v)) {
@@ -135,8 +135,6 @@ func (s *valueWriter) payload(v any) string {
 			s.failed = s.failed || !utf8.ValidString(name)
 		}
 		return fields(pairs...)
-	case value.NumberRange:
-		return s.floats(v.Min, v.Max)
 	case value.NumberSequence:
 		return keypoints(s, v.Keypoints, func(k value.NumberSequenceKeypoint) string {
 			return fields("time", s.payload(k.Time), "value", s.payload(k.Value), "envelope", s.payload(k.Envelope))
@@ -154,35 +152,10 @@ func (s *valueWriter) payload(v any) string {
 		return fields("density", s.payload(v.Density), "friction", s.payload(v.Friction), "elasticity", s.payload(v.Elasticity),
 			"frictionWeight", s.payload(v.FrictionWeight), "elasticityWeight", s.payload(v.ElasticityWeight),
 			"acousticAbsorption", s.payload(v.AcousticAbsorption))
-	}
-	return s.geometry(v)
-}
-
-func (s *valueWriter) geometry(v any) string {
-	pair := func(a, b any) string { return list(s.payload(a), s.payload(b)) }
-	switch v := v.(type) {
-	case value.Vector2:
-		return s.floats(v.X, v.Y)
-	case value.Vector3:
-		return s.floats(v.X, v.Y, v.Z)
-	case value.Vector2int16:
-		return fmt.Sprintf("[%d, %d]", v.X, v.Y)
-	case value.Vector3int16:
-		return fmt.Sprintf("[%d, %d, %d]", v.X, v.Y, v.Z)
-	case value.UDim:
-		return pair(v.Scale, v.Offset)
-	case value.UDim2:
-		return pair(v.X, v.Y)
-	case value.Rect:
-		return pair(v.Min, v.Max)
-	case value.Region3:
-		return pair(v.Min, v.Max)
-	case value.Region3int16:
-		return pair(v.Min, v.Max)
 	case value.Ray:
 		return fields("origin", s.payload(v.Origin), "direction", s.payload(v.Direction))
 	case value.CFrame:
-		return fields("position", s.payload(v.Position), "orientation", listOf(v.Rotation[:], func(row [3]float32) string { return s.floats(row[:]...) }))
+		return fields("position", s.payload(v.Position), "orientation", s.tuple(reflect.ValueOf(v.Rotation)))
 	case value.OptionalCFrame:
 		if v.Present {
 			return s.payload(v.CFrame)
@@ -201,8 +174,19 @@ func (s *valueWriter) number(n float64, bits int) string {
 	return strconv.FormatFloat(n, 'f', -1, bits)
 }
 
-func (s *valueWriter) floats(numbers ...float32) string {
-	return listOf(numbers, func(n float32) string { return s.number(float64(n), 32) })
+// tuple writes a value as an array of its fields.
+func (s *valueWriter) tuple(v reflect.Value) string {
+	switch {
+	case v.CanFloat():
+		return s.number(v.Float(), 32)
+	case v.CanInt(), v.CanUint():
+		return fmt.Sprint(v)
+	}
+	items := make([]string, value.PartCount(v))
+	for i := range items {
+		items[i] = s.tuple(value.Part(v, i))
+	}
+	return list(items...)
 }
 
 func (s *valueWriter) text(text string) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/rbxls/rbxls/internal/contain"
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/sync/project"
 )
@@ -62,7 +63,8 @@ func (n *notifier) Path(name string) {
 			return
 		}
 		if f := n.watch(real); f != nil {
-			f.addRoute(filepath.Base(step), name)
+			entry := strings.ToLower(filepath.Base(step))
+			lazymap.Set(&f.pathsThrough, entry, appendUnique(f.pathsThrough[entry], name))
 		}
 		if target, err := os.Readlink(step); err == nil && links < maxLinks {
 			links++
@@ -70,14 +72,6 @@ func (n *notifier) Path(name string) {
 		}
 	}
 	trace(paths.From(n.root, name))
-}
-
-func (f *folder) addRoute(entry, name string) {
-	if f.pathsThrough == nil {
-		f.pathsThrough = map[string][]string{}
-	}
-	entry = strings.ToLower(entry)
-	f.pathsThrough[entry] = appendUnique(f.pathsThrough[entry], name)
 }
 
 // deliver passes the events so far to the reloader, and reports whether any concerned it.

@@ -29,14 +29,8 @@ func TestTablesAreSortedAndEveryEntryParses(t *testing.T) {
 			t.Errorf("%s does not descend from Object", name)
 		}
 		for _, member := range class.Declared {
-			types := []Type{member.Type}
-			for _, param := range member.Params {
-				types = append(types, param.Type)
-			}
-			for _, typ := range types {
-				if typ.Kind == EnumType && Enum(typ.Name) == nil || typ.Kind == Object && Class(typ.Name) == nil {
-					t.Errorf("%s.%s names the unknown type %s", name, member.Name, typ)
-				}
+			if typ := member.Type; typ.Kind == EnumType && Enum(typ.Name) == nil || typ.Kind == Object && Class(typ.Name) == nil {
+				t.Errorf("%s.%s names the unknown type %s", name, member.Name, typ)
 			}
 		}
 		for property, text := range class.defaults {
@@ -76,21 +70,17 @@ func TestClasses(t *testing.T) {
 func TestMembers(t *testing.T) {
 	text := Type{String, "string"}
 	for path, want := range map[string]Member{
-		"Part.Size":                {Class: "BasePart", Type: Type{DataType, "Vector3"}, NotReplicated: true, StoredAs: "size"},
-		"Part.ClassName":           {Class: "Object", Type: text, ReadOnly: true, NotReplicated: true},
-		"Part.className":           {Class: "Object", Type: text, ReadOnly: true, NotReplicated: true, Deprecated: true, AliasOf: "ClassName"},
-		"Part.Changed":             {Class: "Object", Kind: Event, Params: []Param{{Name: "property", Type: text}}},
-		"IntValue.Value":           {Class: "IntValue", Type: Type{Int64, "int64"}},
-		"Model.PrimaryPart":        {Class: "Model", Type: Type{Object, "BasePart"}},
-		"Script.RunContext":        {Class: "BaseScript", Type: Type{EnumType, "RunContext"}, Write: PluginSecurity},
-		"Script.Source":            {Class: "Script", Type: Type{String, "ProtectedString"}, Read: PluginSecurity, Write: PluginSecurity},
-		"Workspace.SignalBehavior": {Class: "Workspace", Type: Type{EnumType, "SignalBehavior"}, NotScriptable: true, StoredAs: "SignalBehavior2"},
-		"Folder.WaitForChild": {Class: "Instance", Kind: Method, Yields: true, Params: []Param{
-			{Name: "childName", Type: Type{Any, "any"}}, {Name: "timeOut", Type: Type{Number, "number"}, Optional: true},
-		}},
-		"RemoteFunction.OnServerInvoke": {Class: "RemoteFunction", Kind: Callback, Params: []Param{
-			{Name: "player", Type: Type{Object, "Player"}}, {Name: "args", Type: Type{Any, "any"}, Variadic: true},
-		}},
+		"Part.Size":                     {Class: "BasePart", Type: Type{DataType, "Vector3"}, NotReplicated: true, StoredAs: "size"},
+		"Part.ClassName":                {Class: "Object", Type: text, ReadOnly: true, NotReplicated: true},
+		"Part.className":                {Class: "Object", Type: text, ReadOnly: true, NotReplicated: true, Deprecated: true, AliasOf: "ClassName"},
+		"Part.Changed":                  {Class: "Object", Kind: Event},
+		"IntValue.Value":                {Class: "IntValue", Type: Type{Int64, "int64"}},
+		"Model.PrimaryPart":             {Class: "Model", Type: Type{Object, "BasePart"}},
+		"Script.RunContext":             {Class: "BaseScript", Type: Type{EnumType, "RunContext"}, Write: PluginSecurity},
+		"Script.Source":                 {Class: "Script", Type: Type{String, "ProtectedString"}, Read: PluginSecurity, Write: PluginSecurity},
+		"Workspace.SignalBehavior":      {Class: "Workspace", Type: Type{EnumType, "SignalBehavior"}, NotScriptable: true, StoredAs: "SignalBehavior2"},
+		"Folder.WaitForChild":           {Class: "Instance", Kind: Method, Yields: true},
+		"RemoteFunction.OnServerInvoke": {Class: "RemoteFunction", Kind: Callback},
 	} {
 		class, name, _ := strings.Cut(path, ".")
 		want.Name = name

@@ -45,6 +45,18 @@ func Classes() []string {
 	return slices.Compact(names)
 }
 
+// IsService reports whether a name is that of a service.
+func IsService(name string) bool {
+	class := Class(name)
+	return class != nil && class.Service
+}
+
+// IsEngineMade reports whether a name is that of a class which Instance.new cannot create.
+func IsEngineMade(name string) bool {
+	class := Class(name)
+	return class != nil && !class.Creatable
+}
+
 // IsA reports whether c is the named class or inherits from it.
 func (c *ClassInfo) IsA(name string) bool { return c.ancestor(name) != nil }
 

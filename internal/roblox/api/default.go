@@ -42,10 +42,8 @@ func (t Type) Zero() (v any, ok bool) {
 	case Object:
 		return nil, true
 	case EnumType:
-		if enum := Enum(t.Name); enum != nil {
-			if item, found := enum.ItemByValue(0); found {
-				return enum.Value(item), true
-			}
+		if item, found := ItemOf(t.Name, 0); found {
+			return item, true
 		}
 		return nil, false
 	case DataType:
@@ -72,6 +70,15 @@ func (e *EnumInfo) Value(item EnumItem) value.EnumItem {
 	return value.EnumItem{Enum: e.Name, Name: item.Name, Value: int32(item.Value)}
 }
 
+// ItemOf returns the item of an enum that has this number. It has no name if the table lacks it.
+func ItemOf(enumName string, number int) (item value.EnumItem, found bool) {
+	var known EnumItem
+	if enum := Enum(enumName); enum != nil {
+		known, found = enum.ItemByValue(number)
+	}
+	return value.EnumItem{Enum: enumName, Name: known.Name, Value: int32(number)}, found
+}
+
 // parseDefault reads a default as supplement.txt writes it. Numbers left out are zero.
 func parseDefault(t Type, text string) (any, bool) {
 	if text == unknownDefault {
@@ -93,55 +100,33 @@ func parseDefault(t Type, text string) (any, bool) {
 	case DataType:
 		return parseDataType(t.Name, text)
 	}
-	number, _ := strconv.ParseFloat(text, 64)
-	switch t.Kind {
-	case Number, Float64:
-		return number, true
-	case Float32:
-		return float32(number), true
-	case Int32:
-		return int32(number), true
-	case Int64:
-		return int64(number), true
+	if !t.Kind.IsNumber() {
+		return nil, false
 	}
-	return nil, false
+	number, _ := strconv.ParseFloat(text, 64)
+	return t.Kind.Convert(number), true
 }
 
 func parseDataType(name, text string) (any, bool) {
-	var n [12]float32
+	var n [12]float64
 	words := strings.Fields(text)
 	for i, word := range words {
-		number, _ := strconv.ParseFloat(word, 32)
-		n[i] = float32(number)
+		n[i], _ = strconv.ParseFloat(word, 32)
 	}
-	// Colours are written in bytes, as Studio shows them.
-	color := value.Color3{R: n[0] / 255, G: n[1] / 255, B: n[2] / 255}
-	udim := func(i int) value.UDim { return value.UDim{Scale: n[i], Offset: int32(n[i+1])} }
-
+	color := value.Color3FromRGB(float32(n[0]), float32(n[1]), float32(n[2])) // written in bytes, as Studio shows it
 	switch name {
-	case "Vector2":
-		return value.Vector2{X: n[0], Y: n[1]}, true
-	case "Vector3":
-		return value.Vector3{X: n[0], Y: n[1], Z: n[2]}, true
+	case "Vector2", "Vector3", "UDim", "UDim2", "Rect", "NumberRange", "Axes", "Faces":
+		return value.FromNumbers(name, n[:]), true
 	case "CFrame":
-		cframe := value.IdentityCFrame
-		cframe.Position = value.Vector3{X: n[0], Y: n[1], Z: n[2]}
-		if len(words) == len(n) {
-			cframe.Rotation = value.Matrix3{[3]float32(n[3:]), [3]float32(n[6:]), [3]float32(n[9:])}
+		cframe := value.FromNumbers(name, n[:]).(value.CFrame)
+		if len(words) < len(n) {
+			cframe.Rotation = value.IdentityCFrame.Rotation
 		}
 		return cframe, true
 	case "Color3":
 		return color, true
-	case "UDim":
-		return udim(0), true
-	case "UDim2":
-		return value.UDim2{X: udim(0), Y: udim(2)}, true
-	case "Rect":
-		return value.Rect{Min: value.Vector2{X: n[0], Y: n[1]}, Max: value.Vector2{X: n[2], Y: n[3]}}, true
-	case "NumberRange":
-		return value.NumberRange{Min: n[0], Max: n[1]}, true
 	case "NumberSequence":
-		return value.NumberSequence{Keypoints: []value.NumberSequenceKeypoint{{Value: n[0]}, {Time: 1, Value: n[0]}}}, true
+		return value.FromNumbers(name, []float64{0, n[0], 0, 1, n[0], 0}), true
 	case "ColorSequence":
 		return value.ColorSequence{Keypoints: []value.ColorSequenceKeypoint{{Value: color}, {Time: 1, Value: color}}}, true
 	case "Content":
@@ -151,12 +136,8 @@ func parseDataType(name, text string) (any, bool) {
 		return value.SharedString(data), true
 	case "BrickColor":
 		return value.BrickColor(n[0]), text != ""
-	case "Axes":
-		return value.Axes(n[0]), true
-	case "Faces":
-		return value.Faces(n[0]), true
 	case "Font":
-		return value.Font{Family: "rbxasset://fonts/families/" + text + ".json", Weight: 400}, text != ""
+		return value.Font{Family: value.FontFamily(text), Weight: value.WeightRegular}, text != ""
 	}
 	return nil, false
 }

@@ -3,6 +3,8 @@ package api
 import (
 	"strconv"
 	"strings"
+
+	"github.com/rbxls/rbxls/internal/lazymap"
 )
 
 // EnumInfo is one of Roblox's enums.
@@ -65,11 +67,8 @@ func (e *EnumInfo) addItems(lines []string) {
 		item, meaning, _ := strings.Cut(line, " ")
 		if value, err := strconv.Atoi(meaning); err == nil {
 			e.Items = append(e.Items, EnumItem{item, value})
-			continue
+		} else {
+			lazymap.Set(&e.oldNames, item, meaning)
 		}
-		if e.oldNames == nil {
-			e.oldNames = map[string]string{}
-		}
-		e.oldNames[item] = meaning
 	}
 }

@@ -1,5 +1,7 @@
 package api
 
+import "github.com/rbxls/rbxls/internal/roblox/value"
+
 // Member is a property, method, event or callback.
 type Member struct {
 	Name  string
@@ -7,8 +9,6 @@ type Member struct {
 	Kind  Kind
 	// Type is a property's type.
 	Type Type
-	// Params holds the parameters of a method (without self), an event or a callback.
-	Params []Param
 	// Read is what a script needs to index the member, and Write what it needs to assign to it.
 	Read, Write Security
 
@@ -61,15 +61,7 @@ var securityNames = [...]string{"None", "Plugin", "RobloxScript"}
 // String returns the name that Roblox puts after "lacking capability".
 func (s Security) String() string { return securityNames[s] }
 
-// Param is one parameter.
-type Param struct {
-	Name     string
-	Type     Type
-	Optional bool // it may be nil or left out
-	Variadic bool
-}
-
-// Type is the type of a property or a parameter.
+// Type is the type of a property.
 type Type struct {
 	Kind TypeKind
 	// Name is the data type ("Vector3", "ContentId"), the enum ("Material") or
@@ -106,3 +98,16 @@ const (
 
 // IsNumber reports whether scripts see the type as a number.
 func (k TypeKind) IsNumber() bool { return Number <= k && k <= Int64 }
+
+// Convert returns a number as the kind holds it. Kinds with no width keep the float64.
+func (k TypeKind) Convert(number float64) any {
+	switch k {
+	case Float32:
+		return float32(number)
+	case Int32:
+		return value.ToInt32(number)
+	case Int64:
+		return value.ToInt64(number)
+	}
+	return number
+}

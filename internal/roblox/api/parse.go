@@ -133,19 +133,12 @@ func withSpaces(name string) string { return strings.ReplaceAll(name, "+", " ") 
 
 func parseMember(kind Kind, words []string) *Member {
 	member := &Member{Kind: kind, Name: withSpaces(words[0])}
+	flags := words[1:]
 	if kind == Property {
 		member.Type = parseType(words[1])
-	} else if list := strings.Trim(words[1], "()"); list != "" {
-		for text := range strings.SplitSeq(list, ",") {
-			var param Param
-			text, param.Variadic = strings.CutPrefix(text, "...")
-			text, param.Optional = strings.CutSuffix(text, "?")
-			param.Name, text, _ = strings.Cut(text, ":")
-			param.Type = parseType(text)
-			member.Params = append(member.Params, param)
-		}
+		flags = words[2:]
 	}
-	for _, flag := range words[2:] {
+	for _, flag := range flags {
 		member.setFlag(flag)
 	}
 	return member

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
@@ -23,23 +24,17 @@ type Settings map[string]any
 
 // SettingsOf returns the settings of an instance, or nil when it has none.
 func SettingsOf(instance *tree.Instance) Settings {
-	var settings Settings
-	set := func(key string, v any) {
-		if settings == nil {
-			settings = Settings{}
-		}
-		settings[key] = v
-	}
+	var settings map[string]any
 	for name, v := range instance.Properties {
 		if name != "Source" || !instance.IsScript() {
-			set(name, v)
+			lazymap.Set(&settings, name, v)
 		}
 	}
 	for name, v := range instance.Attributes {
-		set(AttributeMark+name, v)
+		lazymap.Set(&settings, AttributeMark+name, v)
 	}
 	for _, tag := range instance.Tags {
-		set(TagMark+tag, true)
+		lazymap.Set(&settings, TagMark+tag, true)
 	}
 	return settings
 }
@@ -49,15 +44,22 @@ func (s Settings) Keys() []string { return slices.Sorted(maps.Keys(s)) }
 
 // Changed returns the keys, sorted, that only one of s and next has or whose values differ.
 func (s Settings) Changed(next Settings) []string {
-	var keys []string
-	for key, v := range next {
+	return ChangedKeys(s, next, func(_ string, a, b any) bool {
 		// The printed form settles NaN, which is not equal to itself.
-		if old, had := s[key]; !had || !value.Equal(old, v) && fmt.Sprintf("%#v", old) != fmt.Sprintf("%#v", v) {
+		return value.Equal(a, b) || fmt.Sprintf("%#v", a) == fmt.Sprintf("%#v", b)
+	})
+}
+
+// ChangedKeys returns the keys, sorted, whose values are not the same. A missing value is nil.
+func ChangedKeys(before, after map[string]any, same func(key string, a, b any) bool) []string {
+	var keys []string
+	for key, v := range after {
+		if !same(key, before[key], v) {
 			keys = append(keys, key)
 		}
 	}
-	for key := range s {
-		if _, has := next[key]; !has {
+	for key, v := range before {
+		if _, stays := after[key]; !stays && !same(key, v, nil) {
 			keys = append(keys, key)
 		}
 	}

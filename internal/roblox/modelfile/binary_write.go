@@ -23,7 +23,7 @@ type binaryWriter struct {
 	values int // in all columns so far
 }
 
-func encodeBinary(d *document, zstd bool) ([]byte, error) {
+func encodeBinary(d *document) ([]byte, error) {
 	members := map[string][]referent{}
 	sourceBytes := 0
 	for at, item := range d.items {
@@ -34,7 +34,7 @@ func encodeBinary(d *document, zstd bool) ([]byte, error) {
 
 	// The sources are most of a game, and go in one chunk. Room that stays unused costs no memory.
 	room := sourceBytes + sourceBytes/8
-	w := &binaryWriter{document: d, chunkWriter: chunkWriter{zstd: zstd, file: make([]byte, 0, room), scratch: make([]byte, 0, room)}}
+	w := &binaryWriter{document: d, chunkWriter: chunkWriter{file: make([]byte, 0, room), scratch: make([]byte, 0, room)}}
 	columns := make([][]*column, len(classes))
 	for id, class := range classes {
 		var err error

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
@@ -92,10 +93,7 @@ var attributeTypes = []attributeType{
 	attribute(0x15, func(s *stream, item *value.EnumItem) {
 		s.string(&item.Enum)
 		little(s, 4, &item.Value)
-		if enum := api.Enum(item.Enum); enum != nil {
-			known, _ := enum.ItemByValue(int(item.Value))
-			item.Name = known.Name
-		}
+		*item, _ = api.ItemOf(item.Enum, int(item.Value))
 	}),
 	attribute(0x17, func(s *stream, v *value.NumberSequence) {
 		list(s, &v.Keypoints, 12, func(k *value.NumberSequenceKeypoint) { s.floats(&k.Envelope, &k.Time, &k.Value) })
@@ -167,10 +165,7 @@ func decodeAttributes(blob string) (map[string]any, error) {
 			s.fail(fmt.Errorf("rbxls does not know the type of %q, number %d", name, id))
 			break
 		}
-		if attributes == nil {
-			attributes = map[string]any{}
-		}
-		attributes[name] = attributeTypes[i].code(s, attributeTypes[i].empty)
+		lazymap.Set(&attributes, name, attributeTypes[i].code(s, attributeTypes[i].empty))
 	}
 	if s.err != nil {
 		return nil, s.err

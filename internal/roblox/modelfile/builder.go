@@ -74,14 +74,7 @@ func (b *builder) set(instance *tree.Instance, f *field, v any) {
 	if b.OmitDefaults && f.hasDefault && value.Equal(v, f.fallback) {
 		return
 	}
-	setProperty(instance, name, v)
-}
-
-func setProperty(instance *tree.Instance, name string, v any) {
-	if instance.Properties == nil {
-		instance.Properties = map[string]any{}
-	}
-	instance.Properties[name] = v
+	instance.SetProperty(name, v)
 }
 
 // setIntrinsic sets what a tree keeps apart from the properties.
@@ -133,7 +126,7 @@ func (b *builder) finish() (*tree.Instance, error) {
 		return nil, b.damaged("%d instances have no parent, or are their own ancestors", b.instances-reached)
 	}
 	for _, l := range b.links {
-		setProperty(l.from, l.property, value.Ref{ID: l.to.ID})
+		l.from.SetProperty(l.property, value.Ref{ID: l.to.ID})
 	}
 	return b.root, nil
 }

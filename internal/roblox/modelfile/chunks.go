@@ -77,17 +77,10 @@ func splitChunks(b *builder, data []byte) ([]chunk, error) {
 	return nil, b.damaged("%v", errShort)
 }
 
-// The options are constants, so neither constructor can fail.
-var (
-	zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxSize))
-		return decoder
-	})
-	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
-		return encoder
-	})
-)
+var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxSize)) // constant options cannot fail
+	return decoder
+})
 
 var errCompression = errors.New("it does not decompress to its stated size")
 
@@ -118,10 +111,9 @@ func (c chunk) content(scratch *[]byte) ([]byte, error) {
 	return data, nil
 }
 
-// A chunkWriter appends chunks to a file.
+// A chunkWriter appends chunks to a file. It compresses with LZ4, which older tools expect.
 type chunkWriter struct {
 	file    []byte
-	zstd    bool
 	lz4     lz4.Compressor
 	shared  sharedStrings
 	scratch []byte
@@ -140,13 +132,9 @@ func (w *chunkWriter) add(name string, write func(*stream)) {
 	w.file = append(w.file, make([]byte, chunkHeaderSize)...)
 	s := &stream{data: w.scratch[:0], writing: true, shared: &w.shared}
 	write(s)
-	if w.zstd {
-		w.file = zstdEncoder().EncodeAll(s.data, w.file)
-	} else {
-		w.file = slices.Grow(w.file, lz4.CompressBlockBound(len(s.data)))
-		n, _ := w.lz4.CompressBlock(s.data, w.file[len(w.file):cap(w.file)]) // it cannot fail with this much room
-		w.file = w.file[:len(w.file)+n]
-	}
+	w.file = slices.Grow(w.file, lz4.CompressBlockBound(len(s.data)))
+	n, _ := w.lz4.CompressBlock(s.data, w.file[len(w.file):cap(w.file)]) // it cannot fail with this much room
+	w.file = w.file[:len(w.file)+n]
 	w.scratch = s.data
 	copy(w.file[start:], name)
 	binary.LittleEndian.PutUint32(w.file[start+4:], uint32(len(w.file)-start-chunkHeaderSize))

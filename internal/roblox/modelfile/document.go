@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
@@ -147,12 +148,9 @@ type sharedStrings struct {
 func (s *sharedStrings) add(text string) uint32 {
 	i, found := s.index[text]
 	if !found {
-		if s.index == nil {
-			s.index = map[string]uint32{}
-		}
 		i = uint32(len(s.list))
 		s.list = append(s.list, text)
-		s.index[text] = i
+		lazymap.Set(&s.index, text, i)
 	}
 	return i
 }

@@ -131,7 +131,7 @@ func TestBrokenBinary(t *testing.T) {
 	}
 	d := &document{fields: fields{}}
 	_ = d.number([]*tree.Instance{deep}, noReferent, 0) // one level more than Encode allows
-	tooDeep, _ := encodeBinary(d, false)
+	tooDeep, _ := encodeBinary(d)
 	refuses(t, tooDeep, "nested more than 1000 levels")
 }
 

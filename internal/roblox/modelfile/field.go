@@ -190,18 +190,13 @@ func withWidth(v any, kind, unknownFloat api.TypeKind) any {
 	if kind == api.Number && (has == api.Float32 || has == api.Float64) {
 		kind = unknownFloat
 	}
-	switch kind {
-	case has:
-	case api.Float32:
-		return float32(number)
-	case api.Float64:
-		return number
-	case api.Int32:
-		return value.ToInt32(math.Round(number))
-	case api.Int64:
-		return value.ToInt64(math.Round(number))
+	switch {
+	case kind == has || kind == api.Number || !kind.IsNumber():
+		return v
+	case kind == api.Int32 || kind == api.Int64:
+		number = math.Round(number)
 	}
-	return v
+	return kind.Convert(number)
 }
 
 func textOf(v any) (string, bool) {

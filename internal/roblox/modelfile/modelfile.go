@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,8 +50,6 @@ func (f Format) IsPlace() bool { return f == RBXL || f == RBXLX }
 
 // An Encoder writes files. The same tree always gives the same bytes.
 type Encoder struct {
-	// Zstd compresses a binary file with zstd, and not with LZ4, which older tools expect.
-	Zstd bool
 	// Warn, if set, is called for each thing that the file cannot hold.
 	Warn func(*diag.Diagnostic)
 }
@@ -76,7 +73,7 @@ func (e Encoder) Encode(root *tree.Instance, format Format) ([]byte, error) {
 	if format == RBXMX || format == RBXLX {
 		return encodeXML(doc)
 	}
-	return encodeBinary(doc, e.Zstd)
+	return encodeBinary(doc)
 }
 
 // A Decoder reads files.
@@ -123,11 +120,8 @@ func (d Decoder) ReadFile(path, name string) (*tree.Instance, error) {
 	if errors.As(err, new(atomicfile.TooLargeError)) {
 		return nil, tooLarge(name)
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
 	if err != nil {
-		return nil, &diag.Diagnostic{File: name, Message: "cannot be read: " + err.Error(), Fix: "Check the path and its permissions."}
+		return nil, &diag.Diagnostic{File: name, Message: "cannot be read: " + diag.Cause(err).Error(), Fix: "Check the path and its permissions."}
 	}
 	return d.Decode(name, content.Bytes())
 }

@@ -1,12 +1,15 @@
 package modelfile
 
 import (
+	"encoding/binary"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -69,11 +72,39 @@ var encodings = []encoding{{"LZ4", RBXL, false}, {"zstd", RBXL, true}, {"XML", R
 
 func (e encoding) encode(t testing.TB, game *tree.Instance) []byte {
 	t.Helper()
-	data, err := Encoder{Zstd: e.zstd}.Encode(game, e.format)
+	data, err := Encode(game, e.format)
 	if err != nil {
 		t.Fatal(err)
 	}
+	if e.zstd {
+		return withZstd(t, data)
+	}
 	return data
+}
+
+var zstdEncoder, _ = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+
+// withZstd compresses a binary file's chunks as newer versions of Studio do.
+func withZstd(t testing.TB, data []byte) []byte {
+	t.Helper()
+	chunks, err := splitChunks(newBuilder("test", Decoder{}), data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := slices.Clone(data[:fileHeaderSize])
+	for _, c := range chunks {
+		content, err := c.content(new([]byte))
+		if err != nil {
+			t.Fatal(err)
+		}
+		packed := zstdEncoder.EncodeAll(content, nil)
+		header := make([]byte, chunkHeaderSize)
+		copy(header, c.name)
+		binary.LittleEndian.PutUint32(header[4:], uint32(len(packed)))
+		binary.LittleEndian.PutUint32(header[8:], uint32(len(content)))
+		file = append(append(file, header...), packed...)
+	}
+	return (&chunkWriter{file: file}).end()
 }
 
 func (e encoding) roundTrip(t testing.TB, game *tree.Instance) *tree.Instance {

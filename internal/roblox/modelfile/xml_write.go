@@ -139,20 +139,14 @@ func (w *xmlWriter) asText(v any) (element, text string) {
 			return "Ref", nullReferent
 		}
 		return "Ref", strconv.Itoa(int(v))
-	case value.NumberRange:
-		return "NumberRange", formatSeries(v.Min, v.Max)
-	case value.NumberSequence:
-		var numbers []float32
-		for _, k := range v.Keypoints {
-			numbers = append(numbers, k.Time, k.Value, k.Envelope)
-		}
-		return "NumberSequence", formatSeries(numbers...)
+	case value.NumberRange, value.NumberSequence:
+		return value.TypeName(v), formatSeries(value.Numbers(v))
 	case value.ColorSequence:
-		var numbers []float32
+		var numbers []float64
 		for _, k := range v.Keypoints {
-			numbers = append(numbers, k.Time, k.Value.R, k.Value.G, k.Value.B, 0)
+			numbers = append(append(numbers, value.Numbers(k)...), 0)
 		}
-		return "ColorSequence", formatSeries(numbers...)
+		return "ColorSequence", formatSeries(numbers)
 	}
 	return "", ""
 }
@@ -184,10 +178,10 @@ func formatFloat(n float64, size int) string {
 	return strconv.FormatFloat(n, 'g', -1, size)
 }
 
-func formatSeries(numbers ...float32) string {
+func formatSeries(numbers []float64) string {
 	var text strings.Builder
 	for _, n := range numbers {
-		text.WriteString(formatFloat(float64(n), 32) + " ")
+		text.WriteString(formatFloat(n, 32) + " ")
 	}
 	return text.String()
 }

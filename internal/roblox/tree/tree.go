@@ -8,6 +8,8 @@ package tree
 import (
 	"maps"
 	"slices"
+
+	"github.com/rbxls/rbxls/internal/lazymap"
 )
 
 // Instance is one instance and its descendants.
@@ -53,9 +55,15 @@ func (i *Instance) Source() string {
 	return source
 }
 
+// SetProperty is for an instance that is not in a snapshot yet.
+func (i *Instance) SetProperty(name string, v any) { lazymap.Set(&i.Properties, name, v) }
+
 // IsScript reports whether the instance holds Luau code.
-func (i *Instance) IsScript() bool {
-	return i.Class == "ModuleScript" || i.Class == "Script" || i.Class == "LocalScript"
+func (i *Instance) IsScript() bool { return IsScript(i.Class) }
+
+// IsScript reports whether a class holds Luau code.
+func IsScript(class string) bool {
+	return class == "ModuleScript" || class == "Script" || class == "LocalScript"
 }
 
 // Child returns the first child with this name, or nil.

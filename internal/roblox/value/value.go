@@ -2,7 +2,8 @@
 //
 // A property or attribute holds bool, string, float32, float64, int32, int64
 // or one of the types here. Values are immutable, and all but the sequences,
-// Tags, Attributes and MaterialColors are comparable with ==.
+// Tags, Attributes and MaterialColors are comparable with ==. JSON files and the
+// bridge list a value's numbers in the order of its fields, so that order must stay.
 //
 // Arithmetic is in float32, as in Roblox. Each product is converted explicitly
 // before it is added, which stops Go from fusing the two into one instruction

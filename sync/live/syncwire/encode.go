@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"unicode/utf8"
 
@@ -37,12 +38,8 @@ func Encode(v any) Value {
 			return []any{"Bytes", base64.StdEncoding.EncodeToString([]byte(v))}
 		}
 		return v
-	case value.BinaryString:
-		return Encode(string(v))
-	case value.SharedString:
-		return Encode(string(v))
-	case value.ContentID:
-		return Encode(string(v))
+	case value.BinaryString, value.SharedString, value.ContentID:
+		return Encode(reflect.ValueOf(v).String())
 	case float32:
 		return Encode(float64(v))
 	case int32:
@@ -82,12 +79,22 @@ func Encode(v any) Value {
 			parts = append(parts, material, float64(c.R), float64(c.G), float64(c.B))
 		}
 		return parts
+	case value.PhysicalProperties:
+		if !v.Custom {
+			return []any{"PhysicalProperties"}
+		}
+		return withNumbers("PhysicalProperties", [...]float32{v.Density, v.Friction, v.Elasticity, v.FrictionWeight, v.ElasticityWeight, v.AcousticAbsorption})
 	}
-	numbers, ok := components(v)
-	if !ok {
-		return []any{"Unsupported", cmp.Or(value.TypeName(v), "unknown")}
+	name := value.TypeName(v)
+	if !value.IsNumeric(name) {
+		return []any{"Unsupported", cmp.Or(name, "unknown")}
 	}
-	parts := append(make([]any, 0, 1+len(numbers)), value.TypeName(v))
+	return withNumbers(name, v)
+}
+
+func withNumbers(typeName string, v any) []any {
+	numbers := value.Numbers(v)
+	parts := append(make([]any, 0, 1+len(numbers)), typeName)
 	for _, n := range numbers {
 		parts = append(parts, number(n))
 	}
@@ -105,68 +112,6 @@ func number(n float64) any {
 		return "-Infinity"
 	}
 	return n
-}
-
-func widen[N float32 | int16](numbers ...N) []float64 {
-	wide := make([]float64, len(numbers))
-	for i, n := range numbers {
-		wide[i] = float64(n)
-	}
-	return wide
-}
-
-// components lists the numbers of a type that is made only of numbers.
-func components(v any) (n []float64, ok bool) {
-	switch v := v.(type) {
-	case value.Axes:
-		n = []float64{float64(v)}
-	case value.Faces:
-		n = []float64{float64(v)}
-	case value.BrickColor:
-		n = []float64{float64(v)}
-	case value.CFrame:
-		c := v.Components()
-		n = widen(c[:]...)
-	case value.Color3:
-		n = widen(v.R, v.G, v.B)
-	case value.ColorSequence:
-		for _, k := range v.Keypoints {
-			n = append(n, widen(k.Time, k.Value.R, k.Value.G, k.Value.B)...)
-		}
-	case value.NumberRange:
-		n = widen(v.Min, v.Max)
-	case value.NumberSequence:
-		for _, k := range v.Keypoints {
-			n = append(n, widen(k.Time, k.Value, k.Envelope)...)
-		}
-	case value.PhysicalProperties:
-		if v.Custom {
-			n = widen(v.Density, v.Friction, v.Elasticity, v.FrictionWeight, v.ElasticityWeight, v.AcousticAbsorption)
-		}
-	case value.Ray:
-		n = widen(v.Origin.X, v.Origin.Y, v.Origin.Z, v.Direction.X, v.Direction.Y, v.Direction.Z)
-	case value.Rect:
-		n = widen(v.Min.X, v.Min.Y, v.Max.X, v.Max.Y)
-	case value.Region3:
-		n = widen(v.Min.X, v.Min.Y, v.Min.Z, v.Max.X, v.Max.Y, v.Max.Z)
-	case value.Region3int16:
-		n = widen(v.Min.X, v.Min.Y, v.Min.Z, v.Max.X, v.Max.Y, v.Max.Z)
-	case value.UDim:
-		n = []float64{float64(v.Scale), float64(v.Offset)}
-	case value.UDim2:
-		n = []float64{float64(v.X.Scale), float64(v.X.Offset), float64(v.Y.Scale), float64(v.Y.Offset)}
-	case value.Vector2:
-		n = widen(v.X, v.Y)
-	case value.Vector2int16:
-		n = widen(v.X, v.Y)
-	case value.Vector3:
-		n = widen(v.X, v.Y, v.Z)
-	case value.Vector3int16:
-		n = widen(v.X, v.Y, v.Z)
-	default:
-		return nil, false
-	}
-	return n, true
 }
 
 // Studio rounds some of what it is given: a part's colour to bytes, other numbers to 32 bits.

@@ -13,10 +13,9 @@ type class struct {
 }
 
 type member struct {
-	kind     string
-	declared declaration
-	// overloads holds a property's type, or each text that starts with a parameter list.
-	overloads  []string
+	kind       string
+	declared   declaration
+	typ        string // of a property
 	readOnly   bool
 	pluginRead bool
 	// pluginWrite is set when only the plugin file declares the property's setter.
@@ -110,8 +109,6 @@ func (c *class) add(declared declaration, plugin bool) {
 		if modifier == "set " {
 			known.readOnly = false
 			known.pluginWrite = plugin && !known.pluginRead
-		} else if known.kind == "method" && plugin == known.pluginRead {
-			known.overloads = append(known.overloads, rest)
 		}
 		return
 	}
@@ -124,28 +121,20 @@ func (c *class) add(declared declaration, plugin bool) {
 		typ = strings.TrimSuffix(typ, ")")
 	case modifier == "" && !strings.HasPrefix(rest, ":"):
 		added.kind = "method"
-		typ = rest
 	case strings.HasPrefix(typ, "RBXScriptSignal"):
 		added.kind = "event"
-		typ = strings.TrimPrefix(strings.TrimPrefix(typ, "RBXScriptSignal"), "<")
 	case strings.Contains(typ, "=>"), strings.HasPrefix(typ, "T | "), strings.HasPrefix(typ, "Callback"):
 		added.kind = "callback"
-		typ = strings.Replace(typ, "((", "(", 1)
 	}
-	added.overloads = []string{typ}
+	added.typ = typ
 	c.members[name] = added
 }
 
 func (m *member) line(name string, types typeNames) string {
 	property := m.kind == "property"
-	var signature string
-	if property {
-		signature, _ = types.convert(m.overloads[0])
-	} else {
-		signature = types.parameters(m.overloads)
-	}
 	return strings.Join(slices.Concat(
-		[]string{m.kind, name, signature},
+		[]string{m.kind, name},
+		flag(types.convert(m.typ), property),
 		flag("readonly", property && m.readOnly),
 		flag("yields", m.declared.tagged("Yields") || m.declared.tagged("CanYield")),
 		flag("deprecated", m.declared.tagged("Deprecated")),

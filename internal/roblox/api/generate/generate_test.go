@@ -49,9 +49,9 @@ Box <Object creatable deprecated
 	property Ink+Color Color3 plugin
 	property Kind Enum.Kind plugin-write
 	property Lid &Box readonly local
-	callback OnShake (hard:bool?)
-	method Open (how:any,then:function?) yields
-	event Opened (at:Vector3,...rest:any)
+	callback OnShake
+	method Open yields
+	event Opened
 
 Object
 

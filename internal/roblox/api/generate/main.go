@@ -6,17 +6,12 @@
 package main
 
 import (
-	"archive/tar"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
-	"strings"
 )
 
 const source = "@rbxts/types@1.0.954"
@@ -44,7 +39,7 @@ func generate() error {
 	)
 }
 
-// fetch returns the package's files by their base names.
+// fetch returns the package's declarations by their base names.
 func fetch() (map[string]string, error) {
 	dir, err := os.MkdirTemp("", "rbxts-types")
 	if err != nil {
@@ -52,34 +47,18 @@ func fetch() (map[string]string, error) {
 	}
 	defer os.RemoveAll(dir)
 
-	pack := exec.Command("npm", "pack", source, "--ignore-scripts", "--loglevel=error")
-	pack.Dir, pack.Stderr = dir, os.Stderr
-	name, err := pack.Output()
-	if err != nil {
+	install := exec.Command("npm", "install", source, "--prefix", dir, "--ignore-scripts", "--no-audit", "--loglevel=error")
+	install.Stderr = os.Stderr
+	if err := install.Run(); err != nil {
 		return nil, err
 	}
-	packed, err := os.Open(filepath.Join(dir, strings.TrimSpace(string(name))))
-	if err != nil {
-		return nil, err
-	}
-	defer packed.Close()
-	unzipped, err := gzip.NewReader(packed)
-	if err != nil {
-		return nil, err
-	}
-
 	files := map[string]string{}
-	for archive := tar.NewReader(unzipped); ; {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return files, nil
-		} else if err != nil {
-			return nil, err
-		}
-		text, err := io.ReadAll(archive)
+	for _, name := range []string{"None.d.ts", "PluginSecurity.d.ts", "enums.d.ts"} {
+		text, err := os.ReadFile(filepath.Join(dir, "node_modules/@rbxts/types/include/generated", name))
 		if err != nil {
 			return nil, err
 		}
-		files[path.Base(header.Name)] = string(text)
+		files[name] = string(text)
 	}
+	return files, nil
 }

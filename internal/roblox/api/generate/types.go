@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,11 +21,10 @@ var (
 	tableType = regexp.MustCompile(`^(object$|\{|(Readonly)?(Array|Map|Set)<|Record<|Partial<)`)
 )
 
-func (t typeNames) convert(text string) (name string, optional bool) {
+func (t typeNames) convert(text string) (name string) {
 	for _, choice := range splitOutside(text, '|') {
 		choice = strings.TrimSpace(choice)
 		if choice == "undefined" {
-			optional = true
 			continue
 		}
 		switch converted := t.convertOne(choice); {
@@ -36,10 +36,7 @@ func (t typeNames) convert(text string) (name string, optional bool) {
 			name = "any"
 		}
 	}
-	if name == "" {
-		name = "any"
-	}
-	return name, optional
+	return cmp.Or(name, "any")
 }
 
 func (t typeNames) convertOne(text string) string {
@@ -61,55 +58,4 @@ func (t typeNames) convertOne(text string) string {
 		return "function"
 	}
 	return "any"
-}
-
-type parameter struct {
-	name, typ string
-	optional  bool
-}
-
-// parameters writes one list that accepts whatever any of the overloads does.
-func (t typeNames) parameters(overloads []string) string {
-	merged := t.parameterList(overloads[0])
-	for _, overload := range overloads[1:] {
-		other := t.parameterList(overload)
-		if len(other) > len(merged) {
-			merged, other = other, merged
-		}
-		for i := range merged {
-			merged[i].optional = merged[i].optional || i >= len(other) || other[i].optional
-			if i < len(other) && other[i].typ != merged[i].typ {
-				merged[i].typ = "any"
-			}
-		}
-	}
-	words := make([]string, len(merged))
-	for i, param := range merged {
-		words[i] = param.name + ":" + param.typ
-		if param.optional {
-			words[i] += "?"
-		}
-	}
-	return "(" + strings.Join(words, ",") + ")"
-}
-
-func (t typeNames) parameterList(signature string) []parameter {
-	parts := splitOutside(signature, '(')
-	if len(parts) == 1 {
-		return []parameter{{name: "...arguments", typ: "any"}}
-	}
-	var params []parameter
-	for _, text := range splitOutside(splitOutside(parts[1], ')')[0], ',') {
-		name, typ, _ := strings.Cut(strings.TrimSpace(text), ": ")
-		if name == "" || name == "this" {
-			continue
-		}
-		param := parameter{name: strings.TrimSuffix(name, "?"), typ: "any"}
-		if !strings.HasPrefix(name, "...") {
-			param.typ, param.optional = t.convert(typ)
-			param.optional = param.optional || param.name != name
-		}
-		params = append(params, param)
-	}
-	return params
 }
