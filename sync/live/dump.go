@@ -150,9 +150,9 @@ func instanceOf(op syncwire.Op) *tree.Instance {
 	return instance
 }
 
-func kindOf(className, property string) api.TypeKind {
-	if class := api.Class(className); class != nil && class.Property(property) != nil {
-		return class.Property(property).Type.Kind
+func kindOf(class, property string) api.TypeKind {
+	if member := api.Class(class).Property(property); member != nil {
+		return member.Type.Kind
 	}
 	return api.Any
 }

@@ -48,11 +48,10 @@ func isSettable(class *api.ClassInfo, key string) bool {
 	return member != nil && !member.NotScriptable && !member.ReadOnly && member.Write <= api.PluginSecurity
 }
 
-func defaultOf(class *api.ClassInfo, key string) (any, bool) {
-	if class == nil || !isProperty(key) {
-		return nil, false
-	}
-	return class.Default(key)
+// defaultOf returns nil for an attribute, a tag, or a property whose default is not known.
+func defaultOf(class, key string) any {
+	v, _ := api.Class(class).Default(key)
+	return v
 }
 
 // generatedProperties are saved by Studio, which also fills them in for each new instance.
@@ -212,7 +211,7 @@ func (p *plan) encode(l *link, keys []string) (list []syncwire.Setting) {
 	for _, key := range keys {
 		v, given := settings[key]
 		if !given {
-			v, _ = defaultOf(api.Class(l.file.Class), key)
+			v = defaultOf(l.file.Class, key)
 		}
 		encoded := syncwire.Encode(v)
 		if ref, isRef := v.(value.Ref); isRef {
@@ -237,8 +236,7 @@ func (p *plan) planSet(l *link, wanted, present []syncwire.Setting) {
 			continue
 		}
 		changes = append(changes, wanted[i])
-		defaultValue, _ := defaultOf(api.Class(l.file.Class), old.Key)
-		if old.Value != nil && !syncwire.Alike(syncwire.Encode(defaultValue), old.Value) {
+		if old.Value != nil && !syncwire.Alike(syncwire.Encode(defaultOf(l.file.Class, old.Key)), old.Value) {
 			replaced = append(replaced, old)
 			lost = append(lost, old.Key)
 		}

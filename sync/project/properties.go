@@ -164,14 +164,12 @@ func enumItem(v jsonValue, enum *api.EnumInfo) value.EnumItem {
 // asWidth rounds a number as a property of that width holds it.
 func asWidth(number float64, kind api.TypeKind) any {
 	switch kind {
-	case api.Float32:
-		return float32(number)
 	case api.Int32:
-		return int32(min(max(number, math.MinInt32), math.MaxInt32))
+		number = min(max(number, math.MinInt32), math.MaxInt32)
 	case api.Int64:
-		return int64(min(max(number, math.MinInt64), math.Nextafter(math.MaxInt64, 0)))
+		number = min(max(number, math.MinInt64), math.Nextafter(math.MaxInt64, 0))
 	}
-	return number
+	return kind.Convert(number)
 }
 
 // conform turns an explicit value into the form in which the property is held.
@@ -179,10 +177,8 @@ func asWidth(number float64, kind api.TypeKind) any {
 func conform(at jsonValue, v any, member *api.Member) any {
 	t := member.Type
 	switch given := v.(type) {
-	case float32:
-		v = conformNumber(v, float64(given), t)
-	case float64:
-		v = conformNumber(v, given, t)
+	case float32, float64:
+		v = conformNumber(v, reflect.ValueOf(v).Float(), t)
 	case int32:
 		v = conformNumber(v, float64(given), t)
 	case int64:

@@ -195,7 +195,7 @@ func (s *valueWriter) text(text string) string {
 }
 
 func (s *valueWriter) itemName(enum string, number int) string {
-	item, found := api.Enum(enum).ItemByValue(number)
+	item, found := api.ItemOf(enum, number)
 	s.failed = s.failed || !found
 	return quote(item.Name)
 }

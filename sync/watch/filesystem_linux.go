@@ -10,15 +10,10 @@ func silentFileSystem(dir string) string {
 	if unix.Statfs(dir, &info) != nil {
 		return ""
 	}
-	switch uint32(info.Type) {
-	case unix.V9FS_MAGIC:
-		return "9P"
-	case unix.NFS_SUPER_MAGIC:
-		return "NFS"
-	case unix.SMB_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC:
-		return "SMB"
-	case unix.FUSE_SUPER_MAGIC:
-		return "FUSE"
-	}
-	return ""
+	return silentFileSystems[uint32(info.Type)]
+}
+
+var silentFileSystems = map[uint32]string{
+	unix.V9FS_MAGIC: "9P", unix.NFS_SUPER_MAGIC: "NFS", unix.FUSE_SUPER_MAGIC: "FUSE",
+	unix.SMB_SUPER_MAGIC: "SMB", unix.SMB2_SUPER_MAGIC: "SMB", unix.CIFS_SUPER_MAGIC: "SMB",
 }
