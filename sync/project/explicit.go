@@ -123,6 +123,7 @@ func explicitValue(typeName string, v jsonValue) any {
 		fields := v.object()
 		return value.Ray{Origin: tupleOf[value.Vector3](fields.require("origin")), Direction: tupleOf[value.Vector3](fields.require("direction"))}
 	}
+	// Every other type is a tuple.
 	result := reflect.New(reflect.TypeOf(value.FromNumbers(typeName, nil))).Elem()
 	readTuple(v, result)
 	return result.Interface()

@@ -209,7 +209,7 @@ func (v jsonValue) array() []jsonValue {
 
 // tuple always returns n items, so that callers may index them.
 func (v jsonValue) tuple(n int) []jsonValue {
-	if v.kind() != '[' || len(v.array()) != n {
+	if array, ok := v.node.Value.(*hujson.Array); !ok || len(array.Elements) != n {
 		v.mismatch(fmt.Sprintf("an array of %d items", n))
 		return slices.Repeat([]jsonValue{v}, n)
 	}
