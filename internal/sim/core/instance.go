@@ -47,6 +47,8 @@ func defineInstance(c *engine.Catalog) {
 		"Destroy":          member.Action(func(c engine.Call) { c.Self.Destroy() }),
 		"Remove":           member.Action(func(c engine.Call) { remove(c.Self) }),
 		"ClearAllChildren": member.Action(clearAllChildren),
+
+		"ResetPropertyToDefault": member.Limited(member.Action(resetProperty), "unsupported where the default is unknown or computed, as for a part's Position"),
 	}.With(member.Modelled, "AncestryChanged", "ChildAdded", "ChildRemoved", "DescendantAdded", "DescendantRemoving", "Destroying")})
 }
 
@@ -57,6 +59,8 @@ func propertySignal(c engine.Call) any {
 	}
 	return signal.Value()
 }
+
+func resetProperty(c engine.Call) { c.Self.ResetProperty(c.Thread, c.Text(1)) }
 
 func findFirstChild(c engine.Call) any {
 	if c.Arg(2).Truthy() {
