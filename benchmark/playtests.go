@@ -15,7 +15,7 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-// measurePlaytests plays a large place many times in this process, as run_test does, and shows the memory that stays in use.
+// measurePlaytests plays a large place many times in this process, as the MCP tool run_test does, and shows the memory that stays in use.
 func measurePlaytests(out io.Writer, _, scratch string, _ int) error {
 	const parts, playtests = 40_000, 40
 	part := `{"name": "Part", "className": "Part", "properties": {"Anchored": true}}`

@@ -46,7 +46,7 @@ type coverageParams struct {
 func (s *server) Request(ctx context.Context, method string, params any) (any, error) {
 	switch method {
 	case methodStatus:
-		return encode(s.status.now()), nil
+		return encode(s.status.current()), nil
 	case methodUnsaved:
 		var unsaved unsavedParams
 		if err := decodeObject(params.(protocol.LSPAny), &unsaved); err != nil {

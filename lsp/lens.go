@@ -23,7 +23,7 @@ var gameScript = regexp.MustCompile(`\.(server|client)\.luau?$`)
 func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
 	file := params.TextDocument.URI
 	lenses := []protocol.CodeLens{}
-	status := s.status.now()
+	status := s.status.current()
 	if tests := s.testFile(file); tests != nil {
 		results.Walk(tests.outline, func(node *run.Outline) { lenses = append(lenses, tests.lenses(node, len(status.Studios) > 0)...) })
 	} else if gameScript.MatchString(uri.Basename(file)) {

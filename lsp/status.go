@@ -41,13 +41,13 @@ func (b *statusBoard) syncOf(projectFile string) syncStatus {
 	return b.syncs[projectFile]
 }
 
-func (b *statusBoard) now() status {
+func (b *statusBoard) current() status {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.read()
+	return b.currentLocked()
 }
 
-func (b *statusBoard) read() status {
+func (b *statusBoard) currentLocked() status {
 	now := status{Studios: slices.Concat(slices.Collect(maps.Values(b.studios))...), Locked: b.locked, Problems: b.problems, RunFailure: b.runFailure}
 	slices.Sort(now.Studios)
 	now.Studios = append([]string{}, slices.Compact(now.Studios)...)
@@ -55,6 +55,7 @@ func (b *statusBoard) read() status {
 		now.Sync = now.Sync.orWorse(b.syncs[file])
 	}
 	for view := range b.playing {
+		// max picks the same target whatever the order of the map.
 		now.Playtest = max(now.Playtest, view.target)
 	}
 	return now
@@ -70,9 +71,9 @@ func (b *statusBoard) playViews() []*playView {
 func (b *statusBoard) update(ctx context.Context, change func(*statusBoard)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	before := b.read()
+	before := b.currentLocked()
 	change(b)
-	if after := b.read(); !reflect.DeepEqual(before, after) {
+	if after := b.currentLocked(); !reflect.DeepEqual(before, after) {
 		b.client.notify(ctx, methodStatusChanged, after)
 		b.client.refreshViews(ctx)
 	}
@@ -82,5 +83,5 @@ func (b *statusBoard) update(ctx context.Context, change func(*statusBoard)) {
 func (b *statusBoard) announce(ctx context.Context) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.client.notify(ctx, methodStatusChanged, b.read())
+	b.client.notify(ctx, methodStatusChanged, b.currentLocked())
 }

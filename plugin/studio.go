@@ -56,5 +56,6 @@ var StudioBuild = sync.OnceValue(func() string {
 		}
 		return nil
 	})
+	fmt.Fprint(hash, Runtime().Child("Text").Source())
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 })

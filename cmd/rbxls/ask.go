@@ -51,7 +51,7 @@ func offerOutsideWrites(ws *workspace.Workspace) {
 			continue
 		}
 		if err := needed.Grant(); err != nil {
-			report.NewScreen(os.Stderr).Fault(err.Error())
+			report.NewScreen(os.Stderr).Problem(err.Error())
 		}
 	}
 }

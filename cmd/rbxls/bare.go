@@ -48,7 +48,7 @@ func execBare(command *cobra.Command, file string, settings workspace.Settings) 
 			fmt.Println(result)
 		}
 		if failure, ok := errors.AsType[*luau.RunError](err); ok && ctx.Err() == nil {
-			report.NewScreen(os.Stderr).Fault(failure.Message + strings.ReplaceAll(strings.TrimRight("\n"+failure.Traceback, "\n"), "\n", "\n  at "))
+			report.NewScreen(os.Stderr).Problem(failure.Message + strings.ReplaceAll(strings.TrimRight("\n"+failure.Traceback, "\n"), "\n", "\n  at "))
 			return exitFailed
 		}
 		return err

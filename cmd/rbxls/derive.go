@@ -92,7 +92,7 @@ func follow(ctx context.Context, watcher *watch.Watcher, notices *notices, produ
 			fmt.Fprintf(os.Stderr, "Polling for changes, because %s.\n", state.Polling)
 		}
 		if state.Err != nil {
-			notices.screen.Fault(state.Err.Error())
+			notices.screen.Problem(state.Err.Error())
 		} else if last.Err != nil {
 			fmt.Fprintln(os.Stderr, "The project loads again.")
 		}
@@ -102,7 +102,7 @@ func follow(ctx context.Context, watcher *watch.Watcher, notices *notices, produ
 			if err := produce(state.Project); err != nil && !produced {
 				return err
 			} else if err != nil {
-				notices.screen.Fault(err.Error())
+				notices.screen.Problem(err.Error())
 			}
 			produced = true
 		}

@@ -18,7 +18,7 @@ func doctorCommand() *cobra.Command {
 	var (
 		project          workspace.Options
 		fidelity, asJSON bool
-		comparison       = doctor.FidelityOptions{Tell: tell}
+		comparison       = doctor.FidelityOptions{OnProgress: tell}
 	)
 	command := &cobra.Command{
 		Use:   "doctor",

@@ -17,7 +17,7 @@ import (
 	"github.com/rbxls/rbxls/plugin"
 )
 
-func (d desk) install(t *testing.T, edit *strings.Replacer) {
+func (d testProject) install(t *testing.T, edit *strings.Replacer) {
 	expectOutput(t, d.command(t, "", "plugin", "install"), 0, "")
 	path := filepath.Join(d.PluginsDir(), "rbxls.rbxmx")
 	text, err := os.ReadFile(path)
@@ -30,7 +30,7 @@ func (d desk) install(t *testing.T, edit *strings.Replacer) {
 }
 
 // connect opens a window, and returns once it has joined a bridge that stays.
-func (d desk) connect(t *testing.T, options studiotest.Options) {
+func (d testProject) connect(t *testing.T, options studiotest.Options) {
 	d.Studio(t, options)
 	studiotest.Session(t, d.Bridge(t))
 }
@@ -44,15 +44,15 @@ func changingConfig(from, to string) func(*tree.Instance) {
 
 func TestDoctorFindsEachFaultAndItsFix(t *testing.T) {
 	t.Parallel()
-	file := func(name, text string) func(*testing.T, desk) {
-		return func(t *testing.T, d desk) { d.write(t, name, text); d.connect(t, studiotest.Options{}) }
+	file := func(name, text string) func(*testing.T, testProject) {
+		return func(t *testing.T, d testProject) { d.write(t, name, text); d.connect(t, studiotest.Options{}) }
 	}
 	for name, c := range map[string]struct {
-		prepare func(*testing.T, desk)
+		prepare func(*testing.T, testProject)
 		exit    int
 		want    []string
 	}{
-		"all is well": {func(t *testing.T, d desk) {
+		"all is well": {func(t *testing.T, d testProject) {
 			d.install(t, strings.NewReplacer())
 			d.connect(t, studiotest.Options{Name: "Lobby"})
 		}, 0, []string{"has 3 scripts and 0 test files", "is current", "shared with 1 other", `"Lobby" in the headless Studio is in edit mode`, "No faults."}},
@@ -63,20 +63,20 @@ func TestDoctorFindsEachFaultAndItsFix(t *testing.T) {
 		"unsupported members": {file("src/Count.luau", "\ngame.AssetService:SavePlaceAsync()"), 0, []string{
 			"Your code mentions", "  AssetService.SavePlaceAsync\n    src/Count.luau:2\n", "stub",
 		}},
-		"an old plugin": {func(t *testing.T, d desk) {
+		"an old plugin": {func(t *testing.T, d testProject) {
 			d.install(t, strings.NewReplacer(plugin.StudioBuild(), "0ld"))
 			d.connect(t, studiotest.Options{EditPlugin: changingConfig(plugin.StudioBuild(), "0lder"), Polling: true})
 		}, 1, []string{"rbxls.rbxmx is build 0ld,", "is build 0lder,", "rbxls plugin install", "could open no WebSocket", "2 faults."}},
-		"another secret": {func(t *testing.T, d desk) {
+		"another secret": {func(t *testing.T, d testProject) {
 			d.install(t, strings.NewReplacer(d.Settings.Secret, "theirs"))
 			d.Bridge(t)
 			d.Studio(t, studiotest.Options{EditPlugin: changingConfig(d.Settings.Secret, "theirs")}).WaitForWidget(t, "another secret")
 		}, 1, []string{"rbxls.rbxmx was installed with another secret"}},
-		"another place": {func(t *testing.T, d desk) {
+		"another place": {func(t *testing.T, d testProject) {
 			d.write(t, "default.project.json", strings.Replace(defaultProject, "{", `{"servePlaceIds": [5], `, 1))
 			d.connect(t, studiotest.Options{Name: "Scratch"})
 		}, 0, []string{`note   connection  Studio has "Scratch" open, which is not the place`}},
-		"a taken port": {func(t *testing.T, d desk) {
+		"a taken port": {func(t *testing.T, d testProject) {
 			d.install(t, strings.NewReplacer("</roblox>", ""))
 			listener, err := net.Listen("tcp4", fmt.Sprint("127.0.0.1:", d.Settings.Port))
 			if err != nil {
@@ -85,14 +85,14 @@ func TestDoctorFindsEachFaultAndItsFix(t *testing.T) {
 			go http.Serve(listener, http.NotFoundHandler()) //nolint:errcheck // it ends with the test
 			t.Cleanup(func() { listener.Close() })
 		}, 1, []string{"rbxls.rbxmx is damaged", "is held by another program", "--port N"}},
-		"broken settings": {func(t *testing.T, d desk) {
-			desk{dir: d.Home}.write(t, "bridge.json", "{")
-			desk{dir: d.Home}.write(t, "playtests.json", "{")
+		"broken settings": {func(t *testing.T, d testProject) {
+			testProject{dir: d.Home}.write(t, "bridge.json", "{")
+			testProject{dir: d.Home}.write(t, "playtests.json", "{")
 		}, 1, []string{"bridge.json: unexpected end", "playtests.json: ", "2 faults."}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			d := newProject(t)
 			c.prepare(t, d)
 			output, err := d.command(t, "", "doctor").CombinedOutput()
 			if code, _ := exitStatus(err); code != c.exit {
@@ -107,7 +107,7 @@ func TestDoctorFindsEachFaultAndItsFix(t *testing.T) {
 
 func TestDoctorOnANewMachineChangesNothing(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "src/Packages/Saver.luau", "return function(assets) assets:SavePlaceAsync() end")
 	d.Home = filepath.Join(d.Home, "new")
 	output, err := d.command(t, "", "doctor", "--json", "--port", fmt.Sprint(d.Settings.Port)).Output()
@@ -133,7 +133,7 @@ func TestDoctorOnANewMachineChangesNothing(t *testing.T) {
 
 func TestFidelityPrintsEachDifference(t *testing.T) {
 	t.Parallel()
-	d := desk{studiotest.NewMachine(t), t.TempDir()}
+	d := testProject{studiotest.NewMachine(t), t.TempDir()}
 	// This Studio differs by having a tagged instance where a spec knows of none.
 	d.connect(t, studiotest.Options{Place: &tree.Instance{Class: "DataModel", Children: []*tree.Instance{
 		{Name: "ServerStorage", Class: "ServerStorage", Children: []*tree.Instance{{Name: "Stray", Class: "Folder", Tags: []string{"SpecCoin"}}}},
@@ -154,7 +154,7 @@ func TestFidelityPrintsEachDifference(t *testing.T) {
 
 func TestFidelityStartsStudio(t *testing.T) {
 	t.Parallel()
-	d := desk{studiotest.NewMachine(t), t.TempDir()}
+	d := testProject{studiotest.NewMachine(t), t.TempDir()}
 	d.install(t, strings.NewReplacer())
 	expectOutput(t, d.withStudio(t, d.command(t, "", "doctor", "--fidelity", "--name", "decodes JSON")), 0, "## Specs: 0 differences in 1")
 	d.expectStarts(t, 1)

@@ -59,7 +59,7 @@ func standInForStudio(log string, args []string) error {
 }
 
 // withStudio gives a command an installed Studio.
-func (d desk) withStudio(t *testing.T, command *exec.Cmd) *exec.Cmd {
+func (d testProject) withStudio(t *testing.T, command *exec.Cmd) *exec.Cmd {
 	program, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -69,7 +69,7 @@ func (d desk) withStudio(t *testing.T, command *exec.Cmd) *exec.Cmd {
 }
 
 // expectStarts checks how often Studio was started, and that nothing is left of it.
-func (d desk) expectStarts(t *testing.T, want int) {
+func (d testProject) expectStarts(t *testing.T, want int) {
 	t.Helper()
 	log, _ := os.ReadFile(filepath.Join(d.Home, "opened"))
 	places := slices.Collect(strings.Lines(string(log)))
@@ -87,7 +87,7 @@ func (d desk) expectStarts(t *testing.T, want int) {
 
 func TestOneStudioIsStartedForAWholeRunAndThenClosed(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "default.project.json", strings.Replace(playableProject, "{", `{"servePlaceIds": [5], `, 1))
 	const spec = "return function() it('has the map', function() assert(workspace.Bridge) end) end"
 	d.write(t, "server/A.spec.luau", spec)
@@ -103,7 +103,7 @@ func TestOneStudioIsStartedForAWholeRunAndThenClosed(t *testing.T) {
 
 func TestAWindowThatOpensMeanwhileIsNotTakenForTheOneThatWasStarted(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	expectOutput(t, d.command(t, "", "plugin", "install"), 0, "")
 	gate := flock.New(filepath.Join(d.Home, "opened.lock"))
 	if err := gate.Lock(); err != nil {
@@ -125,25 +125,25 @@ func TestAWindowThatOpensMeanwhileIsNotTakenForTheOneThatWasStarted(t *testing.T
 func TestStudioIsNotStartedInVain(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		prepare func(*testing.T, desk, *exec.Cmd)
+		prepare func(*testing.T, testProject, *exec.Cmd)
 		exit    int
 		want    string
 	}{
-		"one is open": {func(t *testing.T, d desk, _ *exec.Cmd) {
+		"one is open": {func(t *testing.T, d testProject, _ *exec.Cmd) {
 			d.Bridge(t)
 			d.Studio(t, studiotest.Options{Name: "Mine"}).WaitForWidget(t, "Connected")
 		}, 0, "Mine"},
-		"the user says no": {func(_ *testing.T, _ desk, c *exec.Cmd) { c.Args = append(c.Args, "--no-launch") }, 3, "no Studio is connected"},
-		"it has no plugin": {func(t *testing.T, d desk, _ *exec.Cmd) {
+		"the user says no": {func(_ *testing.T, _ testProject, c *exec.Cmd) { c.Args = append(c.Args, "--no-launch") }, 3, "no Studio is connected"},
+		"it has no plugin": {func(t *testing.T, d testProject, _ *exec.Cmd) {
 			expectOutput(t, d.command(t, "", "plugin", "uninstall"), 0, "")
 		}, 3, "the plugin is not installed"},
-		"it ends at once": {func(_ *testing.T, d desk, c *exec.Cmd) {
+		"it ends at once": {func(_ *testing.T, d testProject, c *exec.Cmd) {
 			c.Env = append(c.Env, standInLog+"="+filepath.Join(d.Home, "absent", "opened"))
 		}, 3, "ended before it had connected (exit status 7)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			d := newProject(t)
 			expectOutput(t, d.command(t, "", "plugin", "install"), 0, "")
 			command := d.withStudio(t, d.exec(t, "return game.Name"))
 			c.prepare(t, d, command)

@@ -18,7 +18,7 @@ func lspCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := lsp.Serve(command.Context(), os.Stdin, os.Stdout, options); err != nil {
-				report.NewScreen(os.Stderr).Fault(err.Error())
+				report.NewScreen(os.Stderr).Problem(err.Error())
 				return exitFailed // the code that LSP asks for when a session ends without a shutdown
 			}
 			return nil

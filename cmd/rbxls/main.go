@@ -68,7 +68,7 @@ func execute(args []string) exitCode {
 	if !started {
 		err = misuse(command, err.Error())
 	}
-	report.NewScreen(os.Stderr).Fault(err.Error())
+	report.NewScreen(os.Stderr).Problem(err.Error())
 	return exitCodeFor(err)
 }
 

@@ -131,7 +131,7 @@ func TestSnapshotKeepsTerrain(t *testing.T) {
 func TestABuildKeepsAPlaceThatStudioSaved(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"Map.rbxl", "Map.rbxlx"} {
-		d := newDesk(t)
+		d := newProject(t)
 		d.write(t, "saved.project.json", `{"name": "Map", "tree": {"$className": "DataModel", "Selection": {"$className": "Selection"}}}`)
 		expectOutput(t, d.command(t, "", "build", "saved.project.json", "-o", name), 0, "Built")
 		saved := filesUnder(t, d.dir)[filepath.Join(d.dir, name)]

@@ -9,8 +9,8 @@ import (
 )
 
 // playInStudio opens a Studio on a game of one server script and one client script.
-func playInStudio(t *testing.T, server, client string) (desk, func(flags ...string) *exec.Cmd) {
-	d := newDesk(t)
+func playInStudio(t *testing.T, server, client string) (testProject, func(flags ...string) *exec.Cmd) {
+	d := newProject(t)
 	d.write(t, "default.project.json", playableProject)
 	d.write(t, "server/Main.server.luau", server)
 	d.write(t, "client/Hud.client.luau", client)
@@ -66,7 +66,7 @@ func TestAWaitInStudioFailsOnlyWhileItsChildIsMissing(t *testing.T) {
 
 func TestAGameWithNoScriptsInStudio(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.Bridge(t)
 	s := d.Studio(t, studiotest.Options{Place: d.place(t)})
 	expectOutput(t, d.command(t, "", "play", "--on", "studio", "--duration", "0.1"), 2, "none of the game's scripts ran")

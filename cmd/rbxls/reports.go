@@ -80,7 +80,7 @@ func (f *streamFlags) withReports(ws *workspace.Workspace, next event.Sink) even
 			if err := os.WriteFile(f.junit, report.JUnit(record, files), 0o666); err == nil {
 				end.Artifacts = append(slices.Clip(end.Artifacts), spell(f.junit))
 			} else if !strings.HasPrefix(end.Reason, junitUnwritable) {
-				stderr.Fault(junitUnwritable + err.Error())
+				stderr.Problem(junitUnwritable + err.Error())
 			}
 		}
 		next(end)

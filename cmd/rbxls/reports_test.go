@@ -98,7 +98,7 @@ func TestTheStateShowsOnlyWhatAGameDidToACharacter(t *testing.T) {
 
 func TestAPlaytestInStudioKeepsTheStateAndGoesOn(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "default.project.json", playableProject)
 	d.write(t, "server/Main.server.luau", `workspace:SetAttribute("Phase", "lobby")`)
 	d.write(t, "client/Hud.client.luau", `Instance.new("ScreenGui", game.Players.LocalPlayer.PlayerGui).Name = "Hud" task.wait(0.5) error("boom")`)
@@ -114,7 +114,7 @@ func TestAPlaytestInStudioKeepsTheStateAndGoesOn(t *testing.T) {
 
 func TestALostStudioEndsTheStream(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "src/A.spec.luau", `return function() it("ends", function() end) it("waits", function() print("begun") task.wait(3600) end) end`)
 	d.Bridge(t)
 	s := d.Studio(t, studiotest.Options{Place: d.place(t)})

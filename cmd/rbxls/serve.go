@@ -129,7 +129,7 @@ func readAnswers(ctx context.Context, shown *console.Console, running *workspace
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		if id, choice, ok := shown.Answer(lines.Text()); ok {
 			if err := running.Answer(ctx, id, choice); err != nil && ctx.Err() == nil {
-				report.NewScreen(os.Stderr).Fault(err.Error())
+				report.NewScreen(os.Stderr).Problem(err.Error())
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func addPortFlag(flags *pflag.FlagSet, port *int) {
 // addStudioFlags lets a command connect to Studio, and start one for as long as it runs.
 func addStudioFlags(flags *pflag.FlagSet, settings *workspace.Settings) {
 	addPortFlag(flags, &settings.Port)
-	launcher := &launch.Launcher{Tell: tell}
+	launcher := &launch.Launcher{OnProgress: tell}
 	settings.Launcher = launcher
 	cobra.OnFinalize(launcher.Close)
 	flags.BoolFunc("no-launch", "do not start Studio when none is connected", func(text string) error {

@@ -9,11 +9,11 @@ import (
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 )
 
-var bothStudios = map[string]simstudio.Quirks{"kind": simstudio.Kind, "harsh": {}}
+var bothStudios = map[string]simstudio.Quirks{"kind": simstudio.Lenient, "harsh": {}}
 
 func TestAJobTooLongForOneStringValueRunsInStudio(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "default.project.json", playableProject)
 	d.write(t, "client/Hud.client.luau", "")
 	for n := range 1300 {
@@ -26,7 +26,7 @@ func TestAJobTooLongForOneStringValueRunsInStudio(t *testing.T) {
 
 func TestCodeTooLongForSourceRunsInStudio(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	long := "local text = [[" + strings.Repeat("x", 250_000) + "]] print('length', #text)"
 	d.write(t, "long.luau", long)
 	d.write(t, "long.client.luau", long)
@@ -43,7 +43,7 @@ func TestScriptsThatStartBeforeThePluginDecideNoVerdict(t *testing.T) {
 	for name, quirks := range bothStudios {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			d := newProject(t)
 			d.write(t, "default.project.json", playableProject)
 			d.write(t, "client/Hud.client.luau", "")
 			d.write(t, "src/Map.model.json", `{"className": "Part", "properties": {"Anchored": true}, "attributes": {"Round": 1}}`)

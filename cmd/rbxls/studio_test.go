@@ -21,14 +21,14 @@ import (
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// desk is a project on a machine of its own.
-type desk struct {
+// testProject is a project on a machine of its own.
+type testProject struct {
 	*studiotest.Machine
 	dir string
 }
 
-func newDesk(t *testing.T) desk {
-	d := desk{studiotest.NewMachine(t), t.TempDir()}
+func newProject(t *testing.T) testProject {
+	d := testProject{studiotest.NewMachine(t), t.TempDir()}
 	d.write(t, "default.project.json", defaultProject)
 	d.write(t, "src/Count.luau", "return { n = 0 }")
 	d.write(t, "src/Broken.luau", "\nerror('boom')")
@@ -36,14 +36,14 @@ func newDesk(t *testing.T) desk {
 	return d
 }
 
-func (d desk) write(t *testing.T, file, text string) {
+func (d testProject) write(t *testing.T, file, text string) {
 	path := filepath.Join(d.dir, file)
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func (d desk) place(t *testing.T) *tree.Instance {
+func (d testProject) place(t *testing.T) *tree.Instance {
 	loaded, err := project.Load(filepath.Join(d.dir, "default.project.json"), project.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func (d desk) place(t *testing.T) *tree.Instance {
 	return loaded.Root
 }
 
-func (d desk) command(t *testing.T, stdin string, args ...string) *exec.Cmd {
+func (d testProject) command(t *testing.T, stdin string, args ...string) *exec.Cmd {
 	binary := testenv.Binary(t)
 	command := exec.CommandContext(studiotest.Context(t), binary, args...)
 	command.Dir, command.Env, command.Stdin = d.dir, d.Env(), strings.NewReader(stdin)
@@ -66,7 +66,7 @@ func expectOutput(t *testing.T, command *exec.Cmd, wantCode int, want string) {
 	}
 }
 
-func (d desk) exec(t *testing.T, code string, flags ...string) *exec.Cmd {
+func (d testProject) exec(t *testing.T, code string, flags ...string) *exec.Cmd {
 	return d.command(t, code, append([]string{"exec", "-", "--on", "studio", "--timeout", "1m"}, flags...)...)
 }
 
@@ -98,7 +98,7 @@ func TestExecInStudio(t *testing.T) {
 	t.Parallel()
 	studiotest.OverBothTransports(t, func(t *testing.T, polling bool) {
 		t.Parallel()
-		d := newDesk(t)
+		d := newProject(t)
 		d.Bridge(t)
 		s := d.Studio(t, studiotest.Options{Place: d.place(t), Polling: polling, Deferred: polling})
 		const count = `local count = require(game.ReplicatedStorage.Count) count.n += 1 return require("@game/ReplicatedStorage/Count").n`
@@ -140,7 +140,7 @@ func TestExecEndsWithEitherSide(t *testing.T) {
 	t.Parallel()
 	studiotest.OverBothTransports(t, func(t *testing.T, polling bool) {
 		t.Parallel()
-		d := newDesk(t)
+		d := newProject(t)
 		d.Bridge(t)
 		s := d.Studio(t, studiotest.Options{Polling: polling})
 		const wait = `_G.thread = coroutine.running() print("begun") task.wait(3600)`
@@ -165,7 +165,7 @@ func TestExecEndsWithEitherSide(t *testing.T) {
 
 func TestKillingTheProcessThatHostsTheBridgeEndsARunClearly(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "src/A.spec.luau", "return function() it('ends', function() end) it('waits', function() task.wait(3600) end) end")
 	s := d.Studio(t, studiotest.Options{})
 	host := d.exec(t, `print("hosting") task.wait(3600)`)
@@ -187,7 +187,7 @@ func TestKillingTheProcessThatHostsTheBridgeEndsARunClearly(t *testing.T) {
 
 func TestExecDoesNotGuessBetweenWindows(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	bridge := d.Bridge(t)
 	for id, name := range []string{"Scratch", "Lobby", "Arena"} {
 		d.Studio(t, studiotest.Options{Name: name, PlaceID: int64(id)})
@@ -205,7 +205,7 @@ func TestExecDoesNotGuessBetweenWindows(t *testing.T) {
 
 func TestTheHeadlessStudioOpensAPlaceAndConnects(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	expectOutput(t, d.command(t, "", "build", "-o", "game.rbxl"), 0, "")
 	startUntil(t, d.command(t, "", "studio", "--headless", "--place", "game.rbxl", "--place-id", "5"), "[widget] Not connected")
 	expectOutput(t, d.exec(t, "return game.Name, game.PlaceId, game.ReplicatedStorage.Count.Source"), 0, "game.rbxl\n5\nreturn { n = 0 }\n")
@@ -213,7 +213,7 @@ func TestTheHeadlessStudioOpensAPlaceAndConnects(t *testing.T) {
 
 func TestTheInstalledFileIsAPluginThatConnects(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	expectOutput(t, d.command(t, "", "plugin", "install", "--dir", "plugins"), 0, "Installed")
 	file, err := modelfile.ReadFile(filepath.Join(d.dir, "plugins", "rbxls.rbxmx"))
 	if err != nil {
@@ -227,10 +227,10 @@ func TestTheInstalledFileIsAPluginThatConnects(t *testing.T) {
 
 func TestSpecsRunInAPlaytestOnTheFilesAsTheyAre(t *testing.T) {
 	t.Parallel()
-	for name, quirks := range map[string]simstudio.Quirks{"kind": simstudio.Kind, "harsh": {}} {
+	for name, quirks := range map[string]simstudio.Quirks{"kind": simstudio.Lenient, "harsh": {}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			d := newProject(t)
 			d.write(t, "default.project.json", playableProject)
 			d.write(t, "server/Main.server.luau", "require(game.ReplicatedStorage.Count).n = 100 task.wait() workspace:SetAttribute('Ran', true)")
 			d.write(t, "client/Hud.client.luau", "workspace:SetAttribute('Ran', true)")
@@ -278,7 +278,7 @@ func scriptsOf(place *tree.Instance) (scripts []map[string]any) {
 
 func TestPlayAndExecInAPlaytest(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "default.project.json", playableProject)
 	d.write(t, "client/Hud.client.luau", "if #game.Players:GetPlayers() == 2 then\nerror('crowded') end")
 	d.write(t, "server/Main.server.luau", `require(game.ReplicatedStorage.Count).n = 7 print("up")
@@ -316,9 +316,9 @@ func TestPlayAndExecInAPlaytest(t *testing.T) {
 func TestTwoProjectsAndTheirWindowsShareOneBridge(t *testing.T) {
 	t.Parallel()
 	machine := studiotest.NewMachine(t)
-	var desks []desk
+	var projects []testProject
 	for id := range int64(2) {
-		d := desk{machine, t.TempDir()}
+		d := testProject{machine, t.TempDir()}
 		d.write(t, "default.project.json", strings.Replace(defaultProject, "{", fmt.Sprintf(`{"servePlaceIds": [%d], `, id+1), 1))
 		d.write(t, "src/Which.luau", "return 0")
 		s := d.Studio(t, studiotest.Options{PlaceID: id + 1})
@@ -328,12 +328,12 @@ func TestTwoProjectsAndTheirWindowsShareOneBridge(t *testing.T) {
 		}
 		t.Cleanup(func() { _ = serve.Wait() }) // its context has ended it
 		s.WaitFor(t, "game.ReplicatedStorage.Which")
-		desks = append(desks, d)
+		projects = append(projects, d)
 	}
-	for n, d := range desks {
+	for n, d := range projects {
 		d.write(t, "src/Which.luau", fmt.Sprintf("return 'project %d'", n+1))
 	}
-	for n, d := range desks {
+	for n, d := range projects {
 		expectOutput(t, d.exec(t, "return game.PlaceId, require(game.ReplicatedStorage.Which)"), 0, fmt.Sprintf("%d\nproject %[1]d\n", n+1))
 	}
 }

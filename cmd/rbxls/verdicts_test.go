@@ -10,7 +10,7 @@ import (
 
 func TestVerdictsHoldInStudio(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "src/A.spec.luau", `return function() it("passes", function() end) end`)
 	d.write(t, "src/Late.spec.luau", "return function() it('leaves a timer', function()\ntask.delay(0.1, function() error('late') end) end) end")
 	d.write(t, "Scenarios/Join.luau", "return function() end")
@@ -38,7 +38,7 @@ func TestVerdictsHoldInStudio(t *testing.T) {
 
 func TestAFocusFailsWhereCIIsSet(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write(t, "src/A.spec.luau", "return function()\nitFOCUS('is focused', function() end) end")
 	for value, code := range map[string]int{"true": 1, "1": 1, "false": 0, "": 0} {
 		command := d.command(t, "", "test")
@@ -56,7 +56,7 @@ func TestASnapshotKeepsTheSignalMode(t *testing.T) {
 		assert(heard, "not yet")
 	end) end`
 	for mode, want := range map[string]string{"Deferred": "deferred", "AncestryDeferred": "ancestry", "Default": "immediate"} {
-		d := newDesk(t)
+		d := newProject(t)
 		d.write(t, "default.project.json", strings.Replace(defaultProject, `"ReplicatedStorage"`, `"Workspace": {"$properties": {"SignalBehavior": "`+mode+`"}}, "ReplicatedStorage"`, 1))
 		d.Bridge(t)
 		d.Studio(t, studiotest.Options{Place: d.place(t)})

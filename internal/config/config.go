@@ -30,7 +30,7 @@ type Config struct {
 	Project string // the project file to use when only its folder is known, relative to that folder
 	Runner  string // relative to the project's folder, with "/"
 	Stubs   string // a module that stands in for unsupported members, written like Runner
-	Place   string // a saved place to lay the project over, written like Runner
+	Place   string // a saved place to add the project to, written like Runner
 	On      string // one of Targets
 	Seed    *int64
 	Timeout time.Duration // per test

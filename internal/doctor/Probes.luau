@@ -8,7 +8,7 @@ local ScriptContext = game:GetService("ScriptContext")
 
 local request: { probe: string, port: number?, side: string } = ...
 
-local PATIENCE = 10
+local TIMEOUT = 10
 local MAX_SOCKETS, MAX_REQUESTS, DOCUMENTED_REQUESTS = 16, 600, 500
 
 -- What one probe leaves for the next on its side.
@@ -16,7 +16,7 @@ local MAX_SOCKETS, MAX_REQUESTS, DOCUMENTED_REQUESTS = 16, 600, 500
 local kept = _G
 
 local function waitUntil(condition: () -> any): any
-	local deadline = os.clock() + PATIENCE
+	local deadline = os.clock() + TIMEOUT
 	while not condition() and os.clock() < deadline do
 		task.wait()
 	end

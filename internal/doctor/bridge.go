@@ -110,7 +110,7 @@ func (r *Report) examineWindows(ctx context.Context, ws *workspace.Workspace, br
 	arriving, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	_, err := bridge.Wait(arriving, isEditing)
-	err = cmp.Or(err, bridge.Settle(ctx))
+	err = cmp.Or(err, bridge.WaitForWindows(ctx))
 	if errors.Is(err, studio.ErrNoStudio) {
 		r.addError(Connection, Note, err)
 		return

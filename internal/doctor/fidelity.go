@@ -31,8 +31,8 @@ type FidelityOptions struct {
 	Name string
 	// Stores adds the specs that write to the open game's data stores and memory stores.
 	Stores bool
-	// Tell is given what is being done, since it all takes minutes.
-	Tell func(news string)
+	// OnProgress is given what is being done, since it all takes minutes.
+	OnProgress func(news string)
 }
 
 // Fidelity is how the simulator compares with one Studio. It holds nothing of the user's game.
@@ -142,7 +142,7 @@ type comparison struct {
 
 // window prefers the project's. A Studio that has to be started gets the specs' own place.
 func (c *comparison) window(ctx context.Context) (*studio.Session, error) {
-	if err := c.bridge.Settle(ctx); err != nil {
+	if err := c.bridge.WaitForWindows(ctx); err != nil {
 		return nil, err
 	}
 	if c.Project != nil && len(c.bridge.Sessions()) > 1 {
@@ -162,7 +162,7 @@ func (c *comparison) run(ctx context.Context, f *Fidelity, window studio.Info, s
 		return err
 	}
 	if len(simulated) > 0 {
-		c.Tell(fmt.Sprintf("Running %s in Studio, on real time. Keep its window in front, and leave the mouse and keyboard alone.", diag.Count(len(simulated), "spec")))
+		c.OnProgress(fmt.Sprintf("Running %s in Studio, on real time. Keep its window in front, and leave the mouse and keyboard alone.", diag.Count(len(simulated), "spec")))
 		real, err := c.runSpecs(ctx, "studio")
 		f.Differences = c.differences(simulated, real, err == nil)
 		if err != nil {
@@ -170,7 +170,7 @@ func (c *comparison) run(ctx context.Context, f *Fidelity, window studio.Info, s
 		}
 	}
 	if len(asked) > 0 {
-		c.Tell(fmt.Sprintf("Asking Studio %s.", diag.Count(len(asked), "question")))
+		c.OnProgress(fmt.Sprintf("Asking Studio %s.", diag.Count(len(asked), "question")))
 		f.Answers, err = q.askAll(ctx, asked)
 	}
 	return err

@@ -37,7 +37,7 @@ type bench struct {
 func newBench(t *testing.T, window studiotest.Options, name string) bench {
 	t.Parallel()
 	m := studiotest.NewMachine(t)
-	b := bench{m.Studio(t, window), FidelityOptions{Settings: workspace.Settings{Home: m.Home}, Name: name, Tell: func(string) {}}}
+	b := bench{m.Studio(t, window), FidelityOptions{Settings: workspace.Settings{Home: m.Home}, Name: name, OnProgress: func(string) {}}}
 	studiotest.Session(t, m.Bridge(t))
 	return b
 }
@@ -90,7 +90,7 @@ func TestAKindStudioGivesItsOwnAnswers(t *testing.T) {
 		"30,000 studs": "yes", "Undo take back": "the text is undone, a service's attribute is undone, and OnUndo fires",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if f := newBench(t, studiotest.Options{Quirks: simstudio.Kind}, name).compare(t); !f.Differs() || f.Answers[0].Answer != answer {
+			if f := newBench(t, studiotest.Options{Quirks: simstudio.Lenient}, name).compare(t); !f.Differs() || f.Answers[0].Answer != answer {
 				t.Error(f.Markdown())
 			}
 		})

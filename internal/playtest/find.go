@@ -22,7 +22,7 @@ func (m *Manager) Studios(ctx context.Context) (list []Studio, _ error) {
 		list = append(list, Studio{m.complete(session, state), err})
 	}
 	if m.windows != nil {
-		if err := m.windows.Bridge.Settle(ctx); err != nil {
+		if err := m.windows.Bridge.WaitForWindows(ctx); err != nil {
 			return nil, err
 		}
 		for _, window := range m.windows.Sessions() {

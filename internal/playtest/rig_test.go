@@ -96,7 +96,7 @@ var worstStudio = studiotest.Options{
 }
 
 func inStudios(t *testing.T, files map[string]string, test func(*rig)) {
-	for name, options := range map[string]studiotest.Options{"kind studio": {Quirks: simstudio.Kind}, "studio": {}, "worst studio": worstStudio} {
+	for name, options := range map[string]studiotest.Options{"kind studio": {Quirks: simstudio.Lenient}, "studio": {}, "worst studio": worstStudio} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(newRig(t, files).openStudio(options))

@@ -136,7 +136,7 @@ func (h *host) arm(t *vm.Thread) {
 	h.armed = t.CheckKind(2, vm.KindThread).AsThread()
 	h.aborted = nil
 	h.deadline.Set(time.Duration(min(t.CheckNumber(1)*float64(time.Second), math.MaxInt64/2)))
-	h.world.ForgetCauses()
+	h.world.ResetReentrancy()
 }
 
 func (h *host) disarm(t *vm.Thread) vm.Result {

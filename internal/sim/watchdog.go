@@ -29,7 +29,7 @@ func (d *watchdog) feed() { d.fed.Store(true) }
 
 func (d *watchdog) gaveUp() bool { return d.strikes.Load() >= maxStrikes }
 
-// watch guards a VM until stop is called. Once ctx is done it has little patience left.
+// watch guards a VM until stop is called. Once ctx is done, the limit is cancelGrace.
 func (d *watchdog) watch(ctx context.Context, v *vm.VM, limit time.Duration) (stop func()) {
 	d.strikes.Store(0)
 	done := make(chan struct{})

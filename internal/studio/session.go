@@ -102,9 +102,9 @@ func (b *Bridge) Watch(ctx context.Context) iter.Seq[*Session] {
 // maxConnectTime is the longest that a plugin takes to find a new hub: its slowest retry, and a handshake.
 const maxConnectTime = 1500 * time.Millisecond
 
-// Settle waits until every open Studio window has had time to connect, so that Sessions
+// WaitForWindows waits until every open Studio window has had time to connect, so that Sessions
 // lists them all. It returns at once unless the hub has just started.
-func (b *Bridge) Settle(ctx context.Context) error {
+func (b *Bridge) WaitForWindows(ctx context.Context) error {
 	b.mu.Lock()
 	deadline := b.hubStarted.Add(maxConnectTime)
 	b.mu.Unlock()

@@ -160,7 +160,7 @@ func (r *Rerun) Test(ctx context.Context, sink event.Sink) (end event.SuiteEnd, 
 		_, end, err = r.run(ctx, sink)
 		return end, err
 	}
-	complete := r.loop.results.WithStanding(r.Files, func(e event.Event) {
+	complete := r.loop.results.WithEarlierFailures(r.Files, func(e event.Event) {
 		switch e := e.(type) {
 		case event.Case:
 			if _, wasRerun := slices.BinarySearch(r.Files, e.File); !wasRerun {

@@ -86,7 +86,7 @@ func (p places) choose(ctx context.Context, bridge *studio.Bridge) (*studio.Sess
 	if err != nil {
 		return nil, err
 	}
-	if err := bridge.Settle(ctx); err != nil {
+	if err := bridge.WaitForWindows(ctx); err != nil {
 		return nil, err
 	}
 

@@ -15,7 +15,7 @@ import (
 type SyncRequest struct {
 	Bridge       studio.Options
 	TwoWay, Poll *bool
-	Pair, Yes    bool // as in live.Wishes
+	Pair, Yes    bool // as in live.SharedOptions
 	OnUpdate     func(live.Update)
 }
 
@@ -41,7 +41,7 @@ func (w *Workspace) Sync(request SyncRequest) (*Sync, error) {
 	if err := w.mayWrite(w.dir, nil); err != nil {
 		return nil, err
 	}
-	options := live.Options{Wishes: live.Wishes{TwoWay: w.IsTwoWay(request), Pair: request.Pair, Yes: request.Yes}, Poll: defaults.Poll, OnUpdate: request.OnUpdate}
+	options := live.Options{SharedOptions: live.SharedOptions{TwoWay: w.IsTwoWay(request), Pair: request.Pair, Yes: request.Yes}, Poll: defaults.Poll, OnUpdate: request.OnUpdate}
 	if request.Poll != nil {
 		options.Poll = *request.Poll
 	}

@@ -2,7 +2,7 @@
 // server and the MCP server.
 //
 // A Workspace remembers only where its project is. Each run reads the files
-// afresh, with unsaved buffers laid over them, so a file saved a moment ago is
+// afresh, with unsaved buffers instead where there are any, so a file saved a moment ago is
 // never missed and runs may overlap.
 package workspace
 

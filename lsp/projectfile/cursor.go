@@ -63,8 +63,11 @@ func findCursor(text string, offset int) (at cursor) {
 			}
 			if content := text[match[2]:match[3]]; open != nil && isValue {
 				open.strings[key] = content
-			} else if key = content; open != nil && !typing {
-				open.strings[key] = ""
+			} else {
+				key = content
+				if open != nil && !typing {
+					open.strings[key] = ""
+				}
 			}
 		default:
 			if !found && offset <= end {

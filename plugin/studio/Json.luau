@@ -19,7 +19,7 @@ local function isArray(value: { [any]: any }): boolean
 	return true
 end
 
-local function sanitise(value: any, open: { [any]: true }, depth: number): any
+local function sanitise(value: any, ancestors: { [any]: true }, depth: number): any
 	local kind = type(value)
 	if kind == "string" then
 		return if utf8.len(value) then value else Text.valid(value)
@@ -32,24 +32,24 @@ local function sanitise(value: any, open: { [any]: true }, depth: number): any
 		return value
 	elseif kind ~= "table" then
 		return Text.valid(Text.of(value))
-	elseif open[value] then
+	elseif ancestors[value] then
 		return "(cycle)"
 	elseif depth > MAX_DEPTH then
 		error(`a message is nested more than {MAX_DEPTH} tables deep`, 0)
 	end
 
-	open[value] = true
+	ancestors[value] = true
 	local copy = {}
 	if isArray(value) then
 		for index = 1, rawlen(value) do
-			copy[index] = sanitise(rawget(value, index), open, depth + 1)
+			copy[index] = sanitise(rawget(value, index), ancestors, depth + 1)
 		end
 	else
 		for key, item in next, value do
-			copy[Text.valid(Text.of(key))] = sanitise(item, open, depth + 1)
+			copy[Text.valid(Text.of(key))] = sanitise(item, ancestors, depth + 1)
 		end
 	end
-	open[value] = nil
+	ancestors[value] = nil
 	return copy
 end
 

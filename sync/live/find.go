@@ -21,7 +21,7 @@ func Find(ctx context.Context, bridge *studio.Bridge, projectFile string) (*stud
 	if paired == nil {
 		// More windows may be about to connect. Wait for them even if ctx is about to end.
 		ctx := context.WithoutCancel(ctx)
-		_ = bridge.Settle(ctx)
+		_ = bridge.WaitForWindows(ctx)
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
 		paired, available, count = classifyWindows(ctx, bridge, projectFile)

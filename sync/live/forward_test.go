@@ -92,7 +92,7 @@ func TestAPatchOfManyMessagesIsOneUndoStep(t *testing.T) {
 func TestMoreTextsThanOneReplyHoldsAreAllKept(t *testing.T) {
 	r := newRig(t, nil)
 	r.run(`G = new("Folder", "Game", game.ReplicatedStorage) for i = 1, 450 do new("ModuleScript", i, G, "text " .. i) end`)
-	r.serve(live.Wishes{Pair: true, Yes: true}).settle()
+	r.serve(live.SharedOptions{Pair: true, Yes: true}).settle()
 	r.expectStudio()
 	equal(t, len(r.kept()), 450)
 }
@@ -132,7 +132,7 @@ func TestWhatStudioRefusesIsReportedAndTheRestGoesOn(t *testing.T) {
 		"p.model.json":   `{"className": "Part", "properties": {"Anchored": true, "Nonsense": {"Bool": true}}}`,
 	})
 	r.open(studiotest.Options{Place: placeWith(t, `new("ModuleScript", "locked", G, "one")`), Refuse: []string{"ReplicatedStorage.Game.locked"}})
-	r.serve(live.Wishes{Pair: true, Yes: true}).awaitPlace(live.Failed, "refused to edit ReplicatedStorage.Game.locked")
+	r.serve(live.SharedOptions{Pair: true, Yes: true}).awaitPlace(live.Failed, "refused to edit ReplicatedStorage.Game.locked")
 	r.awaitWarning("refused to create ReplicatedStorage.Game.odd")
 	r.awaitWarning("refused to set Nonsense of ReplicatedStorage.Game.p")
 	r.studio.WaitForWidget(t, "refused")
@@ -172,7 +172,7 @@ func TestTheExamplesSyncWithNoComplaint(t *testing.T) {
 			r := newRig(t, nil)
 			r.remove("/")
 			check(t, os.CopyFS(r.dir, os.DirFS(filepath.Dir(file))))
-			r.serve(live.Wishes{Pair: true, Yes: true, TwoWay: true}).settle()
+			r.serve(live.SharedOptions{Pair: true, Yes: true, TwoWay: true}).settle()
 			equal(t, strings.TrimSpace(r.warnings()), "")
 			r.reopen(r.studio.Tree(t))
 			r.expectChanges()

@@ -103,7 +103,7 @@ func TestGarbledRepliesNeverPanicTheServer(t *testing.T) {
 		"sync.patch":   `{"refusals": [{"op": 1, "key": "Size", "message": "no"}, {"op": 2, "stale": true}], "changes": ` + someChanges + `}`,
 	}
 	r := newProject(t, studiotest.NewMachine(t), files{"a.luau": "a", "p.model.json": `{"className": "Part", "properties": {"Size": [1, 1, 1], "Material": "Wood"}}`})
-	r.serve(live.Wishes{Pair: true, Yes: true, TwoWay: true})
+	r.serve(live.SharedOptions{Pair: true, Yes: true, TwoWay: true})
 	conn, _, _ := r.join(wire.Member{ID: "garbler", Studio: []byte(`{"role": "edit", "placeId": 7}`)})
 	random := rand.New(rand.NewPCG(1, 2))
 	for sent := 0; sent < *garbles; {

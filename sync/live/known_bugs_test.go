@@ -71,7 +71,7 @@ func TestSavingThroughATemporaryFileKeepsTheInstance(t *testing.T) {
 
 func TestEditsOnBothSidesWhileDisconnectedConflict(t *testing.T) {
 	for name, c := range map[string]struct {
-		options     live.Wishes
+		options     live.SharedOptions
 		choice      live.Choice
 		wins, loses string
 	}{
@@ -165,7 +165,7 @@ func TestALongScriptIsSyncedWhole(t *testing.T) {
 // That polling takes over when watches run out is tested in sync/watch.
 func TestPollingCanBeChosen(t *testing.T) {
 	r := newRig(t, files{"a.luau": "one"})
-	r.serveWith(live.Options{Wishes: oneWay, Poll: true}).settle()
+	r.serveWith(live.Options{SharedOptions: oneWay, Poll: true}).settle()
 	r.write("a.luau", "two")
 	r.write("deep/b.luau", "new")
 	r.studio.WaitFor(t, `game.ReplicatedStorage.Game.a.Source == "two" and game.ReplicatedStorage.Game.deep.b`)
@@ -189,7 +189,7 @@ func TestCreatingOnEitherSideHasNoEcho(t *testing.T) {
 
 func TestSiblingsWithOneNameKeepTheirOwnProperties(t *testing.T) {
 	model := func(first, second int) string {
-		const value = `{"name": "Twin", "className": "IntValue", "properties": {"Value": %d}}`
+		const value = `{"name": "Counterpart", "className": "IntValue", "properties": {"Value": %d}}`
 		return fmt.Sprintf(`{"className": "Folder", "children": [`+value+`, `+value+`]}`, first, second)
 	}
 	const values = `return _G.twins[1].Value, _G.twins[2].Value, #G.m:GetChildren()`
@@ -198,7 +198,7 @@ func TestSiblingsWithOneNameKeepTheirOwnProperties(t *testing.T) {
 	equal(t, r.run(values), "1 2 2")
 
 	r.write("m.model.json", model(1, 3))
-	r.expectChanges("changed m.Twin")
+	r.expectChanges("changed m.Counterpart")
 	equal(t, r.run(values), "1 3 2")
 
 	r.offline(twoWay, func() { r.write("m.model.json", model(4, 3)) })

@@ -27,7 +27,7 @@ type leader struct {
 	ended   chan struct{}
 
 	mu          *cond.Mutex
-	followers   map[*Wishes]struct{}
+	followers   map[*SharedOptions]struct{}
 	reported    map[string]int // by process: the version up to which Now has returned the changes
 	windows     []*window
 	pairChoices map[string]pairChoice // by Studio id, so that they survive a reconnect
@@ -48,7 +48,7 @@ func newLeader(bridge *studio.Bridge, projectFile string, options Options) *lead
 	return &leader{
 		bridge: bridge, projectFile: projectFile, key: syncwire.Project{Key: keyOf(projectFile)}, pairings: pairingsOf(projectFile), options: options,
 		ready: make(chan struct{}), ended: ended, mu: cond.New(ended),
-		followers: map[*Wishes]struct{}{}, pairChoices: map[string]pairChoice{}, reported: map[string]int{bridge.ID(): 0}, version: 1,
+		followers: map[*SharedOptions]struct{}{}, pairChoices: map[string]pairChoice{}, reported: map[string]int{bridge.ID(): 0}, version: 1,
 	}
 }
 
@@ -131,10 +131,10 @@ func (s *leader) eventsAfter(version int) (events []Event) {
 	return events
 }
 
-func (s *leader) sharedOptions() Wishes {
-	all := s.options.Wishes
+func (s *leader) sharedOptions() SharedOptions {
+	all := s.options.SharedOptions
 	for follower := range s.followers {
-		all = Wishes{TwoWay: all.TwoWay || follower.TwoWay, Pair: all.Pair || follower.Pair, Yes: all.Yes || follower.Yes}
+		all = SharedOptions{TwoWay: all.TwoWay || follower.TwoWay, Pair: all.Pair || follower.Pair, Yes: all.Yes || follower.Yes}
 	}
 	return all
 }

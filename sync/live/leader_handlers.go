@@ -20,7 +20,7 @@ type answer struct {
 }
 
 type follower struct {
-	Wishes
+	SharedOptions
 	Process string `json:"process"`
 }
 
@@ -57,7 +57,7 @@ func handler[P any](s *leader, handle func(context.Context, P) (any, error)) stu
 // join keeps a process's options turned on for as long as this call lasts.
 func (s *leader) join(ctx context.Context, joined follower) (any, error) {
 	s.update(func() {
-		s.followers[&joined.Wishes] = struct{}{}
+		s.followers[&joined.SharedOptions] = struct{}{}
 		if _, known := s.reported[joined.Process]; !known {
 			s.reported[joined.Process] = s.version
 			// A new `rbxls serve` asks again about what was cancelled.
@@ -66,7 +66,7 @@ func (s *leader) join(ctx context.Context, joined follower) (any, error) {
 		s.wakeAll()
 	})
 	defer s.update(func() {
-		delete(s.followers, &joined.Wishes)
+		delete(s.followers, &joined.SharedOptions)
 		s.wakeAll()
 	})
 	return nil, s.await(ctx, func() bool { return false })

@@ -33,14 +33,14 @@ import (
 
 // Options are one process's options for a project's sync. They apply while it runs, whichever process is the leader.
 type Options struct {
-	Wishes
+	SharedOptions
 	Poll bool // poll the disk instead of waiting for its events
 	// OnUpdate is called, from one goroutine, when the status changes. It may be nil.
 	OnUpdate func(Update)
 }
 
-// Wishes are the options that processes share. One is on if any connected process turns it on.
-type Wishes struct {
+// SharedOptions are the options that processes share. One is on if any connected process turns it on.
+type SharedOptions struct {
 	TwoWay bool `json:"twoWay"`
 	Pair   bool `json:"pair"` // sync with a place that the project is not yet paired with
 	Yes    bool `json:"yes"`  // let the first sync replace things without asking
@@ -85,7 +85,7 @@ func Start(bridge *studio.Bridge, projectFile string, options Options) *Sync {
 	})
 	s.tasks.Go(func() {
 		for ctx.Err() == nil {
-			_ = bridge.CallOwner(ctx, s.claim, methodJoin, follower{options.Wishes, bridge.ID()}, nil) // blocks until the leader exits
+			_ = bridge.CallOwner(ctx, s.claim, methodJoin, follower{options.SharedOptions, bridge.ID()}, nil) // blocks until the leader exits
 			sleep(ctx, retryInterval)
 		}
 	})

@@ -48,7 +48,7 @@ func (w *window) setPairChoice(v pairChoice) {
 }
 
 // pair attaches to the place if the project may sync with it. Otherwise it returns a result that says why not.
-func (w *window) pair(ctx context.Context, p *project.Project, options Wishes) (unpaired *stepResult, err error) {
+func (w *window) pair(ctx context.Context, p *project.Project, options SharedOptions) (unpaired *stepResult, err error) {
 	s := w.leader
 	info := w.session.Info()
 	choice := w.pairChoice()
@@ -75,7 +75,7 @@ func (w *window) pair(ctx context.Context, p *project.Project, options Wishes) (
 	case named, w.reconciler != nil: // the project names this place, or its first sync is under way
 	default:
 		// More windows may be about to connect.
-		if err := s.bridge.Settle(ctx); err != nil {
+		if err := s.bridge.WaitForWindows(ctx); err != nil {
 			return nil, err
 		}
 		if unpaired := w.askIfAmbiguous(p, options, choice); unpaired != nil {
@@ -101,7 +101,7 @@ func whyBlocked(settings project.Settings, placeID int64) string {
 
 // askIfAmbiguous returns nil if this window is clearly the one that the user means, and
 // otherwise a question or a reason.
-func (w *window) askIfAmbiguous(p *project.Project, options Wishes, choice pairChoice) *stepResult {
+func (w *window) askIfAmbiguous(p *project.Project, options SharedOptions, choice pairChoice) *stepResult {
 	otherWindows := w.otherWindows()
 	now := &stepResult{State: Unpaired, ownership: available}
 	var reason string

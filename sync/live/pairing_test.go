@@ -18,7 +18,7 @@ func TestAFirstSyncShowsItsLossesAndNeedsConsent(t *testing.T) {
 	for name, consent := range map[string]func(*rig, live.Question){
 		"in the widget": func(r *rig, _ live.Question) { r.studio.Click(r.t, "Sync") },
 		"by an answer":  func(r *rig, q live.Question) { r.answer(q.ID, live.Yes) },
-		"by --yes":      func(r *rig, _ live.Question) { r.serve(live.Wishes{Pair: true, Yes: true}) },
+		"by --yes":      func(r *rig, _ live.Question) { r.serve(live.SharedOptions{Pair: true, Yes: true}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, files{"a.luau": "file", "b.luau": "b", "v.txt": "file"})
@@ -55,7 +55,7 @@ func TestPlaceListsAreHonoured(t *testing.T) {
 	for keys, reason := range map[string]string{`"servePlaceIds": [8],`: "servePlaceIds", `"blockedPlaceIds": [7],`: "blockedPlaceIds"} {
 		t.Run(reason, func(t *testing.T) {
 			r := newRig(t, projectWith(keys))
-			r.serve(live.Wishes{Pair: true, Yes: true}).awaitPlace(live.Unpaired, reason)
+			r.serve(live.SharedOptions{Pair: true, Yes: true}).awaitPlace(live.Unpaired, reason)
 			equal(t, r.now().Places[0].State, live.Unpaired)
 			r.studio.WaitForWidget(t, reason)
 			r.expectStudio()
@@ -91,7 +91,7 @@ func TestATeammatesLockIsHonouredAndThenTaken(t *testing.T) {
 
 func TestAProcessThatDoesNotPairLeavesAPlaceAlone(t *testing.T) {
 	r := newRig(t, files{"a.luau": "one"})
-	editor := live.Wishes{}
+	editor := live.SharedOptions{}
 	r.serve(editor).awaitPlace(live.Unpaired, "not paired")
 	equal(t, r.run(`return G, next(game.ServerStorage:GetAttributes())`), "nil nil")
 	equal(t, live.IsPaired(r.projectFile()), false)
@@ -115,7 +115,7 @@ func TestAmongSeveralWindowsTheUserChooses(t *testing.T) {
 			break
 		}
 	}
-	r.serve(live.Wishes{Pair: true, Yes: true})
+	r.serve(live.SharedOptions{Pair: true, Yes: true})
 	one.WaitForWidget(t, "Sync Game to One?")
 	two.Click(t, "Sync")
 	two.WaitFor(t, `game.ReplicatedStorage.Game.a`)

@@ -104,7 +104,7 @@ func (u *user) syncSecondProject(branch files) {
 	}
 	u.note("sync a second project")
 	second := newProject(u.t, u.machine, branch)
-	second.serve(live.Wishes{Pair: true, Yes: true, TwoWay: true}).awaitPlace(live.Synced, "")
+	second.serve(live.SharedOptions{Pair: true, Yes: true, TwoWay: true}).awaitPlace(live.Synced, "")
 	second.stop()
 	second.expectFiles(branch)
 }

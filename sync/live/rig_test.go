@@ -75,7 +75,7 @@ func newRig(t *testing.T, contents files, options ...studiotest.Options) *rig {
 }
 
 // serving returns a rig that has had its first sync.
-func serving(t *testing.T, mode live.Wishes, contents files, options ...studiotest.Options) *rig {
+func serving(t *testing.T, mode live.SharedOptions, contents files, options ...studiotest.Options) *rig {
 	r := newRig(t, contents, options...)
 	r.serve(mode)
 	r.settle()
@@ -83,8 +83,8 @@ func serving(t *testing.T, mode live.Wishes, contents files, options ...studiote
 }
 
 var (
-	oneWay = live.Wishes{Pair: true}
-	twoWay = live.Wishes{Pair: true, TwoWay: true}
+	oneWay = live.SharedOptions{Pair: true}
+	twoWay = live.SharedOptions{Pair: true, TwoWay: true}
 )
 
 func (r *rig) open(options studiotest.Options) {
@@ -209,7 +209,9 @@ type server struct {
 	updated chan struct{}
 }
 
-func (r *rig) serve(options live.Wishes) *server { return r.serveWith(live.Options{Wishes: options}) }
+func (r *rig) serve(options live.SharedOptions) *server {
+	return r.serveWith(live.Options{SharedOptions: options})
+}
 
 func (r *rig) serveWith(options live.Options) *server {
 	s := &server{t: r.t, bridge: r.machine.Bridge(r.t), updated: make(chan struct{})}
@@ -320,7 +322,7 @@ func (s *server) answer(id string, choice live.Choice) {
 }
 
 // offline makes changes while no server runs.
-func (r *rig) offline(options live.Wishes, change func()) {
+func (r *rig) offline(options live.SharedOptions, change func()) {
 	r.stop()
 	change()
 	r.serve(options)

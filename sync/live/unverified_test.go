@@ -138,7 +138,7 @@ func TestASecondCheckoutIsNotWrittenOverTheFirst(t *testing.T) {
 				r.stop()
 			}
 			second := newProject(t, r.machine, branchTwo)
-			second.serve(live.Wishes{Pair: true, Yes: true}).settle()
+			second.serve(live.SharedOptions{Pair: true, Yes: true}).settle()
 			second.stop()
 			if when == "before the place was saved" {
 				saved := r.studio.Tree(t)
@@ -242,7 +242,7 @@ func storedByFirstRelease(t *testing.T, code string) *rig {
 }
 
 func TestWhatTheFirstReleaseStoredStillSyncs(t *testing.T) {
-	editor := live.Wishes{TwoWay: true}
+	editor := live.SharedOptions{TwoWay: true}
 	t.Run("alone in the place", func(t *testing.T) {
 		r := storedByFirstRelease(t, `G.a.Source = "typed"`)
 		r.serve(editor).awaitPlace(live.Synced, "")
@@ -269,7 +269,7 @@ func TestAPairingThatCameWithACloneDoesNotCount(t *testing.T) {
 		clone.write("/.rbxls/sync/default.project.json/place-7", stored)
 		clone.write("/.rbxls/sync/default.project.json/.jsonl", "")
 		clone.open(studiotest.Options{})
-		clone.serve(live.Wishes{}).awaitPlace(live.Unpaired, "not paired")
+		clone.serve(live.SharedOptions{}).awaitPlace(live.Unpaired, "not paired")
 		clone.stop()
 		clone.studio.Close()
 	}

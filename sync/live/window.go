@@ -183,7 +183,7 @@ type stepResult struct {
 // errBroken ends a pass when the files turn out to be broken.
 var errBroken = errors.New("the project is broken")
 
-func (w *window) step(ctx context.Context, in inbox, options Wishes) (stepResult, error) {
+func (w *window) step(ctx context.Context, in inbox, options SharedOptions) (stepResult, error) {
 	files := w.leader.watcher.State()
 	if files.Project == nil {
 		return stepResult{State: Waiting, Reason: files.Err.Error()}, nil

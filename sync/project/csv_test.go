@@ -17,7 +17,7 @@ func TestLocalizationTables(t *testing.T) {
 	}
 }
 
-func TestDoubtfulCSV(t *testing.T) {
+func TestSuspiciousCSV(t *testing.T) {
 	disk{"src/a.csv": "Key;Source\na;b\n"}.load(t, "src/a.csv:1: the first row has no Key or Source column")
 	disk{"src/a.csv": "Key;Source\na;b, c\n"}.refuse(t, "src/a.csv:1: the first row has no Key or Source column")
 	disk{"src/a.csv": "Key,Source\na,b\nc,d,e\n"}.refuse(t, "src/a.csv:3: invalid CSV: wrong number of fields")

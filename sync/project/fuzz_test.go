@@ -63,7 +63,7 @@ func survives(t *testing.T, dir string, kind int, text string) {
 			}
 		}
 	} else if problem, ok := errors.AsType[*diag.Diagnostic](err); !ok || problem.File == "" || problem.Fix == "" {
-		t.Fatalf("%s holding %q gives %#v, which lacks a file or a mend", file, text, err)
+		t.Fatalf("%s holding %q gives %#v, which lacks a file or a fix", file, text, err)
 	}
 }
 

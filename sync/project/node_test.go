@@ -53,7 +53,7 @@ func TestBrokenNodes(t *testing.T) {
 	}
 }
 
-func TestDoubtfulNodes(t *testing.T) {
+func TestSuspiciousNodes(t *testing.T) {
 	root := disk{mainFile: `{"tree": {"$className": "Folder",
 		"A": {"$className": "Foldr"},
 		"$B": {"$className": "Part"},

@@ -128,9 +128,9 @@ func hasWarning(warnings []event.Log, w event.Log) bool {
 	})
 }
 
-// WithStanding returns a sink for a rerun of some files, which are sorted. Before
+// WithEarlierFailures returns a sink for a rerun of some files, which are sorted. Before
 // suite_end it adds the failures and warnings that the other files still have.
-func (r *Results) WithStanding(files []string, sink event.Sink) event.Sink {
+func (r *Results) WithEarlierFailures(files []string, sink event.Sink) event.Sink {
 	var warned []event.Log
 	return func(e event.Event) {
 		if log, isLog := e.(event.Log); isLog && isOwnWarning(log) {

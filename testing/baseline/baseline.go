@@ -43,7 +43,7 @@ type Set struct {
 // Of returns the baselines of a scenario of the project in dir.
 func Of(dir, scenario string) *Set { return &Set{dir: dir, folder: path.Join(Folder, scenario)} }
 
-// Mismatch is an exhibit that its baseline does not match.
+// Mismatch is a picture or a snapshot that its baseline does not match.
 type Mismatch struct {
 	// File is the baseline, relative to the project's folder.
 	File    string
@@ -56,7 +56,7 @@ type Mismatch struct {
 	data      []byte
 }
 
-// Match returns nil for an exhibit that matches. The error is for one that cannot have a baseline.
+// Match returns nil for a picture or a snapshot that matches. The error is for one that cannot have a baseline.
 func (s *Set) Match(e target.Comparison) (*Mismatch, error) {
 	name := e.Name + snapshotSuffix
 	if e.Picture != nil {
@@ -110,7 +110,7 @@ func (m *Mismatch) attach(title, name string, data []byte) {
 	m.Attachments = append(m.Attachments, event.Attachment{Title: title, Name: name, Data: data})
 }
 
-// Accept makes the exhibit the baseline.
+// Accept makes it the new baseline.
 func (m *Mismatch) Accept() error {
 	if err := trust.Of(m.dir).CheckWrite(m.path); err != nil {
 		return err

@@ -13,8 +13,8 @@ func TestAMovedScriptIsKnownByItsName(t *testing.T) {
 		return script
 	}
 	locator := New(&tree.Instance{Class: "DataModel", Children: []*tree.Instance{
-		folder("ServerStorage", coded("Worker", "Worker.luau"), coded("Script", "Script.luau"), coded("Twin", "Twin.luau"), coded("Step", "Step.luau")),
-		folder("ReplicatedStorage", coded("Twin", "shared/Twin.luau")),
+		folder("ServerStorage", coded("Worker", "Worker.luau"), coded("Script", "Script.luau"), coded("Counterpart", "Counterpart.luau"), coded("Step", "Step.luau")),
+		folder("ReplicatedStorage", coded("Counterpart", "shared/Counterpart.luau")),
 	}}, Options{Hidden: func(chunk string) bool { return chunk == "TestService.rbxls.Step" }})
 
 	located := locator.Error(fromText("ServerScriptService.Actor3.Worker:3: x", "ServerScriptService.Actor3.Worker, line 3 - function spin"))
@@ -22,7 +22,7 @@ func TestAMovedScriptIsKnownByItsName(t *testing.T) {
 		t.Errorf("got %+v", located)
 	}
 	for _, stack := range []string{
-		"Lighting.Script:3", "Lighting.Twin:3", "Lighting.Worker:1", "Lighting.Worker:9", "Lighting.Worker:3 function other", "TestService.rbxls.Step:3",
+		"Lighting.Script:3", "Lighting.Counterpart:3", "Lighting.Worker:1", "Lighting.Worker:9", "Lighting.Worker:3 function other", "TestService.rbxls.Step:3",
 	} {
 		if located := locator.Error(fromText("x", stack)); located.File != "" {
 			t.Errorf("%s was placed in %s", stack, located.File)

@@ -167,8 +167,8 @@ func (s Screen) Error(err *event.Error) {
 	s.write("  ", all[1:]...)
 }
 
-// Fault shows why rbxls could not do what it was asked.
-func (s Screen) Fault(reason string) {
+// Problem shows why rbxls could not do what it was asked.
+func (s Screen) Problem(reason string) {
 	s.write("", s.paint(red, "error: ")+Printable(strings.TrimRight(reason, "\n")))
 }
 

@@ -22,7 +22,7 @@ func Playtest(screen, errors Screen) event.Sink {
 			screen.write("", screen.consoleLines(e)...)
 		case event.SuiteEnd:
 			if e.Reason != "" {
-				defer errors.Fault(e.Reason)
+				defer errors.Problem(e.Reason)
 			}
 			if e.Reason != "" && (e.Status != event.Fail || e.GameSeconds == 0) {
 				return // the game was not played to its end

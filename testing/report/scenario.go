@@ -43,7 +43,7 @@ func (r *scenarioReport) handle(e event.Event) {
 			r.write("", fmt.Sprintf("%d of %d scenario(s) passed", e.Passed, len(r.scenarios)))
 		}
 		if e.Reason != "" {
-			r.errors.Fault(e.Reason)
+			r.errors.Problem(e.Reason)
 		}
 	}
 }

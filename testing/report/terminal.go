@@ -203,7 +203,7 @@ func (t *terminal) endSuite(end event.SuiteEnd) {
 	}
 	t.NamePlace(end.Place)
 	if end.Reason != "" {
-		t.errors.Fault(end.Reason)
+		t.errors.Problem(end.Reason)
 	}
 	switch {
 	case t.listed > 0:

@@ -139,8 +139,8 @@ export async function deactivate(): Promise<void> {
 }
 
 async function showStartError(problem: string, log: vscode.LogOutputChannel): Promise<void> {
-  const mend = "Set rbxls.path to an rbxls program, or leave it empty and install the extension that is built for this platform.";
-  const message = `rbxls cannot start: ${problem}. ${mend}`;
+  const fix = "Set rbxls.path to an rbxls program, or leave it empty and install the extension that is built for this platform.";
+  const message = `rbxls cannot start: ${problem}. ${fix}`;
   log.error(message);
   const choice = await vscode.window.showErrorMessage(message, "Open the setting", "Show the log");
   if (choice === "Open the setting") {

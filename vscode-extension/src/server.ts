@@ -13,7 +13,7 @@ import {
   type ResponseError,
 } from "vscode-languageclient/node";
 
-const versionPatienceMs = 20_000;
+const versionTimeoutMs = 20_000;
 // By name, since a .luau file has no language unless another extension gives it one.
 const documentSelector = ["**/*.{luau,lua}", "**/*.{project,meta,model}.{json,jsonc}"].map((pattern) => ({ scheme: "file", pattern }));
 
@@ -30,7 +30,7 @@ export function serverProgram(context: vscode.ExtensionContext): string {
 /** Says why a program is not a working rbxls, if it is not. */
 export async function whyNotRunnable(program: string): Promise<string | undefined> {
   try {
-    const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: versionPatienceMs });
+    const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: versionTimeoutMs });
     return stdout.startsWith("rbxls") ? undefined : `${program} is some other program`;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;

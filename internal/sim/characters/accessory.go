@@ -28,7 +28,7 @@ func defineAccessories(c *engine.Catalog) {
 		"PlayEmote", "PlayEmoteAsync",
 	)})
 	c.Define("Accoutrement", engine.Model{Moved: func(accessory *engine.Instance) {
-		if !network.IsTwin(accessory) && accessory.Side().Role != engine.Edit {
+		if !network.IsReplica(accessory) && accessory.Side().Role != engine.Edit {
 			accessory.World().Later(func() { fitAccessory(accessory) }, accessory.Value())
 		}
 	}})

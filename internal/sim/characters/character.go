@@ -40,7 +40,7 @@ func defineCharacters(c *engine.Catalog) {
 		"CreateHumanoidModelFromUserId", "CreateHumanoidModelFromUserIdAsync",
 	).With(member.Limited(member.Query(rigFromDescription), plainAvatar),
 		"CreateHumanoidModelFromDescription", "CreateHumanoidModelFromDescriptionAsync",
-	).With(member.Limited(member.RemoteQuery(descriptionOfUser), plainAvatar),
+	).With(member.Limited(member.AsyncQuery(descriptionOfUser), plainAvatar),
 		"GetHumanoidDescriptionFromUserId", "GetHumanoidDescriptionFromUserIdAsync",
 	)})
 	c.Define("NumberValue", engine.Model{Stored: noteRescaling})
@@ -109,8 +109,8 @@ func LoadCharacter(player *engine.Instance) {
 	}
 	character.SetParent(player.Side().Service("Workspace"))
 	moveToSpawn(player, character)
-	network.ToTwins(character, func(twin *engine.Instance) {
-		if theirs := network.Twin(player, twin.Side()); theirs != nil {
+	network.ToReplicas(character, func(twin *engine.Instance) {
+		if theirs := network.Counterpart(player, twin.Side()); theirs != nil {
 			theirs.Fire("CharacterAppearanceLoaded", twin.Value())
 		}
 	}, player.Value())
@@ -192,7 +192,7 @@ func descriptionOfUser(c engine.Call) any {
 
 // noteRescaling is for a value that would resize a character in Roblox.
 func noteRescaling(number *engine.Instance, property string) {
-	if holder := number.Parent(); holder != nil && property == "Value" && holder.IsA("Humanoid") && !network.IsTwin(number) {
+	if holder := number.Parent(); holder != nil && property == "Value" && holder.IsA("Humanoid") && !network.IsReplica(number) {
 		if _, scales := bodyScales[number.Name()]; scales && engine.Get[bool](holder, "AutomaticScalingEnabled") {
 			number.World().Later(func() { member.NoteInertOn(number.Side(), "the scaling of characters") })
 		}

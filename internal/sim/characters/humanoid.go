@@ -150,7 +150,7 @@ func (h *humanoid) step(seconds float64) {
 		h.enter("Dead")
 	}
 	switch {
-	case fallen && h.root != nil && !network.IsTwin(h.self):
+	case fallen && h.root != nil && !network.IsReplica(h.self):
 		h.removeFallenParts()
 	case owned && !h.dead() && h.root != nil && engine.Get[bool](h.self, "EvaluateStateMachine"):
 		h.move(seconds)
@@ -285,7 +285,7 @@ func (h *humanoid) die() {
 	h.setHealth(0)
 	h.clearGoal()
 	h.motion = motion{}
-	if network.IsTwin(h.self) {
+	if network.IsReplica(h.self) {
 		return
 	}
 	h.leaveSeat()

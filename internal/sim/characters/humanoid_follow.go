@@ -34,7 +34,7 @@ func (h *humanoid) sendPose(except *engine.Side, to *pose) {
 		if f := all.followers[h]; f != nil && f.skipTo(to) {
 			return
 		}
-		if twin := network.Twin(h.self, client.Side); twin != nil {
+		if twin := network.Counterpart(h.self, client.Side); twin != nil {
 			humanoidOf(twin).follow(to, h)
 		}
 	})

@@ -25,7 +25,7 @@ func (h *humanoid) player() *engine.Instance {
 // owned reports whether this side moves the humanoid.
 func (h *humanoid) owned() bool {
 	if side := h.self.Side(); side.Role == engine.Client {
-		return !network.IsTwin(h.self) || h.controlled()
+		return !network.IsReplica(h.self) || h.controlled()
 	}
 	return network.ClientOf(h.player()) == nil
 }
@@ -42,7 +42,7 @@ func (h *humanoid) onOwner(run func(*humanoid), holds ...vm.Value) {
 		run(h)
 	} else if h.self.Side().Role == engine.Server {
 		network.ToClient(h.player(), func(client *engine.Side) {
-			if twin := network.Twin(h.self, client); twin != nil {
+			if twin := network.Counterpart(h.self, client); twin != nil {
 				run(humanoidOf(twin))
 			}
 		}, append(holds, h.self.Value())...)
@@ -51,7 +51,7 @@ func (h *humanoid) onOwner(run func(*humanoid), holds ...vm.Value) {
 
 // onServer calls run on the server, for a client's own character.
 func (h *humanoid) onServer(run func(*humanoid)) {
-	original := network.Twin(h.self, network.ServerSide(h.self.Side()))
+	original := network.Counterpart(h.self, network.ServerSide(h.self.Side()))
 	if original != nil && original != h.self && h.controlled() {
 		network.ToServer(h.self.Side(), func(player *engine.Instance) {
 			if theirs := humanoidOf(original); theirs.player() == player {
@@ -63,7 +63,7 @@ func (h *humanoid) onServer(run func(*humanoid)) {
 
 // onClients calls run on each client but one, which may be nil.
 func (h *humanoid) onClients(except *engine.Side, run func(*humanoid)) {
-	network.ToTwins(h.self, func(twin *engine.Instance) {
+	network.ToReplicas(h.self, func(twin *engine.Instance) {
 		if twin.Side() != except {
 			run(humanoidOf(twin))
 		}
@@ -101,7 +101,7 @@ func (h *humanoid) Placed() {
 		state := engine.StateOf[teleports](player)
 		state.count++
 		count := state.count
-		network.ToTwins(player, func(twin *engine.Instance) { engine.StateOf[teleports](twin).count = count })
+		network.ToReplicas(player, func(twin *engine.Instance) { engine.StateOf[teleports](twin).count = count })
 	}
 }
 

@@ -102,7 +102,7 @@ func moveTo(c engine.Call) {
 	c.Self.Set("WalkToPart", part)
 	begin := func(mover *humanoid) {
 		mover.clearGoal()
-		goal := &walkGoal{point: point, part: network.Twin(part, mover.self.Side()), fromServer: mover != h}
+		goal := &walkGoal{point: point, part: network.Counterpart(part, mover.self.Side()), fromServer: mover != h}
 		if part != nil && goal.part == nil {
 			goal.point = parts.CFrameOf(part).PointToWorldSpace(point)
 		}

@@ -228,7 +228,7 @@ func (p *prompts) fire(prompt *engine.Instance, event string) {
 // actOnBothSides has a client's player do something to an instance, and then to the server's copy if that is still in the game.
 func actOnBothSides(i *engine.Instance, act func(i, player *engine.Instance)) {
 	side := i.Side()
-	if original := network.Twin(i, network.ServerSide(side)); original != nil {
+	if original := network.Counterpart(i, network.ServerSide(side)); original != nil {
 		network.ToServer(side, func(player *engine.Instance) {
 			if original.InGame() {
 				act(original, player)

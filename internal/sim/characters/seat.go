@@ -46,7 +46,7 @@ type seating struct {
 func seatTouched(seat *engine.Instance, h *humanoid) {
 	state := engine.StateOf[seating](h.self)
 	rested := state.left != seat || seat.World().Now()-state.leftAt >= engine.TicksOf(seatCooldownSeconds)
-	if rested && !network.IsTwin(seat) && !engine.Get[bool](seat, "Disabled") && !engine.Get[bool](h.self, "Sit") && !h.disabled["Seated"] {
+	if rested && !network.IsReplica(seat) && !engine.Get[bool](seat, "Disabled") && !engine.Get[bool](h.self, "Sit") && !h.disabled["Seated"] {
 		h.sitOn(seat)
 	}
 }

@@ -15,7 +15,7 @@ const skyHeight = 100
 
 func spawnMoved(spawn *engine.Instance) {
 	parts.Track(spawn)
-	if !network.IsTwin(spawn) {
+	if !network.IsReplica(spawn) {
 		parts.WatchTouches(spawn)
 	}
 }
@@ -77,7 +77,7 @@ func moveToSpawn(player, character *engine.Instance) {
 
 func spawnTouched(spawn *engine.Instance, h *humanoid) {
 	player := h.player()
-	if player != nil && !network.IsTwin(spawn) && engine.Get[bool](spawn, "AllowTeamChangeOnTouch") && engine.Get[bool](spawn, "Enabled") {
+	if player != nil && !network.IsReplica(spawn) && engine.Get[bool](spawn, "AllowTeamChangeOnTouch") && engine.Get[bool](spawn, "Enabled") {
 		player.Receive("TeamColor", spawn.Get("TeamColor"))
 		player.Receive("Neutral", spawn.Get("Neutral"))
 	}

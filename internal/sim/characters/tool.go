@@ -78,8 +78,8 @@ func toolMoved(tool *engine.Instance) {
 func askToMove(tool *engine.Instance) {
 	side := tool.Side()
 	server := network.ServerSide(side)
-	original := network.Twin(tool, server)
-	to := network.Twin(tool.Parent(), server)
+	original := network.Counterpart(tool, server)
+	to := network.Counterpart(tool.Parent(), server)
 	held := engine.StateOf[toolState](tool)
 	from := held.parent
 	held.parent = tool.Parent()
@@ -113,7 +113,7 @@ func updateTool(tool *engine.Instance) {
 	if !parts.InWorkspace(tool) || !toolWorks(tool) {
 		holder = nil
 	}
-	if handle := handleOf(tool); handle != nil && holder == nil && parts.InWorkspace(tool) && !network.IsTwin(tool) {
+	if handle := handleOf(tool); handle != nil && holder == nil && parts.InWorkspace(tool) && !network.IsReplica(tool) {
 		parts.WatchTouches(handle)
 	}
 	old, weld := held.holder, held.weld
@@ -129,7 +129,7 @@ func updateTool(tool *engine.Instance) {
 		tool.Fire("Unequipped")
 	}
 	if holder != nil && held.holder == holder {
-		if !network.IsTwin(tool) {
+		if !network.IsReplica(tool) {
 			gripTool(tool, holder)
 		}
 		tool.Fire("Equipped", toolMouse(holder).Value())
@@ -187,7 +187,7 @@ func useTool(tool *engine.Instance, event string) {
 	if holder == nil || holder.dead() || !engine.Get[bool](tool, "Enabled") {
 		return
 	}
-	if original := network.Twin(tool, network.ServerSide(tool.Side())); original != nil && holder.controlled() {
+	if original := network.Counterpart(tool, network.ServerSide(tool.Side())); original != nil && holder.controlled() {
 		network.ToServer(tool.Side(), func(player *engine.Instance) {
 			if original.Parent() == players.CharacterOf(player) {
 				useTool(original, event)
@@ -200,7 +200,7 @@ func useTool(tool *engine.Instance, event string) {
 // toolTouched lets a player pick up a tool that is on the ground. With another in hand, it goes to the Backpack.
 func toolTouched(tool *engine.Instance, h *humanoid) {
 	player := h.player()
-	if player == nil || network.IsTwin(tool) || humanoidIn(tool.Parent()) != nil || tool.Locked() ||
+	if player == nil || network.IsReplica(tool) || humanoidIn(tool.Parent()) != nil || tool.Locked() ||
 		tool.World().Now() < engine.StateOf[toolState](tool).freeAt || h.self.IsDescendantOf(tool) {
 		return
 	}

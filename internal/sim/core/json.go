@@ -15,13 +15,13 @@ import (
 
 // EncodeJSON is HttpService:JSONEncode. It raises in the running thread.
 func EncodeJSON(w *engine.World, v vm.Value) string {
-	e := jsonEncoder{Descent: Descent{World: w}}
+	e := jsonEncoder{TableWalk: TableWalk{World: w}}
 	e.value(v)
 	return string(e.text)
 }
 
 type jsonEncoder struct {
-	Descent
+	TableWalk
 	text []byte
 }
 

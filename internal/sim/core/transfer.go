@@ -41,14 +41,14 @@ func KeyText(t *vm.Thread, key vm.Value) string {
 	return t.ToString(key)
 }
 
-// Descent is a walk down nested tables, which refuses a cycle.
-type Descent struct {
+// TableWalk is a walk down nested tables, which refuses a cycle.
+type TableWalk struct {
 	World *engine.World
 	path  map[*vm.Table]bool
 	Made  vm.Unrooted // a small table can repeat a large part, and so have a huge copy
 }
 
-func (d *Descent) Enter(table *vm.Table) {
+func (d *TableWalk) Enter(table *vm.Table) {
 	switch {
 	case d.path[table]:
 		d.World.Fail("tables cannot be cyclic")
@@ -61,12 +61,12 @@ func (d *Descent) Enter(table *vm.Table) {
 	d.World.VM.Running().Poll()
 }
 
-func (d *Descent) Leave(table *vm.Table) { delete(d.path, table) }
+func (d *TableWalk) Leave(table *vm.Table) { delete(d.path, table) }
 
 // Transfer returns values as they arrive through a bindable: each table is a
 // copy with no metatable, and is either an array or has only strings as keys.
 func Transfer(w *engine.World, values []vm.Value) []vm.Value {
-	d := Descent{World: w}
+	d := TableWalk{World: w}
 	copies := make([]vm.Value, len(values))
 	for n, v := range values {
 		copies[n] = d.copy(v)
@@ -74,7 +74,7 @@ func Transfer(w *engine.World, values []vm.Value) []vm.Value {
 	return copies
 }
 
-func (d *Descent) copy(v vm.Value) vm.Value {
+func (d *TableWalk) copy(v vm.Value) vm.Value {
 	table := v.AsTable()
 	if table == nil {
 		d.Made.Add(d.World.VM, vm.Nil) // only its slot is new

@@ -80,7 +80,7 @@ func (w *World) newIndex(t *vm.Thread, self *vm.Userdata, key, v vm.Value) {
 		w.Fail("Unable to assign property %s. Property is read only", name)
 	}
 	converted := w.convert(t, m, v)
-	w.admit(m)
+	w.checkSupported(m)
 	i.assign(m, converted)
 }
 

@@ -98,6 +98,6 @@ func (w *World) Drain() {
 	w.chain, w.cause = outerChain, outerCause
 }
 
-// ForgetCauses resets the counts towards the limits on re-entrancy,
+// ResetReentrancy resets the counts towards the limits on re-entrancy,
 // as one test needs after another on the same thread.
-func (w *World) ForgetCauses() { w.chain = nil }
+func (w *World) ResetReentrancy() { w.chain = nil }

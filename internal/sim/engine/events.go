@@ -40,7 +40,7 @@ func (i *Instance) Event(name string) *Signal {
 			if m.Listen != nil {
 				m.Listen(i, waits)
 			}
-			i.World().admit(m)
+			i.World().checkSupported(m)
 		}
 	})
 }

@@ -38,7 +38,7 @@ func (w *World) callMethod(t *vm.Thread, key methodKey) vm.Result {
 	if stub, ok := w.stubFor(self, m); ok {
 		return ContextOf(t).NewJob(stub, nil).Call(t, t.ArgsFrom(1)...)
 	}
-	w.admit(m)
+	w.checkSupported(m)
 	if m.Call == nil {
 		return t.Return()
 	}

@@ -45,8 +45,8 @@ func (i *Instance) lookup(m *member) (v any, known bool) {
 	return m.initial, m.hasDefault
 }
 
-// Postpone has stores made just before the instance's properties are next used. The
-// function runs no Luau, and must take itself back by calling Postpone with nil.
+// Postpone delays writes until one of the instance's properties is next used. The
+// function makes them. It runs no Luau, and must call Postpone with nil.
 func (i *Instance) Postpone(stores func()) { i.postponed = stores }
 
 func (i *Instance) catchUp() {
@@ -130,7 +130,7 @@ func (i *Instance) Set(name string, v any) {
 	}
 }
 
-// Assign sets a property as a script does, through its setter if it has one.
+// Assign runs a property's setter, or else Set. It checks no type, permission or read-only flag.
 func (i *Instance) Assign(name string, v any) { i.assign(i.class.member(name), v) }
 
 func (i *Instance) assign(m *member, v any) {

@@ -60,11 +60,11 @@ func defineGUILayout(c *engine.Catalog) {
 			member.ItemArg(c, 3, "Font", "")
 			return layout.MeasureText(c.Text(1), c.Number(2), float64(member.DataArg[value.Vector2](c, 4, "Vector2").X))
 		}), estimatedText),
-		"GetTextBoundsAsync": member.Limited(member.RemoteQuery(func(c engine.Call) any {
+		"GetTextBoundsAsync": member.Limited(member.AsyncQuery(func(c engine.Call) any {
 			params := member.ClassArg(c, 1, "GetTextBoundsParams")
 			return layout.MeasureText(layout.ContentText(params), member.NumberOf(params, "Size"), member.NumberOf(params, "Width"))
 		}), estimatedText),
-		"GetTextSizeOffsetAsync": member.RemoteAnswer(0),
+		"GetTextSizeOffsetAsync": member.AsyncAnswer(0),
 	}})
 }
 

@@ -120,7 +120,10 @@ func (d *devices) buttonInGUI(input Event) (processed bool) {
 	}
 	if down {
 		member.Emit(sink, input.Kind+"Down", d.pointer.X, d.pointer.Y)
-	} else if member.Emit(sink, input.Kind+"Up", d.pointer.X, d.pointer.Y); pressed == sink {
+		return true
+	}
+	member.Emit(sink, input.Kind+"Up", d.pointer.X, d.pointer.Y)
+	if pressed == sink {
 		d.click(sink, input.Kind, input.object)
 	}
 	return true

@@ -38,8 +38,8 @@ func (r *Request) Finish(answer Reply) {
 	r.Caller.NewJob(body, nil).CallFor(r.Waiter)
 }
 
-// RemoteMethod is a method that reads its arguments now, and answers in the next frame.
-func RemoteMethod(read func(engine.Call) Reply) engine.Behaviour {
+// AsyncMethod is a method that reads its arguments now, and answers in the next frame.
+func AsyncMethod(read func(engine.Call) Reply) engine.Behaviour {
 	return Method(func(c engine.Call) vm.Result {
 		answer := read(c)
 		r, result := NewRequest(c)
@@ -48,15 +48,15 @@ func RemoteMethod(read func(engine.Call) Reply) engine.Behaviour {
 	})
 }
 
-// RemoteQuery is a RemoteMethod with one result, which is known at once.
-func RemoteQuery(run func(engine.Call) any) engine.Behaviour {
-	return RemoteMethod(func(c engine.Call) Reply {
+// AsyncQuery is a AsyncMethod with one result, which is known at once.
+func AsyncQuery(run func(engine.Call) any) engine.Behaviour {
+	return AsyncMethod(func(c engine.Call) Reply {
 		result := run(c)
 		return func() []any { return Results(result) }
 	})
 }
 
-// RemoteAnswer is a request whose result is always the same.
-func RemoteAnswer(result any) engine.Behaviour {
-	return RemoteQuery(func(engine.Call) any { return result })
+// AsyncAnswer is a request whose result is always the same.
+func AsyncAnswer(result any) engine.Behaviour {
+	return AsyncQuery(func(engine.Call) any { return result })
 }

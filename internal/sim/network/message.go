@@ -138,9 +138,9 @@ func ToClient(player *engine.Instance, run func(client *engine.Side), holds ...v
 	}
 }
 
-// ToTwins calls run on each client that sees one of the server's instances, with
+// ToReplicas calls run on each client that sees one of the server's instances, with
 // that client's replica. It keeps holds alive until then.
-func ToTwins(i *engine.Instance, run func(replica *engine.Instance), holds ...vm.Value) {
+func ToReplicas(i *engine.Instance, run func(replica *engine.Instance), holds ...vm.Value) {
 	ToViewers(i, func(c *Client) {
 		if replica := c.presentReplica(i); replica != nil {
 			run(replica)
@@ -148,7 +148,7 @@ func ToTwins(i *engine.Instance, run func(replica *engine.Instance), holds ...vm
 	}, holds...)
 }
 
-// ToViewers is ToTwins for a caller that may not need the replica, which the client may also lack.
+// ToViewers is ToReplicas for a caller that may not need the replica, which the client may also lack.
 func ToViewers(i *engine.Instance, run func(*Client), holds ...vm.Value) {
 	s := ServerOf(i.Side())
 	if s == nil || s.Side != i.Side() {

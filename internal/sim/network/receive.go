@@ -47,7 +47,7 @@ func (c *Client) pairIfBuiltIn(n *node) {
 		replica = c.Side.Service(class)
 	} else if parent := c.replicaOf(n.parent); parent != nil {
 		replica = parent.Find(false, func(child *engine.Instance) bool {
-			return child.ClassName() == class && child.Name() == n.image.Name && !IsTwin(child)
+			return child.ClassName() == class && child.Name() == n.image.Name && !IsReplica(child)
 		})
 	}
 	if replica != nil {

@@ -71,9 +71,9 @@ func (c *Client) presentReplica(original *engine.Instance) *engine.Instance {
 	return nil
 }
 
-// Twin returns an instance's counterpart on a side of the same network. It is nil
+// Counterpart returns an instance's counterpart on a side of the same network. It is nil
 // for one that a client made, and for one that has not reached the client or has left it.
-func Twin(i *engine.Instance, side *engine.Side) *engine.Instance {
+func Counterpart(i *engine.Instance, side *engine.Side) *engine.Instance {
 	if i == nil || i.Side() == side {
 		return i
 	}
@@ -95,8 +95,8 @@ func Twin(i *engine.Instance, side *engine.Side) *engine.Instance {
 	return nil
 }
 
-// IsTwin reports whether an instance is a client's copy of one of the server's.
-func IsTwin(i *engine.Instance) bool { return engine.FindState[origin](i) != nil }
+// IsReplica reports whether an instance is a client's copy of one of the server's.
+func IsReplica(i *engine.Instance) bool { return engine.FindState[origin](i) != nil }
 
 // visibility is the clients that see one of the server's instances: all, one, or with the zero value none.
 type visibility struct {

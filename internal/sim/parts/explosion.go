@@ -25,7 +25,7 @@ type explosionState struct{ scheduled bool }
 // scheduleExplosion waits for the next frame, since scripts often parent an explosion before they place it.
 func scheduleExplosion(explosion *engine.Instance) {
 	state := engine.StateOf[explosionState](explosion)
-	if state.scheduled || !explosion.InGame() || network.IsTwin(explosion) || explosion.Side().Role == engine.Edit {
+	if state.scheduled || !explosion.InGame() || network.IsReplica(explosion) || explosion.Side().Role == engine.Edit {
 		return
 	}
 	state.scheduled = true

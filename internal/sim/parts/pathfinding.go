@@ -18,7 +18,7 @@ const maxAgentSize = 256
 func definePathfinding(c *engine.Catalog) {
 	c.Define("PathfindingService", engine.Model{Members: engine.Members{
 		"CreatePath": member.Limited(member.Query(func(c engine.Call) any { return newPath(c.Self.Side(), agentArg(c)) }), "no climbing"),
-		"FindPathAsync": member.RemoteQuery(func(c engine.Call) any {
+		"FindPathAsync": member.AsyncQuery(func(c engine.Call) any {
 			path := newPath(c.Self.Side(), defaultAgent)
 			computePath(path, VecArg(c, 1), VecArg(c, 2))
 			return path
@@ -26,7 +26,7 @@ func definePathfinding(c *engine.Catalog) {
 	}})
 	c.Define("Path", engine.Model{Members: engine.Members{
 		"Status": member.StoredOr("Status", member.EnumItem("PathStatus", "NoPath")),
-		"ComputeAsync": member.RemoteMethod(func(c engine.Call) member.Reply {
+		"ComputeAsync": member.AsyncMethod(func(c engine.Call) member.Reply {
 			computePath(c.Self, VecArg(c, 1), VecArg(c, 2))
 			return func() []any { return nil }
 		}),
@@ -38,7 +38,7 @@ func definePathfinding(c *engine.Catalog) {
 		"GetPointCoordinates": member.Query(func(c engine.Call) any {
 			return member.ArrayOf(c.World, engine.StateOf[pathState](c.Self).waypoints, func(w space.Waypoint) any { return w.Position.Vector3() })
 		}),
-		"CheckOcclusionAsync": member.RemoteQuery(checkOcclusion),
+		"CheckOcclusionAsync": member.AsyncQuery(checkOcclusion),
 	}.With(engine.Behaviour{Listen: watchPath}, "Blocked", "Unblocked")})
 }
 

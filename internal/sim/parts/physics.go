@@ -83,7 +83,7 @@ func constraintActs(constraint *engine.Instance) bool {
 
 // checkForPhysics makes the next step check whether physics would act on an instance. By then a script has finished setting it up.
 func checkForPhysics(i *engine.Instance) {
-	if side := i.Side(); side.Role != engine.Edit && !network.IsTwin(i) && InWorkspace(i) {
+	if side := i.Side(); side.Role != engine.Edit && !network.IsReplica(i) && InWorkspace(i) {
 		if sim := simulationOf(side); !sim.falling || !i.IsA("BasePart") {
 			sim.unchecked = append(sim.unchecked, i)
 		}

@@ -100,7 +100,7 @@ func StartSide(side *engine.Side) {
 // fireOnOtherClients fires one of Players' events on each client but the player's own.
 func fireOnOtherClients(player *engine.Instance, event string, more ...vm.Value) {
 	own := network.ClientOf(player)
-	network.ToTwins(player, func(replica *engine.Instance) {
+	network.ToReplicas(player, func(replica *engine.Instance) {
 		if side := replica.Side(); side != own.Side {
 			side.Service("Players").Fire(event, append([]vm.Value{replica.Value()}, more...)...)
 		}

@@ -30,7 +30,7 @@ type slot struct {
 // open returns the values as a side gets them. Call it once.
 func (p *payload) open(side *engine.Side) []vm.Value {
 	for _, at := range p.slots {
-		at.table.Set(at.key, network.Twin(engine.InstanceOf(at.table.Get(at.key)), side).Value())
+		at.table.Set(at.key, network.Counterpart(engine.InstanceOf(at.table.Get(at.key)), side).Value())
 	}
 	values := make([]vm.Value, p.count)
 	for n := range values {
@@ -41,7 +41,7 @@ func (p *payload) open(side *engine.Side) []vm.Value {
 
 // packer copies values by the rules of remotes, and gathers a note for each loss.
 type packer struct {
-	core.Descent
+	core.TableWalk
 	from *engine.Side
 	// to is the client that the server packs for. It is nil on a client, and for no client in particular.
 	to      *network.Client
@@ -52,7 +52,7 @@ type packer struct {
 }
 
 func newPacker(from *engine.Side) *packer {
-	return &packer{Descent: core.Descent{World: from.World}, from: from}
+	return &packer{TableWalk: core.TableWalk{World: from.World}, from: from}
 }
 
 // pack raises for values that cannot be sent at all.
@@ -125,7 +125,7 @@ func (p *packer) receiverSees(i *engine.Instance) bool {
 	server := network.ServerSide(p.from)
 	switch {
 	case p.from.Role == engine.Client && server != nil:
-		return network.Twin(i, server) != nil
+		return network.Counterpart(i, server) != nil
 	case p.to != nil:
 		return p.to.Sees(i)
 	}

@@ -48,7 +48,7 @@ func beginSending(c engine.Call) *packer {
 		return p
 	}
 	p.cause = engine.Emit(side, engine.RemoteSent{Remote: remote})
-	if side.Role == engine.Client && !network.IsTwin(remote) || side.Role == engine.Server && remote.InGame() && !network.Replicates(remote) {
+	if side.Role == engine.Client && !network.IsReplica(remote) || side.Role == engine.Server && remote.InGame() && !network.Replicates(remote) {
 		p.note("unseen remote: the %s cannot see %s, so nothing arrives", p.receiver(), remote.FullName())
 	}
 	return p
@@ -70,7 +70,7 @@ func fireServer(c engine.Call) {
 	side := c.Self.Side()
 	requireRole(side, engine.Client, "FireServer can only be called from the %s")
 	p := beginSending(c)
-	sent, original := p.pack(c.Args(), nil), network.Twin(c.Self, network.ServerSide(side))
+	sent, original := p.pack(c.Args(), nil), network.Counterpart(c.Self, network.ServerSide(side))
 	if p.fits(c.Self, sent) && original != nil {
 		p.sendToServer(original, sent, receiveEvent)
 	}
@@ -132,7 +132,7 @@ func (p *packer) sendToServer(remote *engine.Instance, sent *payload, receive re
 func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *payload, receive receiver) {
 	p.from.World.CausedBy(p.cause, func() {
 		network.ToClient(client.Player, func(side *engine.Side) {
-			if replica := network.Twin(remote, side); replica != nil {
+			if replica := network.Counterpart(remote, side); replica != nil {
 				receive.recordAndCall(replica, sent.open(side))
 			}
 		}, remote.Value(), sent.values.Value())

@@ -62,7 +62,7 @@ func invokeServer(c engine.Call) vm.Result {
 		c.World.Refuse("RemoteFunction.InvokeServer has no server script to answer it here.", "Supply it with a stub, or test this in a scenario.")
 	}
 	p := beginSending(c)
-	sent, original := p.pack(c.Args(), nil), network.Twin(c.Self, client.Server.Side)
+	sent, original := p.pack(c.Args(), nil), network.Counterpart(c.Self, client.Server.Side)
 	p.report(c.Thread.Stack)
 	caller, result := c.World.Park(c.Thread)
 	if original != nil {

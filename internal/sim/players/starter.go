@@ -63,7 +63,7 @@ func RefillPlayer(player *engine.Instance) {
 			backpack.Discard()
 		}
 		// What the client made for itself resets too.
-		network.ToTwins(gui, clearResettingGuis)
+		network.ToReplicas(gui, clearResettingGuis)
 		clearResettingGuis(gui)
 	}
 	backpack := member.EnsureChild(player, "Backpack")
@@ -80,7 +80,7 @@ func resetsOnSpawn(child *engine.Instance) bool {
 // clearResettingGuis leaves a replica for the server to decide on.
 func clearResettingGuis(gui *engine.Instance) {
 	for _, child := range slices.Clone(gui.Children()) {
-		if resetsOnSpawn(child) && !network.IsTwin(child) {
+		if resetsOnSpawn(child) && !network.IsReplica(child) {
 			child.Discard()
 		}
 	}
@@ -105,8 +105,8 @@ func CopyForClient(i *engine.Instance, client *network.Client) *engine.Instance 
 	}
 	parent := CopyForClient(i.Parent(), client)
 	switch {
-	case parent == network.Twin(i.Parent(), client.Side) && parent != nil, i.Parent() == nil:
-		return network.Twin(i, client.Side)
+	case parent == network.Counterpart(i.Parent(), client.Side) && parent != nil, i.Parent() == nil:
+		return network.Counterpart(i, client.Side)
 	case parent == nil:
 		return nil
 	}

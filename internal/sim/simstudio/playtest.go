@@ -36,8 +36,8 @@ type Quirks struct {
 	EditorQuirks
 }
 
-// Kind is a Studio that has the easier case in each of those.
-var Kind = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
+// Lenient is a Studio that has the easier case in each of those.
+var Lenient = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.
 type playtest struct {

@@ -85,7 +85,7 @@ func (s *streamer) isDue(client *network.Client, original *engine.Instance, wait
 	radius := float64(engine.Get[int32](workspace, "StreamingTargetRadius"))
 	parts := slices.DeleteFunc(append([]*engine.Instance{original}, original.Descendants()...), func(i *engine.Instance) bool { return !i.IsA("BasePart") })
 	return len(parts) == 0 || slices.ContainsFunc(parts, func(part *engine.Instance) bool {
-		reach := float64(engine.Get[value.Vector3](part, "Size").Magnitude()) / 2
+		reach := float64(engine.Get[value.Vector3](part, "Size").Magnitude() / 2)
 		return float64(positionOf(part).Sub(focus).Magnitude())-reach <= radius
 	})
 }

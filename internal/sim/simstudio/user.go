@@ -82,8 +82,7 @@ func (s *Studio) OpenStreams() (count int, err error) {
 
 // Label is a text in a plugin's window.
 type Label struct {
-	Text     string
-	IsButton bool
+	Text string
 	// Background is the colour of the nearest opaque element at or behind it.
 	Background value.Color3
 }
@@ -96,7 +95,7 @@ func (s *Studio) Labels() (labels []Label, err error) {
 			for opaque.Parent().IsA("GuiObject") && engine.Get[float32](opaque, "BackgroundTransparency") == 1 {
 				opaque = opaque.Parent()
 			}
-			labels = append(labels, Label{textOf(element), element.IsA("GuiButton"), engine.Get[value.Color3](opaque, "BackgroundColor3")})
+			labels = append(labels, Label{textOf(element), engine.Get[value.Color3](opaque, "BackgroundColor3")})
 		}
 	})
 	return labels, err

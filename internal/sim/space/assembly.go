@@ -136,7 +136,7 @@ func (p *Part) Move(to value.CFrame) {
 		// The server sends each of its own parts.
 		p.Put(to)
 		if p == a.Root {
-			p.Follow(func(each *Part) bool { return network.IsTwin(each.Instance) })
+			p.Follow(func(each *Part) bool { return network.IsReplica(each.Instance) })
 		}
 	case p == a.Root:
 		a.place(to)

@@ -127,7 +127,7 @@ func (j *Joint) statedOffset() value.CFrame {
 		return engine.Get[value.CFrame](i, "C0").Mul(engine.Get[value.CFrame](i, "C1").Inverse())
 	}
 	// A client's character is ahead of where the server welded something to it.
-	if original := network.Twin(i, network.ServerSide(i.Side())); original != nil && original != i && Holds(original) {
+	if original := network.Counterpart(i, network.ServerSide(i.Side())); original != nil && original != i && Holds(original) {
 		return engine.FindState[Joint](original).offset
 	}
 	return j.parts[0].CFrame().ToObjectSpace(j.parts[1].CFrame())

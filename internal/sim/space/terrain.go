@@ -27,7 +27,7 @@ func FillTerrain(workspace *engine.Instance, fill Fill) {
 	}
 	workspace.World().VM.Charge(int(unsafe.Sizeof(Part{})))
 	Of(workspace).apply(fill)
-	network.ToTwins(workspace, func(twin *engine.Instance) {
+	network.ToReplicas(workspace, func(twin *engine.Instance) {
 		if s := Find(twin); s != nil {
 			s.takeFills()
 		}

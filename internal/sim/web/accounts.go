@@ -19,10 +19,10 @@ const madeUp = "made up"
 
 func defineAccounts(c *engine.Catalog) {
 	c.Define("Players", engine.Model{Members: engine.Members{
-		"GetNameFromUserIdAsync": member.Limited(member.RemoteQuery(func(c engine.Call) any { return AccountArg(c, 1).name }), madeUp),
-		"GetUserIdFromNameAsync": member.Limited(member.RemoteQuery(userIDFromName), madeUp),
-		"GetUserThumbnailAsync":  member.RemoteMethod(userThumbnail),
-		"GetFriendsAsync":        member.RemoteQuery(friendPages),
+		"GetNameFromUserIdAsync": member.Limited(member.AsyncQuery(func(c engine.Call) any { return AccountArg(c, 1).name }), madeUp),
+		"GetUserIdFromNameAsync": member.Limited(member.AsyncQuery(userIDFromName), madeUp),
+		"GetUserThumbnailAsync":  member.AsyncMethod(userThumbnail),
+		"GetFriendsAsync":        member.AsyncQuery(friendPages),
 	}.With(member.Inert, "PlayerMembershipChanged", "UserSubscriptionStatusChanged")})
 	c.Define("Player", engine.Model{
 		Moved: func(player *engine.Instance) {
@@ -40,10 +40,10 @@ func defineAccounts(c *engine.Catalog) {
 			"PartyId":               member.Constant(""),
 			"IsVerified":            member.Answer(false),
 			"GetJoinData":           member.Query(func(c engine.Call) any { return member.Dictionary(c.World) }),
-		}.With(member.RemoteQuery(func(c engine.Call) any { return accountOf(c.Self).friends[member.IDArg(c, 1)] }), "IsFriendsWith", "IsFriendsWithAsync").
-			With(member.RemoteQuery(friendsOnline), "GetFriendsOnline", "GetFriendsOnlineAsync"),
+		}.With(member.AsyncQuery(func(c engine.Call) any { return accountOf(c.Self).friends[member.IDArg(c, 1)] }), "IsFriendsWith", "IsFriendsWithAsync").
+			With(member.AsyncQuery(friendsOnline), "GetFriendsOnline", "GetFriendsOnlineAsync"),
 	})
-	c.Define("UserService", engine.Model{Members: engine.Members{"GetUserInfosByUserIdsAsync": member.Limited(member.RemoteQuery(userInfos), madeUp)}})
+	c.Define("UserService", engine.Model{Members: engine.Members{"GetUserInfosByUserIdsAsync": member.Limited(member.AsyncQuery(userInfos), madeUp)}})
 }
 
 const (

@@ -12,19 +12,19 @@ import (
 
 func defineBadges(c *engine.Catalog) {
 	c.Define("BadgeService", engine.Model{Members: engine.Members{
-		"GetBadgeInfoAsync": member.Limited(member.RemoteQuery(func(c engine.Call) any {
+		"GetBadgeInfoAsync": member.Limited(member.AsyncQuery(func(c engine.Call) any {
 			return member.Dictionary(c.World, "Name", fmt.Sprint("Badge ", member.IDArg(c, 1)), "Description", "", "IconImageId", 0, "IsEnabled", true)
 		}), madeUp),
-		"CheckUserBadgesAsync": member.RemoteQuery(func(c engine.Call) any { return member.List(c.World, ownedBadges(c, maxBadgesChecked)) }),
-		"GetUserBadgesAsync": member.RemoteQuery(func(c engine.Call) any {
+		"CheckUserBadgesAsync": member.AsyncQuery(func(c engine.Call) any { return member.List(c.World, ownedBadges(c, maxBadgesChecked)) }),
+		"GetUserBadgesAsync": member.AsyncQuery(func(c engine.Call) any {
 			return member.ArrayOf(c.World, ownedBadges(c, maxBadgesListed), func(id int64) any {
 				return member.Dictionary(c.World, "BadgeId", id, "AwardedDate", datatype.DateTime(AccountArg(c, 1).badges[id]))
 			})
 		}),
-		"IsDisabled": member.RemoteQuery(func(engine.Call) any { return false }),
-		"IsLegal":    member.RemoteQuery(func(engine.Call) any { return true }),
-	}.With(member.RemoteQuery(awardBadge), "AwardBadge", "AwardBadgeAsync").
-		With(member.RemoteQuery(func(c engine.Call) any { return AccountArg(c, 1).hasBadge(member.IDArg(c, 2)) }), "UserHasBadge", "UserHasBadgeAsync")})
+		"IsDisabled": member.AsyncQuery(func(engine.Call) any { return false }),
+		"IsLegal":    member.AsyncQuery(func(engine.Call) any { return true }),
+	}.With(member.AsyncQuery(awardBadge), "AwardBadge", "AwardBadgeAsync").
+		With(member.AsyncQuery(func(c engine.Call) any { return AccountArg(c, 1).hasBadge(member.IDArg(c, 2)) }), "UserHasBadge", "UserHasBadgeAsync")})
 }
 
 // The most badges in one request.

@@ -28,15 +28,15 @@ func defineChat(c *engine.Catalog) {
 	})
 	c.Define("TextChatService", engine.Model{Members: engine.Members{
 		"ChatVersion":             member.StoredOr("ChatVersion", member.EnumItem("ChatVersion", "TextChatService")),
-		"CanUsersDirectChatAsync": member.RemoteQuery(func(c engine.Call) any { return member.List(c.World, member.IDsArg(c, 2)) }),
+		"CanUsersDirectChatAsync": member.AsyncQuery(func(c engine.Call) any { return member.List(c.World, member.IDsArg(c, 2)) }),
 		"DisplayBubble":           member.AsInert(member.Action(func(c engine.Call) { member.Emit(c.Self, "BubbleDisplayed", c.Instance(1), c.Text(2)) }), "BubbleDisplayed fires"),
-	}.With(member.RemoteAnswer(true), "CanUserChatAsync", "CanUsersChatAsync").
+	}.With(member.AsyncAnswer(true), "CanUserChatAsync", "CanUsersChatAsync").
 		With(member.Modelled, "MessageReceived", "SendingMessage", "OnIncomingMessage", "BubbleDisplayed").
 		With(member.Inert, "OnBubbleAdded", "OnChatWindowAdded")})
 	c.Define("TextChannel", engine.Model{Members: member.WithStored(engine.Members{
 		"SendAsync":              member.Method(sendAsync),
 		"DisplaySystemMessage":   member.Query(displaySystemMessage),
-		"AddUserAsync":           member.RemoteMethod(addChatUser),
+		"AddUserAsync":           member.AsyncMethod(addChatUser),
 		"SetDirectChatRequester": member.Action(func(c engine.Call) { c.Self.Set("DirectChatRequester", member.ClassArg(c, 1, "Player")) }),
 	}, "DirectChatRequester").With(member.Modelled, "MessageReceived", "OnIncomingMessage", "ShouldDeliverCallback")})
 	c.Define("TextSource", engine.Model{Members: engine.Members{"UserId": member.StoredOr("UserId", 0), "CanSend": member.StoredOr("CanSend", true)}})
@@ -49,7 +49,7 @@ func defineChat(c *engine.Catalog) {
 	c.Define("Chat", engine.Model{Members: engine.Members{
 		"Chat":    member.AsInert(member.Action(chatBubble), "Chatted fires"),
 		"Chatted": member.Modelled,
-	}.With(member.RemoteAnswer(true), "CanUserChatAsync", "CanUsersChatAsync").With(member.Inert, "SetBubbleChatSettings", "RegisterChatCallback")})
+	}.With(member.AsyncAnswer(true), "CanUserChatAsync", "CanUsersChatAsync").With(member.Inert, "SetBubbleChatSettings", "RegisterChatCallback")})
 }
 
 const generalChannel = "RBXGeneral"
@@ -120,7 +120,7 @@ func addChatUser(c engine.Call) member.Reply {
 func chatBubble(c engine.Call) {
 	part, text, color := c.Instance(1), c.Text(2), member.EnumItem("ChatColor", member.ItemArg(c, 3, "ChatColor", "Blue"))
 	member.Emit(c.Self, "Chatted", part, text, color)
-	network.ToTwins(part, func(twin *engine.Instance) { member.Emit(twin.Side().Service("Chat"), "Chatted", twin, text, color) })
+	network.ToReplicas(part, func(twin *engine.Instance) { member.Emit(twin.Side().Service("Chat"), "Chatted", twin, text, color) })
 }
 
 // triggeredCommands returns the commands whose alias is the first word of a text.

@@ -74,7 +74,7 @@ func (m chatMessage) send(channel *engine.Instance, done func(final *engine.Inst
 		done(final)
 	}
 	sent := network.ToServer(client, func(player *engine.Instance) {
-		shown, status := m.relay(player, network.Twin(channel, player.Side()), len(commands) > 0)
+		shown, status := m.relay(player, network.Counterpart(channel, player.Side()), len(commands) > 0)
 		network.ToClient(player, func(*engine.Side) { answer(shown, status) }, m.holds...)
 	}, m.holds...)
 	if !sent {
@@ -109,7 +109,7 @@ func (m chatMessage) relay(player, channel *engine.Instance, isCommand bool) (sh
 		deliver := func(allowed []vm.Value) {
 			if to := players.PlayerOn(channel.Side(), userIDOf(listener)); to != nil && to != player && len(allowed) > 0 && allowed[0].Truthy() {
 				network.ToClient(to, func(client *engine.Side) {
-					if twin := network.Twin(channel, client); twin != nil {
+					if twin := network.Counterpart(channel, client); twin != nil {
 						receiveChat(m.on(twin, "Success"))
 					}
 				})

@@ -9,7 +9,7 @@ import (
 func defineContent(c *engine.Catalog) {
 	const limit = "every asset loads"
 	c.Define("ContentProvider", engine.Model{Members: engine.Members{
-		"PreloadAsync":                     member.Limited(member.RemoteMethod(preload), limit),
+		"PreloadAsync":                     member.Limited(member.AsyncMethod(preload), limit),
 		"GetAssetFetchStatus":              member.Limited(member.Answer(member.EnumItem("AssetFetchStatus", "Success")), limit),
 		"GetAssetFetchStatusChangedSignal": member.AsInert(member.Query(func(c engine.Call) any { return c.Self.NewSignal("AssetFetchStatus").Value() }), limit),
 		"RequestQueueSize":                 member.Constant(0),

@@ -13,7 +13,7 @@ import (
 
 func defineGroups(c *engine.Catalog) {
 	about := func(get func(groupRole) any) engine.Behaviour {
-		return member.RemoteQuery(func(c engine.Call) any { return get(accountOf(c.Self).groups[member.IDArg(c, 1)]) })
+		return member.AsyncQuery(func(c engine.Call) any { return get(accountOf(c.Self).groups[member.IDArg(c, 1)]) })
 	}
 	c.Define("Player", engine.Model{Members: engine.Members{}.
 		With(about(func(role groupRole) any { return role.rank > 0 }), "IsInGroup", "IsInGroupAsync").
@@ -21,16 +21,16 @@ func defineGroups(c *engine.Catalog) {
 		With(about(func(role groupRole) any { return cmp.Or(role.name, guestRole) }), "GetRoleInGroup", "GetRoleInGroupAsync"),
 	})
 	c.Define("GroupService", engine.Model{Members: engine.Members{
-		"GetGroupInfoAsync":    member.Limited(member.RemoteQuery(groupInfo), madeUp),
-		"GetGroupsAsync":       member.RemoteQuery(groupsOfUser),
-		"GetRolesInGroupAsync": member.RemoteQuery(rolesInGroup),
-		"PromptJoinAsync": member.AsInert(member.RemoteQuery(func(c engine.Call) any {
+		"GetGroupInfoAsync":    member.Limited(member.AsyncQuery(groupInfo), madeUp),
+		"GetGroupsAsync":       member.AsyncQuery(groupsOfUser),
+		"GetRolesInGroupAsync": member.AsyncQuery(rolesInGroup),
+		"PromptJoinAsync": member.AsInert(member.AsyncQuery(func(c engine.Call) any {
 			if player := players.LocalPlayer(c.Self.Side()); player != nil && accountOf(player).groups[member.IDArg(c, 1)].rank > 0 {
 				return member.EnumItem("GroupMembershipStatus", "AlreadyMember")
 			}
 			return member.EnumItem("GroupMembershipStatus", "None")
 		}), "nobody joins"),
-	}.With(member.Limited(member.RemoteQuery(func(c engine.Call) any { return emptyPages(c, "StandardPages") }), "there are none"), "GetAlliesAsync", "GetEnemiesAsync")})
+	}.With(member.Limited(member.AsyncQuery(func(c engine.Call) any { return emptyPages(c, "StandardPages") }), "there are none"), "GetAlliesAsync", "GetEnemiesAsync")})
 }
 
 const (

@@ -16,7 +16,7 @@ func defineMarketplace(c *engine.Catalog) {
 		return member.Limited(member.Action(func(c engine.Call) { promptPurchase(c, kind) }), "open until a scenario answers")
 	}
 	playerOwns := func(kind ItemKind) engine.Behaviour {
-		return member.RemoteQuery(func(c engine.Call) any {
+		return member.AsyncQuery(func(c engine.Call) any {
 			return accountOf(member.ClassArg(c, 1, "Player")).owned[Item{kind, member.IDArg(c, 2)}]
 		})
 	}
@@ -25,15 +25,15 @@ func defineMarketplace(c *engine.Catalog) {
 		"PromptGamePassPurchase":    prompt(GamePass),
 		"PromptPurchase":            prompt(Asset),
 		"PromptBundlePurchase":      prompt(Bundle),
-		"UserOwnsGamePassAsync":     member.RemoteQuery(func(c engine.Call) any { return AccountArg(c, 1).owned[Item{GamePass, member.IDArg(c, 2)}] }),
-		"GetDeveloperProductsAsync": member.Limited(member.RemoteQuery(developerProducts), "those that a scenario has listed"),
-		"GetUserSubscriptionStatusAsync": member.Limited(member.RemoteQuery(func(c engine.Call) any {
+		"UserOwnsGamePassAsync":     member.AsyncQuery(func(c engine.Call) any { return AccountArg(c, 1).owned[Item{GamePass, member.IDArg(c, 2)}] }),
+		"GetDeveloperProductsAsync": member.Limited(member.AsyncQuery(developerProducts), "those that a scenario has listed"),
+		"GetUserSubscriptionStatusAsync": member.Limited(member.AsyncQuery(func(c engine.Call) any {
 			return member.Dictionary(c.World, "IsSubscribed", false, "IsRenewing", false)
 		}), "nobody subscribes"),
-		"GetRobloxSubscriptionDetailsAsync": member.Limited(member.RemoteQuery(func(c engine.Call) any {
+		"GetRobloxSubscriptionDetailsAsync": member.Limited(member.AsyncQuery(func(c engine.Call) any {
 			return member.Dictionary(c.World, "IsSubscribed", false, "IsOriginExperience", false)
 		}), "nobody subscribes"),
-	}.With(member.Limited(member.RemoteQuery(productInfo), madeUp), "GetProductInfo", "GetProductInfoAsync").
+	}.With(member.Limited(member.AsyncQuery(productInfo), madeUp), "GetProductInfo", "GetProductInfoAsync").
 		With(playerOwns(Asset), "PlayerOwnsAsset", "PlayerOwnsAssetAsync").
 		With(playerOwns(Bundle), "PlayerOwnsBundle", "PlayerOwnsBundleAsync").
 		With(member.Modelled, "PromptProductPurchaseFinished", "PromptGamePassPurchaseFinished", "PromptPurchaseFinished", "PromptBundlePurchaseFinished").

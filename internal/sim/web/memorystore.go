@@ -92,9 +92,9 @@ func openMemory(c engine.Call, class string) *engine.Instance {
 	return handle
 }
 
-// memoryMethod is a RemoteMethod that costs one request unit, and whatever more it spends.
+// memoryMethod is a AsyncMethod that costs one request unit, and whatever more it spends.
 func memoryMethod(read func(engine.Call, *memoryHandle) member.Reply) engine.Behaviour {
-	return member.RemoteMethod(func(c engine.Call) member.Reply {
+	return member.AsyncMethod(func(c engine.Call) member.Reply {
 		h := engine.StateOf[memoryHandle](c.Self)
 		answer := read(c, h)
 		return func() []any {

@@ -10,8 +10,8 @@ import (
 
 func defineMessaging(c *engine.Catalog) {
 	c.Define("MessagingService", engine.Model{Members: engine.Members{
-		"PublishAsync":   member.RemoteMethod(publish),
-		"SubscribeAsync": member.RemoteMethod(subscribe),
+		"PublishAsync":   member.AsyncMethod(publish),
+		"SubscribeAsync": member.AsyncMethod(subscribe),
 	}})
 }
 

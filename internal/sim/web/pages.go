@@ -58,7 +58,7 @@ func advancePage(c engine.Call) vm.Result {
 	if p.send != nil {
 		return p.send(c, turn)
 	}
-	return member.RemoteMethod(func(engine.Call) member.Reply { return turn }).Call(c)
+	return member.AsyncMethod(func(engine.Call) member.Reply { return turn }).Call(c)
 }
 
 func emptyPages(c engine.Call, class string) *engine.Instance {

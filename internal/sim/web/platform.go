@@ -9,19 +9,19 @@ import (
 
 // definePlatform answers as Roblox does for an adult in the United States, who came straight to this place on a desktop.
 func definePlatform(c *engine.Catalog) {
-	c.Define("PolicyService", engine.Model{Members: engine.Members{"GetPolicyInfoForPlayerAsync": member.Limited(member.RemoteQuery(policyInfo), "nothing is restricted")}})
+	c.Define("PolicyService", engine.Model{Members: engine.Members{"GetPolicyInfoForPlayerAsync": member.Limited(member.AsyncQuery(policyInfo), "nothing is restricted")}})
 	c.Define("LocalizationService", engine.Model{Members: engine.Members{
-		"GetCountryRegionForPlayerAsync": member.Limited(member.RemoteAnswer("US"), madeUp),
+		"GetCountryRegionForPlayerAsync": member.Limited(member.AsyncAnswer("US"), madeUp),
 		"GetTranslatorForPlayer":         member.Query(newTranslator),
 	}.With(member.Constant(players.LocaleID), "RobloxLocaleId", "SystemLocaleId").
-		With(member.RemoteQuery(newTranslator), "GetTranslatorForPlayerAsync", "GetTranslatorForLocaleAsync")})
+		With(member.AsyncQuery(newTranslator), "GetTranslatorForPlayerAsync", "GetTranslatorForLocaleAsync")})
 	c.Define("Translator", engine.Model{Members: engine.Members{
 		"LocaleId":  member.StoredOr("LocaleId", players.LocaleID),
 		"Translate": member.AsInert(member.Query(func(c engine.Call) any { return c.Text(2) }), "gives the source text"),
 	}})
 	c.Define("Player", engine.Model{Members: engine.Members{
 		"GameplayPaused":           member.Constant(false),
-		"RequestStreamAroundAsync": member.Limited(member.RemoteAnswer(nil), "everything has streamed in"),
+		"RequestStreamAroundAsync": member.Limited(member.AsyncAnswer(nil), "everything has streamed in"),
 	}.With(member.Inert, "OnTeleport", "AddReplicationFocus", "RemoveReplicationFocus")})
 	c.Define("DataModel", engine.Model{Members: engine.Members{}.With(member.Inert,
 		"GraphicsQualityChangeRequest", "ServerLifecycleChanged", "ServerLowMemoryWarning", "ServerRestartScheduled",
@@ -32,15 +32,15 @@ func definePlatform(c *engine.Catalog) {
 		"LogProgressionEvent", "LogProgressionFailEvent", "LogProgressionStartEvent",
 	)})
 	c.Define("SocialService", engine.Model{Members: engine.Members{
-		"CanSendGameInviteAsync": member.RemoteAnswer(true),
-		"CanSendCallInviteAsync": member.RemoteAnswer(false),
+		"CanSendGameInviteAsync": member.AsyncAnswer(true),
+		"CanSendCallInviteAsync": member.AsyncAnswer(false),
 	}.With(member.Inert, "PromptGameInvite", "GameInvitePromptClosed", "PromptPhoneBook", "PhoneBookPromptClosed", "CallInviteStateChanged",
 		"OnCallInviteInvoked", "ShareSheetClosed", "ShowSelfView", "HideSelfView")})
 	c.Define("AvatarEditorService", engine.Model{Members: engine.Members{}.With(member.Inert, "PromptSetFavorite", "PromptSetFavoriteCompleted")})
 	c.Define("ExperienceNotificationService", engine.Model{Members: engine.Members{
-		"CanPromptOptInAsync": member.RemoteAnswer(false),
+		"CanPromptOptInAsync": member.AsyncAnswer(false),
 	}.With(member.Inert, "PromptOptIn", "OptInPromptClosed")})
-	c.Define("VoiceChatService", engine.Model{Members: engine.Members{"IsVoiceEnabledForUserIdAsync": member.RemoteAnswer(false)}})
+	c.Define("VoiceChatService", engine.Model{Members: engine.Members{"IsVoiceEnabledForUserIdAsync": member.AsyncAnswer(false)}})
 	c.Define("VRService", engine.Model{Members: engine.Members{
 		"VREnabled":            member.Constant(false),
 		"GetUserCFrameEnabled": member.Answer(false),

@@ -30,7 +30,7 @@ var (
 // serialize stops at the limit, since a small table can repeat a large part.
 // Unless note is nil, it is given what will not be saved.
 func serialize(w *engine.World, v vm.Value, limit int, note func(string)) (stored, error) {
-	s := serializer{Descent: core.Descent{World: w}, limit: limit, takesNotes: note != nil}
+	s := serializer{TableWalk: core.TableWalk{World: w}, limit: limit, takesNotes: note != nil}
 	twin := s.value(v)
 	if errors.Is(s.problem, errTooLarge) {
 		s.notes = []string{fmt.Sprintf("unstorable value: it is over the limit of %d bytes, so nothing is saved", limit)}
@@ -54,7 +54,7 @@ func (s stored) copy(w *engine.World) vm.Value {
 }
 
 type serializer struct {
-	core.Descent
+	core.TableWalk
 	size, limit int
 	problem     error
 	scratch     []byte

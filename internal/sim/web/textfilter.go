@@ -12,12 +12,12 @@ import (
 
 func defineTextFilter(c *engine.Catalog) {
 	const limit = "hides only the words that a scenario names"
-	filtered := member.RemoteQuery(func(c engine.Call) any { return engine.StateOf[filteredText](c.Self).text })
-	c.Define("TextService", engine.Model{Members: engine.Members{"FilterStringAsync": member.Limited(member.RemoteQuery(filterString), limit)}})
+	filtered := member.AsyncQuery(func(c engine.Call) any { return engine.StateOf[filteredText](c.Self).text })
+	c.Define("TextService", engine.Model{Members: engine.Members{"FilterStringAsync": member.Limited(member.AsyncQuery(filterString), limit)}})
 	c.Define("TextFilterResult", engine.Model{Members: engine.Members{
-		"GetChatForUserAsync": member.RemoteAnswer(""),
+		"GetChatForUserAsync": member.AsyncAnswer(""),
 	}.With(filtered, "GetNonChatStringForBroadcastAsync", "GetNonChatStringForUserAsync")})
-	c.Define("Chat", engine.Model{Members: engine.Members{}.With(member.Limited(member.RemoteQuery(func(c engine.Call) any {
+	c.Define("Chat", engine.Model{Members: engine.Members{}.With(member.Limited(member.AsyncQuery(func(c engine.Call) any {
 		member.ClassArg(c, 2, "Player")
 		return CloudOf(c.World).filter(c.Text(1))
 	}), limit), "FilterStringAsync", "FilterStringForBroadcast", "FilterStringForPlayerAsync")})

@@ -9,8 +9,8 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/schematic"
 )
 
-// Exhibit is what a scenario wants compared with the baseline of a name: a picture, or else a snapshot.
-type Exhibit struct {
+// Comparison is what a scenario wants compared with the baseline of a name: a picture, or else a snapshot.
+type Comparison struct {
 	Name    string
 	Picture schematic.Sketch
 	// Tolerance is how many of the picture's pixels may differ.
@@ -26,7 +26,7 @@ var baselineCalls = map[string]func(call) vm.Result{
 	"MatchTree":   do(matchTree),
 }
 
-func (c call) match(e Exhibit) {
+func (c call) match(e Comparison) {
 	e.Name = c.text(c.Arg(1), "the baseline's name")
 	e.Call = c.game.Server.Line(engine.LevelPrint, "", c.Stack())
 	c.check(c.Match(e))
@@ -44,7 +44,7 @@ func (c call) tolerance(options map[string]vm.Value) int {
 
 func matchScreen(c call) {
 	side := c.who(c.Arg(2)).Side
-	c.match(Exhibit{Tolerance: c.tolerance(c.options(c.Arg(3), "Tolerance")), Picture: schematic.Screen(side)})
+	c.match(Comparison{Tolerance: c.tolerance(c.options(c.Arg(3), "Tolerance")), Picture: schematic.Screen(side)})
 }
 
 func matchMap(c call) {
@@ -64,7 +64,7 @@ func matchMap(c call) {
 		c.need(paths.Kind() == vm.KindBoolean, "Paths to be true or false", paths)
 		view.NoPaths = !paths.Truthy()
 	}
-	c.match(Exhibit{Tolerance: c.tolerance(options), Picture: schematic.Map(side, view)})
+	c.match(Comparison{Tolerance: c.tolerance(options), Picture: schematic.Map(side, view)})
 }
 
 // instance takes an Instance, or its path on a side.

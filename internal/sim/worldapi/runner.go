@@ -42,8 +42,8 @@ type Script struct {
 	Runtime *tree.Instance
 	// Say gets the lines of world.Log, and Note each loss on a remote or in a store. Options.Log gets the game's.
 	Say, Note func(engine.Log)
-	// Match compares an exhibit with its baseline. Its error, which is no mismatch, is raised at the call.
-	Match func(Exhibit) error
+	// Match checks a picture or a snapshot against its baseline. Its error, which is no mismatch, is raised at the call.
+	Match func(Comparison) error
 	engine.Options
 }
 

@@ -47,7 +47,7 @@ func matchTree(c call) {
 			c.refuse("no class has a property named %q. An attribute is written %q", name, diff.AttributeMark+name)
 		}
 	}
-	c.match(Exhibit{Snapshot: lines})
+	c.match(Comparison{Snapshot: lines})
 }
 
 func isProperty(key string) bool {

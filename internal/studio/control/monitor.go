@@ -157,7 +157,7 @@ func (m *Monitor) reconsider(session *studio.Session) {
 
 func (m *Monitor) read(session *studio.Session, r *reader) {
 	info := session.Info()
-	if info.Role == studio.Server && info.Window == "" && m.bridge.Settle(m.ctx) != nil { // its edit copy may connect later
+	if info.Role == studio.Server && info.Window == "" && m.bridge.WaitForWindows(m.ctx) != nil { // its edit copy may connect later
 		return
 	}
 	window := WindowID(m.ctx, m.bridge, session)

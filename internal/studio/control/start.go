@@ -30,8 +30,8 @@ type Start struct {
 	Players int         `json:"players"`
 	// Args is what GetTestArgs returns. Studio refuses nil, so that becomes an empty table.
 	Args json.RawMessage `json:"args,omitempty"`
-	// Tied makes the plugin stop the playtest if this process disconnects.
-	Tied bool `json:"tied"`
+	// StopOnDisconnect makes the plugin stop the playtest if this process disconnects.
+	StopOnDisconnect bool `json:"tied"`
 }
 
 // Start starts a playtest, and waits up to timeout for its server and players. The state shows how far it got.

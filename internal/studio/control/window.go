@@ -46,10 +46,10 @@ type State struct {
 	Mode target.Mode
 	// Confirmed is true once the playtest has really started, and was not only requested.
 	Confirmed bool
-	// Foreign is true if another plugin or script started it.
-	Foreign bool
-	Server  *studio.Session // nil until it has connected
-	Players []string
+	// StartedByScript is true if another plugin or script started it.
+	StartedByScript bool
+	Server          *studio.Session // nil until it has connected
+	Players         []string
 	// LastResult is the value passed to EndTest in the last finished playtest that rbxls started, or nil.
 	LastResult json.RawMessage
 }
@@ -88,7 +88,7 @@ func (w Window) state(ctx context.Context) (state State, edit editState, err err
 	}
 	state.Mode = cmp.Or(edit.Mode, server.Mode, edit.Linked, target.ModeEdit)
 	state.Confirmed = state.Server != nil || edit.Linked != ""
-	state.Foreign = server.Scripted && edit.Mode == ""
+	state.StartedByScript = server.Scripted && edit.Mode == ""
 	state.Players = server.Players
 	if json.Valid([]byte(edit.LastResult)) {
 		state.LastResult = json.RawMessage(edit.LastResult)

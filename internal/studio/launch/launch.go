@@ -35,8 +35,8 @@ const (
 
 // Launcher runs at most one Studio, until Close. It is safe for concurrent use.
 type Launcher struct {
-	// Tell is called with a message for the user when Studio is being started.
-	Tell func(message string)
+	// OnProgress is called with a message for the user when Studio is being started.
+	OnProgress func(message string)
 
 	mu      sync.Mutex
 	started *process
@@ -79,7 +79,7 @@ func (l *Launcher) Window(
 		if err != nil {
 			return nil, err
 		}
-		l.Tell("No Studio is connected, so rbxls is starting one on a built place. It will be closed, unsaved, when this command ends.")
+		l.OnProgress("No Studio is connected, so rbxls is starting one on a built place. It will be closed, unsaved, when this command ends.")
 		l.started, err = start(program, root)
 		if err != nil {
 			return nil, err

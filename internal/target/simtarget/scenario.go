@@ -14,7 +14,7 @@ func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks targ
 	played, err := worldapi.Play(ctx, worldapi.Script{
 		Place: s.Place, Source: s.Source, Chunk: s.Chunk, Stubs: s.Stubs, Timeout: s.Timeout, Runtime: plugin.LiveRuntime(),
 		Say: game.forward(callbacks.Say), Note: game.forward(callbacks.Note),
-		Match:   func(e worldapi.Exhibit) error { return callbacks.Match(comparisonOf(e)) },
+		Match:   func(e worldapi.Comparison) error { return callbacks.Match(comparisonOf(e)) },
 		Options: engineOptions(s.Engine, game, callbacks.Console),
 	})
 	outcome := target.Outcome{
@@ -34,7 +34,7 @@ func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks targ
 	return outcome, err
 }
 
-func comparisonOf(e worldapi.Exhibit) target.Comparison {
+func comparisonOf(e worldapi.Comparison) target.Comparison {
 	comparison := target.Comparison{Name: e.Name, Tolerance: e.Tolerance, Snapshot: e.Snapshot, Call: logOf(e.Call)}
 	if e.Picture != nil {
 		comparison.Picture = drawingOf(e.Picture)

@@ -60,7 +60,7 @@ func withTimeout[T any](ctx context.Context, limit time.Duration, call func(cont
 func (s *Session) ask(ctx context.Context, call func(context.Context) (control.State, error)) (target.SessionState, error) {
 	seen, err := withTimeout(ctx, s.target.changeTimeout()+replyTimeout, call)
 	state := target.SessionState{
-		Mode: seen.Mode, Changed: seen.Confirmed, Players: seen.Players, LastResult: seen.LastResult, StartedByScript: seen.Foreign,
+		Mode: seen.Mode, Changed: seen.Confirmed, Players: seen.Players, LastResult: seen.LastResult, StartedByScript: seen.StartedByScript,
 	}
 	switch {
 	case err != nil || seen.Mode == target.ModeEdit:
@@ -133,7 +133,7 @@ func (s *Session) start(ctx context.Context, start control.Start) (target.Sessio
 	case state.Mode != target.ModeEdit:
 		return state, target.ErrRunning
 	}
-	start.Tied = s.tied
+	start.StopOnDisconnect = s.tied
 	state, err = s.ask(ctx, func(ctx context.Context) (control.State, error) {
 		return s.window.Start(ctx, start, s.target.changeTimeout())
 	})

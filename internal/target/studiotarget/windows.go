@@ -105,7 +105,7 @@ func (w *Windows) Find(ctx context.Context, id string) (*Session, error) {
 	if session := w.named(ctx, id); session != nil {
 		return session, nil
 	}
-	if err := w.Bridge.Settle(ctx); err != nil {
+	if err := w.Bridge.WaitForWindows(ctx); err != nil {
 		return nil, err
 	}
 	if session := w.named(ctx, id); session != nil {

@@ -30,8 +30,8 @@ func (w *World) Fail(format string, args ...any) {
 	w.VM.Running().Raise(w.VM.NewString(fmt.Sprintf(format, args...)))
 }
 
-// admit lets a script use a member as far as its fidelity allows.
-func (w *World) admit(m *member) {
+// checkSupported lets a script use a member as far as its fidelity allows.
+func (w *World) checkSupported(m *member) {
 	if m.Fidelity == Modelled {
 		return
 	}
