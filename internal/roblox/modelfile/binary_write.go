@@ -32,9 +32,8 @@ func encodeBinary(d *document) ([]byte, error) {
 	}
 	classes := slices.Sorted(maps.Keys(members))
 
-	// The sources are most of a game, and go in one chunk. Room that stays unused costs no memory.
-	room := sourceBytes + sourceBytes/8
-	w := &binaryWriter{document: d, chunkWriter: chunkWriter{file: make([]byte, 0, room), scratch: make([]byte, 0, room)}}
+	// Code compresses to less than half, and room that stays unused costs no memory.
+	w := &binaryWriter{document: d, chunkWriter: chunkWriter{file: make([]byte, 0, sourceBytes/2)}}
 	columns := make([][]*column, len(classes))
 	for id, class := range classes {
 		var err error

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 
@@ -114,7 +113,7 @@ func (c chunk) content(scratch *[]byte) ([]byte, error) {
 // A chunkWriter appends chunks to a file. It compresses with LZ4, which older tools expect.
 type chunkWriter struct {
 	file    []byte
-	lz4     lz4.Compressor
+	lz4     lz4Block
 	shared  sharedStrings
 	scratch []byte
 }
@@ -131,14 +130,21 @@ func (w *chunkWriter) add(name string, write func(*stream)) {
 	start := len(w.file)
 	w.file = append(w.file, make([]byte, chunkHeaderSize)...)
 	s := &stream{data: w.scratch[:0], writing: true, shared: &w.shared}
+	size := 0
+	s.spill = func(data []byte) []byte {
+		size += len(data)
+		w.file, data = w.lz4.add(w.file, data)
+		return data
+	}
 	write(s)
-	w.file = slices.Grow(w.file, lz4.CompressBlockBound(len(s.data)))
-	n, _ := w.lz4.CompressBlock(s.data, w.file[len(w.file):cap(w.file)]) // it cannot fail with this much room
-	w.file = w.file[:len(w.file)+n]
+	if len(s.data) > 0 {
+		s.data = s.spill(s.data)
+	}
+	w.file = w.lz4.finish(w.file)
 	w.scratch = s.data
 	copy(w.file[start:], name)
 	binary.LittleEndian.PutUint32(w.file[start+4:], uint32(len(w.file)-start-chunkHeaderSize))
-	binary.LittleEndian.PutUint32(w.file[start+8:], uint32(len(s.data)))
+	binary.LittleEndian.PutUint32(w.file[start+8:], uint32(size))
 }
 
 // end returns the file, closed by the one chunk that is never compressed.

@@ -18,6 +18,8 @@ type stream struct {
 	writing bool
 	err     error
 	shared  *sharedStrings
+	// spill, if set, takes what has been written once that is long, and returns an empty buffer.
+	spill func([]byte) []byte
 }
 
 var errShort = errors.New("it ends too soon")
@@ -95,8 +97,11 @@ func (s *stream) string(v *string) {
 	n := s.count(len(*v), 1)
 	if !s.writing {
 		*v = string(s.next(n))
-	} else {
-		s.data = append(s.data, *v...)
+		return
+	}
+	s.data = append(s.data, *v...)
+	if len(s.data) >= partSize && s.spill != nil {
+		s.data = s.spill(s.data)
 	}
 }
 
