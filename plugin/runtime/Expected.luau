@@ -12,6 +12,11 @@ function Expected.new(inherited: Expected?): Expected
 	}
 end
 
+-- Most tests expect nothing, and their results are quicker to send without it.
+function Expected.unlessEmpty(expected: Expected?): Expected?
+	return if expected and #expected.errors + #expected.warnings > 0 then expected else nil
+end
+
 -- Returns the globals that add to the running test's.
 function Expected.globals(current: () -> Expected?): { [string]: (text: string) -> () }
 	local globals = {}

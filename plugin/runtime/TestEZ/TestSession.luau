@@ -68,7 +68,7 @@ end
 
 -- Reports a case, and counts its failures against the open node.
 function TestSession.record(self: Session, site: Site.Site, failures: { Failure }, expected: Expected.Expected?)
-	self:send({ kind = "case", site = site, failures = failures, expected = expected })
+	self:send({ kind = "case", site = site, failures = failures, expected = Expected.unlessEmpty(expected) })
 	if #failures == 0 then
 		return
 	end
