@@ -9,6 +9,7 @@ import (
 func TestJestFromALens(t *testing.T) {
 	const tests = "src/__tests__/Math.luau"
 	files := testenv.Jest(t)
+	t.Setenv("CI", "") // where it is set, the focus also fails the run
 	files["default.project.json"] = `{"name": "Game", "tree": {"$className": "DataModel",
 		"ReplicatedStorage": {"DevPackages": {"$path": "DevPackages"}, "Game": {"$path": "src"}}}}`
 	files["rbxls.toml"], files["src/jest.config.luau"], files[module] = `timeout = "1m"`, "return {}", mathModule

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -49,6 +50,10 @@ func TestClosingTheTerminalEndsTheStream(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no SIGHUP")
 	}
+	// Under nohup, rbxls would inherit the signal as ignored, unless this process handles it.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	g := newGame(t, map[string]string{"src/A.spec.luau": "return function() it('ends', function() end) it('spins', function() while true do end end) end"})
 	command := exec.CommandContext(t.Context(), testenv.Binary(t), "test", "--json", "--timeout", "1m", "--junit", "junit.xml")
 	command.Dir = g.dir
