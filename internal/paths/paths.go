@@ -42,7 +42,8 @@ func follow(path string, linksLeft *int) string {
 // Within reports whether path is dir or lies under it. It follows no links.
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	// Not filepath.IsLocal, which on Windows also refuses names such as NUL.
+	return err == nil && !strings.HasPrefix(filepath.ToSlash(relative)+"/", "../")
 }
 
 // Same reports whether two absolute paths lead to one file, by any link or letter case.

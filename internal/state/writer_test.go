@@ -114,6 +114,9 @@ func TestRefusals(t *testing.T) {
 		if file == "src/DEEP/x.luau" && runtime.GOOS != "linux" {
 			continue // where the disk ignores case, that is the folder itself
 		}
+		if file == `src/..\x.luau` && runtime.GOOS == "windows" {
+			want = "outside" // there the backslash is a separator
+		}
 		if err := w.WriteText(file, "new"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
