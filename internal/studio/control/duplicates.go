@@ -25,6 +25,8 @@ func keyOf(line Line) lineKey { return lineKey{line.Level, line.Text, line.Stack
 type deduplicator struct {
 	// editProbe and serverProbe hold the probe as each copy saw it, until both have.
 	editProbe, serverProbe *Line
+	// editProbeAt is the time of the latest probe in the editor's log.
+	editProbeAt float64
 	// early holds the errors that the editor saw before the probe. serverEarly counts those that the server saw too.
 	early       []Line
 	serverEarly map[lineKey]int
@@ -35,8 +37,13 @@ type deduplicator struct {
 
 // filter takes a line, and returns the lines to pass on. playing is true if the window has a playtest.
 func (r *deduplicator) filter(line Line, playing bool) []Line {
+	// Reading may have begun just after a probe, and before its playtest is known.
+	if !line.Probe && line.ProbeAt > r.editProbeAt {
+		r.filter(Line{Probe: true, At: line.ProbeAt}, playing)
+	}
 	switch {
 	case line.Probe && line.Test == "":
+		r.editProbeAt = line.At
 		r.editProbe = &line
 		return r.missedErrors()
 	case line.Probe:

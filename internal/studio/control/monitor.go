@@ -29,6 +29,8 @@ type Line struct {
 	Early  bool // the editor saw it just before a probe
 	Shared bool // the editor's log is known to repeat its playtests' lines
 	Own    bool // the plugin printed it in the editor
+	// ProbeAt is when the editor last saw a probe before this line, or 0.
+	ProbeAt float64
 }
 
 // Observer holds a Monitor's callbacks. They are called one at a time, and must not wait for the monitor.

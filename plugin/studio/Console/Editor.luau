@@ -42,6 +42,7 @@ local Editor = { print = tracked(print), warn = tracked(warn), format = format }
 
 function Editor.start()
 	local held: { History.Line } = {}
+	local probeAt: number? = nil
 
 	local function release(early: boolean?)
 		local lines = held
@@ -73,7 +74,9 @@ function Editor.start()
 	History.release = release
 	History.take = function(line: History.Line)
 		line.shared = History.seenProbes[Probes.SERVER]
+		line.probeAt = probeAt
 		if line.probe then
+			probeAt = line.at
 			release(true)
 			History.add(line)
 		elseif takePrinted(line) then

@@ -28,6 +28,7 @@ export type Line = {
 	early: boolean?,
 	shared: boolean?,
 	own: boolean?,
+	probeAt: number?,
 }
 
 type LineBuffer = {
