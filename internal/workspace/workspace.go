@@ -154,10 +154,7 @@ func readText(path string, overlays map[string]string) (string, error) {
 		return "", errors.New(trust.Private(path).Message)
 	}
 	text, err := textfile.Read(path)
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return text, err
+	return text, diag.Cause(err)
 }
 
 // WithoutBuffers returns the same project, as its files were saved.

@@ -207,7 +207,7 @@ func (t *testRun) runnersThatAnswered(ofJest bool) string {
 
 // ownPackageFolder returns the folder around a file that is named as Wally's are, if nothing else marks the file as a package's.
 func ownPackageFolder(file string, dependencies []string) (folder string) {
-	if locate.IsDependency(file, dependencies) && slices.ContainsFunc(dependencies, func(d string) bool { return Path{File: d}.holds(file) }) {
+	if slices.ContainsFunc(dependencies, func(d string) bool { return Path{File: d}.holds(file) }) {
 		return ""
 	}
 	names := strings.Split(file, "/")
