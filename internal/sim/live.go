@@ -69,18 +69,23 @@ func (c Code) run(side *engine.Side, goOn func() error) (reply string, err error
 	return reply, err
 }
 
-// Eval runs code on the server, or on a player's client if one is named.
+// Eval runs code on the first server, or on a player's client if one is named.
 func (p *Playtest) Eval(ctx context.Context, code Code, player string) (reply string, err error) {
-	if p.outOfMemory {
-		return "", errors.New("the playtest has ended, since its scripts ran out of memory")
-	}
 	side := p.Game.Server
 	if player != "" {
-		client := p.Game.ClientNamed(player)
+		client := p.Experience.ClientNamed(player)
 		if client == nil {
 			return "", fmt.Errorf("no player named %s is in the game", player)
 		}
 		side = client.Side
+	}
+	return p.EvalOn(ctx, code, side)
+}
+
+// EvalOn runs code on any server or client of the game.
+func (p *Playtest) EvalOn(ctx context.Context, code Code, side *engine.Side) (reply string, err error) {
+	if p.outOfMemory {
+		return "", errors.New("the playtest has ended, since its scripts ran out of memory")
 	}
 	p.console.runtime = RuntimeModule(side, code.Runtime, code.Main[0]).FullName() + "."
 	var failure error
@@ -88,8 +93,10 @@ func (p *Playtest) Eval(ctx context.Context, code Code, player string) (reply st
 		reply, failure = code.run(side, func() error {
 			p.endFrame()
 			switch {
+			case side.Closed() && side.Role == engine.Server:
+				return errors.New("the server closed while the code was running")
 			case side.Closed():
-				return fmt.Errorf("%s left the game while the code was running", player)
+				return fmt.Errorf("%s left the game while the code was running", side.Player)
 			case p.test.Ended:
 				return errors.New("the playtest ended before the code had returned")
 			}

@@ -30,6 +30,8 @@ type PlayOptions struct {
 
 // Playtest is a game whose scripts run, and whose time passes only during its methods.
 type Playtest struct {
+	Experience *Experience
+	// Game is the first server.
 	Game *Game
 
 	timeout  time.Duration
@@ -57,10 +59,13 @@ func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
 	w, console := NewWorldWithConsole(options.Options)
 	w.AddRecorder(schematic.RecordTrail)
 	p := &Playtest{timeout: options.Timeout, console: console}
-	p.Game = NewGame(w, options.Place)
-	p.Game.Network.OnNote = console.log
+	p.Experience = NewExperience(w, options.Place)
+	p.Game = p.Experience.First
 	p.test = &players.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}
-	players.BeginStudioTest(p.Game.Server, p.test)
+	p.Experience.EachServer(func(g *Game) {
+		g.Network.OnNote = console.log
+		players.BeginStudioTest(g.Server, p.test)
+	})
 
 	if options.SetUp != nil {
 		if err := p.setUp(ctx, *options.SetUp); err != nil {
@@ -127,7 +132,7 @@ func (p *Playtest) AddPlayers(ctx context.Context, count int) error {
 func (p *Playtest) join(count int) error {
 	for range count {
 		p.joined++
-		if _, err := p.Game.AddPlayer(Identity{Name: fmt.Sprintf("Player%d", p.joined)}); err != nil {
+		if _, err := p.Experience.AddPlayer(Identity{Name: fmt.Sprintf("Player%d", p.joined)}); err != nil {
 			return err
 		}
 		p.endFrame()
@@ -158,7 +163,7 @@ func (p *Playtest) setUp(ctx context.Context, job Job) error {
 	return errors.Join(err, failure)
 }
 
-// Stop lets what is on its way arrive, reports what scripts still wait for, and shuts the server down.
+// Stop lets what is on its way arrive, reports what scripts still wait for, and shuts the servers down.
 func (p *Playtest) Stop(ctx context.Context) error {
 	w, grace := p.Game.World, engine.TicksOf(GraceSeconds)
 	if w.Halted() {
@@ -172,7 +177,9 @@ func (p *Playtest) Stop(ctx context.Context) error {
 		p.console.Quiet = true
 		stopped := w.Now()
 		isRunning := func() bool { return goOn() && !p.test.Ended && !w.Halted() }
-		p.Game.runWorkDue(0, stopped+grace, isRunning)
+		for end := stopped + grace; w.Now() < end && isRunning() && w.HasWorkDue(0, end); {
+			w.AdvanceBefore(end)
+		}
 		// A wait that is open now either ends, or lasts until Roblox warns of it.
 		for end := stopped + engine.TicksOf(waitSeconds); w.Now() < end && p.hasUnwarnedWait(stopped) && isRunning(); {
 			w.AdvanceBefore(end)
@@ -188,14 +195,22 @@ func (p *Playtest) Stop(ctx context.Context) error {
 			}
 		}
 		reportWaits()
-		p.Game.shutDown(grace, goOn, reportWaits)
+		p.Experience.ended = true
+		for _, g := range p.Experience.Servers() {
+			g.beginShutdown(grace, reportWaits)
+		}
+		for len(p.Experience.Servers()) > 0 && !w.Halted() && goOn() {
+			w.AdvanceBefore(w.Now() + grace)
+		}
 	})
 }
 
 // waitSeconds is a little more than a WaitForChild lasts before Roblox warns of it.
 const waitSeconds = 5.5
 
-func waitKey(line engine.Log) string { return line.Player + line.Message + line.Frames.Key() }
+func waitKey(line engine.Log) string {
+	return line.Place + line.Player + line.Message + line.Frames.Key()
+}
 
 // hasUnwarnedWait reports whether a wait that began by this time, and is not allowed, has yet to get its warning.
 func (p *Playtest) hasUnwarnedWait(by engine.Ticks) bool {

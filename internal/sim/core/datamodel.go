@@ -29,7 +29,7 @@ func defineDataModel(c *engine.Catalog) {
 		"PlaceVersion":         member.Constant(0),
 		"PrivateServerOwnerId": member.Constant(0),
 		"VIPServerOwnerId":     member.Constant(0),
-	}.With(member.Constant(""), "PrivateServerId", "VIPServerId")})
+	}.With(member.Computed(func(i *engine.Instance) any { return i.Side().PrivateServerID }), "PrivateServerId", "VIPServerId")})
 	c.Define("ServerScriptService", engine.Model{ServerOnly: true})
 	c.Define("ServerStorage", engine.Model{ServerOnly: true})
 }

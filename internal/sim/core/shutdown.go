@@ -22,8 +22,14 @@ func (callbacks *closeCallbacks) Trace(m *vm.Marker) {
 	}
 }
 
+// closingBegan is a state that a DataModel has from the start of its shutdown.
+type closingBegan struct{}
+
 func bindToClose(c engine.Call) {
 	member.OnlyOnServer(c, "BindToClose can only be called on the server.")
+	if engine.FindState[closingBegan](c.Self) != nil {
+		c.World.Fail("BindToClose failed because the model is already being closed.")
+	}
 	callbacks := engine.StateOf[closeCallbacks](c.Self)
 	*callbacks = append(*callbacks, c.Callback(1))
 }
@@ -37,6 +43,7 @@ type Closing struct {
 // BeginClosing starts what scripts gave to BindToClose.
 func BeginClosing(server *engine.Side) *Closing {
 	closing := &Closing{world: server.World}
+	engine.StateOf[closingBegan](server.Game)
 	callbacks := engine.StateOf[closeCallbacks](server.Game)
 	reason := server.World.ToLuau(member.EnumItem("CloseReason", "DeveloperShutdown"))
 	for _, callback := range *callbacks {

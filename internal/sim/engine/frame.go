@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // Phase is a part of a frame. Each ends in a resumption point.
 type Phase uint8
 
@@ -38,6 +40,17 @@ func (w *World) Step(length Ticks) {
 			}
 		}
 	}
+	w.endFrame()
+}
+
+// AfterFrame calls check after each frame that runs, until it is done. It makes no frame run.
+func (w *World) AfterFrame(check func() (done bool)) { w.afterFrame = append(w.afterFrame, check) }
+
+func (w *World) endFrame() {
+	checks := w.afterFrame
+	w.afterFrame = nil
+	checks = slices.DeleteFunc(checks, func(check func() bool) bool { return check() })
+	w.afterFrame = append(checks, w.afterFrame...)
 }
 
 // Advance runs the next frame in which something happens, passing over the

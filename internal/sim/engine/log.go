@@ -41,6 +41,9 @@ type Log struct {
 	Frames  callstack.Stack
 	Scripts callstack.Scripts
 	Kind    Kind
+	// Server is a ServerNumber, and Place the name of that server's place. Both are zero until the game has had a second server.
+	Server int
+	Place  string
 }
 
 // maxPrintFrames keeps a print from deep in a recursion cheap.
@@ -116,6 +119,10 @@ func (s *Side) write(kind Kind, level Level, message string, stack []vm.Frame) {
 // Line returns a console line of this side, at this time.
 func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
 	line := Log{Level: level, Side: s.Role, Player: s.Player, Time: s.World.now.Seconds(), Message: message, Frames: Frames(stack)}
+	if s.World.SeveralServers {
+		line.Server = s.ServerNumber
+		line.Place = s.Place.Name
+	}
 	if level == LevelError || level == LevelWarn {
 		line.Message = s.World.Explain(message)
 		line.Scripts = s.World.ScriptsIn(message)

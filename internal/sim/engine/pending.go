@@ -26,27 +26,25 @@ func (w *World) HasWorkDue(since Moment, end Ticks) bool {
 			return true
 		}
 	}
-	return len(w.heartbeatWaits(since)) > 0
+	return slices.ContainsFunc(w.sides, func(side *Side) bool { return len(side.heartbeatWaits(since)) > 0 })
 }
 
-// EndHeartbeatWaits resumes the threads that began to wait for Heartbeat after a moment, with no frame.
-func (w *World) EndHeartbeatWaits(since Moment) {
-	for _, c := range w.heartbeatWaits(since) {
+// EndHeartbeatWaits resumes the threads that began to wait for the side's Heartbeat after a moment, with no frame.
+func (s *Side) EndHeartbeatWaits(since Moment) {
+	for _, c := range s.heartbeatWaits(since) {
 		c.invoke([]vm.Value{vm.Number(Frame.Seconds())})
 	}
-	w.Drain()
+	s.World.Drain()
 }
 
-func (w *World) heartbeatWaits(since Moment) (waits []*Connection) {
-	for _, side := range w.sides {
-		for _, task := range side.frameTasks[Heartbeat].list {
-			if task.Signal == nil {
-				continue
-			}
-			for c := task.Signal.first; c != nil; c = c.next {
-				if c.waiter.serial > uint64(since) && !c.isStale() {
-					waits = append(waits, c)
-				}
+func (s *Side) heartbeatWaits(since Moment) (waits []*Connection) {
+	for _, task := range s.frameTasks[Heartbeat].list {
+		if task.Signal == nil {
+			continue
+		}
+		for c := task.Signal.first; c != nil; c = c.next {
+			if c.waiter.serial > uint64(since) && !c.isStale() {
+				waits = append(waits, c)
 			}
 		}
 	}

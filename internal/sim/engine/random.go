@@ -34,9 +34,12 @@ func mathRandom(t *vm.Thread) *lib.Generator {
 	return s.mathRandom
 }
 
-// JobID returns the JobId of the side's server. It is empty in Studio.
+// JobID returns the JobId of the side's server. It is empty in Studio, which has one server of
+// one place. A server that has seen it empty keeps it so, since a game may have stored it.
 func (s *Side) JobID() string {
-	if !s.World.Options.Published {
+	w := s.World
+	if !w.Options.Published && (s.Server.hadNoJobID || !w.SeveralServers && len(w.Options.Places) == 0) {
+		s.Server.hadNoJobID = true
 		return ""
 	}
 	return NewGUID(s.Server.newStream("JobId"))

@@ -19,7 +19,7 @@ type Record struct {
 	Cause RecordID
 	Time  Ticks
 	Side  *Side
-	// Event is a RemoteSent, a RemoteReceived, a StoreCall or a Walked.
+	// Event is a StoreCall, or one of the types below or in records_servers.go.
 	Event any
 }
 

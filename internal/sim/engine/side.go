@@ -43,8 +43,16 @@ type SideID struct {
 	JoinNumber int
 }
 
-// Place says which of Roblox's places a side runs. Zero IDs are a place that is not published.
-type Place struct{ ID, GameID int64 }
+// MainPlace is the name of the place that the project itself builds.
+const MainPlace = "main"
+
+// Place is one of the game's places. Zero IDs are a place that is not published.
+type Place struct {
+	Name       string
+	ID, GameID int64
+	// Load returns the DataModel of one of Options.Places. Its error is ready to show to the user.
+	Load func() (*tree.Instance, error)
+}
 
 // Side is one DataModel, with its own modules, globals, clock and random numbers.
 type Side struct {
@@ -54,7 +62,9 @@ type Side struct {
 	Server *Side
 	// Place is shared by a server and its clients.
 	Place *Place
-	Game  *Instance
+	// PrivateServerID is empty unless the side is a reserved server.
+	PrivateServerID string
+	Game            *Instance
 	// Live is set when the side is set up, so scripts that arrive from now on start.
 	Live bool
 	// OnLog and OnError are for the services that pass the console on to scripts.
@@ -71,6 +81,9 @@ type Side struct {
 	mathRandom *lib.Generator
 	states     []any
 	closed     bool
+	crashed    bool
+	// hadNoJobID is set once a script has seen the empty JobId of Studio.
+	hadNoJobID bool
 	era        int // counts the calls of StopScripts
 	receiving  *Context
 	signals    SignalBehavior
@@ -82,14 +95,20 @@ type Side struct {
 
 // NewSide builds a server, or a side that has no server, from a DataModel. It starts no script.
 func (w *World) NewSide(role Role, place *tree.Instance) *Side {
+	return w.NewSideOf(role, Place{Name: MainPlace, ID: w.Options.PlaceID}, place)
+}
+
+// NewSideOf is NewSide for any of the game's places.
+func (w *World) NewSideOf(role Role, place Place, game *tree.Instance) *Side {
 	w.serverCount++
+	place.GameID = w.Options.GameID
 	s := &Side{
 		SideID: SideID{Role: role, ServerNumber: w.serverCount},
-		Place:  &Place{ID: w.Options.PlaceID, GameID: w.Options.GameID},
+		Place:  &place,
 		joins:  map[string]int{},
 	}
 	s.Server = s
-	return w.open(s, place)
+	return w.open(s, game)
 }
 
 // NewClient builds a player's client of this server from a DataModel. It starts no script.
@@ -153,6 +172,15 @@ func (s *Side) StopScripts() {
 	s.era++
 	s.Live = false
 }
+
+// Crash is StopScripts, and also stops the host's own threads that are inside one of the side's modules.
+func (s *Side) Crash() {
+	s.StopScripts()
+	s.crashed = true
+}
+
+// Stopped reports whether the side has closed, or its scripts were stopped.
+func (s *Side) Stopped() bool { return s.closed || s.era > 0 }
 
 // Closed reports whether Close was called.
 func (s *Side) Closed() bool { return s.closed }

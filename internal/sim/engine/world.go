@@ -28,8 +28,10 @@ type Options struct {
 	Strict bool
 	// Allow lists the members that may be inert though Strict is set, or unsupported where the game catches the error.
 	Allow allow.List
-	// GameID and PlaceID are those of each server's Place, until the host gives it another.
+	// GameID is that of every place, and PlaceID that of the main one.
 	GameID, PlaceID int64
+	// Places are the game's other places.
+	Places []Place
 	// RealTime makes the clocks that scripts read the machine's own. The host must then step at that pace.
 	RealTime bool
 	// Published makes RunService:IsStudio() false. It may change while the world runs.
@@ -64,6 +66,8 @@ type World struct {
 	OnUnsupported func(Log)
 	// OnScriptStart, if set, is called with each Script or LocalScript that starts.
 	OnScriptStart func(*Instance)
+	// SeveralServers is set once the game has had a second server. Each line then names its own.
+	SeveralServers bool
 
 	catalog  *Catalog
 	classes  map[string]*class
@@ -76,6 +80,7 @@ type World struct {
 	serverCount int
 	// endlessWaits has each WaitForChild with no timeout that may still be waiting.
 	endlessWaits []*childWait
+	afterFrame   []func() (done bool)
 
 	instanceType, signalType, connectionType *vm.UserType
 
@@ -102,6 +107,7 @@ func New(catalog *Catalog, options Options) *World {
 		w.began = time.Now()
 	}
 	w.Decider = &w.Conditions
+	w.Conditions.Teleport.Delay = DefaultTeleportDelay
 	w.usage = options.Probe.addWorld()
 	w.scheduler.init()
 	w.instanceType = w.newInstanceType()

@@ -31,9 +31,29 @@ type loading struct{ inProgress bool }
 // Join connects a player to a server, which was opened on this place. The client
 // has loaded when it returns, and if runsScripts its scripts have started.
 func Join(server *network.Server, place *tree.Instance, who Identity, runsScripts bool) *network.Client {
-	w, service := server.Side.World, server.Side.Service("Players")
-	player := newPlayer(server.Side, who)
-	client := server.Connect(server.Side.NewClient(who.Name, emptyPlace(place)), player)
+	return JoinWith(server, place, who, runsScripts, nil)
+}
+
+// JoinWith is Join for a player who may come by teleport. Then arrive gives the new client what the player brings.
+func JoinWith(server *network.Server, place *tree.Instance, who Identity, runsScripts bool, arrive func(*network.Client)) (client *network.Client) {
+	joined := engine.Emit(server.Side, engine.PlayerJoined{User: who.User(), Teleported: arrive != nil})
+	server.Side.World.CausedBy(joined, func() {
+		client = server.Connect(server.Side.NewClient(who.Name, emptyPlace(place)), newPlayer(server.Side, who))
+		*engine.SideState[Identity](client.Side) = who
+		for _, setUp := range who.SetUp {
+			setUp(client)
+		}
+		if arrive != nil {
+			arrive(client)
+		}
+		enter(client, runsScripts)
+	})
+	return client
+}
+
+func enter(client *network.Client, runsScripts bool) {
+	player := client.Player
+	w, service := player.World(), player.Side().Service("Players")
 	player.SetParent(service)
 	fireOnOtherClients(player, "PlayerAdded")
 	service.Fire("PlayerAdded", player.Value())
@@ -47,7 +67,6 @@ func Join(server *network.Server, place *tree.Instance, who Identity, runsScript
 		w.PlayerJoined(player)
 		w.Drain()
 	}
-	return client
 }
 
 // emptyPlace is what a client is made from: the services with their settings, and its own camera.

@@ -1,6 +1,8 @@
 package players
 
 import (
+	"cmp"
+
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
@@ -8,36 +10,64 @@ import (
 )
 
 // departure is the state of a server's Player that is on its way out.
-type departure struct{ kicked, begun bool }
+type departure struct {
+	// eviction is set from the moment that the player is kicked or banned.
+	eviction engine.LeaveReason
+	begun    bool
+}
 
-// Leave takes a player out of the game. What the client has sent still reaches the
-// server, unless the player was kicked. Other clients see it in the next frame.
-func Leave(client *network.Client) {
-	player, w := client.Player, client.Side.World
-	state := engine.StateOf[departure](player)
+// exitReasons has the item of Enum.PlayerExitReason for each reason that has its own.
+var exitReasons = map[engine.LeaveReason]string{engine.Kicked: "CreatorKick", engine.Banned: "PlatformKick"}
+
+// Leave takes a player out of the game, as when they quit.
+func Leave(client *network.Client) { LeaveBecause(client, engine.Quit) }
+
+// LeaveBecause takes a player off the server, unless they have left. Other clients see it in the next frame.
+func LeaveBecause(client *network.Client, reason engine.LeaveReason) {
+	state := engine.StateOf[departure](client.Player)
 	if state.begun {
 		return
 	}
 	state.begun = true
-	reason := w.ToLuau(member.EnumItem("PlayerExitReason", "Unknown"))
-	if state.kicked {
-		reason = w.ToLuau(member.EnumItem("PlayerExitReason", "CreatorKick"))
-	} else {
+	if reason != engine.ServerCrashed {
+		reason = cmp.Or(state.eviction, reason)
+	}
+	// What the client has sent still reaches the server, unless it is cut off.
+	if state.eviction == "" && reason != engine.ServerCrashed {
 		client.Flush()
 	}
+	left := engine.Emit(client.Server.Side, engine.PlayerLeft{User: IdentityOf(client).User(), Reason: reason})
+	client.Side.World.CausedBy(left, func() {
+		if reason != engine.ServerCrashed {
+			fireRemoving(client, cmp.Or(exitReasons[reason], "Unknown"))
+		}
+		remove(client)
+	})
+}
 
-	server := player.Side()
-	server.Service("Players").Fire("PlayerRemoving", player.Value(), reason)
+// IsLeaving reports whether a player has left, or was kicked and is about to.
+func IsLeaving(client *network.Client) bool {
+	return *engine.StateOf[departure](client.Player) != departure{}
+}
+
+func fireRemoving(client *network.Client, exitReason string) {
+	player, w := client.Player, client.Side.World
+	reason := w.ToLuau(member.EnumItem("PlayerExitReason", exitReason))
+	player.Side().Service("Players").Fire("PlayerRemoving", player.Value(), reason)
 	if local := client.LocalPlayer(); local != nil {
 		client.Side.Service("Players").Fire("PlayerRemoving", local.Value(), reason)
 	}
 	w.Drain()
 	fireOnOtherClients(player, "PlayerRemoving", reason)
+}
+
+func remove(client *network.Client) {
+	player, w := client.Player, client.Side.World
 	w.PlayerLeaving(player)
 	w.Drain()
 
 	client.Disconnect()
-	if DestroysLeavers(server) {
+	if DestroysLeavers(player.Side()) {
 		player.Discard()
 	} else if !player.Locked() {
 		player.SetParent(nil)
@@ -72,8 +102,15 @@ func kick(c engine.Call) {
 		c.World.Fail("Cannot kick a non-local Player from a LocalScript")
 	case network.ServerOf(side) == nil:
 		c.World.NoteInert("Player.Kick")
-	case client != nil && !engine.StateOf[departure](client.Player).kicked:
-		engine.StateOf[departure](client.Player).kicked = true
+	case client != nil:
+		Evict(client, engine.Kicked, message)
+	}
+}
+
+// Evict shows a player a message, and makes them leave in the next frame.
+func Evict(client *network.Client, reason engine.LeaveReason, message string) {
+	if !IsLeaving(client) {
+		engine.StateOf[departure](client.Player).eviction = reason
 		client.Side.Log(engine.LevelWarn, message)
 		leaveSoon(client)
 	}

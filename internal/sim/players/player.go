@@ -5,6 +5,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 // FirstUserID is the id of the first player to join.
@@ -60,7 +61,15 @@ type Identity struct {
 	// DisplayName is Name unless it is given.
 	DisplayName string
 	UserID      int64
+	// SetUp prepares each client that the player gets, before PlayerAdded and before it has loaded.
+	SetUp []func(*network.Client)
 }
+
+// IdentityOf returns who a client's player joined as.
+func IdentityOf(client *network.Client) Identity { return *engine.SideState[Identity](client.Side) }
+
+// User returns the player as records name it.
+func (who Identity) User() engine.User { return engine.User{Name: who.Name, UserID: who.UserID} }
 
 // inheritedSettings pairs a new player's properties with those of StarterPlayer that they come from.
 var inheritedSettings = [][2]string{

@@ -114,7 +114,7 @@ local function addClientCalls(client: any)
 	return client
 end
 
-local world: any = { Server = addSideCalls({}) }
+local world: any = {}
 for name, native in natives do
 	if string.find(name, "^%u") then
 		define(world, name, native)
@@ -193,6 +193,10 @@ for _, name in { "Purchase", "ResendReceipt", "AnswerPurchasePrompt" } do
 		local _, granted = natives.receipt(id)
 		return Enum.ProductPurchaseDecision[if granted then "PurchaseGranted" else "NotProcessedYet"], id
 	end)
+end
+
+for _, extend in natives.extensions() do
+	extend(world, natives, define, addSideCalls)
 end
 
 if stubs then

@@ -74,28 +74,65 @@ func (c call) options(v vm.Value, names ...string) map[string]vm.Value {
 	return fields
 }
 
-// who returns the client of a player in the game, given as a Player, a name, an id or a client.
-func (c call) who(v vm.Value) *network.Client {
-	var found *network.Client
-	if name, ok := v.AsString(); ok {
-		found = c.game.ClientNamed(name)
-	} else if v.Kind() == vm.KindNumber {
-		found = c.game.ClientWithID(c.whole(v, "a UserId"))
-	} else if view := viewOf(v); view != nil {
-		found = view.client
-	} else {
-		player := engine.InstanceOf(v)
-		c.need(player != nil && player.IsA("Player"), "a Player, a name or a UserId", v)
-		found = c.game.ClientOf(player)
+// times reads how often a fault happens.
+func (c call) times(options map[string]vm.Value) int {
+	times, given := options["times"]
+	if !given {
+		return 1
 	}
-	if found == nil || !found.Connected() {
+	count, ok := times.AsNumber()
+	c.need(ok && count >= 1, "times to be 1 or more", times)
+	return int(min(count, 1<<30))
+}
+
+// flag reads an option that is false unless it is given.
+func (c call) flag(options map[string]vm.Value, name string) bool {
+	v, given := options[name]
+	c.need(!given || v.Kind() == vm.KindBoolean, name+" to be true or false", v)
+	return v.Truthy()
+}
+
+// clientOf is who, but returns nil for a player who is not in the game.
+func (c call) clientOf(v vm.Value) *network.Client {
+	if name, ok := v.AsString(); ok {
+		return c.experience.ClientNamed(name)
+	}
+	if v.Kind() == vm.KindNumber {
+		return c.experience.ClientWithID(c.whole(v, "a UserId"))
+	}
+	if view := viewOf(v); view != nil {
+		if !view.client.Connected() {
+			return nil
+		}
+		return view.client
+	}
+	player := engine.InstanceOf(v)
+	c.need(player != nil && player.IsA("Player"), "a Player, a name or a UserId", v)
+	// Each server has its own Player for one user.
+	return c.experience.ClientWithID(engine.Get[int64](player, "UserId"))
+}
+
+// who returns the client of a player on any server, given as a Player, a name, an id or a client.
+func (c call) who(v vm.Value) *network.Client {
+	found := c.clientOf(v)
+	if found == nil {
+		if view := viewOf(v); view != nil {
+			c.refuseIfReplaced(view.client.Side)
+		}
 		var present []string
-		for _, client := range c.game.Clients() {
+		for _, client := range c.experience.Clients() {
 			present = append(present, client.Side.Player)
 		}
 		c.refuse("that player is not in the game, which has %s", cmp.Or(strings.Join(present, ", "), "no players"))
 	}
 	return found
+}
+
+// refuseIfReplaced takes a client that has closed, and refuses it if its player has gone to another server.
+func (c call) refuseIfReplaced(old *engine.Side) {
+	if now := c.experience.ClientNamed(old.Player); now != nil && now.Side.Server != old.Server {
+		c.refuse("%[1]s has gone to server %[2]d, and has a new client there. Get it with world:Client(%[1]q)", old.Player, now.Side.ServerNumber)
+	}
 }
 
 // userID is who, for a user who need not be in the game when given by id.

@@ -13,6 +13,7 @@ const maxCandidatesShown = 10
 // find returns the one instance of a class that has the path as its full name or as a tail of that.
 func (c call) find(side *engine.Side, path, class string) *engine.Instance {
 	if side.Closed() {
+		c.refuseIfReplaced(side)
 		c.refuse("%s has left the game", side.Player)
 	}
 	full := strings.TrimPrefix(path, "game.")

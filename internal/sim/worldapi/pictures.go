@@ -48,8 +48,11 @@ func matchScreen(c call) {
 }
 
 func matchMap(c call) {
-	side, options := c.game.Server, c.options(c.Arg(2), "Player", "Around", "Radius", "Paths", "Tolerance")
+	side, options := c.game.Server, c.options(c.Arg(2), "Player", "Server", "Around", "Radius", "Paths", "Tolerance")
 	var view schematic.MapOptions
+	if server, given := options["Server"]; given {
+		side = c.server(server).Server
+	}
 	if who, given := options["Player"]; given {
 		side = c.who(who).Side
 	}

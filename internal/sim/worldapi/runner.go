@@ -56,7 +56,7 @@ type Outcome struct {
 	Expected     []Expectation
 	// Waits has a line for each WaitForChild that had not ended.
 	Waits []engine.Log
-	// Booted is set when the scenario called Boot, and ScriptRan that any of the game's scripts started.
+	// Booted is set when the scenario booted a server, and ScriptRan that any of the game's scripts started.
 	Booted, ScriptRan bool
 	Seconds           float64 // of virtual time, until the scenario returned
 }
@@ -81,10 +81,11 @@ const (
 type runner struct {
 	Script
 	Outcome
-	world   *engine.World
-	game    *sim.Game
-	console *sim.Console
-	code    *engine.Context
+	world      *engine.World
+	experience *sim.Experience
+	game       *sim.Game // the first server, on whose side the scenario runs
+	console    *sim.Console
+	code       *engine.Context
 	// returned is set when the scenario is over, and ended that its grace period is too.
 	returned, ended bool
 
@@ -99,27 +100,30 @@ type pause struct {
 	waiter engine.Waiter
 	until  engine.Ticks
 	dt     engine.Ticks
-	// run, if set, runs frames of its own.
-	run func()
 	// last marks the grace period, for which no thread waits.
 	last bool
 }
 
-// Play returns once the scenario has ended, or with an error when ctx is done.
-func Play(ctx context.Context, script Script) (Outcome, error) {
-	r := &runner{Script: script, receipts: map[string]*web.Receipt{}}
-	w, console := sim.NewWorldWithConsole(script.Options)
-	r.world = w
-	r.console = console
-	r.game = sim.NewGame(w, script.Place)
-	r.game.Network.OnNote = script.Note
+// newRunner gives a scenario control of a game.
+func newRunner(script Script, console *sim.Console, experience *sim.Experience) *runner {
+	w := experience.World
+	r := &runner{Script: script, world: w, experience: experience, game: experience.First, console: console}
+	r.receipts = map[string]*web.Receipt{}
 	r.traffic = newTraffic(script.Source)
 	w.AddRecorder(r.traffic.record)
-	w.AddRecorder(schematic.RecordTrail)
 	r.code = r.game.Server.NewContext(nil)
 	r.code.Roams = true
-	w.OnAbort = r.abort
 	w.VM.AddRoot(r)
+	return r
+}
+
+// Play returns once the scenario has ended, or with an error when ctx is done.
+func Play(ctx context.Context, script Script) (Outcome, error) {
+	w, console := sim.NewWorldWithConsole(script.Options)
+	r := newRunner(script, console, sim.NewExperience(w, script.Place))
+	r.experience.EachServer(func(g *sim.Game) { g.Network.OnNote = script.Note })
+	w.AddRecorder(schematic.RecordTrail)
+	w.OnAbort = r.abort
 
 	defer context.AfterFunc(ctx, func() { w.VM.Interrupt(vm.Cancelled, "cancelled") })()
 	deadline := sim.NewDeadline(w.VM)
@@ -148,8 +152,8 @@ func Play(ctx context.Context, script Script) (Outcome, error) {
 	}
 	r.NotSimulated = w.NotSimulated()
 	r.Waits = console.EndlessWaits()
-	r.Booted = r.game.Booted()
-	r.ScriptRan = r.game.ScriptRan()
+	r.Booted = r.experience.Booted()
+	r.ScriptRan = r.experience.ScriptRan()
 	return r.Outcome, err
 }
 
@@ -259,9 +263,6 @@ func (r *runner) advance() bool {
 	case next.until <= w.Now() && next.last:
 		r.ended = true
 	case next.until <= w.Now():
-		if next.run != nil {
-			next.run()
-		}
 		r.pauses = slices.Delete(r.pauses, at, at+1)
 		w.Wake(next.waiter)
 	case next.dt == engine.Frame:

@@ -34,8 +34,8 @@ func (c call) storeKey(options vm.Value) web.StoreKey {
 }
 
 func failDataStore(c call) {
-	fault := engine.StoreFault{Times: 1}
-	options := c.options(c.Arg(1), "kind", "key", "times")
+	options := c.options(c.Arg(1), "kind", "key", "times", "applied")
+	fault := engine.StoreFault{Times: c.times(options), Applied: c.flag(options, "applied")}
 	if kind, given := options["kind"]; given && c.text(kind, "the kind") != "" {
 		method, err := web.StoreMethod(c.text(kind, "the kind"))
 		c.check(err)
@@ -43,11 +43,6 @@ func failDataStore(c call) {
 	}
 	if key, given := options["key"]; given {
 		fault.Key = c.text(key, "the key")
-	}
-	if times, given := options["times"]; given {
-		count, ok := times.AsNumber()
-		c.need(ok && count >= 1, "times to be 1 or more", times)
-		fault.Times = int(min(count, 1<<30))
 	}
 	c.world.Conditions.StoreFaults = append(c.world.Conditions.StoreFaults, fault)
 }

@@ -2,8 +2,16 @@
 -- Add this file to the setting luau-lsp.types.definitionFiles, and write `function(world: World)`.
 
 export type ScenarioServer = {
+	Number: number,
+	Place: string,
+	PlaceId: number,
+	JobId: string,
+	PrivateServerId: string,
+	Eval: (code: string, ...any) -> ...any,
 	Find: (path: string) -> any,
 	Require: (path: string) -> any,
+	Shutdown: (self: ScenarioServer) -> (),
+	Crash: (self: ScenarioServer) -> (),
 }
 
 export type BotPoint = { x: number, y: number, z: number }
@@ -65,6 +73,7 @@ export type ScenarioWho = Player | string | number | ScenarioClient
 export type ScenarioStore = { Scope: string?, Ordered: boolean? }
 export type ScenarioMap = {
 	Player: ScenarioWho?,
+	Server: ScenarioServer?,
 	Around: (Vector3 | Instance | string)?,
 	Radius: number?,
 	Paths: boolean?,
@@ -78,17 +87,26 @@ export type World = {
 	Server: ScenarioServer,
 
 	Boot: (self: World) -> (),
-	RunScript: (self: World, path: string) -> (),
+	RunScript: (self: World, script: string | Instance) -> (),
 	AddPlayer: (
 		self: World,
 		name: string,
-		options: { UserId: number?, DisplayName: string? }?
+		options: { UserId: number?, DisplayName: string?, Server: ScenarioServer? }?
 	) -> (Player, ScenarioClient),
 	RemovePlayer: (self: World, who: ScenarioWho) -> (),
 	Client: (self: World, who: ScenarioWho) -> ScenarioClient,
 	SetPosition: (self: World, who: ScenarioWho, position: Vector3) -> (),
 	Chat: (self: World, who: ScenarioWho, message: string) -> (),
 	Shutdown: (self: World) -> (),
+
+	StartServer: (self: World, options: { Place: (string | number)? }?) -> ScenarioServer,
+	Servers: (self: World) -> { ScenarioServer },
+	ServerOf: (self: World, who: ScenarioWho) -> ScenarioServer?,
+	FailTeleport: (
+		self: World,
+		fault: { result: (string | Enum.TeleportResult)?, times: number?, raises: boolean? }?
+	) -> (),
+	SetTeleportTime: (self: World, untilLeaving: number, untilArriving: number?) -> (),
 
 	Step: (self: World, seconds: number?, dt: number?) -> (),
 	SkipTime: (self: World, seconds: number) -> (),
@@ -121,7 +139,7 @@ export type World = {
 	WriteDataStore: (self: World, name: string, key: string, value: any, store: ScenarioStore?) -> (),
 	DataStoreCounts: (self: World) -> { [string]: number },
 	SetDataStoreLatency: (self: World, seconds: number) -> (),
-	FailDataStore: (self: World, fault: { kind: string?, key: string?, times: number? }?) -> (),
+	FailDataStore: (self: World, fault: { kind: string?, key: string?, times: number?, applied: boolean? }?) -> (),
 	MendDataStore: (self: World) -> (),
 
 	Purchase: (self: World, who: ScenarioWho, productId: number) -> (Enum.ProductPurchaseDecision, string),

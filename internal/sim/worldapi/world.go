@@ -15,12 +15,11 @@ import (
 // natives returns what World.luau builds the world from. Those with a capital are the world's own calls.
 func (r *runner) natives() vm.Value {
 	calls := map[string]func(call) vm.Result{
-		"Boot":               do(func(c call) { c.game.Boot(); c.world.Drain() }),
+		"Boot":               do(boot),
 		"RunScript":          do(runScript),
 		"AddPlayer":          addPlayer,
 		"RemovePlayer":       do(func(c call) { c.game.RemovePlayer(c.who(c.Arg(1))); c.world.Drain() }),
 		"Client":             func(c call) vm.Result { return c.Return(c.view(c.who(c.Arg(1)))) },
-		"Shutdown":           func(c call) vm.Result { return c.wait(c.Thread, pause{run: c.game.Shutdown}) },
 		"SetPosition":        do(setPosition),
 		"Step":               step,
 		"SkipTime":           do(func(c call) { c.world.Skip(engine.TicksOf(c.seconds(c.Arg(1)))) }),
@@ -35,6 +34,7 @@ func (r *runner) natives() vm.Value {
 		"ExpectWarning":      expect(AWarning),
 		"ExpectNote":         expect(ANote),
 		"Stub":               do(stub),
+		"extensions":         loadExtensions,
 		"find":               find,
 		"bot":                bot,
 		"compile":            compile,
@@ -43,6 +43,7 @@ func (r *runner) natives() vm.Value {
 	maps.Copy(calls, serviceCalls)
 	maps.Copy(calls, purchaseCalls)
 	maps.Copy(calls, baselineCalls)
+	maps.Copy(calls, extensionCalls)
 
 	table := r.world.VM.NewTable(0, len(calls))
 	for _, name := range slices.Sorted(maps.Keys(calls)) {
@@ -70,34 +71,49 @@ func expect(of Expected) func(call) vm.Result {
 	})
 }
 
-// find takes a view or nil for the server, the name of the call, a path and a class.
+// find takes a server or a client, the name of the call, a path and a class.
 func find(c call) vm.Result {
-	side := c.game.Server
-	if view := viewOf(c.Arg(1)); view != nil {
-		side = view.client.Side
-	}
 	c.name = c.CheckString(2)
-	return c.Return(c.find(side, c.text(c.Arg(3), "a path"), c.CheckString(4)).Value())
+	return c.Return(c.find(c.side(c.Arg(1)), c.text(c.Arg(3), "a path"), c.CheckString(4)).Value())
 }
 
+func boot(c call) {
+	if c.game.Closed() {
+		c.refuse("the first server has closed. Start another with world:StartServer()")
+	}
+	c.game.Boot()
+	c.world.Drain()
+}
+
+// runScript takes a script of any server or client, or a path on the first server.
 func runScript(c call) {
 	script := engine.InstanceOf(c.Arg(1))
 	if script == nil || !script.IsA("BaseScript") {
 		script = c.find(c.game.Server, c.text(c.Arg(1), "a script's path"), "BaseScript")
 	}
-	c.game.RunScript(script)
+	c.numbered(vm.Int(script.Side().ServerNumber)).RunScript(script)
 }
 
 func addPlayer(c call) vm.Result {
 	who := sim.Identity{Name: c.text(c.Arg(1), "a name")}
-	options := c.options(c.Arg(2), "UserId", "DisplayName")
+	more := slices.Sorted(maps.Keys(playerOptions))
+	options := c.options(c.Arg(2), append([]string{"UserId", "DisplayName", "Server"}, more...)...)
 	if id, given := options["UserId"]; given {
 		who.UserID = c.whole(id, "the UserId")
 	}
 	if name, given := options["DisplayName"]; given {
 		who.DisplayName = c.text(name, "the DisplayName")
 	}
-	client, err := c.game.AddPlayer(who)
+	for _, name := range more {
+		if v, given := options[name]; given {
+			playerOptions[name](c, v, &who)
+		}
+	}
+	join := c.experience.AddPlayer
+	if server, given := options["Server"]; given {
+		join = c.server(server).AddPlayer
+	}
+	client, err := join(who)
 	c.check(err)
 	view := c.view(client)
 	c.world.Drain()
@@ -117,17 +133,22 @@ func bot(c call) vm.Result {
 	return c.Return(sim.RuntimeModule(c.who(c.Arg(1)).Side, c.Runtime, "rbxls", "Bot").Value())
 }
 
-// compile takes a view and code, and returns a module of that client's which gives the code as a function.
+// compile takes a server or a client and code, and returns a module of that side's which gives the code as a function.
 func compile(c call) vm.Result {
 	c.name = "Eval"
-	side, code := c.who(c.Arg(1)).Side, c.text(c.Arg(2), "code")
+	side, parameters := c.side(c.Arg(1)), "..."
+	if side.Role == engine.Client {
+		c.who(c.Arg(1)) // refuses one that has left
+		parameters = "player, ..."
+	}
+	code := c.text(c.Arg(2), "code")
 	if _, err := c.code.Load("return "+code, c.name); err == nil {
 		code = "return " + code
 	} else {
 		_, err = c.code.Load(code, "code")
 		c.check(err)
 	}
-	source := "return function(player, ...) " + code + "\nend"
+	source := "return function(" + parameters + ") " + code + "\nend"
 	return c.Return(side.Build(&tree.Instance{Name: c.name, Class: "ModuleScript", Properties: map[string]any{"Source": source}}).Value())
 }
 
