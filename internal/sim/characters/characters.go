@@ -15,4 +15,5 @@ func Define(c *engine.Catalog) {
 	definePrompts(c)
 	defineSeats(c)
 	defineTools(c)
+	defineTouchControls(c)
 }

@@ -22,21 +22,38 @@ type controls struct {
 	hovered *engine.Instance
 	// disabled is set through the PlayerModule.
 	disabled bool
+	// tilt is how far the left thumbstick, or the one on the screen, is pushed. Y is forwards.
+	tilt  value.Vector2
+	touch touchControls
 }
 
-func (c *controls) Trace(m *vm.Marker) { m.Mark(c.hovered.Value()) }
+func (c *controls) Trace(m *vm.Marker) {
+	vm.MarkEach(m, []*engine.Instance{c.hovered, c.touch.gui, c.touch.stickArea, c.touch.jumpButton, c.touch.stickFinger})
+}
 
 var walkingKeys = map[string]geometry.Vec{
 	"W": {Z: -1}, "Up": {Z: -1}, "S": {Z: 1}, "Down": {Z: 1}, "A": {X: -1}, "D": {X: 1},
 }
 
+// touchJumpKey stands for the jump button on a touch screen.
+const touchJumpKey = "JumpButton"
+
+var jumpKeys = []string{"Space", "ButtonA", touchJumpKey}
+
 var hotbarKeys = []string{"One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Zero"}
 
-// HandleInput is what the default controls do with a key, a button or a move of the mouse.
+// HandleInput is what the default controls do with an input.
 func HandleInput(client *engine.Side, event input.Event) {
 	switch down := event.State == "Begin"; {
-	case players.LocalPlayer(client) == nil, event.Processed && event.State != "End":
-	case event.Kind == input.Keyboard:
+	case players.LocalPlayer(client) == nil:
+	case event.Kind == input.Touch:
+		handleTouch(client, event)
+	case event.Key == "Thumbstick1":
+		tiltThumbstick(client, event)
+	case event.Processed && event.State != "End", event.Key == "Thumbstick2":
+	case event.Key == input.ActivateButton:
+		clickWorld(client, input.MouseRay(client), "MouseButton1", down)
+	case event.Kind == input.Keyboard, event.Kind == input.Gamepad:
 		pressWorldKey(client, event.Key, down)
 	case event.Kind == "MouseMovement":
 		hoverWorld(client, input.MouseRay(client))
@@ -79,6 +96,9 @@ func pressWorldKey(side *engine.Side, key string, down bool) {
 	}
 	state.keys = member.SetListed(state.keys, key, down)
 	promptsOn(side).pressKey(key, down)
+	if down && slices.Contains(jumpKeys, key) && players.CharacterOf(player) != nil {
+		side.Service("UserInputService").Fire("JumpRequest")
+	}
 	h := humanoidIn(players.CharacterOf(player))
 	if h == nil {
 		return
@@ -88,6 +108,12 @@ func pressWorldKey(side *engine.Side, key string, down bool) {
 	case !down:
 	case key == "Backspace" && held != nil && engine.Get[bool](held, "CanBeDropped"):
 		held.SetParent(side.Service("Workspace"))
+	case key == "ButtonR1":
+		h.equipNext(hotbar(player), held)
+	case key == "ButtonL1":
+		tools := hotbar(player)
+		slices.Reverse(tools)
+		h.equipNext(tools, held)
 	case slices.Contains(hotbarKeys, key):
 		if tools := hotbar(player); slices.Index(hotbarKeys, key) < len(tools) {
 			if tool := tools[slices.Index(hotbarKeys, key)]; tool == held {
@@ -96,6 +122,30 @@ func pressWorldKey(side *engine.Side, key string, down bool) {
 				h.equip(tool)
 			}
 		}
+	}
+}
+
+// equipNext takes the tool after the one in hand, and after the last takes none.
+func (h *humanoid) equipNext(tools []*engine.Instance, held *engine.Instance) {
+	if next := slices.Index(tools, held) + 1; next < len(tools) {
+		h.equip(tools[next])
+	} else {
+		h.unequipAllBut(nil)
+	}
+}
+
+func tiltThumbstick(side *engine.Side, event input.Event) {
+	var tilt value.Vector2
+	if !event.Processed {
+		tilt = event.Point()
+	}
+	setTilt(players.LocalPlayer(side), tilt)
+}
+
+func setTilt(player *engine.Instance, tilt value.Vector2) {
+	engine.StateOf[controls](player).tilt = tilt
+	if h := humanoidIn(players.CharacterOf(player)); h != nil {
+		h.wake()
 	}
 }
 
@@ -112,9 +162,10 @@ func hotbar(player *engine.Instance) []*engine.Instance {
 	return tools
 }
 
-// moveVector is where the keys that are down would walk, relative to the camera.
+// moveVector is where the keys that are down and the thumbstick would walk, relative to the camera.
 func (c *controls) moveVector() (sum geometry.Vec) {
 	if !c.disabled {
+		sum = geometry.Vec{X: float64(c.tilt.X), Z: float64(0 - c.tilt.Y)}
 		for _, key := range c.keys {
 			sum = sum.Add(walkingKeys[key])
 		}
@@ -125,7 +176,7 @@ func (c *controls) moveVector() (sum geometry.Vec) {
 // applyKeys is what Roblox's control script does in each frame.
 func (h *humanoid) applyKeys() {
 	state := engine.StateOf[controls](h.player())
-	if slices.Contains(state.keys, "Space") {
+	if slices.ContainsFunc(state.keys, func(key string) bool { return slices.Contains(jumpKeys, key) }) {
 		h.jumping = true
 		h.wake()
 	}

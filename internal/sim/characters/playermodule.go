@@ -15,9 +15,11 @@ func addPlayerModule(player *engine.Instance) {
 	}
 	side := player.Side()
 	state := engine.StateOf[controls](player)
+	state.addTouchControls(player)
 	w := side.World
 	switchTo := func(enabled bool) {
 		state.disabled = !enabled
+		state.showTouchControls(side)
 		if h := humanoidIn(players.CharacterOf(player)); h != nil {
 			h.wake()
 		}

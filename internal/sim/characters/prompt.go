@@ -8,6 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/input"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/parts"
@@ -127,7 +128,15 @@ func excludes(a, b *engine.Instance) bool {
 	first := member.ItemName(a, "Exclusivity")
 	second := member.ItemName(b, "Exclusivity")
 	return first != "AlwaysShow" && second != "AlwaysShow" &&
-		(first == "OneGlobally" || second == "OneGlobally" || a.Get("KeyboardKeyCode") == b.Get("KeyboardKeyCode"))
+		(first == "OneGlobally" || second == "OneGlobally" || keyOf(a) == keyOf(b))
+}
+
+// keyOf returns the key or the button that a prompt shows to its player.
+func keyOf(prompt *engine.Instance) string {
+	if input.Preferred(prompt.Side()) == "Gamepad" {
+		return member.ItemName(prompt, "GamepadKeyCode")
+	}
+	return member.ItemName(prompt, "KeyboardKeyCode")
 }
 
 // inSight looks from the character's head, since no player is there to turn the camera.
@@ -176,9 +185,9 @@ func (p *prompts) fireShownAndHidden(was, now []*engine.Instance) {
 	}
 	for _, prompt := range now {
 		if !slices.Contains(was, prompt) {
-			keyboard := member.EnumItem("ProximityPromptInputType", "Keyboard")
-			member.Emit(prompt, "PromptShown", keyboard)
-			member.Emit(p.service, "PromptShown", prompt, keyboard)
+			kind := member.EnumItem("ProximityPromptInputType", strings.TrimSuffix(input.Preferred(prompt.Side()), "AndMouse"))
+			member.Emit(prompt, "PromptShown", kind)
+			member.Emit(p.service, "PromptShown", prompt, kind)
 		}
 	}
 }
@@ -240,12 +249,12 @@ func actOnBothSides(i *engine.Instance, act func(i, player *engine.Instance)) {
 
 func (p *prompts) pressKey(key string, down bool) {
 	for _, hold := range slices.Clone(p.holds) {
-		if !down && member.ItemName(hold.prompt, "KeyboardKeyCode") == key {
+		if !down && keyOf(hold.prompt) == key {
 			p.release(hold.prompt)
 		}
 	}
 	for _, prompt := range p.showing() {
-		if down && member.ItemName(prompt, "KeyboardKeyCode") == key {
+		if down && keyOf(prompt) == key {
 			p.press(prompt)
 		}
 	}

@@ -11,6 +11,7 @@ func Define(c *engine.Catalog) {
 	defineGUILayout(c)
 	defineGUIPages(c)
 	defineGUIService(c)
+	defineSelection(c)
 	defineStyleRule(c)
 	defineGUI(c)
 }

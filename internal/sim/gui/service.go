@@ -3,6 +3,7 @@ package gui
 import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/layout"
 	"github.com/rbxls/rbxls/internal/sim/member"
@@ -13,23 +14,22 @@ var Inset = value.Vector2{Y: layout.TopBarHeight}
 
 func defineGUIService(c *engine.Catalog) {
 	c.Define("GuiService", engine.Model{Members: engine.Members{
-		"GetGuiInset":           member.Tuple(func(engine.Call) []any { return member.Results(Inset, value.Vector2{}) }),
-		"GetInsetArea":          member.Query(func(c engine.Call) any { return layout.InsetArea(member.ItemArg(c, 1, "ScreenInsets", "")) }),
-		"TopbarInset":           member.Constant(value.Rect{Min: value.Vector2{X: layout.TopBarButtonsWidth}, Max: value.Vector2{X: layout.ScreenWidth, Y: layout.TopBarHeight}}),
-		"ViewportDisplaySize":   member.Constant(member.EnumItem("DisplaySize", "Medium")),
+		"GetGuiInset": member.Tuple(func(engine.Call) []any { return member.Results(Inset, value.Vector2{}) }),
+		"GetInsetArea": member.Query(func(c engine.Call) any {
+			return layout.InsetArea(c.Self.Side(), member.ItemArg(c, 1, "ScreenInsets", ""))
+		}),
+		"TopbarInset":           member.Computed(topbarInset),
+		"ViewportDisplaySize":   member.Computed(func(i *engine.Instance) any { return member.EnumItem("DisplaySize", device.Of(i.Side()).DisplaySize()) }),
+		"IsTenFootInterface":    member.Query(func(c engine.Call) any { return device.Of(c.Self.Side()).Kind == device.Console }),
 		"PreferredTextSize":     member.Constant(member.EnumItem("PreferredTextSize", "Medium")),
 		"PreferredTransparency": member.Constant(1),
-		"IsWindows":             member.Constant(true),
+		"IsWindows":             member.Computed(func(i *engine.Instance) any { return device.Of(i.Side()).Kind == device.Desktop }),
 		"AutoSelectGuiEnabled":  member.StoredOr("AutoSelectGuiEnabled", true),
 		"GuiNavigationEnabled":  member.StoredOr("GuiNavigationEnabled", true),
-		"TouchControlsEnabled":  member.StoredOr("TouchControlsEnabled", true),
-		"SelectedObject":        {Get: member.StoredOr("SelectedObject", nil).Get, Set: selectObject},
 	}.With(member.Constant(false), "MenuIsOpen", "ReducedMotionEnabled", "IsModalDialog").
-		With(member.Answer(false), "IsTenFootInterface", "GetEmotesMenuOpen").
-		With(member.Inert, "MenuOpened", "MenuClosed", "Select", "AddSelectionParent", "AddSelectionTuple", "RemoveSelectionGroup", "SetEmotesMenuOpen",
+		With(member.Answer(false), "GetEmotesMenuOpen").
+		With(member.Inert, "MenuOpened", "MenuClosed", "AddSelectionParent", "AddSelectionTuple", "RemoveSelectionGroup", "SetEmotesMenuOpen",
 			"SetInspectMenuEnabled", "CloseInspectMenu", "InspectPlayerFromUserId", "InspectPlayerFromHumanoidDescription", "SetGameplayPausedNotificationEnabled")})
-	c.Define("GuiBase2d", engine.Model{Members: engine.Members{"SelectionChanged": member.Inert}})
-	c.Define("GuiObject", engine.Model{Members: engine.Members{}.With(member.Modelled, "SelectionGained", "SelectionLost")})
 
 	const remembered = "the setting is kept"
 	c.Define("StarterGui", engine.Model{Members: engine.Members{
@@ -39,25 +39,24 @@ func defineGUIService(c *engine.Catalog) {
 		"GetCore":           member.Limited(member.Query(getCore), "only what was set, and the settings that are on or off"),
 	}})
 	c.Define("PlayerGui", engine.Model{Members: engine.Members{
-		"CurrentScreenOrientation": member.Constant(member.EnumItem("ScreenOrientation", "LandscapeLeft")),
+		"CurrentScreenOrientation": member.Computed(currentOrientation),
 		"ScreenOrientation":        member.StoredOr("ScreenOrientation", member.EnumItem("ScreenOrientation", "LandscapeSensor")),
 		"SetTopbarTransparency":    member.Inert,
 	}})
 }
 
-func selectObject(service *engine.Instance, v any) {
-	old := engine.Get[*engine.Instance](service, "SelectedObject")
-	selected, _ := v.(*engine.Instance)
-	if selected == old {
-		return
+func topbarInset(service *engine.Instance) any {
+	return value.Rect{
+		Min: value.Vector2{X: layout.TopBarButtonsWidth},
+		Max: value.Vector2{X: Viewport(service.Side()).X, Y: layout.TopBarHeight},
 	}
-	service.Set("SelectedObject", selected)
-	if old != nil {
-		old.Fire("SelectionLost")
+}
+
+func currentOrientation(gui *engine.Instance) any {
+	if own := device.Of(gui.Side()); own.HasTouch() && own.IsPortrait() {
+		return member.EnumItem("ScreenOrientation", "Portrait")
 	}
-	if selected != nil {
-		selected.Fire("SelectionGained")
-	}
+	return member.EnumItem("ScreenOrientation", "LandscapeLeft")
 }
 
 // coreGui is the state of StarterGui.

@@ -19,7 +19,7 @@ func defineInputActions(c *engine.Catalog) {
 			"GetState": member.Query(func(c engine.Call) any { return actionState(c.Self) }),
 			"Fire":     member.Action(fireInputAction),
 			"Enabled":  switchesActions(func(i *engine.Instance) []*engine.Instance { return []*engine.Instance{i} }),
-		}.With(member.Limited(member.Modelled, "from keys, mouse buttons and GUI buttons, on the client"), "Pressed", "Released", "StateChanged"),
+		}.With(member.Limited(member.Modelled, "from keys, mouse buttons, the gamepad and GUI buttons, on the client"), "Pressed", "Released", "StateChanged"),
 	})
 	c.Define("InputContext", engine.Model{Members: engine.Members{"Enabled": switchesActions((*engine.Instance).Descendants)}})
 }
@@ -108,7 +108,7 @@ var bindingDirections = []struct {
 }
 
 func updateInputActions(client *engine.Side, input Event) {
-	if input.State == "Change" {
+	if input.State == "Change" && input.Kind != Gamepad {
 		return
 	}
 	all := engine.SideState[inputActions](client)
@@ -141,15 +141,21 @@ func updateInputActions(client *engine.Side, input Event) {
 
 func (d *devices) usesInput(binding *engine.Instance, input Event) bool {
 	key := input.Key
-	if input.Kind != Keyboard {
+	if key == noKey {
 		key = buttonKeys[input.Kind]
 	}
-	if button := engine.Get[*engine.Instance](binding, "UIButton"); button != nil && input.Kind == "MouseButton1" && (d.pressed[0] == button || input.State == "End") {
+	clicks := input.Kind == "MouseButton1" || input.Kind == Touch || input.Key == "ButtonA"
+	if button := engine.Get[*engine.Instance](binding, "UIButton"); button != nil && clicks && (d.pressed[0] == button || input.State == "End") {
 		return true
 	}
-	named := member.ItemName(binding, "KeyCode") == key
+	isKey := func(property string) bool {
+		bound := member.ItemName(binding, property)
+		stick, _ := thumbstickOf(bound)
+		return key != "" && (bound == key || stick == key)
+	}
+	named := isKey("KeyCode")
 	for _, direction := range bindingDirections {
-		named = named || member.ItemName(binding, direction.property) == key
+		named = named || isKey(direction.property)
 	}
 	return named && (!input.Processed || input.State == "End")
 }
@@ -157,7 +163,7 @@ func (d *devices) usesInput(binding *engine.Instance, input Event) bool {
 func (d *devices) bindingState(binding *engine.Instance) any {
 	down := func(property string) bool {
 		key := member.ItemName(binding, property)
-		return d.keyIsDown(key) || slices.ContainsFunc(mouseButtons, func(kind string) bool { return buttonKeys[kind] == key && d.heldInput(kind, noKey) != nil })
+		return d.keyIsDown(key) || d.gamepadKeyIsDown(key) || slices.ContainsFunc(mouseButtons, func(kind string) bool { return buttonKeys[kind] == key && d.heldInput(kind, noKey) != nil })
 	}
 	rest := defaultState(binding.Parent())
 	for _, modifier := range []string{"PrimaryModifier", "SecondaryModifier"} {
@@ -165,7 +171,8 @@ func (d *devices) bindingState(binding *engine.Instance) any {
 			return rest
 		}
 	}
-	var sum value.Vector3
+	tilt := d.gamepad.tilt(member.ItemName(binding, "KeyCode"))
+	sum := value.Vector3{X: tilt.X, Y: tilt.Y}
 	for _, direction := range bindingDirections {
 		if down(direction.property) {
 			sum = sum.Add(direction.towards)

@@ -39,9 +39,3 @@ func localCharacter(side *engine.Side) *engine.Instance {
 	}
 	return players.CharacterOf(players.LocalPlayer(side))
 }
-
-func requestJump(client *engine.Side, input Event) {
-	if input.Key == "Space" && input.State == "Begin" && !input.Processed && players.CharacterOf(players.LocalPlayer(client)) != nil {
-		client.Service("UserInputService").Fire("JumpRequest")
-	}
-}

@@ -17,6 +17,7 @@ func defineContextActions(c *engine.Catalog) {
 		return member.Action(func(c engine.Call) {
 			if bound := actionsOf(c.Self.Side()).named(c.Text(1)); bound != nil {
 				bound.labels[field] = c.Text(2)
+				bound.labelButton()
 			}
 		})
 	}
@@ -40,18 +41,26 @@ func defineContextActions(c *engine.Catalog) {
 			}
 			return member.Dictionary(c.World, pairs...)
 		}),
-		"GetButton":      member.Limited(member.Answer(nil), "there is no touch screen"),
+		"GetButton": member.Query(func(c engine.Call) any { return actionsOf(c.Self.Side()).buttonOf(c.Text(1)) }),
+		"SetPosition": member.Action(func(c engine.Call) {
+			position := member.DataArg[value.UDim2](c, 2, "UDim2")
+			if button := actionsOf(c.Self.Side()).buttonOf(c.Text(1)); button != nil {
+				button.Set("Position", position)
+			}
+		}),
 		"SetTitle":       describe("title"),
 		"SetDescription": describe("description"),
 		"SetImage":       describe("image"),
 	}.With(member.Action(func(c engine.Call) { bindAction(c, defaultActionPriority, 4) }), "BindAction", "BindActionToInputTypes").
-		With(member.Inert, "SetPosition", "BindActivate", "UnbindActivate")})
+		With(member.Inert, "BindActivate", "UnbindActivate")})
 }
 
 // boundActions is the state of ContextActionService.
 type boundActions struct {
 	stack []*boundAction // the first to be called comes first
 	bound int
+	// buttonFrame holds the touch buttons. It is nil until the first.
+	buttonFrame *engine.Instance
 }
 
 type boundAction struct {
@@ -61,6 +70,9 @@ type boundAction struct {
 	priority, order int
 	touchButton     bool
 	labels          map[string]any
+	// button is nil unless the device has a touch screen. slot is its place among the others.
+	button *engine.Instance
+	slot   int
 	// begun is the input that has begun and not yet ended.
 	begun *Event
 }
@@ -72,7 +84,9 @@ func actionsOf(side *engine.Side) *boundActions {
 func (actions *boundActions) Trace(m *vm.Marker) {
 	for _, bound := range actions.stack {
 		bound.callback.Trace(m)
+		m.Mark(bound.button.Value())
 	}
+	m.Mark(actions.buttonFrame.Value())
 }
 
 func (actions *boundActions) named(name string) *boundAction {
@@ -99,6 +113,9 @@ func bindAction(c engine.Call, priority, firstInput int) {
 			bound.cancel()
 		}
 	}
+	if added.touchButton {
+		actions.addButton(c.Self.Side(), added)
+	}
 	actions.bound++
 	added.order = actions.bound
 	actions.stack = append(actions.stack, added)
@@ -111,6 +128,7 @@ func (actions *boundActions) unbind(matches func(*boundAction) bool) {
 	for _, bound := range before {
 		if matches(bound) {
 			bound.cancel()
+			bound.removeButton()
 		}
 	}
 }
@@ -123,7 +141,7 @@ func (bound *boundAction) cancel() {
 
 // playerActionKeys is by the name of an item of Enum.PlayerActions.
 var playerActionKeys = map[string][]string{
-	"CharacterForward": {"W", "Up"}, "CharacterBackward": {"S", "Down"}, "CharacterLeft": {"A"}, "CharacterRight": {"D"}, "CharacterJump": {"Space"},
+	"CharacterForward": {"W", "Up"}, "CharacterBackward": {"S", "Down"}, "CharacterLeft": {"A"}, "CharacterRight": {"D"}, "CharacterJump": {"Space", "ButtonA"},
 }
 
 func (bound *boundAction) isBoundTo(input Event) bool {
@@ -131,13 +149,13 @@ func (bound *boundAction) isBoundTo(input Event) bool {
 		if item.Name == input.Kind && item == member.EnumItem("UserInputType", input.Kind) {
 			return true
 		}
-		return input.Kind == Keyboard && (item == member.EnumItem("KeyCode", input.Key) || slices.Contains(playerActionKeys[item.Name], input.Key))
+		return input.Key != noKey && (item == member.EnumItem("KeyCode", input.Key) || slices.Contains(playerActionKeys[item.Name], input.Key))
 	})
 }
 
 // call reports whether the action sank the input, which one that yields does.
 func (bound *boundAction) call(input Event) (sunk bool) {
-	w := input.object.World()
+	w := input.Object.World()
 	if input.State == "Begin" {
 		bound.begun = &input
 	} else if input.State != "Change" {
@@ -146,7 +164,7 @@ func (bound *boundAction) call(input Event) (sunk bool) {
 	passed := false
 	bound.callback.Start(func(returned []vm.Value) {
 		passed = len(returned) > 0 && vm.RawEqual(returned[0], w.ToLuau(member.EnumItem("ContextActionResult", "Pass")))
-	}, member.LuauValues(w, bound.name, member.EnumItem("UserInputState", input.State), input.object)...)
+	}, member.LuauValues(w, bound.name, member.EnumItem("UserInputState", input.State), input.Object)...)
 	return !passed
 }
 

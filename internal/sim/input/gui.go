@@ -14,7 +14,7 @@ func defineGUIInput(c *engine.Catalog) {
 	c.Define("GuiObject", engine.Model{Members: engine.Members{
 		"GuiState": member.Computed(func(i *engine.Instance) any { return member.EnumItem("GuiState", guiState(i)) }),
 	}.With(member.Modelled, "InputBegan", "InputChanged", "InputEnded", "MouseEnter", "MouseLeave", "MouseMoved", "MouseWheelBackward", "MouseWheelForward").
-		With(member.Inert, "DragBegin", "DragStopped", "TouchLongPress", "TouchPan", "TouchPinch", "TouchRotate", "TouchSwipe", "TouchTap")})
+		With(member.Inert, "DragBegin", "DragStopped")})
 	c.Define("GuiButton", engine.Model{Members: engine.Members{}.With(member.Modelled,
 		"Activated", "SecondaryActivated", "MouseButton1Click", "MouseButton1Down", "MouseButton1Up",
 		"MouseButton2Click", "MouseButton2Down", "MouseButton2Up",
@@ -81,7 +81,7 @@ func (d *devices) hover(under []*engine.Instance) {
 	announce := func(among, except []*engine.Instance, inputEvent, state, mouseEvent string) {
 		for _, i := range among {
 			if !slices.Contains(except, i) {
-				member.Emit(i, inputEvent, d.newInput("MouseMovement", state, noKey).object)
+				member.Emit(i, inputEvent, d.newInput("MouseMovement", state, noKey).Object)
 				member.Emit(i, mouseEvent, d.pointer.X, d.pointer.Y)
 			}
 		}
@@ -94,37 +94,38 @@ func (d *devices) moveInGUI(input Event) (processed bool) {
 	under := d.under()
 	d.hover(under)
 	for _, i := range d.hovered {
-		member.Emit(i, "InputChanged", input.object)
+		member.Emit(i, "InputChanged", input.Object)
 		member.Emit(i, "MouseMoved", d.pointer.X, d.pointer.Y)
 	}
 	return slices.ContainsFunc(under, sinksAll)
 }
 
-func (d *devices) buttonInGUI(input Event) (processed bool) {
+// buttonInGUI handles an input that acts as one of mouseButtons, at the pointer.
+func (d *devices) buttonInGUI(input Event, button string) (processed bool) {
 	receiving, sink := receivers(d.under(), SinksClicks)
-	index := slices.Index(mouseButtons, input.Kind)
+	index := slices.Index(mouseButtons, button)
 	down := input.State == "Begin"
 	pressed := d.pressed[index]
 	d.pressed[index] = nil
 	if down {
 		d.pressed[index] = sink
 		if index == 0 && sink != d.focused {
-			d.releaseFocus(false, input.object)
+			d.releaseFocus(false, input.Object)
 		}
 	}
 	for _, i := range receiving {
-		member.Emit(i, inputEvents[input.State], input.object)
+		member.Emit(i, inputEvents[input.State], input.Object)
 	}
-	if sink == nil || !sink.IsA("GuiButton") || !interactable(sink) || input.Kind == "MouseButton3" {
+	if sink == nil || !sink.IsA("GuiButton") || !interactable(sink) || button == "MouseButton3" {
 		return sink != nil
 	}
 	if down {
-		member.Emit(sink, input.Kind+"Down", d.pointer.X, d.pointer.Y)
+		member.Emit(sink, button+"Down", d.pointer.X, d.pointer.Y)
 		return true
 	}
-	member.Emit(sink, input.Kind+"Up", d.pointer.X, d.pointer.Y)
+	member.Emit(sink, button+"Up", d.pointer.X, d.pointer.Y)
 	if pressed == sink {
-		d.click(sink, input.Kind, input.object)
+		d.click(sink, button, input.Object)
 	}
 	return true
 }
@@ -149,22 +150,36 @@ func (d *devices) wheelInGUI(input Event, steps float32) (processed bool) {
 		event = "MouseWheelForward"
 	}
 	under := d.under()
-	receiving, scroller := receivers(under, func(i *engine.Instance) bool { return i.IsA("ScrollingFrame") && i.Get("ScrollingEnabled") == true })
+	receiving, scroller := receivers(under, scrolls)
 	for _, i := range receiving {
-		member.Emit(i, "InputChanged", input.object)
+		member.Emit(i, "InputChanged", input.Object)
 		member.Emit(i, event, d.pointer.X, d.pointer.Y)
 	}
 	if scroller == nil || !interactable(scroller) {
 		return slices.ContainsFunc(under, sinksAll)
 	}
-	box := layout.Of(scroller)
-	room := box.Canvas.Sub(box.Size).Max(value.Vector2{})
 	by := value.Vector2{Y: steps * wheelStep}
-	if room.Y == 0 || member.ItemName(scroller, "ScrollingDirection") == "X" {
+	if scrollRoom(scroller).Y == 0 || member.ItemName(scroller, "ScrollingDirection") == "X" {
 		by = value.Vector2{X: by.Y}
 	}
-	scroller.Set("CanvasPosition", engine.Get[value.Vector2](scroller, "CanvasPosition").Min(room).Sub(by).Min(room).Max(value.Vector2{}))
+	scroll(scroller, by)
 	return true
+}
+
+func scrolls(i *engine.Instance) bool {
+	return i.IsA("ScrollingFrame") && i.Get("ScrollingEnabled") == true
+}
+
+// scrollRoom is a ScrollingFrame's largest CanvasPosition.
+func scrollRoom(scroller *engine.Instance) value.Vector2 {
+	box := layout.Of(scroller)
+	return box.Canvas.Sub(box.Size).Max(value.Vector2{})
+}
+
+// scroll moves what a ScrollingFrame shows by some pixels.
+func scroll(scroller *engine.Instance, by value.Vector2) {
+	room := scrollRoom(scroller)
+	scroller.Set("CanvasPosition", engine.Get[value.Vector2](scroller, "CanvasPosition").Min(room).Sub(by).Min(room).Max(value.Vector2{}))
 }
 
 // keyInGUI gives a key to the focused TextBox, and Return to the selected button.
@@ -178,17 +193,19 @@ func (d *devices) keyInGUI(input Event) (processed bool) {
 		case d.focused.Get("MultiLine") == true:
 			d.typeText("\n")
 		default:
-			d.releaseFocus(true, input.object)
+			d.releaseFocus(true, input.Object)
 		}
 		return true
 	}
-	selected := engine.Get[*engine.Instance](d.side.Service("GuiService"), "SelectedObject")
-	if !enters || selected == nil || !selected.IsA("GuiButton") || !interactable(selected) ||
-		!slices.ContainsFunc(gui.VisibleGUI(d.side), func(box layout.Box) bool { return box.Instance == selected }) {
+	if !enters {
+		return false
+	}
+	selected := gui.Selected(d.side)
+	if selected == nil || !selected.IsA("GuiButton") || !interactable(selected) {
 		return false
 	}
 	if input.State == "End" {
-		d.click(selected, "MouseButton1", input.object)
+		d.click(selected, "MouseButton1", input.Object)
 	}
 	return true
 }

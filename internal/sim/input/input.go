@@ -1,6 +1,6 @@
-// Package input has a client's keyboard and mouse, and what scripts see of them:
-// UserInputService, ContextActionService, input actions, Mouse, and the input
-// events of GUI objects.
+// Package input has a client's keyboard, mouse, touch screen and gamepad, and what
+// scripts see of them: UserInputService, ContextActionService, input actions, Mouse,
+// and the input events of GUI objects.
 package input
 
 import "github.com/rbxls/rbxls/internal/sim/engine"
@@ -10,6 +10,8 @@ func Define(c *engine.Catalog) {
 	defineInputActions(c)
 	defineCharacterInput(c)
 	defineContextActions(c)
+	defineGamepad(c)
+	defineTouch(c)
 	defineGUIInput(c)
 	defineInputService(c)
 	defineTextBox(c)

@@ -21,8 +21,8 @@ func defineMouse(c *engine.Catalog) {
 	c.Define("Mouse", engine.Model{Members: engine.Members{
 		"X":         member.Computed(func(i *engine.Instance) any { return devicesOf(i.Side()).position(0).X }),
 		"Y":         member.Computed(func(i *engine.Instance) any { return devicesOf(i.Side()).position(0).Y }),
-		"ViewSizeX": member.Constant(gui.Viewport.X),
-		"ViewSizeY": member.Constant(gui.Viewport.Y),
+		"ViewSizeX": member.Computed(func(i *engine.Instance) any { return gui.Viewport(i.Side()).X }),
+		"ViewSizeY": member.Computed(func(i *engine.Instance) any { return gui.Viewport(i.Side()).Y }),
 		"UnitRay":   member.Computed(func(i *engine.Instance) any { return MouseRay(i.Side()) }),
 		"Origin": member.Computed(func(i *engine.Instance) any {
 			ray := MouseRay(i.Side())
@@ -57,14 +57,14 @@ func fireMouseEvents(client *engine.Side, input Event) {
 	edge := map[string]string{"Begin": "Down", "End": "Up"}[input.State]
 	switch {
 	case mouse == nil:
-	case input.Kind == "MouseMovement":
+	case input.Kind == "MouseMovement", input.Kind == Touch && input.State == "Change":
 		mouse.Fire("Move")
 	case input.Processed:
-	case input.Kind == "MouseWheel" && engine.Get[value.Vector3](input.object, "Position").Z > 0:
+	case input.Kind == "MouseWheel" && engine.Get[value.Vector3](input.Object, "Position").Z > 0:
 		mouse.Fire("WheelForward")
 	case input.Kind == "MouseWheel":
 		mouse.Fire("WheelBackward")
-	case input.Kind == "MouseButton1":
+	case input.Kind == "MouseButton1", input.Kind == Touch, input.Key == ActivateButton:
 		mouse.Fire("Button1" + edge)
 	case input.Kind == "MouseButton2":
 		mouse.Fire("Button2" + edge)

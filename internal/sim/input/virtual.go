@@ -2,8 +2,10 @@ package input
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/layout"
 	"github.com/rbxls/rbxls/internal/sim/member"
@@ -19,11 +21,12 @@ func defineVirtualInput(c *engine.Catalog) {
 	}
 	c.Define("UserInputService", engine.Model{Members: engine.Members{"CreateVirtualInput": member.Query(func(c engine.Call) any { return c.Self.Side().New("VirtualInput") })}})
 	c.Define("VirtualInput", engine.Model{Members: engine.Members{
-		"SendKey":           send(sendKey),
-		"SendMouseButton":   send(sendMouseButton),
-		"SendMousePosition": send(func(c engine.Call, d *devices) { sendPosition(c, d) }),
+		"SendKey":           member.Limited(send(sendKey), "a gamepad's KeyCode comes from Gamepad1"),
+		"SendMouseButton":   member.Limited(send(sendMouseButton), "a finger on a touch screen, and the gamepad's cursor on a console"),
+		"SendMousePosition": send(sendPosition),
 		"SendPointerAction": send(sendPointerAction),
 		"SendMouseDelta": send(func(c engine.Call, d *devices) {
+			d.needKeyboard("mouse")
 			delta := member.DataArg[value.Vector2](c, 1, "Vector2")
 			if behavior := member.ItemName(d.service(), "MouseBehavior"); behavior == "" || behavior == "Default" {
 				c.World.Fail("SendMouseDelta: the cursor is not locked")
@@ -38,15 +41,29 @@ func defineVirtualInput(c *engine.Catalog) {
 }
 
 var (
-	reservedKeys  = []string{"Escape", "Tab", "F9"}
+	reservedKeys  = []string{"Escape", "Tab", "F9", "ButtonStart"}
 	repeatingKeys = []string{"Backspace", "Delete", "Left", "Right", "Up", "Down"}
 	mouseButtons  = []string{"MouseButton1", "MouseButton2", "MouseButton3"}
 )
+
+// needKeyboard raises on a device that has no keyboard, and so no mouse.
+func (d *devices) needKeyboard(lacking string) {
+	instead := "Tap the screen"
+	if d.device == device.Console {
+		instead = "Press a gamepad's button, such as ButtonA,"
+	}
+	if !d.device.HasKeyboard() {
+		d.side.World.Fail("A %s has no %s. %s instead.", strings.ToLower(d.device.String()), lacking, instead)
+	}
+}
 
 func sendKey(c engine.Call, d *devices) {
 	down := c.Required(1).Truthy()
 	key := member.ItemArg(c, 2, "KeyCode", "")
 	repeated := c.Arg(3).Truthy()
+	if !isGamepadKey(key) {
+		d.needKeyboard("keyboard")
+	}
 	switch {
 	case slices.Contains(reservedKeys, key):
 		c.World.Fail("SendKey: %s is permanently bound to a core action", key)
@@ -54,21 +71,29 @@ func sendKey(c engine.Call, d *devices) {
 		c.World.Fail("SendKey: isRepeatedKey is only for keys that edit text, not %s", key)
 	case repeated:
 		d.later(func() { d.editText(key) })
+	case isGamepadKey(key):
+		d.later(func() { d.pressGamepad(key, down) })
 	default:
 		d.later(func() { d.press(Keyboard, key, down) })
 	}
 }
 
-// sendPosition moves the mouse to the first argument, unless it is there.
+// sendPosition moves the pointer to the first argument, unless it is there. Each VirtualInput is one finger.
 func sendPosition(c engine.Call, d *devices) {
 	to := member.DataArg[value.Vector2](c, 1, "Vector2")
 	if to.X >= 0 && to.X < layout.TopBarButtonsWidth && to.Y >= 0 && to.Y < layout.TopBarHeight {
 		c.World.Fail("The position (%g, %g) is over CoreGui", to.X, to.Y)
 	}
 	d.later(func() {
-		if to != d.pointer {
+		switch {
+		case d.device.HasTouch():
+			d.moveFinger(c.Self, to)
+		case d.device == device.Console:
+			d.pointer = to
+			d.hover(d.under())
+		case to != d.pointer:
 			d.move(to, value.Vector2{})
-		} else {
+		default:
 			d.hover(d.under()) // the GUI may have changed under it
 		}
 	})
@@ -83,6 +108,9 @@ func sendMouseButton(c engine.Call, d *devices) {
 	clicks := member.IntOr(c, 4, 0)
 	button := slices.Index(mouseButtons, kind)
 	buttons := engine.StateOf[virtualButtons](c.Self)
+	if button > 0 {
+		d.needKeyboard("mouse")
+	}
 	if button < 0 {
 		c.World.Fail("SendMouseButton: the button must be MouseButton1, MouseButton2 or MouseButton3")
 	} else if buttons[button] == down {
@@ -92,11 +120,21 @@ func sendMouseButton(c engine.Call, d *devices) {
 	buttons[button] = down
 	d.later(func() {
 		d.clicks = clicks
-		d.press(kind, noKey, down)
+		switch {
+		case d.device.HasTouch() && down:
+			d.beginTouch(c.Self)
+		case d.device.HasTouch():
+			d.endTouch(c.Self)
+		case d.device == device.Console:
+			d.pressCursor(down)
+		default:
+			d.press(kind, noKey, down)
+		}
 	})
 }
 
 func sendPointerAction(c engine.Call, d *devices) {
+	d.needKeyboard("mouse")
 	fields := member.TableArg(c, 2, "Dictionary")
 	wheel, _ := fields.GetField("Wheel").ToNumber()
 	pinch, _ := fields.GetField("Pinch").ToNumber()

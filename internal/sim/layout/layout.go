@@ -14,13 +14,13 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// The screen of every client, in pixels.
+// Roblox's top bar, in pixels.
 const (
-	ScreenWidth, ScreenHeight = 1280, 720
-	TopBarHeight              = 58
+	TopBarHeight = 58
 	// TopBarButtonsWidth is how much of the top bar Roblox's own buttons take.
 	TopBarButtonsWidth = 164
 )
@@ -178,9 +178,15 @@ func Items(layout *engine.Instance) []*engine.Instance {
 	return nil
 }
 
-// InsetArea returns the part of the screen that an item of Enum.ScreenInsets leaves.
-func InsetArea(insets string) value.Rect {
-	area := value.Rect{Min: value.Vector2{Y: -TopBarHeight}, Max: value.Vector2{X: ScreenWidth, Y: ScreenHeight - TopBarHeight}}
+// InsetArea returns the part of a side's screen that an item of Enum.ScreenInsets leaves.
+func InsetArea(side *engine.Side, insets string) value.Rect {
+	own := device.Of(side)
+	area := value.Rect{Max: own.Viewport}
+	if insets == "None" {
+		area = own.Screen()
+	}
+	area.Min.Y -= TopBarHeight
+	area.Max.Y -= TopBarHeight
 	switch insets {
 	case "CoreUISafeInsets":
 		area.Min.Y = 0
@@ -193,7 +199,7 @@ func InsetArea(insets string) value.Rect {
 func areaOf(root *engine.Instance) value.Rect {
 	switch {
 	case root.IsA("ScreenGui"):
-		return InsetArea(Insets(root))
+		return InsetArea(root.Side(), Insets(root))
 	case root.IsA("BillboardGui"):
 		return value.Rect{Max: resolve(engine.Get[value.UDim2](root, "Size"), vec{billboardStud, billboardStud}).vector2()}
 	case root.IsA("SurfaceGui"):
@@ -238,7 +244,7 @@ func Visible(container *engine.Instance) (boxes []Box) {
 	})
 	for _, screen := range screens {
 		for _, box := range Drawn(screen) {
-			box.Clip = intersect(box.Clip, InsetArea("None"))
+			box.Clip = intersect(box.Clip, InsetArea(container.Side(), "None"))
 			if box.shows() {
 				boxes = append(boxes, box)
 			}

@@ -17,9 +17,8 @@ import (
 // maxElements bounds the time that a picture takes. Past it, those underneath are left out.
 const maxElements = 2000
 
-var viewport = box{Max: pt(layout.ScreenWidth, layout.ScreenHeight)}
-
 type screenSketch struct {
+	viewport box
 	elements []element // in drawing order
 	omitted  int
 	labels   []Label
@@ -40,7 +39,8 @@ type element struct {
 
 // Screen looks at what a client's ScreenGuis show.
 func Screen(client *engine.Side) Sketch {
-	s := &screenSketch{}
+	size := gui.Viewport(client)
+	s := &screenSketch{viewport: box{Max: pt(float64(size.X), float64(size.Y))}}
 	boxes := gui.VisibleGUI(client)
 	s.omitted = max(len(boxes)-maxElements, 0)
 	boxes = boxes[s.omitted:]
@@ -80,7 +80,7 @@ func Screen(client *engine.Side) Sketch {
 			name(b, e, 3, "")
 		}
 	}
-	for _, b := range offScreen(client) {
+	for _, b := range s.offScreen(client) {
 		name(b, elementOf(b), 0, "off screen")
 	}
 	slices.SortStableFunc(all, func(a, b named) int { return a.rank - b.rank })
@@ -166,7 +166,7 @@ func (s *screenSketch) problemOf(boxes []layout.Box, n int) string {
 }
 
 // offScreen returns the outermost objects that would show if the screen were larger.
-func offScreen(client *engine.Side) (lost []layout.Box) {
+func (s *screenSketch) offScreen(client *engine.Side) (lost []layout.Box) {
 	player := players.LocalPlayer(client)
 	if player == nil {
 		return nil
@@ -178,7 +178,7 @@ func offScreen(client *engine.Side) (lost []layout.Box) {
 		}
 		for _, b := range layout.Drawn(screen) {
 			area := boxOf(b.Rect)
-			outside[b.Instance] = area.Meets(boxOf(b.Clip)) && !area.Grown(0.01).Meets(viewport)
+			outside[b.Instance] = area.Meets(boxOf(b.Clip)) && !area.Grown(0.01).Meets(s.viewport)
 			if outside[b.Instance] && !outside[b.Instance.Parent()] {
 				lost = append(lost, b)
 			}

@@ -16,14 +16,20 @@ var backdrop = color.NRGBA{150, 170, 190, 255}
 // leastTextHeight is that of the smallest text that can be read.
 const leastTextHeight = 12
 
+// keyWidth is the room that the key needs, which a phone's screen lacks.
+const keyWidth = 900
+
 func (s *screenSketch) Draw() *image.RGBA {
-	c := canvas.New(layout.ScreenWidth, layout.ScreenHeight+keyHeight, backdrop)
+	viewport := s.viewport
+	width, height := int(viewport.Max.X), int(viewport.Max.Y)
+	c := canvas.New(max(width, keyWidth), height+keyHeight, white)
 	c.Clip = viewport.Pixels()
-	c.Fill(faded(white, 40), box{Max: pt(layout.ScreenWidth, layout.TopBarHeight)}.Path())
+	c.Fill(backdrop, viewport.Path())
+	c.Fill(faded(white, 40), box{Max: pt(viewport.Max.X, layout.TopBarHeight)}.Path())
 	names := tagPlacer{area: viewport}
 	for _, e := range s.elements {
 		c.Clip = e.clip.Within(viewport).Pixels()
-		names.taken = append(names.taken, e.draw(c)...)
+		names.taken = append(names.taken, e.draw(c, viewport)...)
 		if e.kind != grey || len(e.lines) > 0 || e.background.A > 0 {
 			names.crowded = append(names.crowded, e.bounds())
 		}
@@ -40,10 +46,10 @@ func (s *screenSketch) Draw() *image.RGBA {
 		{"text box", swatch(c, white, outlinePen(green))},
 		{"other", swatch(c, white, outlinePen(grey))},
 		{"image", func(at point) {
-			element{area: canvas.Around(at, pt(20, 14)), kind: grey, image: "id", imageColour: white}.draw(c)
+			element{area: canvas.Around(at, pt(20, 14)), kind: grey, image: "id", imageColour: white}.draw(c, viewport)
 		}},
 		{"problem", swatch(c, red, pen{})},
-		{fmt.Sprintf("the 3D world, in a viewport of %d by %d", layout.ScreenWidth, layout.ScreenHeight), swatch(c, backdrop, pen{})},
+		{fmt.Sprintf("the 3D world, in a viewport of %d by %d", width, height), swatch(c, backdrop, pen{})},
 	}
 	if s.omitted > 0 {
 		entries = append(entries, keyEntry{fmt.Sprintf("%d objects left out", s.omitted), func(point) {}})
@@ -60,7 +66,7 @@ func outlinePen(kind color.NRGBA) pen {
 }
 
 // draw returns where it has written text.
-func (e element) draw(c *canvas.Canvas) (texts []box) {
+func (e element) draw(c *canvas.Canvas, viewport box) (texts []box) {
 	c.Fill(e.background, e.outline(0))
 	if e.image != "" {
 		corners := e.area.Path().Map(e.turned)
