@@ -33,7 +33,7 @@ func defineCamera(c *engine.Catalog) {
 		})
 	}
 	c.Define("Camera", engine.Model{Members: engine.Members{
-		"ViewportSize":         member.Computed(func(i *engine.Instance) any { return Viewport(i.Side()) }),
+		"ViewportSize":         member.Computed(viewportSize),
 		"NearPlaneZ":           member.Constant(float32(-nearPlane)),
 		"FieldOfView":          {Set: func(i *engine.Instance, v any) { setFieldOfView(i, member.NumberIn(i, v)) }},
 		"MaxAxisFieldOfView":   fieldOfViewAcross(func(screen value.Vector2) float32 { return max(screen.X, screen.Y) }),
@@ -44,6 +44,13 @@ func defineCamera(c *engine.Catalog) {
 		"ViewportPointToRay":   toRay(value.Vector2{}),
 		"ScreenPointToRay":     toRay(Inset),
 	}.With(member.Inert, "SetRoll", "SetCameraPanMode", "PanUnits", "ZoomToExtents")})
+}
+
+func viewportSize(camera *engine.Instance) any {
+	if camera.Parent() == nil {
+		return value.Vector2{X: 1, Y: 1}
+	}
+	return Viewport(camera.Side())
 }
 
 func setFieldOfView(camera *engine.Instance, degrees float64) {

@@ -198,6 +198,8 @@ func InsetArea(side *engine.Side, insets string) value.Rect {
 
 func areaOf(root *engine.Instance) value.Rect {
 	switch {
+	case root.IsA("ScreenGui") && !root.InGame():
+		return value.Rect{Max: value.Vector2{X: 800, Y: 600}} // its size until it is first drawn
 	case root.IsA("ScreenGui"):
 		return InsetArea(root.Side(), Insets(root))
 	case root.IsA("BillboardGui"):
