@@ -87,6 +87,9 @@ func agentArg(c engine.Call) space.Agent {
 	if options.GetField("AgentCanClimb").Truthy() {
 		c.World.NoteInert("AgentCanClimb")
 	}
+	if settings := options.GetField("PathSettings").AsTable(); settings != nil {
+		agent.Partial = settings.GetField("SupportPartialPath").Truthy()
+	}
 	if costs := options.GetField("Costs").AsTable(); costs != nil {
 		agent.Costs = map[string]float64{}
 		for key, v := range costs.All {
@@ -114,13 +117,10 @@ func computePath(path *engine.Instance, from, to geometry.Vec) {
 		}
 	}
 	r := engine.StateOf[pathState](path)
-	status := "NoPath"
-	r.waypoints = SpaceOn(path.Side()).FindPath(r.agent, from, to, links)
+	waypoints, status := SpaceOn(path.Side()).FindPath(r.agent, from, to, links)
+	r.waypoints = waypoints
 	r.blocked = 0
 	path.World().VM.Charge(len(r.waypoints) * waypointSize)
-	if len(r.waypoints) > 0 {
-		status = "Success"
-	}
 	path.Set("Status", member.EnumItem("PathStatus", status))
 }
 

@@ -26,6 +26,8 @@ type Agent struct {
 	Spacing float64
 	// Costs is by material or label. What is not listed costs 1.
 	Costs map[string]float64
+	// Partial asks for a path to the nearest point, if there is none to the goal.
+	Partial bool
 }
 
 // navigator answers where one agent can go.
@@ -35,14 +37,14 @@ type navigator struct {
 	// The agent can stand where the box wide is clear, and move where narrow is. It needs a floor under sole.
 	// wide is half a cell smaller than the agent, so that the grid misses no gap that it fits.
 	full, wide, narrow, sole BodySize
-	modifiers                map[*Part]*engine.Instance
+	surfaces                 map[*Part]*surface
 }
 
 func (s *Space) navigator(agent Agent) *navigator {
 	build := func(radius float64) BodySize {
 		return BodySize{min(radius, agent.Radius), agent.Height, min(agentStep, agent.Height/2)}
 	}
-	return &navigator{agent, s, build(agent.Radius), build(max(agent.Radius-cell/2, 0.8)), build(0.7), build(0.25), map[*Part]*engine.Instance{}}
+	return &navigator{agent, s, build(agent.Radius), build(max(agent.Radius-cell/2, 0.8)), build(0.7), build(0.25), map[*Part]*surface{}}
 }
 
 // spot is a place to stand.
@@ -58,30 +60,95 @@ type surroundings struct {
 	regions []*Part
 }
 
-func (v *navigator) modifier(p *Part) *engine.Instance {
-	found, known := v.modifiers[p]
-	if !known {
-		found = p.Instance.Find(false, func(child *engine.Instance) bool { return child.ClassName() == "PathfindingModifier" })
-		v.modifiers[p] = found
+// surface is what a part means to an agent.
+type surface struct {
+	modifier      *engine.Instance
+	solid, region bool
+	material      string
+	cost          float64
+}
+
+func (v *navigator) surfaceOf(p *Part) *surface {
+	found := v.surfaces[p]
+	if found != nil {
+		return found
+	}
+	found = &surface{material: p.Material().Name}
+	found.cost = v.Cost(found.material)
+	v.surfaces[p] = found
+	if !p.OnCharacter() {
+		found.modifier = p.Instance.Find(false, func(child *engine.Instance) bool { return child.ClassName() == "PathfindingModifier" })
+		found.region = found.modifier != nil || p.fill != nil && !p.Collides
+		found.solid = p.Blocks(DefaultGroup) && (found.modifier == nil || !engine.Get[bool](found.modifier, "PassThrough"))
 	}
 	return found
 }
 
-func (v *navigator) around(feet geometry.Vec, across, up, down float64) surroundings {
+// reach returns the agent's bounds, grown in each direction.
+func (v *navigator) reach(feet geometry.Vec, across, up, down float64) geometry.Bounds {
 	bounds := v.full.Whole(feet)
 	bounds.Min = bounds.Min.Sub(geometry.Vec{X: across, Y: down, Z: across})
 	bounds.Max = bounds.Max.Add(geometry.Vec{X: across, Y: up, Z: across})
-	var near surroundings
-	for _, p := range v.space.nonWalkingWithin(bounds, func(p *Part) bool { return !p.OnCharacter() }) {
-		modifier := v.modifier(p)
-		if modifier != nil || p.fill != nil && !p.Collides {
+	return bounds
+}
+
+func (v *navigator) around(feet geometry.Vec, across, up, down float64) (near surroundings) {
+	for _, p := range v.space.nonWalkingWithin(v.reach(feet, across, up, down), func(*Part) bool { return true }) {
+		is := v.surfaceOf(p)
+		if is.region {
 			near.regions = append(near.regions, p)
 		}
-		if p.Blocks(DefaultGroup) && (modifier == nil || !engine.Get[bool](modifier, "PassThrough")) {
+		if is.solid {
 			near.solids = append(near.solids, p)
 		}
 	}
 	return near
+}
+
+// within returns what meets some bounds, in the memory of a list that is no longer needed.
+func (near surroundings) within(bounds geometry.Bounds, reused solids) surroundings {
+	reused = reused[:0]
+	for _, p := range near.solids {
+		if bounds.Meets(&p.bounds) {
+			reused = append(reused, p)
+		}
+	}
+	return surroundings{reused, near.regions}
+}
+
+// fills is overlapping, and quick for the boxes that most walls are.
+func (near surroundings) fills(bounds geometry.Bounds) bool {
+	for n, p := range near.solids {
+		switch b := &p.bounds; {
+		case !bounds.Meets(b):
+		case !p.Shape.Aligned():
+			return near.solids[n:].overlapping(bounds) != nil
+		case b.Min.X < bounds.Max.X && b.Max.X > bounds.Min.X && b.Min.Y < bounds.Max.Y && b.Max.Y > bounds.Min.Y && b.Min.Z < bounds.Max.Z && b.Max.Z > bounds.Min.Z:
+			return true
+		}
+	}
+	return false
+}
+
+// levelFloor returns the one flat floor that is under all of some bounds, if nothing in them can be stepped on to.
+// It also reports whether there is nothing else in them.
+func (v *navigator) levelFloor(near surroundings, bounds geometry.Bounds) (floor *Part, isEmpty bool) {
+	height := bounds.Min.Y
+	isEmpty = true
+	for _, p := range near.solids {
+		switch b := &p.bounds; {
+		case !bounds.Meets(b):
+		case b.Max.Y > height+v.sole.Step+2*skin && p.Shape.Form == geometry.Block && p.Shape.Axes[1] == geometry.Up:
+			isEmpty = false
+		case !p.Shape.Aligned():
+			return nil, false
+		case b.Max.Y == height && floor == nil && b.Min.X <= bounds.Min.X && b.Max.X >= bounds.Max.X && b.Min.Z <= bounds.Min.Z && b.Max.Z >= bounds.Max.Z:
+			floor = p
+		default:
+			return nil, false
+		}
+	}
+	return floor, isEmpty && floor != nil
 }
 
 // nearby is around, for a walk to the next cell.
@@ -98,12 +165,12 @@ func (a *Agent) Cost(name string) float64 {
 }
 
 func (v *navigator) spotOn(near surroundings, feet geometry.Vec, floor *Part) (spot, bool) {
-	at := spot{feet: feet, label: floor.Material().Name}
-	at.cost = v.Cost(at.label)
+	under := v.surfaceOf(floor)
+	at := spot{feet, under.cost, under.material}
 	for _, region := range near.regions {
 		if body := v.narrow.Whole(feet).Shape(); geometry.Overlap(&body, &region.Shape, -touchGap) {
-			label := region.Material().Name
-			if modifier := v.modifier(region); modifier != nil {
+			label := v.surfaceOf(region).material
+			if modifier := v.surfaceOf(region).modifier; modifier != nil {
 				label = engine.Get[string](modifier, "Label")
 			}
 			if _, listed := v.Costs[label]; listed {
@@ -148,6 +215,18 @@ func (v *navigator) walk(near surroundings, feet, move geometry.Vec, room BodySi
 	return v.spotOn(near, end, floor)
 }
 
+// walkOn is walk, on what levelFloor found.
+func (v *navigator) walkOn(floor *Part, near surroundings, feet, move geometry.Vec, room BodySize) (spot, bool) {
+	end := feet.Add(move)
+	if near.fills(room.torso(end)) {
+		return spot{}, false
+	}
+	if _, blocked := near.sweep(v.narrow.torso(feet), move); blocked {
+		return spot{}, false
+	}
+	return v.spotOn(near, end, floor)
+}
+
 // line walks straight towards a point, over nothing that costs more than a limit.
 func (v *navigator) line(from, to geometry.Vec, room BodySize, maxCost float64) (at spot, ok bool) {
 	way := to.Sub(from).Flat()
@@ -171,22 +250,27 @@ func (v *navigator) reaches(from, to geometry.Vec, room BodySize, maxCost float6
 // jumpReach is the most cells that a jump crosses.
 const jumpReach = 4
 
-// jumps gives each spot that a jump in one direction can land on.
-func (v *navigator) jumps(near surroundings, feet, step geometry.Vec, yield func(spot)) {
+// headroom returns how high a jump from a spot goes, and false if there is no room for one.
+func (v *navigator) headroom(near surroundings, feet geometry.Vec) (float64, bool) {
 	lift := agentLift * 1.0
 	if hit, low := near.sweep(v.narrow.torso(feet), geometry.Up.Scale(lift)); low {
 		lift = float64(lift*hit.Time) - skin
 	}
+	return lift, !near.fills(v.wide.torso(feet.Raised(lift)))
+}
+
+// jumps gives each spot that a jump in one direction can land on.
+func (v *navigator) jumps(near surroundings, feet, step geometry.Vec, lift float64, yield func(spot)) {
 	top := feet.Raised(lift)
-	if near.overlapping(v.wide.torso(top)) != nil {
-		return
-	}
 	for cells := 1.0; cells <= jumpReach; cells++ {
 		move := step.Scale(cells)
+		end := top.Add(move)
+		if near.fills(v.wide.torso(end)) {
+			return
+		}
 		if _, blocked := near.sweep(v.wide.torso(top), move); blocked {
 			return
 		}
-		end := top.Add(move)
 		height, hit, found := near.floor(v.sole, end, lift+agentMaxDrop)
 		end.Y = height
 		if !found || move.Length() > jumpLength(height-feet.Y) {

@@ -1,23 +1,14 @@
 package space
 
 import (
-	"container/heap"
 	"math"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 )
 
-const (
-	// maxPathSpan is Roblox's limit on the straight line between a path's ends.
-	maxPathSpan = 3000
-	// maxExplored bounds a search that finds nothing.
-	maxExplored = 60_000
-	// heuristicWeight weighs the distance that is left, for a much smaller search and a path at most that much longer.
-	heuristicWeight = 1.2
-	// jumpCost is the detour, in studs, that is worth one jump less.
-	jumpCost = 8
-)
+// maxPathSpan is Roblox's limit on the straight line between a path's ends.
+const maxPathSpan = 3000
 
 // Waypoint is a point of a path, with how it is reached from the one before: Walk, Jump or Custom.
 type Waypoint struct {
@@ -33,64 +24,25 @@ type Link struct {
 	Label    string
 }
 
-type node struct {
-	spot
-	action          string
-	from            *node
-	spent, estimate float64
-	serial          int
-	done            bool
-}
-
-type nodeKey struct{ x, y, z int32 }
-
-// frontier is a heap, by estimate and then by age.
-type frontier []*node
-
-func (f frontier) Len() int      { return len(f) }
-func (f frontier) Swap(a, b int) { f[a], f[b] = f[b], f[a] }
-func (f *frontier) Push(n any)   { *f = append(*f, n.(*node)) }
-
-func (f frontier) Less(a, b int) bool {
-	return f[a].estimate < f[b].estimate || f[a].estimate == f[b].estimate && f[a].serial < f[b].serial
-}
-
-func (f *frontier) Pop() any {
-	last := (*f)[len(*f)-1]
-	*f = (*f)[:len(*f)-1]
-	return last
-}
-
-// search is A* on a grid that is laid out from the start as far as it is needed, with any number of floors.
-type search struct {
-	*navigator
-	start, goal spot
-	target      geometry.Vec // as it was asked for
-	links       []Link
-	weight      float64
-	open        frontier
-	best        map[nodeKey]*node
-	serial      int
-}
-
-// FindPath returns the waypoints from one point to another, or none if there is no way.
-func (s *Space) FindPath(agent Agent, from, to geometry.Vec, links []Link) []Waypoint {
+// FindPath returns the waypoints from one point to another, and the name of a PathStatus.
+func (s *Space) FindPath(agent Agent, from, to geometry.Vec, links []Link) ([]Waypoint, string) {
 	if !(to.Sub(from).Length() <= maxPathSpan) {
-		return nil
+		return nil, "NoPath"
 	}
 	v := s.navigator(agent)
 	if !s.HasFloor() {
-		return v.spaced([]*node{{spot: spot{feet: from}, action: "Walk"}, {spot: spot{feet: to}, action: "Walk"}})
+		return v.spaced([]*node{{spot: spot{feet: from}, action: "Walk"}, {spot: spot{feet: to}, action: "Walk"}}), "Success"
 	}
 	start, found := v.ground(from)
 	goal, foundGoal := v.ground(to)
-	if !foundGoal || !found && start.label == "" { // One may start where it is forbidden to go.
-		return nil
+	if !foundGoal && !agent.Partial || !found && start.label == "" { // One may start where it is forbidden to go.
+		return nil, "NoPath"
 	}
-	x := &search{navigator: v, start: start, goal: goal, target: to, weight: heuristicWeight, best: map[nodeKey]*node{}}
-	for name := range agent.Costs {
-		x.weight = min(x.weight, heuristicWeight*agent.Cost(name))
+	if !foundGoal {
+		goal = spot{feet: to}
 	}
+	x := newSearch(v, start, goal, to)
+	x.hasGoal = foundGoal
 	for _, link := range links {
 		first, fromFound := v.ground(link.From)
 		last, toFound := v.ground(link.To)
@@ -98,8 +50,12 @@ func (s *Space) FindPath(agent Agent, from, to geometry.Vec, links []Link) []Way
 			x.links = append(x.links, Link{first.feet, last.feet, link.Label})
 		}
 	}
+	last, status := x.run()
+	if status != "Success" && !agent.Partial {
+		return nil, "NoPath"
+	}
 	var nodes []*node
-	for n := x.run(); n != nil; n = n.from {
+	for n := last; n != nil; n = n.from {
 		nodes = append(nodes, n)
 	}
 	slices.Reverse(nodes)
@@ -107,108 +63,7 @@ func (s *Space) FindPath(agent Agent, from, to geometry.Vec, links []Link) []Way
 	for n := range waypoints {
 		waypoints[n].wasClear = v.clear(waypoints, n)
 	}
-	return waypoints
-}
-
-func (x *search) keyOf(feet geometry.Vec) nodeKey {
-	from := feet.Sub(x.start.feet)
-	return nodeKey{int32(math.Round(from.X / cell)), int32(math.Round(from.Y)), int32(math.Round(from.Z / cell))}
-}
-
-func (x *search) offer(from *node, at spot, action string, cost float64) {
-	key := x.keyOf(at.feet)
-	spent := cost
-	if from != nil {
-		spent += from.spent
-	}
-	if old := x.best[key]; old != nil {
-		if old.done || old.spent <= spent {
-			return
-		}
-		old.done = true
-	}
-	x.serial++
-	n := &node{spot: at, action: action, from: from, spent: spent, serial: x.serial}
-	n.estimate = spent + float64(x.weight*at.feet.Sub(x.goal.feet).Length())
-	x.best[key] = n
-	heap.Push(&x.open, n)
-}
-
-var compass = [...]geometry.Vec{
-	{X: cell}, {Z: cell}, {X: -cell}, {Z: -cell}, {X: cell, Z: cell}, {X: -cell, Z: cell}, {X: -cell, Z: -cell}, {X: cell, Z: -cell},
-}
-
-// run returns the last node of a path, or nil.
-func (x *search) run() *node {
-	x.offer(nil, x.start, "Walk", 0)
-	for explored := 0; len(x.open) > 0 && explored < maxExplored; {
-		n := heap.Pop(&x.open).(*node)
-		if n.done {
-			continue
-		}
-		n.done = true
-		explored++
-		if last := x.finish(n); last != nil {
-			return last
-		}
-		x.expand(n)
-	}
-	return nil
-}
-
-func (x *search) expand(n *node) {
-	near := x.nearby(n.feet)
-	room := x.wide
-	if n.feet.Sub(x.start.feet).Length() < x.wide.Radius-cell {
-		room = x.narrow // to get away from a wall that it starts against
-	}
-	var far *surroundings
-	for _, step := range compass {
-		if seen := x.best[x.keyOf(n.feet.Add(step))]; seen != nil && seen.done && len(near.solids) == 1 {
-			continue
-		}
-		if at, ok := x.walk(near, n.feet, step, room); ok {
-			x.offer(n, at, "Walk", float64(at.feet.Sub(n.feet).Length()*at.cost))
-		} else if x.CanJump && at.label == "" { // and not merely forbidden
-			if far == nil {
-				found := x.around(n.feet, cell*jumpReach, agentLift, agentMaxDrop+agentStep)
-				far = &found
-			}
-			x.jumps(*far, n.feet, step, func(at spot) {
-				x.offer(n, at, "Jump", jumpCost+float64(at.feet.Sub(n.feet).Length()*at.cost))
-			})
-		}
-	}
-	for _, link := range x.links {
-		if way := link.From.Sub(n.feet); way.Length() <= cell && x.reaches(n.feet, link.From, x.narrow, math.MaxFloat64) {
-			entrance := &node{spot: spot{link.From, n.cost, n.label}, action: "Walk", from: n, spent: n.spent + way.Length()}
-			x.offer(entrance, spot{link.To, 1, link.Label}, "Custom", float64(link.To.Sub(link.From).Length()*x.Cost(link.Label)))
-		}
-	}
-}
-
-// finish returns the last node of a path if a node is as good as at the goal, and otherwise nil.
-// A goal in or against something is reached by standing beside that.
-func (x *search) finish(n *node) *node {
-	way := x.goal.feet.Sub(n.feet)
-	if way.Flat().Length() > x.wide.Radius+2*cell || math.Abs(way.Y) > x.Height {
-		return nil
-	}
-	if way.Flat().Length() <= x.wide.Radius+cell && x.reaches(n.feet, x.goal.feet, x.narrow, math.MaxFloat64) {
-		return &node{spot: x.goal, action: "Walk", from: n}
-	}
-	near := x.nearby(x.goal.feet)
-	body := x.narrow.torso(x.goal.feet)
-	in := near.overlapping(body)
-	if in == nil {
-		return nil
-	}
-	eye := n.feet.Raised(float64(x.Height / 2))
-	hit, blocked := near.sweep(geometry.Around(eye, geometry.Vec{}), x.target.Sub(eye))
-	if !blocked || hit.Part.Shape.Contains(x.target) && hit.Time*x.target.Sub(eye).Length() <= x.wide.Radius+cell {
-		return n
-	}
-	return nil
+	return waypoints, status
 }
 
 // straightened drops the nodes that a straight walk can do without.
