@@ -104,6 +104,15 @@ func given(args any) (decoded map[string]any) {
 	return decoded
 }
 
+// forBot is given, less the arguments that choose the player and the command.
+func forBot(args any) map[string]any {
+	decoded := given(args)
+	for _, name := range [...]string{"studioId", "player", "type", "action"} {
+		delete(decoded, name)
+	}
+	return decoded
+}
+
 type observeArguments struct {
 	where
 	who
@@ -114,7 +123,7 @@ type observeArguments struct {
 
 func observe(ctx context.Context, c *call, in observeArguments) (sight, error) {
 	commands := map[observation]string{"nearby": "getNearbyObjects", "npcs": "getNearbyNPCs", "inventory": "getInventory", "find": "findObjects"}
-	return c.see(ctx, in.Player, order{"observe", cmp.Or(commands[in.Type], "getState"), given(in)})
+	return c.see(ctx, in.Player, order{"observe", cmp.Or(commands[in.Type], "getState"), forBot(in)})
 }
 
 type moveArguments struct {
@@ -137,7 +146,7 @@ func move(ctx context.Context, c *call, in moveArguments) (reply trip, err error
 	if (in.ObjectName == "") == (in.Position == nil) {
 		return reply, mistake("Give either objectName or position.", "the bot needs one place to go")
 	}
-	o := order{"move", "moveTo", given(in)}
+	o := order{"move", "moveTo", forBot(in)}
 	if in.ObjectName != "" {
 		o.Command = "moveToObject"
 	}
@@ -153,7 +162,7 @@ type actionArguments struct {
 }
 
 func act(ctx context.Context, c *call, in actionArguments) (sight, error) {
-	o := order{"action", string(in.Action), given(in)}
+	o := order{"action", string(in.Action), forBot(in)}
 	if strings.HasSuffix(o.Command, "equip") || strings.HasSuffix(o.Command, "activate") {
 		o.Command += "Tool"
 	}

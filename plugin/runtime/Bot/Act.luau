@@ -5,12 +5,15 @@ local Body = require(script.Parent.Body)
 local Input = require(script.Parent.Input)
 local Observe = require(script.Parent.Observe)
 local Things = require(script.Parent.Things)
+local Values = require(script.Parent.Values)
 
 -- A prompt needs a little more than its HoldDuration.
 local HOLD_MARGIN = 0.15
 -- Where the camera is put, behind and above the head, to look at something.
 local CAMERA_BACK = 4
 local CAMERA_UP = 2
+-- Over the shoulder, or a ray from the camera would end in the character's own head.
+local CAMERA_ASIDE = 2.5
 local SCREEN_MARGIN = 0.15
 
 local Act = {}
@@ -19,9 +22,11 @@ function Act.jump()
 	Body.jump(Body.living())
 end
 
-function Act.equip(name: string?)
+function Act.equip(wanted: any)
 	local body = Body.living()
-	for _, tool in Observe.tools() do
+	local name = if typeof(wanted) == "Instance" then wanted.Name else wanted and tostring(wanted)
+	local tools = Observe.tools()
+	for _, tool in if table.find(tools, wanted) then { wanted } else tools do
 		if name == nil or string.lower(tool.Name) == string.lower(name) then
 			if tool.Parent ~= body.model then
 				body.humanoid:EquipTool(tool)
@@ -62,19 +67,38 @@ local function onScreen(point: Vector3): Vector2?
 	return if inFront and math.max(fromMiddle.X, fromMiddle.Y) < 0.5 - SCREEN_MARGIN then at else nil
 end
 
+-- Returns a place for the camera, near `eye`, from which the character does not hide a point. A game's own ray may not leave it out.
+local function clearView(body: Body.Body, eye: Vector3, point: Vector3): Vector3
+	local frame = CFrame.lookAt(eye, point)
+	local params = RaycastParams.new()
+	params.FilterDescendantsInstances = { body.model }
+	local wanted = workspace:Raycast(eye, (point - eye) * 1.01, params)
+	local ahead = frame.LookVector * (CAMERA_BACK + 1.5)
+	for _, offset in
+		{ frame.UpVector * CAMERA_UP, frame.RightVector * CAMERA_ASIDE, frame.RightVector * -CAMERA_ASIDE, ahead }
+	do
+		local seen = workspace:Raycast(eye + offset, (point - eye - offset) * 1.01)
+		if (seen and seen.Instance) == (wanted and wanted.Instance) then
+			return eye + offset
+		end
+	end
+	return eye
+end
+
 -- Turns the camera to a point, unless the game controls it, and returns where the point shows.
-local function lookAt(body: Body.Body, point: Vector3): Vector2?
+local function lookAt(body: Body.Body, point: Vector3, isExact: boolean): Vector2?
 	local camera = workspace.CurrentCamera
 	local head = body.root.Position + Vector3.yAxis * CAMERA_UP
 	if camera.CameraType ~= Enum.CameraType.Scriptable and (point - head).Magnitude > 0.01 then
-		camera.CFrame = CFrame.lookAt(head - (point - head).Unit * CAMERA_BACK, point)
+		local eye = head - (point - head).Unit * CAMERA_BACK
+		camera.CFrame = CFrame.lookAt(if isExact then clearView(body, eye, point) else eye, point)
 		task.wait()
 	end
 	return onScreen(point)
 end
 
 local function pointAt(body: Body.Body, point: Vector3): (Vector2, Instance?)
-	local at = lookAt(body, point) or error("That is off the screen, and the game controls the camera.", 0)
+	local at = lookAt(body, point, true) or error("That is off the screen, and the game controls the camera.", 0)
 	Input.point(at)
 	local ray = workspace.CurrentCamera:ViewportPointToRay(at.X, at.Y)
 	local params = RaycastParams.new()
@@ -154,7 +178,9 @@ end
 
 function Act.interact(wanted: any)
 	local body = Body.living()
-	local found = nearestControl(body, if typeof(wanted) == "Instance" then wanted:GetFullName() else wanted)
+	local isInstance = typeof(wanted) == "Instance"
+	local found = isInstance and Things.isOwn(wanted) and controlOf(body, wanted)
+		or nearestControl(body, if isInstance then wanted:GetFullName() else wanted)
 	local control = found.control
 	local name = found.control:GetFullName()
 	if not isEnabled(found) then
@@ -173,7 +199,7 @@ function Act.interact(wanted: any)
 		Input.click(at)
 		return
 	end
-	lookAt(body, found.position) -- a prompt shows only on the screen
+	lookAt(body, found.position, false) -- a prompt shows only on the screen
 	local triggered = Input.causes(control.Triggered, function()
 		control:InputHoldBegin()
 		task.wait(control.HoldDuration + HOLD_MARGIN)
@@ -184,27 +210,41 @@ function Act.interact(wanted: any)
 	end
 end
 
-function Act.fireRemote(path: string, given: any): { [string]: any }
-	local args = if type(given) == "table" and (given[1] ~= nil or next(given) == nil) then given else { given }
+local function isRemote(instance: Instance): boolean
+	return instance:IsA("BaseRemoteEvent") or instance:IsA("RemoteFunction")
+end
+
+local function remoteAt(wanted: any): any
+	if typeof(wanted) == "Instance" and Things.isOwn(wanted) and isRemote(wanted) then
+		return wanted
+	end
+	local path = if typeof(wanted) == "Instance" then wanted:GetFullName() else wanted
 	local remotes = {}
-	for _, instance: any in game:GetDescendants() do
+	for _, instance in game:GetDescendants() do
 		-- Some of Roblox's own services are not readable by scripts.
-		local readable, isRemote = pcall(function()
-			return instance:IsA("BaseRemoteEvent") or instance:IsA("RemoteFunction")
-		end)
-		if not (readable and isRemote) then
-			continue
-		elseif not Things.isCalled(instance, path) then
+		local readable, found = pcall(isRemote, instance)
+		if readable and found and Things.isCalled(instance, path) then
+			return instance
+		elseif readable and found then
 			table.insert(remotes, instance:GetFullName())
-		elseif instance:IsA("RemoteFunction") then
-			return { fired = instance:GetFullName(), returned = { instance:InvokeServer(table.unpack(args)) } }
-		else
-			instance:FireServer(table.unpack(args))
-			Input.settle()
-			return { fired = instance:GetFullName() }
 		end
 	end
 	error(`The client sees no remote at "{path}". It sees: {Things.listed(remotes)}.`, 0)
+end
+
+function Act.fireRemote(path: any, given: any): { [string]: any }
+	local remote = remoteAt(path)
+	local isList = type(given) == "table" and type(next(given) or 1) == "number"
+	local args = Values.decode(if isList then given else { given })
+	if remote:IsA("RemoteFunction") then
+		return {
+			fired = remote:GetFullName(),
+			returned = { remote:InvokeServer(table.unpack(args, 1, table.maxn(args))) },
+		}
+	end
+	remote:FireServer(table.unpack(args, 1, table.maxn(args)))
+	Input.settle()
+	return { fired = remote:GetFullName() }
 end
 
 return Act

@@ -23,7 +23,7 @@ local function device(): any
 	return kept or error("This Studio offers no virtual input. Update it, or play in the simulator.", 0)
 end
 
-local Input = {}
+local Input = { SETTLE_SECONDS = SETTLE_SECONDS }
 
 function Input.settle()
 	task.wait(SETTLE_SECONDS)

@@ -86,8 +86,9 @@ function Observe.inventory(): { string }
 	return names
 end
 
-function Observe.state(): { [string]: any }
+function Observe.state(filter: string?): { [string]: any }
 	local body = Body.any()
+	local visibleUI, omittedUI = Screen.visible(filter)
 	local equipped = body.model:FindFirstChildOfClass("Tool")
 	return {
 		position = Body.point(body.root.Position),
@@ -97,7 +98,8 @@ function Observe.state(): { [string]: any }
 		inventory = Observe.inventory(),
 		equipped = if equipped then equipped.Name else nil,
 		nearbyObjects = objects(Things.select(body, false, Things.exists), RADIUS_IN_STATE, MAX_OBJECTS_IN_STATE),
-		visibleUI = Screen.visible(),
+		visibleUI = visibleUI,
+		omittedUI = omittedUI,
 	}
 end
 

@@ -11,6 +11,7 @@ local MAX_ELEMENTS = 60
 local MAX_TEXT = 200
 
 export type Element = { name: string, className: string, path: string, text: string?, visible: boolean? }
+type Path = string | Instance
 
 local Screen = {}
 
@@ -35,6 +36,8 @@ local function pathOf(instance: Instance): string
 	return if parent and parent ~= playerGui() then `{pathOf(parent)}.{name}` else name
 end
 
+Screen.pathOf = pathOf
+
 local function hidesItself(instance: any): boolean
 	return if instance:IsA("GuiObject")
 		then not instance.Visible
@@ -58,38 +61,103 @@ local function textOf(instance: any): string?
 	return if hasText then instance.Text else nil
 end
 
+Screen.textOf = textOf
+
 local function element(instance: Instance): Element
 	return { name = instance.Name, className = instance.ClassName, path = pathOf(instance), text = textOf(instance) }
 end
 
--- Returns the buttons, boxes and texts that show.
-function Screen.visible(): { Element }
-	local found: { Element } = {}
-	local function visit(parent: Instance)
-		for _, child in parent:GetChildren() do
-			if #found < MAX_ELEMENTS and not hidesItself(child) then
-				local text = textOf(child)
-				local isWorthListing = child:IsA("GuiButton") or child:IsA("TextBox") or text and text ~= ""
-				if isWorthListing and not hiddenBy(child) then
-					local shown = element(child)
-					local cut = text and utf8.len(text) and utf8.offset(text, MAX_TEXT + 1)
-					shown.text = if text and cut then string.sub(text, 1, cut - 1) else text
-					table.insert(found, shown)
-				end
-				visit(child)
-			end
+-- Returns children with the topmost first. Those that a layout arranges do not overlap, and keep their order.
+local function fromTop(parent: Instance): { Instance }
+	local children = parent:GetChildren()
+	if #children < 2 then
+		return children
+	end
+	local later = if parent:FindFirstChildWhichIsA("UIGridStyleLayout") then -1 else 1
+	local ranks = {}
+	for index, child in children do
+		local layer = if child:IsA("GuiObject")
+			then child.ZIndex
+			elseif child:IsA("ScreenGui") then child.DisplayOrder
+			elseif child:IsA("LayerCollector") then -2 ^ 32
+			else 0
+		ranks[child] = layer + later * index / (#children + 1) / 2
+	end
+	table.sort(children, function(a: Instance, b: Instance): boolean
+		return ranks[a] > ranks[b]
+	end)
+	return children
+end
+
+local function sortByZIndex(objects: { any })
+	local order = {}
+	for index, object in objects do
+		order[object] = index
+	end
+	table.sort(objects, function(a: GuiObject, b: GuiObject): boolean
+		return if a.ZIndex == b.ZIndex then order[a] < order[b] else a.ZIndex > b.ZIndex
+	end)
+end
+
+local function addShowing(parent: Instance, inLayer: boolean, found: { Instance })
+	for _, child in fromTop(parent) do
+		if hidesItself(child) then
+			continue
+		end
+		local text = textOf(child)
+		if inLayer and (child:IsA("GuiButton") or child:IsA("TextBox") or text and text ~= "") then
+			table.insert(found, child)
+		end
+		if child:IsA("LayerCollector") and child.ZIndexBehavior == Enum.ZIndexBehavior.Global then
+			local own = {}
+			addShowing(child, true, own)
+			sortByZIndex(own)
+			table.move(own, 1, #own, #found + 1, found)
+		else
+			addShowing(child, inLayer or child:IsA("LayerCollector"), found)
 		end
 	end
-	visit(playerGui())
+end
+
+-- Returns the buttons, boxes and texts that show, topmost first.
+function Screen.showing(): { Instance }
+	local found = {}
+	addShowing(playerGui(), false, found)
 	return found
 end
 
-local function whatShows(): string
+-- Describes the first of those whose path or text has a filter in it, and counts the others, if there are any.
+function Screen.visible(filter: string?): ({ Element }, number?)
+	local found: { Element } = {}
+	local omitted = 0
+	for _, instance in Screen.showing() do
+		local text = textOf(instance)
+		if
+			filter and not string.find(string.lower(`{pathOf(instance)}\n{text or ""}`), string.lower(filter), 1, true)
+		then
+			continue
+		elseif #found == MAX_ELEMENTS then
+			omitted += 1
+			continue
+		end
+		local shown = element(instance)
+		local cut = text and utf8.len(text) and utf8.offset(text, MAX_TEXT + 1)
+		shown.text = if text and cut then string.sub(text, 1, cut - 1) else text
+		table.insert(found, shown)
+	end
+	return found, if omitted > 0 then omitted else nil
+end
+
+-- A caller that gave an instance needs no paths to choose from.
+local function whatShows(wanted: any): string
+	if typeof(wanted) == "Instance" then
+		return ""
+	end
 	local paths = {}
-	for index, shown in Screen.visible() do
+	for index, shown in (Screen.visible()) do
 		paths[index] = shown.path
 	end
-	return `Visible now: {Things.listed(paths)}.`
+	return ` Visible now: {Things.listed(paths)}.`
 end
 
 -- Whether a path names an instance and some of its ancestors, in order.
@@ -110,7 +178,11 @@ end
 
 -- A path is any tail of a full name, and may skip frames; failing that it is a text.
 -- Of several, the one that shows is taken.
-local function find(path: string): any
+local function find(wanted: Path): any
+	if typeof(wanted) == "Instance" and Things.isOwn(wanted) then
+		return wanted
+	end
+	local path = if typeof(wanted) == "Instance" then wanted:GetFullName() else wanted
 	local whole = {}
 	local tails = {}
 	local loose = {}
@@ -139,10 +211,10 @@ local function find(path: string): any
 	if #showing > 1 then
 		error(`"{path}" is ambiguous. Use one of {Things.listed(paths)}.`, 0)
 	end
-	return showing[1] or matches[1] or error(`The player's GUI has no "{path}". {whatShows()}`, 0)
+	return showing[1] or matches[1] or error(`The player's GUI has no "{path}".{whatShows(path)}`, 0)
 end
 
-function Screen.describe(path: string): { [string]: any }
+function Screen.describe(path: Path): { [string]: any }
 	local instance = find(path)
 	local found: { [string]: any } = element(instance) :: any
 	found.visible = hiddenBy(instance) == nil
@@ -153,10 +225,10 @@ function Screen.describe(path: string): { [string]: any }
 	return found
 end
 
-function Screen.read(path: string): Element
+function Screen.read(path: Path): Element
 	local instance = find(path)
 	if not textOf(instance) then
-		error(`{pathOf(instance)} is a {instance.ClassName}, which has no text. {whatShows()}`, 0)
+		error(`{pathOf(instance)} is a {instance.ClassName}, which has no text.{whatShows(path)}`, 0)
 	end
 	local found = element(instance)
 	found.visible = hiddenBy(instance) == nil
@@ -180,16 +252,36 @@ local function scrollTo(object: GuiObject)
 	end
 end
 
+-- Returns the button that a label or an icon is in, or else the one that it lies on.
+local function captioned(object: GuiObject): GuiObject?
+	local button = object:FindFirstAncestorWhichIsA("GuiButton")
+	if button or object:IsA("TextBox") or not (textOf(object) or object:IsA("ImageLabel")) then
+		return button
+	end
+	local middle = middleOf(object)
+	for _, other in playerGui():GetGuiObjectsAtPosition(middle.X, middle.Y) do
+		if other:IsA("GuiButton") then
+			return if other.Parent == object.Parent then other else nil
+		end
+	end
+	return nil
+end
+
 -- Returns an object that a click would reach, and the point of the viewport at which.
-local function reach(path: string, class: string): (any, Vector2)
+local function reach(path: Path, class: string): (any, Vector2)
 	local object = find(path)
-	local name = pathOf(object)
 	local hiddenAt = hiddenBy(object)
+	if class == "GuiButton" and object:IsA("GuiObject") and not object:IsA(class) then
+		object = captioned(object) or object
+		-- A caller that has the instance may know that it listens to InputBegan.
+		class = if typeof(path) == "Instance" then "GuiObject" else class
+	end
+	local name = pathOf(object)
 	if not object:IsA(class) then
-		error(`{name} is a {object.ClassName}, not a {class}. {whatShows()}`, 0)
+		error(`{name} is a {object.ClassName}, not a {class}.{whatShows(path)}`, 0)
 	elseif hiddenAt then
 		local cause = if hiddenAt == object then "" else `, since {hiddenAt.Name} does not show`
-		error(`{name} is hidden{cause}. Open it as a player would. {whatShows()}`, 0)
+		error(`{name} is hidden{cause}. Open it as a player would.{whatShows(path)}`, 0)
 	elseif not object:FindFirstAncestorWhichIsA("ScreenGui") then
 		error(`{name} is in the 3D world. Aim at it, and click the mouse.`, 0)
 	end
@@ -209,19 +301,21 @@ local function missed(object: Instance)
 	error(`The click did not reach {pathOf(object)}. It is not Interactable, or Studio's window is minimised.`, 0)
 end
 
-function Screen.click(path: string): { [string]: any }
+-- Returns the path of what it clicked.
+function Screen.click(path: Path): string
 	local button, at = reach(path, "GuiButton")
 	local clicked = pathOf(button)
-	local reached = Input.causes(button.MouseButton1Down, function()
+	local isButton = button:IsA("GuiButton")
+	local reached = Input.causes(if isButton then button.MouseButton1Down else button.InputBegan, function()
 		Input.click(at)
 	end)
 	if not reached and button.Parent then
 		missed(button)
 	end
-	return { clicked = clicked, visibleUI = Screen.visible() }
+	return clicked
 end
 
-function Screen.fill(path: string, text: string): Element
+function Screen.fill(path: Path, text: string): Element
 	local box = reach(path, "TextBox")
 	if not box.TextEditable or not box.Interactable then
 		error(`{pathOf(box)} is not editable.`, 0)

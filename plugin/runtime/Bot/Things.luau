@@ -96,8 +96,20 @@ local function streamingNote(): string
 	return if streams then " Streaming is on, so far parts may not have reached this client." else ""
 end
 
+-- Whether an instance is in this side's game. A scenario may give one of another side.
+function Things.isOwn(instance: Instance): boolean
+	local at: Instance? = instance
+	while at and at ~= game do
+		at = at.Parent
+	end
+	return at ~= nil
+end
+
 -- Returns the nearest thing of a name. A scenario may give the instance itself, of any side.
 function Things.named(body: Body.Body, wanted: any): PVInstance
+	if typeof(wanted) == "Instance" and Things.isOwn(wanted) and positionOf(wanted) then
+		return wanted :: any
+	end
 	local name = if typeof(wanted) == "Instance" then wanted:GetFullName() else tostring(wanted)
 	local function exactly(instance: Instance): boolean
 		return Things.isCalled(instance, name)

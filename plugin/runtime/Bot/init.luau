@@ -28,6 +28,16 @@ local function text(args: Args, ...: string): string
 	return tostring(value)
 end
 
+-- A scenario may give an instance in place of its path.
+local function path(args: Args, ...: string): any
+	local value = need(args, ...)
+	return if typeof(value) == "Instance" then value else text(args, ...)
+end
+
+local function filter(args: Args): string?
+	return if args.filter == nil then nil else text(args, "filter")
+end
+
 local function number(args: Args, name: string): number?
 	local value = args[name]
 	if value ~= nil and (type(value) ~= "number" or value < 0) then
@@ -53,7 +63,7 @@ local function thenState(action: (args: Args) -> ()): (args: Args) -> any
 	return function(args: Args): any
 		action(args)
 		Input.settle()
-		return Observe.state()
+		return if args.quiet then {} else Observe.state()
 	end
 end
 
@@ -85,7 +95,7 @@ local COMMANDS: { [string]: { [string]: (args: Args) -> any } } = {
 		end),
 		jump = jump,
 		fireRemote = function(args: Args)
-			return Act.fireRemote(text(args, "path"), args.args)
+			return Act.fireRemote(path(args, "path"), args.args)
 		end,
 	},
 	input = {
@@ -101,20 +111,28 @@ local COMMANDS: { [string]: { [string]: (args: Args) -> any } } = {
 	},
 	ui = {
 		clickButton = function(args: Args)
-			return Screen.click(text(args, "path", "buttonPath"))
+			local clicked = Screen.click(path(args, "path", "buttonPath"))
+			if args.quiet then
+				return { clicked = clicked }
+			end
+			local visibleUI, omittedUI = Screen.visible()
+			return { clicked = clicked, visibleUI = visibleUI, omittedUI = omittedUI }
 		end,
 		readText = function(args: Args)
-			return Screen.read(text(args, "path", "labelPath"))
+			return Screen.read(path(args, "path", "labelPath"))
 		end,
 		fillTextBox = function(args: Args)
-			return Screen.fill(text(args, "path", "textBoxPath"), text(args, "text"))
+			return Screen.fill(path(args, "path", "textBoxPath"), text(args, "text"))
 		end,
-		getVisibleUI = function()
-			return { visibleUI = Screen.visible() }
+		getVisibleUI = function(args: Args)
+			local visibleUI, omittedUI = Screen.visible(filter(args))
+			return { visibleUI = visibleUI, omittedUI = omittedUI }
 		end,
 	},
 	observe = {
-		getState = Observe.state,
+		getState = function(args: Args)
+			return Observe.state(filter(args))
+		end,
 		getInventory = function()
 			return { inventory = Observe.inventory() }
 		end,
@@ -128,10 +146,44 @@ local COMMANDS: { [string]: { [string]: (args: Args) -> any } } = {
 			return { objects = Observe.find(text(args, "query", "name"), number(args, "radius")) }
 		end,
 		findUI = function(args: Args)
-			return Screen.describe(text(args, "path"))
+			return Screen.describe(path(args, "path"))
 		end,
 	},
 }
+
+-- The arguments of each command that has any. Those after a bar are other names, or Observe's options.
+local ARGUMENTS: { [string]: string } = {
+	moveTo = "position, timeout | name",
+	moveToObject = "name, timeout | objectName, position",
+	walkTo = "position, timeout",
+	equipTool = "name | toolName",
+	interact = "name | objectName",
+	fireRemote = "path, args",
+	pressKey = "key, duration",
+	aim = "name, position | objectName",
+	clickMouse = "button",
+	clickButton = "path | buttonPath",
+	readText = "path | labelPath",
+	fillTextBox = "path, text | textBoxPath",
+	getVisibleUI = "filter",
+	getState = "filter | query, radius",
+	getInventory = "| query, radius",
+	getNearbyObjects = "radius | query",
+	getNearbyNPCs = "radius | query",
+	findObjects = "query, radius | name",
+	findUI = "path",
+}
+
+-- One that the command ignored would hide a mistake. `quiet` leaves the state out of any result.
+local function checkArguments(command: string, args: Args)
+	local known = ARGUMENTS[command] or ""
+	for name in args do
+		if name ~= "quiet" and not table.find(string.split((string.gsub(known, " ?[,|] ", ",")), ","), name) then
+			local usual = string.match(known, "^[^|]*[^ |]")
+			error(`{command} has no argument "{name}". It takes {usual or "none"}.`, 0)
+		end
+	end
+end
 
 local function pick<T>(choices: { [string]: T }, name: string, what: string): T
 	if choices[name] == nil then
@@ -147,5 +199,7 @@ end
 
 return function(request: Request): any
 	local family = pick(COMMANDS, request.type, "type of command")
-	return pick(family, request.command, `{request.type} command`)(request.args or {})
+	local run = pick(family, request.command, `{request.type} command`)
+	checkArguments(request.command, request.args or {})
+	return run(request.args or {})
 end
