@@ -41,6 +41,7 @@ func (w *World) Step(length Ticks) {
 		}
 	}
 	w.endFrame()
+	w.observeFrameEnd()
 }
 
 // AfterFrame calls check after each frame that runs, until it is done. It makes no frame run.

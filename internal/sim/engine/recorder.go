@@ -42,6 +42,7 @@ type Walked struct{ From, To value.Vector3 }
 // recording is a world's recorders and its place in the chain of causes.
 type recording struct {
 	recorders  []Recorder
+	observers  []Observer
 	lastRecord RecordID
 	cause      RecordID // of the code that is running
 }
