@@ -103,7 +103,7 @@ func (g *Game) ClientNamed(name string) *network.Client {
 
 // SetLatency sets the seconds that each message takes, beyond waiting for the next frame.
 func (g *Game) SetLatency(seconds float64) {
-	g.World.Conditions.NetworkLatency = engine.TicksOf(seconds)
+	g.World.Conditions.Link.Latency = engine.TicksOf(seconds)
 }
 
 // SetStudio sets what RunService:IsStudio() answers, in the whole world.

@@ -5,8 +5,10 @@ import "cmp"
 // Decider chooses whatever could go more than one way in a live game. A world
 // asks it in a fixed order, so the same answers give the same run.
 type Decider interface {
-	// MessageDelay is how long a message takes. It never overtakes an earlier one between the same sides.
+	// MessageDelay is how long a message takes. Only an unreliable event overtakes an earlier one between the same sides.
 	MessageDelay(from, to *Side) Ticks
+	// MessageLost is whether an unreliable event never arrives.
+	MessageLost(from, to *Side) bool
 	// StoreOutcome is how a server's call to a data store goes.
 	StoreOutcome(caller *Side, call StoreCall) StoreOutcome
 	// WriteLands is whether a write takes effect though its server stops before the answer.
@@ -49,9 +51,9 @@ const DefaultTeleportDelay = 30 * Frame
 
 // Conditions is the default Decider. Nothing is slow and nothing fails until a scenario says so.
 type Conditions struct {
-	NetworkLatency Ticks
-	StoreLatency   Ticks
-	StoreFaults    []StoreFault
+	Links
+	StoreLatency Ticks
+	StoreFaults  []StoreFault
 	// Teleport is the outcome of each teleport that meets no fault.
 	Teleport       TeleportOutcome
 	TeleportFaults []TeleportFault
@@ -74,9 +76,6 @@ type StoreFault struct {
 func (f StoreFault) matches(call StoreCall) bool {
 	return call == StoreCall{cmp.Or(f.Method, call.Method), cmp.Or(f.Store, call.Store), cmp.Or(f.Key, call.Key)}
 }
-
-// MessageDelay is the same for every message.
-func (c *Conditions) MessageDelay(_, _ *Side) Ticks { return c.NetworkLatency }
 
 // StoreOutcome uses up the first fault that matches.
 func (c *Conditions) StoreOutcome(_ *Side, call StoreCall) StoreOutcome {

@@ -5,6 +5,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/core"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/network"
@@ -40,9 +41,7 @@ func JoinWith(server *network.Server, place *tree.Instance, who Identity, runsSc
 	server.Side.World.CausedBy(joined, func() {
 		client = server.Connect(server.Side.NewClient(who.Name, emptyPlace(place)), newPlayer(server.Side, who))
 		*engine.SideState[Identity](client.Side) = who
-		for _, setUp := range who.SetUp {
-			setUp(client)
-		}
+		device.Set(client.Side, who.Device)
 		if arrive != nil {
 			arrive(client)
 		}

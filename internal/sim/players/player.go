@@ -3,6 +3,7 @@ package players
 import (
 	"cmp"
 
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/network"
@@ -52,7 +53,12 @@ func LocalPlayer(side *engine.Side) *engine.Instance {
 }
 
 func networkPing(c engine.Call) any {
-	return 2 * c.World.Conditions.NetworkLatency.Seconds()
+	client := network.ClientOf(c.Self)
+	if client == nil {
+		return 0
+	}
+	link := c.World.Conditions.LinkOf(client.Side)
+	return (2*link.Latency + link.Jitter).Seconds()
 }
 
 // Identity is who a player is.
@@ -61,8 +67,7 @@ type Identity struct {
 	// DisplayName is Name unless it is given.
 	DisplayName string
 	UserID      int64
-	// SetUp prepares each client that the player gets, before PlayerAdded and before it has loaded.
-	SetUp []func(*network.Client)
+	Device      device.Device
 }
 
 // IdentityOf returns who a client's player joined as.

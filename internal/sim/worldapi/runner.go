@@ -193,7 +193,7 @@ func (r *runner) beginGrace() {
 	now := r.world.Now()
 	r.returned = true
 	r.Seconds = now.Seconds()
-	end := now + engine.TicksOf(sim.GraceSeconds) + r.world.Conditions.NetworkLatency
+	end := now + engine.TicksOf(sim.GraceSeconds) + r.world.Conditions.LongestDelay()
 	r.pauses = append(r.pauses, pause{until: end, dt: engine.Frame, last: true})
 }
 
