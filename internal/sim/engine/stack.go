@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,7 +48,16 @@ func scriptOf(script *vm.Script) callstack.Script {
 }
 
 // scriptNames has the script that last loaded or raised an error under each chunk name.
-type scriptNames struct{ byChunk map[string]*vm.Script }
+// Two places can have different scripts under one name, so each place has its own entries too.
+type scriptNames struct{ byChunk map[chunkIn]*vm.Script }
+
+// chunkIn has an empty place for any place.
+type chunkIn struct{ chunk, place string }
+
+func (n *scriptNames) put(chunk string, side *Side, script *vm.Script) {
+	n.byChunk[chunkIn{chunk, ""}] = script
+	n.byChunk[chunkIn{chunk, side.Place.Name}] = script
+}
 
 // namesWithoutFile has the full names of a place's scripts that have no file. It is filled on first use.
 type namesWithoutFile map[*tree.Instance]string
@@ -101,22 +111,22 @@ func (w *World) newScript(instance *Instance) *vm.Script {
 	if w.VM.OnRaise == nil {
 		w.VM.OnRaise = w.explainArgumentError
 	}
-	if names.byChunk == nil || len(names.byChunk) >= maxChunkNames {
-		names.byChunk = map[string]*vm.Script{}
+	if names.byChunk == nil || len(names.byChunk) >= 2*maxChunkNames {
+		names.byChunk = map[chunkIn]*vm.Script{}
 	}
 	chunk := vm.ChunkName("=" + instance.FullName())
-	if earlier := names.byChunk[chunk]; earlier != nil && scriptOf(earlier) != scriptOf(script) {
+	if earlier := names.byChunk[chunkIn{chunk, ""}]; earlier != nil && scriptOf(earlier) != scriptOf(script) {
 		// Two scripts now run under one name, so an error's text means the one that raised it.
 		w.VM.OnError = names.noteStack
 	}
-	names.byChunk[chunk] = script
+	names.put(chunk, instance.side, script)
 	return script
 }
 
 func (n *scriptNames) noteStack(t *vm.Thread) {
 	for _, frame := range slices.Backward(t.Stack()) {
 		if frame.Script != nil {
-			n.byChunk[frame.Chunk] = frame.Script
+			n.put(frame.Chunk, ContextOf(t).Side, frame.Script)
 		}
 	}
 }
@@ -126,17 +136,31 @@ var lineMark = regexp.MustCompile(`(?::|, line )\d`)
 
 // ScriptsIn returns the scripts that a text mentions with a line. Game code
 // can catch an error and raise its text again, long after the stack is gone.
-func (w *World) ScriptsIn(text string) callstack.Scripts {
+func (w *World) ScriptsIn(text string) callstack.Scripts { return w.scriptsOf("", text) }
+
+// scriptsIn prefers the scripts of the side's own place. The host's code, at the bottom of a stack, may speak of any.
+func (s *Side) scriptsIn(text string, stack []vm.Frame) callstack.Scripts {
+	if last := len(stack) - 1; last >= 0 && !stack[last].Native && stack[last].Script == nil {
+		return s.World.ScriptsIn(text)
+	}
+	return s.World.scriptsOf(s.Place.Name, text)
+}
+
+func (w *World) scriptsOf(place, text string) callstack.Scripts {
 	byChunk := WorldState[scriptNames](w).byChunk
 	var scripts callstack.Scripts
 	lastMark := 0
 	for _, mark := range lineMark.FindAllStringIndex(text, -1) {
 		for start := max(lastMark, mark[0]-longestChunkName); start < mark[0]; start++ {
 			chunk := text[start:mark[0]]
-			if start > 0 && !strings.ContainsRune(" \t\n\"'([", rune(text[start-1])) || byChunk[chunk] == nil {
+			if start > 0 && !strings.ContainsRune(" \t\n\"'([", rune(text[start-1])) {
 				continue
 			}
-			found := callstack.Frame{Chunk: chunk, Script: scriptOf(byChunk[chunk])}
+			script := cmp.Or(byChunk[chunkIn{chunk, place}], byChunk[chunkIn{chunk, ""}])
+			if script == nil {
+				continue
+			}
+			found := callstack.Frame{Chunk: chunk, Script: scriptOf(script)}
 			if len(scripts) < maxMentionedScripts && !slices.Contains(scripts, found) {
 				scripts = append(scripts, found)
 			}
