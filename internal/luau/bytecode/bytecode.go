@@ -29,10 +29,25 @@ type Function struct {
 	Templates []Template
 	Captures  []Capture
 	Children  []*Function
+	// Locals has the parameters first, and then the rest in the order of their declarations.
+	Locals []Local
+}
+
+// Local says where a local variable is, for error reports and debuggers.
+type Local struct {
+	Name string
+	// It is in scope from the instruction at Start to the one before End.
+	Start, End int32
+	// Constant is set for a local whose value is known at compile time. It has no register.
+	Constant *Constant
+	Register uint8
+	Boxed    bool
+	Used     bool // by any of the code
 }
 
 // Capture tells where a new closure takes one upvalue from.
 type Capture struct {
+	Name        string
 	FromUpvalue bool // of the enclosing closure; otherwise from its register
 	Index       uint8
 }

@@ -14,8 +14,9 @@ type builder struct {
 	out  *bytecode.Function
 	line int32 // given to the next instruction
 
-	top       int // the first free register
-	locals    int // in scope and in registers
+	top       int   // the first free register
+	locals    int   // in scope and in registers
+	named     []int // the indexes in out.Locals of those in scope
 	upvalues  []*syntax.Local
 	constants map[constantKey]int32 // those after the first fewConstants
 	loop      *loop                 // the innermost one
@@ -32,15 +33,18 @@ func newBuilder(literal *syntax.FunctionExpr) *builder {
 	pooled := functionPool.Get().(*bytecode.Function)
 	*pooled = bytecode.Function{
 		Name: literal.Name, Line: literal.Start.Line, Params: len(literal.Params), Vararg: literal.Vararg,
-		Registers: 1, Code: pooled.Code[:0], Constants: pooled.Constants[:0],
+		Registers: 1, Code: pooled.Code[:0], Constants: pooled.Constants[:0], Locals: pooled.Locals[:0],
 	}
 	return &builder{out: pooled, line: literal.Start.Line}
 }
 
 // finish returns the function, and ends the builder's use.
 func (b *builder) finish() *bytecode.Function {
+	b.closeScope(scope{})
 	done := *b.out
-	done.Code, done.Constants = slices.Clone(done.Code), append([]bytecode.Constant(nil), done.Constants...)
+	done.Code = slices.Clone(done.Code)
+	done.Constants = append([]bytecode.Constant(nil), done.Constants...)
+	done.Locals = append([]bytecode.Local(nil), done.Locals...)
 	functionPool.Put(b.out)
 	return &done
 }
@@ -107,10 +111,27 @@ func (b *builder) reserve(at syntax.Node, count int) uint8 {
 }
 
 // scope is what to go back to when a block ends.
-type scope struct{ top, locals int }
+type scope struct{ top, locals, named int }
 
-func (b *builder) openScope() scope   { return scope{b.top, b.locals} }
-func (b *builder) closeScope(s scope) { b.top, b.locals = s.top, s.locals }
+func (b *builder) openScope() scope { return scope{b.top, b.locals, len(b.named)} }
+
+func (b *builder) closeScope(s scope) {
+	for _, index := range b.named[s.named:] {
+		b.out.Locals[index].End = int32(b.here())
+	}
+	b.named = b.named[:s.named]
+	b.top = s.top
+	b.locals = s.locals
+}
+
+// name records where a local is, from the next instruction to the end of the scope.
+func (b *builder) name(local *syntax.Local, where bytecode.Local) {
+	where.Name = local.Name
+	where.Used = local.Used
+	where.Start = int32(b.here())
+	b.named = append(b.named, len(b.out.Locals))
+	b.out.Locals = append(b.out.Locals, where)
+}
 
 // jump is one branch of a jump instruction, whose destination is not set yet.
 type jump struct {

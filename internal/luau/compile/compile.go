@@ -79,9 +79,9 @@ func (c *compiler) closure(literal *syntax.FunctionExpr, target uint8, self *syn
 	for _, local := range captured {
 		variable := c.variable(local)
 		if variable.owner == c.builder {
-			fn.Captures = append(fn.Captures, bytecode.Capture{Index: variable.register})
+			fn.Captures = append(fn.Captures, bytecode.Capture{Name: local.Name, Index: variable.register})
 		} else {
-			fn.Captures = append(fn.Captures, bytecode.Capture{FromUpvalue: true, Index: uint8(c.upvalue(local))})
+			fn.Captures = append(fn.Captures, bytecode.Capture{Name: local.Name, FromUpvalue: true, Index: uint8(c.upvalue(local))})
 		}
 		topLevel := local.FunctionDepth == 0 && local.LoopDepth == 0
 		if local.Assigned || !topLevel && !variable.sharedFunction && local != self {

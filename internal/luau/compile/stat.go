@@ -105,6 +105,7 @@ func (c *compiler) declareConstants(s *syntax.LocalStat) bool {
 			constant, _ = c.fold(s.Values[i])
 		}
 		c.variable(local).constant = &constant
+		c.name(local, bytecode.Local{Constant: &constant})
 	}
 	return true
 }

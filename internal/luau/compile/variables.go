@@ -34,6 +34,7 @@ func (c *compiler) declare(local *syntax.Local, register uint8) {
 	if isBoxed(local) {
 		c.emit(bytecode.Instruction{Op: bytecode.NewBox, A: register, B: register})
 	}
+	c.name(local, bytecode.Local{Register: register, Boxed: isBoxed(local)})
 }
 
 func (b *builder) upvalue(local *syntax.Local) int32 {

@@ -59,6 +59,7 @@ type Local struct {
 	LoopDepth     int32 // loops around the declaration, within its function
 	Const         bool  // declared with `const`
 	Assigned      bool  // the target of an assignment or of `function name()`, after its declaration
+	Used          bool  // named by any expression that runs
 	Captured      bool  // used by a function nested in the one that declares it
 }
 

@@ -66,6 +66,7 @@ func (p *parser) variable(construct string) Expr {
 	case local.FunctionDepth != p.function.depth && !p.erased:
 		local.Captured = true
 	}
+	local.Used = local.Used || !p.erased
 	return p.localUses.new(LocalExpr{at, local})
 }
 

@@ -48,9 +48,12 @@ func (pc *instruction) plus(bytes int32) *instruction {
 	return (*instruction)(unsafe.Add(unsafe.Pointer(pc), int(bytes)))
 }
 
+func (fn *function) indexOf(pc *instruction) int {
+	return int(uintptr(unsafe.Pointer(pc))-uintptr(unsafe.Pointer(fn.entry))) / instructionSize
+}
+
 func (fn *function) sourceOf(pc *instruction) *bytecode.Instruction {
-	distance := uintptr(unsafe.Pointer(pc)) - uintptr(unsafe.Pointer(fn.entry))
-	return &fn.source.Code[int(distance)/instructionSize]
+	return &fn.source.Code[fn.indexOf(pc)]
 }
 
 // Load returns a chunk as a function that runs in env. See ChunkName for the name.
