@@ -44,6 +44,13 @@ type Receipt struct {
 	placeID int64 // where it was bought
 }
 
+// ReceiptDelivered is the record of a call of the game's receipt callback.
+type ReceiptDelivered struct {
+	PurchaseID string
+	ProductID  int64
+	Player     *engine.Instance
+}
+
 // Purchase has the server's player buy a developer product, and starts the game's callback.
 func (cloud *Cloud) Purchase(player *engine.Instance, productID int64) *Receipt {
 	server := player.Side()
@@ -84,11 +91,14 @@ func deliverReceipts(player *engine.Instance) {
 			continue
 		}
 		receipt.Processing = true
-		callback.Start(func(returned []vm.Value) {
-			settle(len(returned) > 0 && vm.RawEqual(returned[0], w.ToLuau(granting)))
-		}, member.Dictionary(w, "PurchaseId", receipt.PurchaseID, "PlayerId", a.id, "ProductId", receipt.ProductID,
+		info := member.Dictionary(w, "PurchaseId", receipt.PurchaseID, "PlayerId", a.id, "ProductId", receipt.ProductID,
 			"PlaceIdWherePurchased", receipt.placeID, "CurrencySpent", receipt.price, "CurrencyType", member.EnumItem("CurrencyType", "Robux"),
-			"ProductPurchaseChannel", member.EnumItem("ProductPurchaseChannel", "InExperience"), "ReceiptType", member.EnumItem("ReceiptType", "DeveloperProduct")))
+			"ProductPurchaseChannel", member.EnumItem("ProductPurchaseChannel", "InExperience"), "ReceiptType", member.EnumItem("ReceiptType", "DeveloperProduct"))
+		w.CausedBy(engine.Emit(player.Side(), ReceiptDelivered{receipt.PurchaseID, receipt.ProductID, player}), func() {
+			callback.Start(func(returned []vm.Value) {
+				settle(len(returned) > 0 && vm.RawEqual(returned[0], w.ToLuau(granting)))
+			}, info)
+		})
 	}
 }
 

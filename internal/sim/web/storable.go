@@ -33,7 +33,7 @@ func serialize(w *engine.World, v vm.Value, limit int, note func(string)) (store
 	s := serializer{TableWalk: core.TableWalk{World: w}, limit: limit, takesNotes: note != nil}
 	twin := s.value(v)
 	if errors.Is(s.problem, errTooLarge) {
-		s.notes = []string{fmt.Sprintf("unstorable value: it is over the limit of %d bytes, so nothing is saved", limit)}
+		s.notes = []string{fmt.Sprintf(unstorable+"it is over the limit of %d bytes, so nothing is saved", limit)}
 	}
 	if note != nil {
 		for _, text := range s.notes {
@@ -45,7 +45,22 @@ func serialize(w *engine.World, v vm.Value, limit int, note func(string)) (store
 
 // notesAt puts notes at a script's call. Games catch a store's errors and try again later, which cannot help with these.
 func notesAt(c engine.Call) func(string) {
-	return func(note string) { network.Note(c.Self.Side(), note, c.Thread.Stack()) }
+	return func(note string) {
+		side, stack := c.Self.Side(), c.Thread.Stack()
+		if reason, isRefusal := strings.CutPrefix(note, unstorable); isRefusal {
+			engine.Emit(side, ValueRefused{reason, stack})
+		}
+		network.Note(side, note, stack)
+	}
+}
+
+// unstorable starts the note for a value of which nothing is saved.
+const unstorable = "unstorable value: "
+
+// ValueRefused is the record of a write to a data store or a memory store that fails because of its value.
+type ValueRefused struct {
+	Reason string
+	Stack  []vm.Frame
 }
 
 func (s stored) copy(w *engine.World) vm.Value {
@@ -85,7 +100,7 @@ func (s *serializer) keyPath(more ...vm.Value) string {
 func (s *serializer) refuse(what string) {
 	if s.problem == nil {
 		s.problem = errUnstorable
-		s.notes = []string{fmt.Sprintf("unstorable value: %s %s, so nothing is saved", s.keyPath(), what)}
+		s.notes = []string{fmt.Sprintf(unstorable+"%s %s, so nothing is saved", s.keyPath(), what)}
 	}
 }
 
