@@ -14,7 +14,8 @@ import (
 var running = struct {
 	sync.Mutex
 	meters map[any]int
-}{meters: map[any]int{}}
+	paused map[any]bool
+}{meters: map[any]int{}, paused: map[any]bool{}}
 
 // Meter measures one piece of work. It is not for concurrent use.
 type Meter struct {
@@ -44,7 +45,9 @@ func (m *Meter) Read() time.Duration {
 	running.Lock()
 	defer running.Unlock()
 	now := processTime()
-	m.share += (now - m.process) / time.Duration(len(running.meters))
+	if !running.paused[m.worker] {
+		m.share += (now - m.process) / time.Duration(len(running.meters))
+	}
 	m.process = now
 	return min(m.share, time.Since(m.began))
 }
@@ -56,5 +59,17 @@ func (m *Meter) Stop() {
 	running.meters[m.worker]--
 	if running.meters[m.worker] == 0 {
 		delete(running.meters, m.worker)
+	}
+}
+
+// Pause stops a worker's meters, present and future, until resume is called.
+func Pause(worker any) (resume func()) {
+	running.Lock()
+	defer running.Unlock()
+	running.paused[worker] = true
+	return func() {
+		running.Lock()
+		defer running.Unlock()
+		delete(running.paused, worker)
 	}
 }

@@ -46,7 +46,7 @@ func TestLocalsAreThoseInScopeWhereACallFailed(t *testing.T) {
 		`repeat local done = #"ab" until missing(done)`:                               "done=2",
 	} {
 		thread := failedThread(t, source)
-		if got := describe(thread.Locals(0)); got != want {
+		if got := describe(thread.Stack()[0].Locals()); got != want {
 			t.Errorf("%s\nhas %q, want %q", source, got, want)
 		}
 	}
@@ -57,7 +57,7 @@ func TestCallersKeepTheirLocalsAndClosuresNameTheirUpvalues(t *testing.T) {
 		local total, list = 0, {}
 		local function add(unused, amount) total += amount list[total]() end
 		for step = 5, 6 do add(nil, step) end`)
-	if got, want := describe(thread.Locals(1)), "total=5 list=table add=function step=5"; got != want {
+	if got, want := describe(thread.Stack()[1].Locals()), "total=5 list=table add=function step=5"; got != want {
 		t.Errorf("the caller has %q, want %q", got, want)
 	}
 	frame, _ := thread.Frame(0)

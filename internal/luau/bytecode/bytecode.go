@@ -25,6 +25,7 @@ type Function struct {
 	Shareable bool
 
 	Code      []Instruction // begins with Enter
+	Counts    int           // how many of Code are Count
 	Constants []Constant
 	Templates []Template
 	Captures  []Capture

@@ -61,6 +61,7 @@ func (c *compiler) count(s syntax.Stat) {
 	case *syntax.Block, *syntax.TypeStat: // nothing of their own runs
 	default:
 		c.emit(bytecode.Instruction{Op: bytecode.Count, D: int32(len(c.counted))})
+		c.out.Counts++
 		c.counted = append(c.counted, c.line)
 	}
 }

@@ -204,7 +204,7 @@ func (m *Marker) visitFunction(fn *function) {
 		return
 	}
 	fn.mark = m.epoch
-	m.live += len(fn.source.Code) * instructionSize
+	m.live += codeSize(fn.source)
 	for _, constant := range fn.source.Constants {
 		m.live += len(constant.String)
 	}

@@ -16,6 +16,11 @@ type Frame struct {
 	Vararg   bool
 	// Script is nil unless the host gave the function's chunk one.
 	Script *Script
+
+	// These find the call again, for Locals.
+	thread *Thread
+	depth  int
+	pc     *instruction
 }
 
 // Script is what the host knows of a chunk. Luau code sees none of it.
@@ -54,6 +59,9 @@ func (t *Thread) Frame(level int) (Frame, bool) {
 	described := Describe(t.stack[f.base-1])
 	if f.pc != nil {
 		described.Line = int(t.closureOf(f).function.sourceOf(f.pc).Line)
+		described.thread = t
+		described.depth = t.depth - level
+		described.pc = f.pc
 	}
 	return described, true
 }

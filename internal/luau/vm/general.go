@@ -31,7 +31,11 @@ func (t *Thread) general(pc *instruction, base unsafe.Pointer) step {
 	case bytecode.NewClosure:
 		v.makeClosure(runningClosure(base), pc, base)
 	case bytecode.Count:
-		runningClosure(base).function.chunk.counts[pc.d]++
+		chunk := runningClosure(base).function.chunk
+		chunk.counts[pc.d]++
+		if chunk.onStatement != nil {
+			chunk.onStatement(t, int(pc.d))
+		}
 
 	case bytecode.GetGlobal:
 		t.set(pc.a, t.index(runningClosure(base).env.Value(), pc.k, pc))

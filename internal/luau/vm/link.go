@@ -29,6 +29,8 @@ type loadedChunk struct {
 	script        *Script
 	shareClosures bool
 	counts        []int64
+	main          *bytecode.Function
+	onStatement   StatementHook
 }
 
 // instruction is a bytecode.Instruction with registers and jumps as distances
@@ -63,7 +65,7 @@ func (v *VM) Load(chunk *bytecode.Chunk, name string, env *Table) Value {
 
 // LoadCounting is Load, and adds one to counts[i] whenever the statement at chunk.Counted[i] runs.
 func (v *VM) LoadCounting(chunk *bytecode.Chunk, name string, env *Table, counts []int64) Value {
-	loaded := &loadedChunk{name: ChunkName(name), shareClosures: !chunk.UsesSetfenv, counts: counts}
+	loaded := &loadedChunk{name: ChunkName(name), shareClosures: !chunk.UsesSetfenv, counts: counts, main: chunk.Main}
 	return v.newClosure(v.link(chunk.Main, loaded), env).Value()
 }
 
@@ -81,12 +83,17 @@ func (v *VM) link(source *bytecode.Function, chunk *loadedChunk) *function {
 			code[i].k = constants[from.K]
 		}
 	}
-	v.Charge(len(code) * instructionSize)
+	v.Charge(codeSize(source))
 	return &function{
 		entry: &code[0], params: source.Params, registers: source.Registers, vararg: source.Vararg,
 		source: source, chunk: chunk,
 		children: make([]*function, len(source.Children)), templates: make([]*Table, len(source.Templates)),
 	}
+}
+
+// codeSize leaves out the counting, so that a counted run collects when a plain one does.
+func codeSize(source *bytecode.Function) int {
+	return (len(source.Code) - source.Counts) * instructionSize
 }
 
 func linkInstruction(from bytecode.Instruction) instruction {
@@ -109,16 +116,20 @@ func linkInstruction(from bytecode.Instruction) instruction {
 }
 
 func (v *VM) constant(constant bytecode.Constant) Value {
+	if constant.Kind == bytecode.String && len(constant.String) <= maxShortString {
+		return v.Intern(constant.String)
+	}
+	return plainConstant(constant)
+}
+
+func plainConstant(constant bytecode.Constant) Value {
 	switch constant.Kind {
 	case bytecode.False, bytecode.True:
 		return Bool(constant.Kind == bytecode.True)
 	case bytecode.Number:
 		return Number(constant.Number)
 	case bytecode.String:
-		if len(constant.String) > maxShortString {
-			return String(constant.String)
-		}
-		return v.Intern(constant.String)
+		return String(constant.String)
 	}
 	return Value{}
 }

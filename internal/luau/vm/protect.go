@@ -62,6 +62,9 @@ func (t *Thread) drive(floor int, first func() step) step {
 			v.OnError(t)
 		}
 		failure := v.failure
+		if v.OnFailure != nil {
+			v.OnFailure(t, failure)
+		}
 		catcher := t.depth
 		for catcher > floor && !t.frames[catcher].catches(failure) {
 			catcher--

@@ -30,6 +30,8 @@ type Thread struct {
 	// Host is the host's own, such as the script that the thread belongs to.
 	// A coroutine that a script creates starts with its creator's.
 	Host any
+	// Debug is a debugger's own.
+	Debug any
 	// IsMain makes coroutine.running give nil.
 	IsMain bool
 }

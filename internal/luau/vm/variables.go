@@ -12,13 +12,20 @@ type Variable struct {
 	Value Value
 }
 
-// Locals returns the locals in scope in the call at a level, oldest first, without those that a later one hides.
-// It changes nothing, and works on a thread that has failed.
-func (t *Thread) Locals(level int) []Variable {
-	if level < 0 || level >= t.depth || t.frames[t.depth-level].pc == nil {
+// IsCurrent reports whether the frame is of a call of Luau that is still at the same instruction.
+func (frame Frame) IsCurrent() bool {
+	t := frame.thread
+	return t != nil && frame.depth <= t.depth && t.frames[frame.depth].pc == frame.pc
+}
+
+// Locals returns the locals in scope, oldest first, without those that a later one hides. It changes
+// nothing, and works on a thread that has failed. Once the call has moved on there are none.
+func (frame Frame) Locals() []Variable {
+	if !frame.IsCurrent() {
 		return nil
 	}
-	f := &t.frames[t.depth-level]
+	t := frame.thread
+	f := &t.frames[frame.depth]
 	fn := t.closureOf(f).function
 	at := int32(fn.indexOf(f.pc))
 	var locals []Variable
@@ -32,13 +39,49 @@ func (t *Thread) Locals(level int) []Variable {
 }
 
 func (t *Thread) valueOf(f *frame, local bytecode.Local) Value {
-	switch {
-	case local.Constant == nil:
-		return unboxed(t.stack[int(f.base)+int(local.Register)])
-	case local.Constant.Kind == bytecode.String:
-		return String(local.Constant.String)
+	if local.Constant != nil {
+		return plainConstant(*local.Constant)
 	}
-	return t.vm.constant(*local.Constant)
+	return unboxed(t.stack[int(f.base)+int(local.Register)])
+}
+
+// OuterLocals returns the locals around a function's definition that are not among its upvalues:
+// the constants, and the names of the others, whose values the function has not kept.
+func (c *Closure) OuterLocals() (constants []Variable, unkept []string) {
+	for _, local := range localsAround(c.function.chunk.main, c.function.source) {
+		constants = slices.DeleteFunc(constants, func(older Variable) bool { return older.Name == local.Name })
+		isCaptured := slices.ContainsFunc(c.function.source.Captures, func(capture bytecode.Capture) bool { return capture.Name == local.Name })
+		if local.Constant != nil {
+			constants = append(constants, Variable{local.Name, plainConstant(*local.Constant)})
+		} else if !isCaptured {
+			unkept = append(unkept, local.Name)
+		}
+	}
+	return constants, unkept
+}
+
+// localsAround returns those in scope where a function inside outer is defined, outermost first.
+func localsAround(outer, inner *bytecode.Function) (locals []bytecode.Local) {
+	for at, instruction := range outer.Code {
+		if instruction.Op != bytecode.NewClosure {
+			continue
+		}
+		child := outer.Children[instruction.D]
+		if !contains(child, inner) {
+			continue
+		}
+		for _, local := range outer.Locals {
+			if local.Start <= int32(at) && int32(at) < local.End {
+				locals = append(locals, local)
+			}
+		}
+		return append(locals, localsAround(child, inner)...)
+	}
+	return nil
+}
+
+func contains(outer, inner *bytecode.Function) bool {
+	return outer == inner || outer.Line <= inner.Line && slices.ContainsFunc(outer.Children, func(child *bytecode.Function) bool { return contains(child, inner) })
 }
 
 // Upvalues returns the outer locals that the function uses, but for those that are constants.

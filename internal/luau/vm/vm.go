@@ -18,6 +18,8 @@ type VM struct {
 
 	// OnError, if set, is called with each error before its stack unwinds. It must run no Luau.
 	OnError func(*Thread)
+	// OnFailure is OnError for a debugger, and may use Look.
+	OnFailure func(*Thread, *Failure)
 	// OnRaise, if set, is called with each value that Go code raises with Thread.Raise. It must run no Luau.
 	OnRaise func(*Thread, Value)
 	// OnGuarded, if set, is called with each abort that Guard catches. It must run no Luau.

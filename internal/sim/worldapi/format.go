@@ -1,130 +1,16 @@
 package worldapi
 
 import (
-	"cmp"
-	"math"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-const (
-	maxFormatDepth   = 32
-	maxFormatEntries = 10_000
-)
+func format(t *vm.Thread, v vm.Value) string { return engine.Format(t, v) }
 
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	fraction   = regexp.MustCompile(`-?\d+(\.\d+(e[-+]\d+)?|e-\d+)|-0\b`)
-)
-
-// format is world.Fmt. Its text depends on no address and no order of insertion.
-func format(t *vm.Thread, v vm.Value) string {
-	return (&formatter{t: t, budget: maxFormatEntries}).text(v)
-}
-
-// plain is format, but leaves a string as it is.
+// plain is engine.Format, but leaves a string as it is.
 func plain(t *vm.Thread, v vm.Value) string {
 	if text, ok := v.AsString(); ok {
 		return text
 	}
-	return format(t, v)
-}
-
-type formatter struct {
-	t      *vm.Thread
-	open   []*vm.Table
-	budget int
-}
-
-func (f *formatter) text(v vm.Value) string {
-	if instance := engine.InstanceOf(v); instance != nil {
-		return instance.FullName()
-	}
-	switch kind := f.t.VM().TypeName(v); v.Kind() {
-	case vm.KindString:
-		text, _ := v.AsString()
-		return strconv.Quote(text)
-	case vm.KindNumber:
-		number, _ := v.AsNumber()
-		if math.Abs(number) < 1e15 {
-			return rounded(number)
-		}
-	case vm.KindTable:
-		return f.table(v.AsTable())
-	case vm.KindFunction, vm.KindThread, vm.KindBuffer:
-		return "<" + kind + ">"
-	case vm.KindVector, vm.KindUserdata:
-		if kind == "userdata" {
-			return "<userdata>"
-		} else if !strings.HasPrefix(kind, "Enum") {
-			return kind + "(" + fraction.ReplaceAllStringFunc(f.t.ToString(v), roundedText) + ")"
-		}
-	}
-	return f.t.ToString(v)
-}
-
-func roundedText(text string) string {
-	number, _ := strconv.ParseFloat(text, 64) // the pattern matches only numbers
-	return rounded(number)
-}
-
-func rounded(number float64) string {
-	text := strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(number, 'f', 4, 64), "0"), ".")
-	if text == "-0" {
-		return "0"
-	}
-	return text
-}
-
-func (f *formatter) table(table *vm.Table) string {
-	if slices.Contains(f.open, table) {
-		return "<cycle>"
-	} else if len(f.open) == maxFormatDepth {
-		return "{...}"
-	}
-	f.open = append(f.open, table)
-	defer func() { f.open = f.open[:len(f.open)-1] }()
-
-	type entry struct {
-		key, value vm.Value
-		label      string
-	}
-	var entries []entry
-	for key, value := range table.All {
-		entries = append(entries, entry{key: key, value: value})
-	}
-	for i, e := range entries {
-		if name, ok := e.key.AsString(); ok && identifier.MatchString(name) {
-			entries[i].label = name
-		} else {
-			entries[i].label = "[" + f.text(e.key) + "]"
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		x, _ := a.key.AsNumber()
-		y, _ := b.key.AsNumber()
-		return cmp.Or(cmp.Compare(a.key.Kind(), b.key.Kind()), cmp.Compare(x, y), cmp.Compare(a.label, b.label))
-	})
-
-	var parts []string
-	inList := true
-	for i, e := range entries {
-		f.budget--
-		if f.budget < 0 {
-			parts = append(parts, "...")
-			break
-		}
-		inList = inList && vm.RawEqual(e.key, vm.Number(float64(i+1)))
-		if inList {
-			parts = append(parts, f.text(e.value))
-		} else {
-			parts = append(parts, e.label+" = "+f.text(e.value))
-		}
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
+	return engine.Format(t, v)
 }
