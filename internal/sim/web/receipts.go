@@ -35,13 +35,18 @@ func defineReceipts(c *engine.Catalog) {
 type Receipt struct {
 	PurchaseID string
 	ProductID  int64
-	// Processing is set when the game's callback has it, and has not returned.
-	Processing bool
 	// Granted is set when it is resolved. Until then it comes again with each purchase and each join.
 	Granted bool
 
-	price   int
-	placeID int64 // where it was bought
+	// handledBy is the server whose callback has it and has not returned, or nil.
+	handledBy *engine.SideID
+	price     int
+	placeID   int64 // where it was bought
+}
+
+// Processing reports whether the callback of a running server has the receipt, and has not returned.
+func (r *Receipt) Processing(w *engine.World) bool {
+	return r.handledBy != nil && slices.ContainsFunc(w.Sides(), func(s *engine.Side) bool { return s.SideID == *r.handledBy && !s.Stopped() })
 }
 
 // ReceiptDelivered is the record of a call of the game's receipt callback.
@@ -77,20 +82,24 @@ func (cloud *Cloud) DeliverReceipt(player *engine.Instance, receipt *Receipt) {
 func deliverReceipts(player *engine.Instance) {
 	w, a := player.World(), accountOf(player)
 	for _, receipt := range slices.Clone(a.receipts) {
-		if receipt.Processing || receipt.Granted || !player.InGame() {
+		// Another server may still be busy with it. Roblox does not wait for that one.
+		server := new(player.Side().SideID)
+		if receipt.handledBy != nil && *receipt.handledBy == *server || receipt.Granted || !player.InGame() {
 			continue
 		}
 		callback, granting := receiptCallback(player.Side().Service("MarketplaceService"), receipt.ProductID)
 		settle := func(granted bool) {
-			receipt.Processing = false
-			receipt.Granted = granted
+			if receipt.handledBy == server {
+				receipt.handledBy = nil
+			}
+			receipt.Granted = receipt.Granted || granted
 			a.receipts = slices.DeleteFunc(a.receipts, func(r *Receipt) bool { return r.Granted })
 		}
 		if callback == nil {
 			settle(true) // Roblox acknowledges what no callback is there for
 			continue
 		}
-		receipt.Processing = true
+		receipt.handledBy = server
 		info := member.Dictionary(w, "PurchaseId", receipt.PurchaseID, "PlayerId", a.id, "ProductId", receipt.ProductID,
 			"PlaceIdWherePurchased", receipt.placeID, "CurrencySpent", receipt.price, "CurrencyType", member.EnumItem("CurrencyType", "Robux"),
 			"ProductPurchaseChannel", member.EnumItem("ProductPurchaseChannel", "InExperience"), "ReceiptType", member.EnumItem("ReceiptType", "DeveloperProduct"))

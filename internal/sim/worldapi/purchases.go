@@ -20,7 +20,7 @@ var purchaseCalls = map[string]func(call) vm.Result{
 	"SetListing":           do(setListing),
 	"receipt": func(c call) vm.Result {
 		receipt := c.receipts[c.CheckString(1)]
-		return c.Return(vm.Bool(receipt.Processing), vm.Bool(receipt.Granted))
+		return c.Return(vm.Bool(receipt.Processing(c.world)), vm.Bool(receipt.Granted))
 	},
 }
 
