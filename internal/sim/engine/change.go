@@ -30,6 +30,9 @@ func (i *Instance) afterChange(kind ChangeKind, name string, old, next any) {
 	if hook := i.side.AfterChange; hook != nil {
 		hook(Change{i, kind, name, old, next})
 	}
+	if w := i.World(); len(w.observers) > 0 {
+		w.observeChange(Change{i, kind, name, old, next})
+	}
 }
 
 // Unset takes back what was stored in a property since the instance was made.

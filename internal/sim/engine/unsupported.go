@@ -77,6 +77,9 @@ func (w *World) Refuse(problem, fix string) {
 // recordUnsupported returns the error to raise. An allowed one is an ordinary error, which fails a run only if nothing catches it.
 func (w *World) recordUnsupported(problem, fix string) error {
 	message := problem + " " + fix
+	if t := w.VM.Running(); t != nil {
+		Emit(ContextOf(t).Side, UnsupportedUsed{message})
+	}
 	entry := w.allowEntry(problem)
 	if w.Options.Allow.Has(entry) {
 		Put(&w.inert, entry, true)
