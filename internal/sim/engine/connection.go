@@ -13,6 +13,7 @@ type Connection struct {
 	userdata       *vm.Userdata
 	handler        vm.Value
 	waiter         Waiter
+	calls          int
 	once           bool
 	connected      bool
 	dropped        bool // calls that are already queued do not run either
@@ -29,6 +30,18 @@ func (c *Connection) Trace(m *vm.Marker) {
 		c.context.Trace(m)
 	}
 }
+
+// IsLive reports whether the handler would run if its signal fired.
+func (c *Connection) IsLive() bool { return c.connected && !c.isStale() }
+
+// Handler returns the function that is connected.
+func (c *Connection) Handler() vm.Value { return c.handler }
+
+// Event returns the instance whose event is listened to, and that event's name.
+func (c *Connection) Event() (owner *Instance, name string) { return c.signal.owner, c.signal.name }
+
+// Calls counts how often the handler has been called.
+func (c *Connection) Calls() int { return c.calls }
 
 func (c *Connection) isStale() bool {
 	return c.context.Stopped() || c.waiter.thread != nil && !c.context.Side.World.Awaits(c.waiter)
@@ -65,6 +78,7 @@ func (c *Connection) invoke(args []vm.Value) {
 		c.disconnect()
 		return
 	}
+	c.calls++
 	handler, waiter := c.handler, c.waiter
 	if c.once {
 		c.disconnect()

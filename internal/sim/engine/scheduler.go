@@ -70,7 +70,7 @@ func (waiter Waiter) Value() vm.Value { return waiter.thread.Value() }
 
 func (w *World) newWaiter(thread *vm.Thread) Waiter {
 	w.serial++
-	return Waiter{thread, w.serial}
+	return w.observeWait(Waiter{thread, w.serial})
 }
 
 // Park suspends t once its native function returns the result. It raises where
@@ -148,6 +148,9 @@ func (w *World) settle(thread *vm.Thread, results []vm.Value, failure *vm.Failur
 
 func (w *World) settleAbort(side *Side, failure *vm.Failure) {
 	w.unwinding = w.VM.Running() != nil
+	if !w.unwinding && failure.Abort != vm.Cancelled {
+		Emit(side, Aborted{failure})
+	}
 	switch {
 	case failure.Abort == vm.Cancelled:
 		w.halted = true

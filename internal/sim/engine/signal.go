@@ -128,6 +128,7 @@ func (s *Signal) listen(t *vm.Thread, c *Connection) *Connection {
 		s.last.next = c
 	}
 	s.last = c
+	w.observeConnection(c)
 	return c
 }
 
