@@ -15,6 +15,7 @@ type Context struct {
 	Roams bool
 
 	globals *vm.Table
+	actor   *Instance
 	stopped bool
 	cost    *ScriptTime
 	era     int // of its side, when it was made
@@ -53,6 +54,7 @@ func (c *Context) Stopped() bool {
 func (c *Context) Trace(m *vm.Marker) {
 	m.MarkTable(c.globals)
 	m.Mark(c.Script.Value())
+	m.Mark(c.actor.Value())
 }
 
 func (c *Context) newThread(body vm.Value) *vm.Thread {
