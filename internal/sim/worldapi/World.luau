@@ -73,7 +73,7 @@ local function newBot(client: any): any
 		return send(
 			"move",
 			if isPlace then "moveTo" else "moveToObject",
-			{ position = goal, name = goal, timeout = timeout }
+			{ [if isPlace then "position" else "name"] = goal, timeout = timeout }
 		)
 	end)
 	offer("Aim", function(send: Send, target: any)
