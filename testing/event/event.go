@@ -123,6 +123,8 @@ type Frame struct {
 	Script       string   `json:"script,omitempty"`       // Roblox's name for code that has no file
 	Alternatives []string `json:"alternatives,omitempty"` // as in Error
 	Dependency   bool     `json:"dependency,omitempty"`   // in a package, not in the user's own code
+	// Locals has a short text for each local and upvalue, where the simulator raised an error.
+	Locals map[string]string `json:"locals,omitempty"`
 }
 
 // Log is one line of the console.

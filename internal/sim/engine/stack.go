@@ -161,7 +161,7 @@ func (w *World) scriptsOf(place, text string) callstack.Scripts {
 				continue
 			}
 			found := callstack.Frame{Chunk: chunk, Script: scriptOf(script)}
-			if len(scripts) < maxMentionedScripts && !slices.Contains(scripts, found) {
+			if len(scripts) < maxMentionedScripts && !slices.ContainsFunc(scripts, func(other callstack.Frame) bool { return other.Chunk == chunk }) {
 				scripts = append(scripts, found)
 			}
 			break
