@@ -126,7 +126,7 @@ func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
 	}
 	if level == LevelError || level == LevelWarn {
 		line.Message = s.World.Explain(message)
-		line.Scripts = s.World.ScriptsIn(message)
+		line.Scripts = s.scriptsIn(message, stack)
 	}
 	return line
 }

@@ -209,8 +209,4 @@ if stubs then
 	end
 end
 
-local scenario = body()
-if type(scenario) ~= "function" then
-	error(`A scenario must return function(world), but this file returns {typeof(scenario)}.`, 0)
-end
-scenario(world)
+body()(world)

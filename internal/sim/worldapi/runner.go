@@ -28,16 +28,18 @@ const WorldChunk = "rbxls.World"
 var worldSource string
 
 // Definitions declares the type World, in the form that luau-lsp reads.
-//
+var Definitions = worldTypes + expectDeclaration
+
 //go:embed world.d.luau
-var Definitions string
+var worldTypes string
 
 // Script is a scenario, with the game that it plays.
 type Script struct {
 	Place         *tree.Instance // a DataModel
 	Source, Chunk string
-	Stubs         []string // the path of a ModuleScript, or nil
-	Timeout       time.Duration
+	File
+	Stubs   []string // the path of a ModuleScript, or nil
+	Timeout time.Duration
 	// Runtime holds the bot, at rbxls.Bot.
 	Runtime *tree.Instance
 	// Say gets the lines of world.Log, and Note each loss on a remote or in a store. Options.Log gets the game's.
@@ -165,10 +167,9 @@ func (r *runner) Trace(m *vm.Marker) {
 }
 
 func (r *runner) start() (job *engine.Job, err error) {
-	body, err := r.code.Load(r.Source, r.Chunk)
+	body, err := r.loadFile()
 	if err != nil {
-		r.fail(err.Error(), nil)
-		return nil, nil
+		return nil, err
 	}
 	main, err := r.code.Load(worldSource, WorldChunk)
 	if err != nil {

@@ -109,7 +109,7 @@ func receivedBy(c call) vm.Result {
 		client = engine.SideState[view](c.who(c.Arg(1)).Side)
 	}
 	if c.traffic.dropped {
-		c.refuse("clients have received over %d MB, which is kept only for a scenario whose own file has the word ReceivedBy. Add it there, in a comment if need be", maxUnaskedBytes>>20)
+		c.refuse("clients have received over %d MB, which is kept only for a scenario that has the word ReceivedBy in its file, or in a helper that it required before then. Require that helper first, or add the word in a comment", maxUnaskedBytes>>20)
 	}
 	return c.Return(member.ArrayOf(c.world, client.received, func(each reception) any {
 		return member.Dictionary(c.world, "Remote", each.remote, "Time", each.time.Seconds(), "Args", each.args.Clone().Value())

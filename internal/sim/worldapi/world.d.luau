@@ -14,6 +14,27 @@ export type ScenarioServer = {
 	Crash: (self: ScenarioServer) -> (),
 }
 
+-- What a scenario's file returns: one of these, or a table of them by name.
+export type Scenario = (world: World) -> ()
+export type ScenarioTests = { [string]: Scenario }
+
+export type ScenarioExpectation = {
+	to: ScenarioExpectation,
+	be: ScenarioExpectation,
+	been: ScenarioExpectation,
+	have: ScenarioExpectation,
+	was: ScenarioExpectation,
+	at: ScenarioExpectation,
+	never: ScenarioExpectation,
+	a: (typeName: string) -> ScenarioExpectation,
+	an: (typeName: string) -> ScenarioExpectation,
+	ok: () -> ScenarioExpectation,
+	equal: (other: any) -> ScenarioExpectation,
+	near: (other: number, limit: number?) -> ScenarioExpectation,
+	throw: (part: string?) -> ScenarioExpectation,
+}
+export type ScenarioMatcher = (received: any, ...any) -> { pass: boolean, message: string? }
+
 export type BotPoint = { x: number, y: number, z: number }
 export type BotObject = {
 	name: string,
