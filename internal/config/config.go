@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,7 @@ type Config struct {
 	PlaceID  int64
 	// TestGameID and TestPlaceID name the place that --on cloud saves over.
 	TestGameID, TestPlaceID int64
+	Places                  []OtherPlace // in the file's order
 }
 
 // Load reads the rbxls.toml in dir. Without one it returns the zero Config.
@@ -87,19 +89,41 @@ func parse(data []byte) (Config, error) {
 	var config Config
 	var parser unstable.Parser
 	parser.Reset(data)
+	var table []string
+	lines := keyLines{}
 	for parser.NextExpression() {
-		keys := parser.Expression().Key()
-		keys.Next()
-		key := string(keys.Node().Data)
-		if message, fix := config.set(key, values[key]); message != "" {
-			return Config{}, &diag.Diagnostic{File: FileName, Line: parser.Shape(keys.Node().Raw).Start.Line, Message: message, Fix: fix}
+		isHeader := parser.Expression().Kind != unstable.KeyValue
+		var path []string
+		if !isHeader {
+			path = slices.Clone(table)
 		}
+		line := 0
+		for keys := parser.Expression().Key(); keys.Next(); {
+			path = append(path, string(keys.Node().Data))
+			if line == 0 {
+				line = parser.Shape(keys.Node().Raw).Start.Line
+			}
+		}
+		if isHeader {
+			table = path
+		}
+		if path[0] == placesKey {
+			lines.add(path[:min(len(path), placeKeyDepth)], line)
+		} else if message, fix := config.set(path[0], values[path[0]]); message != "" {
+			return Config{}, problemAt(line, message, fix)
+		}
+	}
+	if err := config.setPlaces(values[placesKey], lines); err != nil {
+		return Config{}, err
 	}
 	return config, nil
 }
 
 // set stores one setting, or says what is wrong with it.
 func (c *Config) set(key string, value any) (message, fix string) {
+	if isSpellingOf(placesKey, key) {
+		return fmt.Sprintf("unknown setting %q", key), fmt.Sprintf("Spell it %s.", placesKey)
+	}
 	var known []string
 	for _, s := range settings {
 		switch {
@@ -107,10 +131,14 @@ func (c *Config) set(key string, value any) (message, fix string) {
 			return c.checkAllow()
 		case s.key == key:
 			return fmt.Sprintf("%s must be %s", key, s.wants), fmt.Sprintf("For example: %s = %s", key, s.example)
-		case strings.EqualFold(s.key, strings.NewReplacer("_", "", "-", "").Replace(key)):
+		case isSpellingOf(s.key, key):
 			return fmt.Sprintf("unknown setting %q", key), fmt.Sprintf("Spell it %s.", s.key)
 		}
 		known = append(known, s.key)
 	}
-	return fmt.Sprintf("unknown setting %q", key), fmt.Sprintf("The settings are %s, all at the top level.", strings.Join(known, ", "))
+	return fmt.Sprintf("unknown setting %q", key), fmt.Sprintf("The settings are %s, all at the top level, and a [places.NAME] table for each other place.", strings.Join(known, ", "))
+}
+
+func isSpellingOf(key, written string) bool {
+	return strings.EqualFold(key, strings.NewReplacer("_", "", "-", "").Replace(written))
 }
