@@ -40,6 +40,9 @@ func (t *testFile) lenses(node *run.Outline, hasStudio bool) []protocol.CodeLens
 	name := commandRunFile
 	argument := commandArgument{URI: t.uri}
 	title := runTitles[node.Kind]
+	if node.Kind == run.Scenario && !node.IsTest() {
+		title = "Run scenarios"
+	}
 	if node.Kind != run.File {
 		name = commandRunTest
 		argument.ID = printable(node.ID)

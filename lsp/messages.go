@@ -26,7 +26,7 @@ func (c *client) logGameLine(ctx context.Context, line event.Log) {
 		kind = protocol.MessageTypeWarning
 	}
 	if line.Side != event.Edit {
-		text = "[" + results.SideName(line.Side, line.Player) + "] " + text
+		text = "[" + results.SideName(line.Side, line.Player, line.OnServer) + "] " + text
 	}
 	if line.File != "" && line.Line != 0 {
 		text = fmt.Sprintf("%s:%d: %s", filepath.FromSlash(line.File), line.Line, text)

@@ -48,7 +48,7 @@ func (t *testFile) summary(node *run.Outline) string {
 	outcomes := t.outcomes[node]
 	tests, notRun := 0, 0
 	results.Walk(node, func(test *run.Outline) {
-		if test.Kind == run.Test {
+		if test.IsTest() {
 			tests++
 			if len(t.outcomes[test]) == 0 {
 				notRun++
@@ -59,7 +59,7 @@ func (t *testFile) summary(node *run.Outline) string {
 	ranWhole := slices.ContainsFunc(outcomes, func(o *results.Outcome) bool { return !o.ByID })
 	// A test that ran with its whole file keeps its own "passed".
 	runFailed := slices.ContainsFunc(outcomes, func(o *results.Outcome) bool {
-		return o.RunFailed && o.Status == event.Pass && (node.Kind != run.Test || o.ByID)
+		return o.RunFailed && o.Status == event.Pass && (!node.IsTest() || node == t.outline || o.ByID)
 	})
 	switch {
 	case !hasFailure && runFailed:

@@ -13,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/report"
+	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 func runCommand(args []string) *cobra.Command {
@@ -26,10 +27,11 @@ func runCommand(args []string) *cobra.Command {
 		Long:  "Play the named scenarios, which are the files in Scenarios/ beside the project file. With no name, list them.",
 		Example: `  rbxls run
   rbxls run Shopping,Saving
+  rbxls run "Shopping::buys a sword"
   rbxls run --types > world.d.luau`,
 		ValidArgsFunction: completeScenarios,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			names := strings.FieldsFunc(strings.Join(arguments, ","), func(r rune) bool { return r == ',' })
+			names := scenarioNames(arguments)
 			switch {
 			case types:
 				_, err := fmt.Print(worldapi.Definitions)
@@ -47,6 +49,18 @@ func runCommand(args []string) *cobra.Command {
 	addJobsFlag(command.Flags(), &flags.settings.Jobs)
 	flags.register(command, args, "stop a scenario after this `DURATION` of real time (default: 30s)")
 	return command
+}
+
+// scenarioNames splits at commas, but not at those in a test's name.
+func scenarioNames(arguments []string) (names []string) {
+	for _, argument := range arguments {
+		if strings.Contains(argument, scenario.TestSeparator) {
+			names = append(names, argument)
+		} else {
+			names = append(names, strings.FieldsFunc(argument, func(r rune) bool { return r == ',' })...)
+		}
+	}
+	return names
 }
 
 func addUpdateFlag(flags *pflag.FlagSet, update *bool) {
@@ -71,7 +85,7 @@ func playScenarios(ctx context.Context, flags *streamFlags, names []string) erro
 			return nil, func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) { return ws.Test(ctx, request, sink) }, nil
 		}
 		scenarios, err := ws.Scenarios(names...)
-		return report.Scenarios(screenFor(os.Stdout, ws), report.NewScreen(os.Stderr), scenarios),
+		return report.Scenarios(screenFor(os.Stdout, ws), report.NewScreen(os.Stderr)),
 			func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
 				return ws.PlayScenarios(ctx, scenarios, flags.settings, sink)
 			}, err

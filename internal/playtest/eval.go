@@ -31,6 +31,8 @@ type Eval struct {
 	Side event.Side
 	// Player names the client, or on the server the value of `player`. Empty is the first.
 	Player string
+	// Server is a server's number. With 0 it is the player's, or else the oldest.
+	Server int
 	// Timeout is in game time. Zero is 30 seconds.
 	Timeout time.Duration
 
@@ -46,6 +48,7 @@ type Eval struct {
 type Result struct {
 	target.Source
 	Side event.Side
+	event.OnServer
 	// Values are what it returned, each as JSON. docs/agents.md gives the form of Roblox's types.
 	Values []json.RawMessage
 	// Output is what the code itself printed. The console also has what the modules that it called printed.
@@ -99,7 +102,7 @@ func (m *Manager) Eval(ctx context.Context, id string, eval Eval) (Result, error
 		eval.Side = cmp.Or(eval.Side, event.Server)
 	}
 	eval.Side = cmp.Or(eval.Side, event.Edit)
-	if err := checkSide(eval.Side); err != nil {
+	if err := cmp.Or(checkSide(eval.Side), checkServer(session, eval.Server)); err != nil {
 		return Result{}, err
 	}
 	log := sync.OnceValue(func() *run.GameLog {
@@ -140,7 +143,10 @@ func evaluate(ctx context.Context, session target.Session, eval Eval, log func()
 
 	// The wrapper opens on the code's first line, so that lines keep their numbers.
 	source := "return function(print, warn, player) return function(...) " + body + "\nend end"
-	text, err := session.Eval(ctx, target.Code{Side: eval.Side, Player: eval.Player, Source: source, Request: string(request), Timeout: timeout})
+	text, err := session.Eval(ctx, target.Code{
+		Side: eval.Side, Player: eval.Player, Server: eval.Server, Source: source, Request: string(request), Timeout: timeout,
+		Found: func(on event.OnServer) { result.OnServer = on },
+	})
 	if err != nil {
 		return result, err
 	}
@@ -163,11 +169,12 @@ func evaluate(ctx context.Context, session target.Session, eval Eval, log func()
 	}
 	for _, line := range reply.Output {
 		line.Side = eval.Side
+		line.OnServer = result.OnServer
 		result.Output = append(result.Output, log().Locate(line))
 	}
 	if reply.Failure != nil {
 		_ = session.Advance(ctx, 0) // only the console has the error behind a failed require
-		result.Error = new(log().Error(*reply.Failure))
+		result.Error = new(log().Error(*reply.Failure, result.OnServer))
 	}
 	return result, nil
 }

@@ -55,7 +55,7 @@ func (l *logFile) write(line Line) {
 		return
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s %8.3f %-5s [%s] ", line.At.Format(time.DateTime), line.Time, line.Level, cmp.Or(line.Player, string(line.Side)))
+	fmt.Fprintf(&text, "%s %8.3f %-5s [%s] ", line.At.Format(time.DateTime), line.Time, line.Level, line.ShortSideName())
 	if line.File != "" {
 		fmt.Fprintf(&text, "%s:%d: ", line.File, line.Line)
 	}

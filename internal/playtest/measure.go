@@ -29,6 +29,14 @@ func (m *Manager) Stats(ctx context.Context, id string, side event.Side, player 
 	return Stats{session.Source(), stats}, err
 }
 
+// checkServer refuses a later server on a target that has only one.
+func checkServer(session target.Session, number int) error {
+	if number != 0 && number != 1 && !session.Source().Capabilities.Scenarios {
+		return target.ErrOneServer
+	}
+	return nil
+}
+
 // Picture is what a session shows.
 type Picture struct {
 	target.Source
@@ -39,6 +47,9 @@ type Picture struct {
 func (m *Manager) Picture(ctx context.Context, id string, shot target.Shot) (Picture, error) {
 	session, err := m.session(ctx, id)
 	if err != nil {
+		return Picture{}, err
+	}
+	if err := checkServer(session, shot.Server); err != nil {
 		return Picture{}, err
 	}
 	picture, err := session.Capture(ctx, shot)

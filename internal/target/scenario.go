@@ -6,12 +6,15 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
-// Scenario is a file that returns function(world).
+// Scenario is a file that returns function(world), or a table of them.
 type Scenario struct {
 	Place         *tree.Instance // a DataModel
 	Source, Chunk string
-	Stubs         []string // the path of a ModuleScript, or nil
-	Timeout       time.Duration
+	Test          string // the key of the function to play, in a table
+	// Helpers has a ModuleScript for each file that the scenario may require, by the file's path, which is also its name.
+	Helpers map[string]*tree.Instance
+	Stubs   []string // the path of a ModuleScript, or nil
+	Timeout time.Duration
 	Engine
 }
 
@@ -21,6 +24,9 @@ type ScenarioCallbacks struct {
 	Console, Say, Note func(Log)
 	// Match compares with a baseline. A mismatch is no error. An error is raised in the scenario.
 	Match func(Comparison) error
+	// List, unless nil, gets each entry of the table that the file returns, and nothing is played.
+	// The line is that of the entry's function, or 0 if that is not in the file.
+	List func(name string, line int)
 }
 
 // Comparison is a picture or a snapshot to compare with the baseline of that name.

@@ -37,6 +37,7 @@ type Session interface {
 // The errors of a call that came at the wrong time.
 var (
 	ErrNoPlaytest = &diag.Diagnostic{Message: "no playtest is running", Fix: "Start one first."}
+	ErrOneServer  = &diag.Diagnostic{Message: "only a playtest in the simulator has more than one server", Fix: "Leave out the server."}
 	ErrRunning    = &diag.Diagnostic{Message: "a playtest is already running", Fix: "Stop it first."}
 )
 
@@ -93,6 +94,8 @@ type SessionState struct {
 	// Changed is true if the call was seen to take effect, and not only accepted.
 	Changed bool
 	Players []string // names, oldest first
+	// Servers has those that are running, once the playtest has had more than one.
+	Servers []ServerState
 	// ServerID is the id of the running playtest. It is empty until its server has connected.
 	ServerID string
 	// Seconds is the game time of the latest playtest. A real-time target leaves it 0.
@@ -105,6 +108,14 @@ type SessionState struct {
 	NotSimulated []string
 	// Note says what the fields cannot, such as that Studio has not yet done as asked.
 	Note string
+}
+
+// ServerState is one of a playtest's servers.
+type ServerState struct {
+	event.OnServer
+	PlaceID  int64    `json:"placeId"`
+	Reserved bool     `json:"reserved,omitempty"`
+	Players  []string `json:"players,omitempty"`
 }
 
 // PlayOptions say how to start a playtest.
@@ -131,8 +142,12 @@ const CodeChunk = "code"
 
 // Code is a module's source and a request, for plugin/runtime/Live.luau.
 type Code struct {
-	Side            event.Side
-	Player          string // empty for the first
+	Side   event.Side
+	Player string // empty for the first
+	// Server is a server's number. With 0 it is the player's, or else the oldest.
+	Server int
+	// Found, unless nil, is told the server before the code runs, on a target that can have several.
+	Found           func(event.OnServer)
 	Source, Request string
 	Timeout         time.Duration // the one in Request
 }
@@ -157,16 +172,18 @@ type Shot struct {
 
 // Picture is what a session shows.
 type Picture struct {
-	View   View
-	Image  *image.RGBA
-	Side   event.Side // the DataModel that it shows
-	Labels []Label    // of a map or a screen
-	Route  string     // the service that captured a viewport
-	Note   string     // why the picture may not be what was expected
+	View  View
+	Image *image.RGBA
+	Side  event.Side // the DataModel that it shows
+	event.OnServer
+	Labels []Label // of a map or a screen
+	Route  string  // the service that captured a viewport
+	Note   string  // why the picture may not be what was expected
 }
 
 // Stats is how a game performs.
 type Stats struct {
+	event.OnServer
 	// Figures are by name: in Studio the members of the Stats service, and in the
 	// simulator InstanceCount, Frames and Seconds.
 	Figures map[string]float64

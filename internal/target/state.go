@@ -19,13 +19,14 @@ type State struct {
 type SideState struct {
 	Side   event.Side
 	Player string
-	Game   *tree.Instance
+	event.OnServer
+	Game *tree.Instance
 }
 
 // Scene is a game that can be read, but only during the call that gave it.
 type Scene interface {
-	// State has the server and the first clients, and always the client of a named player.
-	State(player string) State
+	// State has the first servers and clients, and always a named player's client and a numbered server.
+	State(player string, server int) State
 }
 
 // Drawing is a map or a screen that has not been drawn yet.
@@ -48,6 +49,7 @@ type Label struct {
 // Look says what a picture shows.
 type Look struct {
 	Player string // empty for the first
+	Server int    // as in Code
 	// Around is the middle of a map: the name or the path of an instance in Workspace, or else At.
 	Around string
 	At     *value.Vector3

@@ -92,9 +92,22 @@ type Engine struct {
 	Allow   []string
 	GameID  int64
 	PlaceID int64
+	// Places are the game's other places. Only the simulator can start a server of one.
+	Places []Place `json:"-"`
 	// Probe is nil, or the *engine.Probe in which the simulator records the scripts that ran.
 	Probe   any  `json:"-"`
 	Profile bool // the simulator measures the time that each script takes
+}
+
+// MainPlace is the name of the place that the project itself makes.
+const MainPlace = "main"
+
+// Place is one of a game's other places.
+type Place struct {
+	Name string
+	ID   int64
+	// Load returns its DataModel, the same one each time. It is safe for concurrent use.
+	Load func() (*tree.Instance, error)
 }
 
 // Listener receives a job's output in order, on the goroutine that called Run.
@@ -111,9 +124,10 @@ type Listener interface {
 
 // Log is a console line as Roblox words it.
 type Log struct {
-	Level   event.Level
-	Side    event.Side
-	Player  string
+	Level  event.Level
+	Side   event.Side
+	Player string
+	event.OnServer
 	Time    float64 // seconds into the job
 	Message string
 	Stack   callstack.Stack   // empty when unknown

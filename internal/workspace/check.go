@@ -26,12 +26,13 @@ var emptyFiles = map[string]string{".meta": "{}", ".model": `{"className": "Fold
 // Check returns what is wrong with rbxls.toml and the project's files, except in scripts' code.
 // Reading stops at the first error, so a broken meta or model file is emptied and the rest is read again.
 func (w *Workspace) Check() (problems, warnings []*diag.Diagnostic) {
-	_, err := config.Load(w.dir)
+	defaults, err := config.Load(w.dir)
 	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		problems = append(problems, problem)
 	}
 	overlay := map[string]string{}
 	maps.Copy(overlay, w.overlays.freeze())
+	problems = append(problems, w.checkOtherPlaces(defaults.Places, overlay)...)
 	for range maxBrokenFiles {
 		shape, err := project.Load(w.projectFile, project.Options{Overlay: overlay, TolerateAbsentPaths: true, OmitSources: true})
 		if err == nil {
@@ -41,7 +42,10 @@ func (w *Workspace) Check() (problems, warnings []*diag.Diagnostic) {
 		if !ok {
 			break
 		}
-		problems = append(problems, problem)
+		// Another place may share the file.
+		if !slices.ContainsFunc(problems, func(other *diag.Diagnostic) bool { return *other == *problem }) {
+			problems = append(problems, problem)
+		}
 		empty := emptyFileLike(problem.File)
 		if empty == "" || overlay[w.Abs(problem.File)] == empty {
 			break

@@ -128,6 +128,11 @@ func (w *Workspace) namedFiles(defaults config.Config, settings Settings) []stri
 			files = append(files, file)
 		}
 	}
+	if w.Capabilities(settings.On).Scenarios {
+		for _, place := range defaults.Places {
+			files = append(files, place.Project, place.Place)
+		}
+	}
 	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
 }
 

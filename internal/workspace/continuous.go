@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/sync/watch"
 	"github.com/rbxls/rbxls/testing/affected"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -24,7 +23,7 @@ type Rerun struct {
 	Standing int
 
 	loop  *continuous
-	state watch.State
+	state gameState
 	// edited is Saved, and the files of cancelled runs before this one.
 	edited []string
 	// buffered has the events of runAhead, for Test to send.
@@ -189,7 +188,8 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, ev
 	request.Rerun = r.Files
 	needed := c.graph.Select(r.Files).Needs
 	adjusted := make(chan *snapshot, 1)
-	w.loaded = &r.state
+	w.loaded = &r.state.main
+	w.loadedPlaces = r.state.places
 	w.adjust = func(s *snapshot) error {
 		probe.WarningsFail = s.options.FailOnWarnings
 		s.options.Engine.Probe = probe

@@ -16,7 +16,10 @@ func (w *Workspace) Cover(ctx context.Context, request TestRequest, sink event.S
 		if !s.options.Target.Capabilities().Coverage {
 			return &diag.Diagnostic{Message: "only the simulator can measure coverage", Fix: "Use --on sim."}
 		}
-		meter := coverage.NewMeter(s.options.Place, s.options.Dependencies)
+		meter, err := coverage.MeterFor(s.options)
+		if err != nil {
+			return err
+		}
 		s.options.Engine.Probe = &meter.Probe
 		s.conclude = func() error { return take(meter.Report()) }
 		return nil

@@ -40,6 +40,10 @@ func (w *Workspace) addSavedPlace(options *run.Options, settings Settings, defau
 			}
 		}
 	}
+	return w.putInSavedPlace(options, path)
+}
+
+func (w *Workspace) putInSavedPlace(options *run.Options, path string) error {
 	// The simulator has no use for what the decoder would warn of.
 	saved, err := place.Read(path, w.Rel(path), modelfile.Decoder{OmitDefaults: true})
 	if err == nil {

@@ -27,7 +27,9 @@ func (w *Workspace) report(ctx context.Context, command []string, settings Setti
 		k.snapshot.Store(s)
 		stream.Describe(s.options.Target.Name(), s.options.Engine.Seed)
 		stream.DescribeSignals(s.options.Signals())
-		if err := body(s, stream); err != nil || s.conclude == nil {
+		err = body(s, stream)
+		stream.WarnOfPlaces(s.options)
+		if err != nil || s.conclude == nil {
 			return err
 		}
 		return s.conclude()

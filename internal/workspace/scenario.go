@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -27,8 +28,8 @@ const AllScenarios = "all"
 // ScenarioFolder returns the path of the folder that holds the scenarios.
 func (w *Workspace) ScenarioFolder() string { return w.Abs(project.ScenarioFolder) }
 
-// Scenarios returns the scenarios with these names, in their order. It is an
-// error when there is none.
+// Scenarios returns the scenarios with these names, in their order. It is an error when there is none.
+// "Name::test" and "Name:line" ask for one test in a file.
 func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 	all, err := w.readScenarios(w.overlays.freeze())
 	if err != nil {
@@ -45,11 +46,20 @@ func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 		known = append(known, s.Name)
 	}
 	var chosen []scenario.Scenario
-	for _, name := range names {
+	for _, argument := range names {
+		name, test, _ := strings.Cut(argument, scenario.TestSeparator)
+		line := 0
+		if match := lineSuffix.FindStringSubmatch(name); match != nil && !slices.Contains(known, scenarioName(name)) {
+			name = match[1]
+			line, _ = strconv.Atoi(match[2])
+		}
 		switch at := slices.Index(known, scenarioName(name)); {
 		case at >= 0:
-			chosen = append(chosen, all[at])
-		case name == AllScenarios:
+			file := all[at]
+			file.Test = test
+			file.Line = line
+			chosen = append(chosen, file)
+		case argument == AllScenarios:
 			chosen = append(chosen, all...)
 		default:
 			return nil, &diag.Diagnostic{Message: fmt.Sprintf("there is no scenario named %q", name), Fix: "There are: " + strings.Join(known, ", ") + "."}
@@ -67,7 +77,7 @@ func scenarioName(argument string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(path.Clean(name), ".luau"), ".lua")
 }
 
-// scenarioFiles lists the files of the scenarios, saved or not, in order.
+// scenarioFiles lists the Luau files in the folder of scenarios, saved or not, in order.
 func (w *Workspace) scenarioFiles(overlays map[string]string) ([]string, error) {
 	var files []string
 	err := fs.WalkDir(os.DirFS(w.dir), project.ScenarioFolder, func(file string, entry fs.DirEntry, err error) error {
@@ -84,9 +94,22 @@ func (w *Workspace) scenarioFiles(overlays map[string]string) ([]string, error) 
 	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
-		_, isScenario := scenario.NameOf(file)
-		return !isScenario
+		return !strings.HasPrefix(file, project.ScenarioFolder+"/") || !run.IsLuauFile(file) || strings.Contains(file, "/.")
 	}), nil
+}
+
+// readHelpers returns the files that scenarios may require. One scenario may require another.
+func (w *Workspace) readHelpers(overlays map[string]string) ([]run.Script, error) {
+	files, err := w.scenarioFiles(overlays)
+	var helpers []run.Script
+	for _, file := range files {
+		source, err := readText(w.Abs(file), overlays)
+		if err != nil {
+			return nil, &diag.Diagnostic{File: file, Message: "cannot be read: " + err.Error()}
+		}
+		helpers = append(helpers, run.Script{File: file, Source: source})
+	}
+	return helpers, err
 }
 
 // readScenarios returns them all, sorted by file.
@@ -98,7 +121,10 @@ func (w *Workspace) readScenarios(overlays map[string]string) ([]scenario.Scenar
 	var scenarios []scenario.Scenario
 	fileOf := map[string]string{}
 	for _, file := range files {
-		name, _ := scenario.NameOf(file)
+		name, isScenario := scenario.NameOf(file)
+		if !isScenario {
+			continue
+		}
 		if other, isTaken := fileOf[name]; isTaken {
 			return nil, &diag.Diagnostic{File: file, Message: "this scenario has the same name as " + other, Fix: "Rename or delete one of the two."}
 		}
@@ -141,9 +167,12 @@ func (w *Workspace) SaveScenario(name, source string) (scenario.Scenario, error)
 func (w *Workspace) PlayScenarios(ctx context.Context, scenarios []scenario.Scenario, settings Settings, sink event.Sink) (event.SuiteEnd, error) {
 	var names []string
 	for _, s := range scenarios {
-		names = append(names, s.Name)
+		names = append(names, s.Argument())
 	}
-	return w.report(ctx, []string{"run", strings.Join(names, ",")}, settings, sink, func(s *snapshot, stream *run.Stream) error {
+	if list := strings.Join(names, ","); !strings.Contains(list, scenario.TestSeparator) {
+		names = []string{list}
+	}
+	return w.report(ctx, append([]string{"run"}, names...), settings, sink, func(s *snapshot, stream *run.Stream) error {
 		if !s.options.Target.Capabilities().Scenarios {
 			return &diag.Diagnostic{Message: "scenarios need a clock and players that only the simulator can control", Fix: "Use --on sim."}
 		}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
@@ -80,6 +81,7 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		Dependencies:   w.submodules(),
 		Target:         on,
 		Baselines:      run.Baselines{Dir: w.dir, Update: settings.Update},
+		Helpers:        sync.OnceValues(func() ([]run.Script, error) { return w.readHelpers(overlays) }),
 		Timeout:        cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultTimeout),
 		Jobs:           cmp.Or(settings.Jobs, defaults.Jobs),
 		FailOnWarnings: cmp.Or(settings.Warnings, defaults.Warnings) == "fail",
@@ -98,6 +100,9 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		return nil, err
 	}
 	if err := w.addSavedPlace(&s.options, settings, defaults); err != nil {
+		return nil, err
+	}
+	if err := w.addOtherPlaces(s); err != nil {
 		return nil, err
 	}
 	if defaults.Stubs != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"path"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -38,7 +39,15 @@ func (w *Workspace) Watch() *Watch {
 func (w *Watch) extraFiles() []string {
 	files := []string{project.ScenarioFolder, config.FileName}
 	defaults, _ := config.Load(w.workspace.dir) // a run will say what is wrong with it
-	for _, file := range []string{defaults.Runner, defaults.Stubs, placeOf(defaults)} {
+	named := []string{defaults.Runner, defaults.Stubs, placeOf(defaults)}
+	for _, place := range defaults.Places {
+		// A project gets a watcher of its own only once its file exists.
+		if !project.IsProjectFile(path.Base(place.Project)) {
+			place.Project = path.Join(place.Project, "default.project.json")
+		}
+		named = append(named, place.Project, place.Place)
+	}
+	for _, file := range named {
 		if file != "" {
 			files = append(files, filepath.ToSlash(w.workspace.Abs(file)))
 		}
@@ -55,7 +64,7 @@ func (w *Watch) Close() { w.watcher.Close() }
 // Save is one change on disk.
 type Save struct {
 	affected.Change
-	state watch.State
+	state gameState
 }
 
 // Saves yields a broad change at once, and then each later change until ctx
@@ -67,10 +76,10 @@ func (w *Watch) Saves(ctx context.Context, extra ...string) iter.Seq[Save] {
 			_, _ = w.watcher.Reread(ctx, []string{file}) // it fails only when the loop below would end
 		}
 		var last *Save
-		for state := range w.watcher.States(ctx) {
+		for state := range w.states(ctx) {
 			save := Save{affected.Change{Broad: true}, state}
 			if last != nil {
-				save.Change = compareStates(last.state, state)
+				save.Change = w.workspace.compareGames(last.state, state)
 			}
 			last = &save
 			if !save.IsEmpty() && !yield(save) {
@@ -92,9 +101,12 @@ func compareStates(before, after watch.State) (change affected.Change) {
 	maps.Copy(either, after.Extra)
 	for _, file := range slices.Sorted(maps.Keys(either)) {
 		version, exists := after.Extra[file]
+		_, existed := before.Extra[file]
 		isUnused := paths.HasPrefix(file, project.ScenarioFolder) && !run.IsLuauFile(file) && !paths.HasPrefix(file, baseline.Folder)
 		switch {
 		case version == before.Extra[file] || isUnused:
+		case scenario.IsHelper(file) && exists && existed:
+			change.Edited = append(change.Edited, file)
 		case !isScenarioFile(file):
 			change.Broad = true
 		case exists:

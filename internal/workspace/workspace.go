@@ -48,8 +48,9 @@ type Workspace struct {
 	namedFrom string
 
 	// A copy made for one run may have these: the files as a Watch saw them, and a last change to the run.
-	loaded *watch.State
-	adjust func(*snapshot) error
+	loaded       *watch.State
+	loadedPlaces map[string]watch.State
+	adjust       func(*snapshot) error
 }
 
 // Open finds a project file, and does not read it. An error is a *diag.Diagnostic.

@@ -18,6 +18,7 @@ import (
 	"github.com/rbxls/rbxls/testing/discover"
 	"github.com/rbxls/rbxls/testing/locate"
 	"github.com/rbxls/rbxls/testing/run"
+	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 // Report lists files by name.
@@ -41,20 +42,42 @@ type Meter struct {
 	sources map[string]string // of the files that count
 }
 
-// NewMeter counts all of a place's Luau files but packages, specs and the scripts that start them.
-func NewMeter(place *tree.Instance, dependencies []string) *Meter {
+// NewMeter counts all the Luau files of some places but packages, specs and the scripts that start them.
+func NewMeter(places []*tree.Instance, dependencies []string) *Meter {
 	m := &Meter{sources: map[string]string{}}
-	place.Walk(func(at []*tree.Instance) bool {
-		if script := at[len(at)-1]; script.IsScript() && isSubject(script, dependencies) {
-			m.sources[script.Origin.File] = script.Source()
-		}
-		return true
-	})
+	for _, place := range places {
+		place.Walk(func(at []*tree.Instance) bool {
+			if script := at[len(at)-1]; script.IsScript() && isSubject(script, dependencies) {
+				m.sources[script.Origin.File] = script.Source()
+			}
+			return true
+		})
+	}
 	m.Probe.Counts = func(script *tree.Instance) bool {
 		source, counts := m.sources[script.Origin.File]
 		return counts && source == script.Source()
 	}
 	return m
+}
+
+// MeterFor counts each place of a run's game, and the scenarios' helpers.
+func MeterFor(options run.Options) (*Meter, error) {
+	lib := &tree.Instance{}
+	places := []*tree.Instance{options.Place, lib}
+	for _, place := range options.Engine.Places {
+		root, err := place.Load()
+		if err != nil {
+			return nil, err
+		}
+		places = append(places, root)
+	}
+	helpers, err := options.Helpers()
+	for _, helper := range helpers {
+		if scenario.IsHelper(helper.File) && !strings.HasSuffix(helper.File, ".d.luau") {
+			lib.Children = append(lib.Children, helper.Module())
+		}
+	}
+	return NewMeter(places, options.Dependencies), err
 }
 
 func isSubject(script *tree.Instance, dependencies []string) bool {

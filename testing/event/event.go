@@ -5,7 +5,11 @@
 // Files are relative to the project file's folder, with "/". Lines count from 1.
 package event
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // Event is a SuiteStart, Listed, Case, Log, Attachment or SuiteEnd, held by value.
 type Event interface {
@@ -113,6 +117,36 @@ type Error struct {
 	// Side and Player say whose game code made a scenario fail.
 	Side   Side   `json:"side,omitempty"`
 	Player string `json:"player,omitempty"`
+	OnServer
+}
+
+// OnServer says which server something happened on, or whose client. It is empty while the game has had only one.
+type OnServer struct {
+	Server int    `json:"server,omitempty"` // from 1, in the order in which they started
+	Place  string `json:"place,omitempty"`  // its name in rbxls.toml, or "main"
+}
+
+// SideName names where code ran: "server", "client:Mina", or with several servers "server 2 Match" and "client:Mina, server 2 Match".
+func (o OnServer) SideName(side Side, player string) string {
+	name := string(side)
+	if player != "" {
+		name += ":" + player
+	}
+	switch {
+	case o.Server == 0:
+		return name
+	case side == Server:
+		return o.ServerName()
+	}
+	return name + ", " + o.ServerName()
+}
+
+// ServerName is such as "server 2 Match", or "" while the game has had only one server.
+func (o OnServer) ServerName() string {
+	if o.Server == 0 {
+		return ""
+	}
+	return fmt.Sprintf("server %d %s", o.Server, o.Place)
 }
 
 // Frame is one call on a stack.
@@ -129,10 +163,11 @@ type Frame struct {
 
 // Log is one line of the console.
 type Log struct {
-	Run     string  `json:"run"`
-	Level   Level   `json:"level"`
-	Side    Side    `json:"side"`
-	Player  string  `json:"player,omitempty"`
+	Run    string `json:"run"`
+	Level  Level  `json:"level"`
+	Side   Side   `json:"side"`
+	Player string `json:"player,omitempty"`
+	OnServer
 	Time    float64 `json:"time"` // seconds into the run
 	Message string  `json:"message"`
 	File    string  `json:"file,omitempty"`
@@ -142,6 +177,8 @@ type Log struct {
 	Count int `json:"count,omitempty"`
 	// Case is the ID of the test that was running, whose Case event comes later.
 	Case string `json:"case,omitempty"`
+	// CaseName is that test's name, if it is a scenario.
+	CaseName string `json:"-"`
 	// From is empty for the game's own console.
 	From From `json:"from,omitempty"`
 }
@@ -198,6 +235,11 @@ func (e *SuiteEnd) Count(status Status) {
 // Milliseconds converts a duration for a DurationMS field, to the microsecond.
 func Milliseconds(d time.Duration) float64 {
 	return float64(d.Microseconds()) / 1000
+}
+
+// ShortSideName is SideName with only the player's name for a client.
+func (l Log) ShortSideName() string {
+	return strings.TrimPrefix(l.SideName(l.Side, l.Player), string(Client)+":")
 }
 
 // Repeats reports whether the line is an error with this message and place.

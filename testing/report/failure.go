@@ -26,6 +26,9 @@ func (s Screen) errorLines(err *event.Error) []string {
 	if err.File != "" {
 		message[0] = s.paint(cyan, s.place(err.File, err.Line, err.Alternatives...)+":") + " " + message[0]
 	}
+	if err.Server > 0 {
+		message[0] += s.paint(faint, " ("+oneLine(err.SideName(err.Side, err.Player))+")")
+	}
 	stack := err.Stack
 	if len(stack) == 1 && stack[0].File == err.File && stack[0].Line == err.Line {
 		stack = nil // it would only repeat the location

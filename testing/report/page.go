@@ -104,7 +104,7 @@ func Page(r *Record, options PageOptions) []byte {
 		failure.Name = "The run"
 		failure.Attachments = take("")
 		if fault.Side != "" {
-			failure.Name = "An error on " + sideName(fault.Side, fault.Player)
+			failure.Name = "An error on " + oneLine(fault.SideName(fault.Side, fault.Player))
 		}
 		p.Failures = append(p.Failures, failure)
 	}

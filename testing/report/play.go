@@ -49,7 +49,7 @@ func Playtest(screen, errors Screen) event.Sink {
 // consoleLines indents all but the first, so that no message passes for another side's.
 func (s Screen) consoleLines(entry event.Log) []string {
 	all := s.logLines(entry)
-	all[0] = s.paint(faint, "["+oneLine(sideName(entry.Side, entry.Player))+"]") + " " + all[0]
+	all[0] = s.paint(faint, "["+oneLine(entry.SideName(entry.Side, entry.Player))+"]") + " " + all[0]
 	indented(all[1:])
 	return all
 }

@@ -11,25 +11,26 @@ import (
 )
 
 // Scenarios returns a sink that shows each scenario's log under its name, and
-// then a summary. It shows no real time, so equal runs give equal bytes. The
-// scenarios are in the order in which they are played.
-func Scenarios(screen, errors Screen, scenarios []scenario.Scenario) event.Sink {
-	r := &scenarioReport{Screen: screen.forOneRun(), errors: errors, scenarios: scenarios}
+// then a summary. It shows no real time, so equal runs give equal bytes.
+func Scenarios(screen, errors Screen) event.Sink {
+	r := &scenarioReport{Screen: screen.forOneRun(), errors: errors}
 	return r.handle
 }
 
 type scenarioReport struct {
 	Screen
-	errors    Screen
-	scenarios []scenario.Scenario
+	errors  Screen
+	planned int
 
 	headed           bool // the scenario in progress has its heading
 	lines, errorsNow int
-	summary          []string
+	summary          []row
 }
 
 func (r *scenarioReport) handle(e event.Event) {
 	switch e := e.(type) {
+	case event.SuiteStart:
+		r.planned = e.Tests
 	case event.Log:
 		r.log(e)
 	case event.Case:
@@ -37,10 +38,10 @@ func (r *scenarioReport) handle(e event.Event) {
 	case event.SuiteEnd:
 		if len(r.summary) > 0 {
 			r.write("", r.paint(bold, "==== summary"))
-			r.write("  ", r.summary...)
+			r.write("  ", columns(r.summary)...)
 			r.NamePlace(e.Place)
 			r.NotSimulated(e.NotSimulated)
-			r.write("", fmt.Sprintf("%d of %d scenario(s) passed", e.Passed, len(r.scenarios)))
+			r.write("", fmt.Sprintf("%d of %d scenario(s) passed", e.Passed, r.planned))
 		}
 		if e.Reason != "" {
 			r.errors.Problem(e.Reason)
@@ -48,10 +49,10 @@ func (r *scenarioReport) handle(e event.Event) {
 	}
 }
 
-func (r *scenarioReport) head() {
+func (r *scenarioReport) head(name string) {
 	if !r.headed {
 		r.headed = true
-		r.write("", r.paint(bold, "==== "+oneLine(r.scenarios[len(r.summary)].Name)))
+		r.write("", r.paint(bold, "==== "+oneLine(name)))
 	}
 }
 
@@ -60,7 +61,7 @@ func (r *scenarioReport) log(entry event.Log) {
 		r.errors.write("", r.errors.logLines(entry)...)
 		return
 	}
-	r.head()
+	r.head(entry.CaseName)
 	r.lines++
 	all := lines(entry.Message)
 	look := faint
@@ -79,20 +80,13 @@ func (r *scenarioReport) log(entry event.Log) {
 		kind = "note"
 	}
 	if entry.From != event.FromScenario {
-		all[0] = r.paint(look, fmt.Sprintf("[%s %s]", sideName(entry.Side, entry.Player), kind)) + " " + all[0]
+		all[0] = r.paint(look, fmt.Sprintf("[%s %s]", oneLine(entry.SideName(entry.Side, entry.Player)), kind)) + " " + all[0]
 	}
 	r.write("", all...)
 }
 
-func sideName(side event.Side, player string) string {
-	if player != "" {
-		return string(side) + ":" + oneLine(player)
-	}
-	return string(side)
-}
-
 func (r *scenarioReport) endScenario(c event.Case) {
-	r.head()
+	r.head(c.Name)
 	verdict := r.paint(green, "OK")
 	if c.Status == event.Skip {
 		verdict = r.paint(yellow, "SKIPPED")
@@ -102,7 +96,7 @@ func (r *scenarioReport) endScenario(c event.Case) {
 			r.errorsNow++
 		}
 		all := lines(failure.Message)
-		all[0] = fmt.Sprintf("[%s] %s: %s", cmp.Or(sideName(failure.Side, failure.Player), "scenario"), r.place(failure.File, failure.Line), all[0])
+		all[0] = fmt.Sprintf("[%s] %s: %s", cmp.Or(oneLine(failure.SideName(failure.Side, failure.Player)), "scenario"), r.place(failure.File, failure.Line), all[0])
 		r.write("", r.paint(red, "---- scenario error"))
 		r.write("", all...)
 		if len(failure.Stack) > 1 {
@@ -110,23 +104,39 @@ func (r *scenarioReport) endScenario(c event.Case) {
 		}
 	}
 	r.write("", "")
-	r.summary = append(r.summary, fmt.Sprintf("%-*s   %s  (%d lines, %d errors, %.1fs virtual)",
-		widest(r.scenarios), oneLine(c.Name), verdict, r.lines, r.errorsNow, c.VirtualSeconds))
+	r.summary = append(r.summary, row{oneLine(c.Name), fmt.Sprintf("%s  (%d lines, %d errors, %.1fs virtual)", verdict, r.lines, r.errorsNow, c.VirtualSeconds)})
 	r.headed = false
 	r.lines = 0
 	r.errorsNow = 0
 }
 
-func widest(scenarios []scenario.Scenario) (width int) {
-	for _, s := range scenarios {
-		width = max(width, utf8.RuneCountInString(oneLine(s.Name)))
+// row is a name, and what is said of it.
+type row struct{ name, text string }
+
+// columns lines up the texts.
+func columns(rows []row) (all []string) {
+	width := 0
+	for _, r := range rows {
+		width = max(width, utf8.RuneCountInString(r.name))
 	}
-	return width
+	for _, r := range rows {
+		all = append(all, strings.TrimRight(fmt.Sprintf("%-*s   %s", width, r.name, r.text), " "))
+	}
+	return all
 }
 
-// ScenarioList shows each name with its summary.
+// ScenarioList shows each name with its summary, and under it the tests whose names its file spells out.
 func (s Screen) ScenarioList(scenarios []scenario.Scenario) {
+	var rows []row
 	for _, listed := range scenarios {
-		s.write("", strings.TrimRight(fmt.Sprintf("%-*s   %s", widest(scenarios), oneLine(listed.Name), oneLine(listed.Summary())), " "))
+		rows = append(rows, row{oneLine(listed.Name), oneLine(listed.Summary())})
+	}
+	for at, line := range columns(rows) {
+		s.write("", line)
+		for _, test := range scenarios[at].Tests(scenarios[at].Outline(), nil) {
+			if test.Test != "" {
+				s.write("  ", oneLine(test.Argument()))
+			}
+		}
 	}
 }

@@ -116,7 +116,11 @@ func (t *terminal) log(entry event.Log) {
 	if t.onlyError != nil && !entry.Repeats(t.onlyError.Message, t.onlyError.File, t.onlyError.Line) {
 		t.onlyError = nil
 	}
-	for _, line := range t.logLines(entry) {
+	all := t.logLines(entry)
+	if entry.Server > 0 && entry.From != event.FromScenario {
+		all[0] = t.paint(faint, "["+oneLine(entry.SideName(entry.Side, entry.Player))+"]") + " " + all[0]
+	}
+	for _, line := range all {
 		t.output[entry.Case].add(line)
 	}
 }

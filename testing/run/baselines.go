@@ -41,9 +41,8 @@ func (p *scenarioReport) settleBaselines(c comparisons, update bool, result *eve
 		call.Level = level
 		call.Message = message
 		log := p.relay.located(call)
-		log.Case = result.ID
 		log.From = event.FromScenario
-		p.stream.log(log)
+		p.log(log)
 	}
 	for _, m := range c.mismatches {
 		problem, fix := m.File+" "+m.Problem+".", FixByUpdating

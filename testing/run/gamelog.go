@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -35,17 +36,26 @@ func NewGameLog(options Options) *GameLog {
 		place = *options.Place
 	}
 	code := &tree.Instance{Name: target.CodeChunk, Class: "ModuleScript", Origin: tree.Origin{File: target.CodeChunk}}
-	place.Children = append(slices.Clip(place.Children), code)
-	g.relay.lookIn(&place, options)
+	g.relay.lookIn(&place, options, code)
 	return g
 }
 
-// Place returns the project's tree, or nil.
-func (g *GameLog) Place() *tree.Instance { return g.options.Place }
+// Place returns the project's tree, or nil. If the game has other places, they are its last children.
+func (g *GameLog) Place() *tree.Instance {
+	if len(g.options.Engine.Places) == 0 {
+		return g.options.Place
+	}
+	all := *g.options.Place
+	all.Children = slices.Clip(all.Children)
+	for _, place := range g.options.Engine.Places {
+		all.Children = append(all.Children, g.relay.places.named(place.Name).root)
+	}
+	return &all
+}
 
 // Warnings returns the project's own.
 func (g *GameLog) Warnings() (logs []event.Log) {
-	for _, warning := range g.options.Warnings {
+	for _, warning := range slices.Concat(g.options.Warnings, g.options.placeWarnings()) {
 		logs = append(logs, warningLog(warning))
 	}
 	return logs
@@ -114,10 +124,12 @@ func (g *GameLog) Verdict() event.SuiteEnd {
 type Caught struct{ failure }
 
 // Error locates an error that was caught.
-func (g *GameLog) Error(caught Caught) event.Error {
+func (g *GameLog) Error(caught Caught, on event.OnServer) event.Error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.relay.locate(caught.failure)
+	located := g.relay.onServer(on).locate(caught.failure)
+	located.OnServer = on
+	return located
 }
 
 // Locate finds the file of a line that the console has too, and so does not count it.
@@ -127,5 +139,15 @@ func (g *GameLog) Locate(line target.Log) event.Log {
 	return g.relay.locatedInGame(asGameLine(line))
 }
 
-// FileOf returns the file of the script with a full name, or "".
-func (g *GameLog) FileOf(script string) string { return g.relay.locator.FileOf(script) }
+// FileOf returns the file of the script with a full name, or "" if there is none or the game's places differ in it.
+func (g *GameLog) FileOf(script string) string {
+	file := g.relay.locator.FileOf(script)
+	for _, place := range g.options.Engine.Places {
+		other := g.relay.places.named(place.Name).FileOf(script)
+		if file != "" && other != "" && other != file {
+			return ""
+		}
+		file = cmp.Or(file, other)
+	}
+	return file
+}

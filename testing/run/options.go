@@ -33,6 +33,8 @@ type Options struct {
 	// Absent lists the instances whose files are missing.
 	Absent   []project.Absent
 	Warnings []*diag.Diagnostic
+	// PlaceWarnings, unless nil, returns those of the other places that have been loaded so far.
+	PlaceWarnings func() []*diag.Diagnostic
 	// Dependencies are folders that hold others' code, beside those that locate knows.
 	Dependencies []string
 
@@ -41,6 +43,8 @@ type Options struct {
 	Timeout, ScenarioTimeout time.Duration
 	Stubs                    *Script // nil for none
 	Baselines                Baselines
+	// Helpers, unless nil, returns the files that scenarios may require: all the Luau in their folder.
+	Helpers func() ([]Script, error)
 	// FailOnWarnings makes a warning from the game count as an error.
 	FailOnWarnings bool
 	// Jobs is how many worlds may run at once. With 0, specs share one world.

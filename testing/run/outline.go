@@ -2,6 +2,7 @@ package run
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/syntax"
@@ -62,10 +63,31 @@ func OutlineOf(spec Script) *Outline {
 	return root
 }
 
-// ScenarioOutline is the one node of a scenario's file.
+// ScenarioOutline is the node of a scenario's file, with a child for each test in the table that it returns.
 func ScenarioOutline(s scenario.Scenario) *Outline {
-	return &Outline{ID: scenarioSite(s).id(), Kind: Scenario, Source: &discover.Node{Kind: discover.It, Phrase: s.Name, Range: s.Range()}}
+	file := s.Outline()
+	root := &Outline{ID: scenarioSite(s).id(), Kind: Scenario, Source: &discover.Node{Kind: discover.It, Phrase: s.Name, Range: file.Range}}
+	seen := map[string]bool{}
+	// Of two tests with one name, the table keeps the last.
+	for _, entry := range slices.Backward(file.Entries) {
+		id := childID(root.ID, entry.Name, 1)
+		if entry.Dynamic {
+			id = lineID(s.File, entry.Line)
+		}
+		if !seen[id] {
+			seen[id] = true
+			root.Source.Kind = discover.Describe
+			root.Children = append(root.Children, &Outline{ID: id, Kind: Scenario, Source: &discover.Node{
+				Kind: discover.It, Phrase: entry.Name, Dynamic: entry.Dynamic, Range: entry.Range, Line: entry.Line, PhraseRange: entry.KeyRange,
+			}})
+		}
+	}
+	slices.Reverse(root.Children)
+	return root
 }
+
+// IsTest reports whether the node is a test or a scenario, and not a group of them.
+func (o *Outline) IsTest() bool { return o.Kind == Test || o.Kind == Scenario && o.Children == nil }
 
 func (o *Outline) adopt(file string, nodes []*discover.Node) {
 	declared := map[string]int{}

@@ -54,10 +54,15 @@ type readyScenario struct {
 	baselines *baseline.Set
 }
 
+// worldsAtOnce is how many scenarios may be played at the same time.
+func (o Options) worldsAtOnce() int {
+	cores := runtime.GOMAXPROCS(0)
+	return min(cmp.Or(o.Jobs, cores), cores)
+}
+
 // recordAll plays the scenarios, one on each core or fewer, and hands each to show in their order.
 func recordAll(ctx context.Context, options Options, requests []readyScenario, show func(index int, r *recording)) (first error) {
-	cores := runtime.GOMAXPROCS(0)
-	workers := stream.New().WithMaxGoroutines(min(cmp.Or(options.Jobs, cores), cores))
+	workers := stream.New().WithMaxGoroutines(options.worldsAtOnce())
 	for index, request := range requests {
 		if ctx.Err() != nil {
 			break
@@ -112,7 +117,16 @@ func record(ctx context.Context, options Options, request readyScenario) (r *rec
 			Message: fmt.Sprintf("%d more lines are left out, since a scenario's log holds at most %d lines and %d MB.", r.dropped, maxRecordedLines, maxRecordedBytes>>20),
 		}})
 	}
+	r.nameFirstServer()
 	return r, err
+}
+
+// nameFirstServer marks the game's lines from before a second server started, so that all of one log read alike.
+func (r *recording) nameFirstServer() {
+	second := slices.IndexFunc(r.lines, func(line recordedLine) bool { return line.Server > 0 })
+	for i := range max(second, 0) {
+		r.lines[i].OnServer = event.OnServer{Server: 1, Place: target.MainPlace}
+	}
 }
 
 func (r *recording) add(line recordedLine) {

@@ -19,6 +19,9 @@ import (
 type relay struct {
 	locator *locate.Locator
 	causes  *locate.Causes
+	places  *placeLocators
+	// servers has a relay for each server but the first.
+	servers map[int]*relay
 	// onLog and onMessage receive the job's output.
 	onLog     func(event.Log)
 	onMessage func(message)
@@ -30,16 +33,15 @@ type relay struct {
 	failureNote string
 	// shown gives the attachments for the failure that is about to be reported, or is nil.
 	shown func(id string) []event.Attachment
-	place *tree.Instance
 	// began and at are the first and the latest time that a late target has given.
 	began, at time.Time
 }
 
 // lookIn sets the place whose scripts the target will name.
-func (r *relay) lookIn(place *tree.Instance, options Options) {
-	r.locator = locate.New(place, locate.Options{Dependencies: options.Dependencies, Hidden: IsRuntimeScript})
+func (r *relay) lookIn(place *tree.Instance, options Options, scripts ...*tree.Instance) {
+	r.places = newPlaceLocators(place, options.Engine.Places, scripts, locate.Options{Dependencies: options.Dependencies, Hidden: IsRuntimeScript})
+	r.locator = r.places.main.Locator
 	r.causes = r.locator.Causes()
-	r.place = place
 }
 
 // run runs the launch, and returns what the target did not simulate.
@@ -61,7 +63,7 @@ func (r *relay) run(ctx context.Context, l launch, options Options) ([]string, e
 
 // Saw implements target.Listener.
 func (r *relay) Saw(state target.State) {
-	r.shown = func(id string) []event.Attachment { return stateAttachments(id, r.place, state) }
+	r.shown = func(id string) []event.Attachment { return stateAttachments(id, r.places, state) }
 }
 
 // At implements target.Listener.
@@ -82,7 +84,8 @@ func (r *relay) Log(line target.Log) {
 }
 
 func (r *relay) located(line target.Log) event.Log {
-	log := event.Log{Level: line.Level, Side: line.Side, Player: line.Player, Time: line.Time}
+	r = r.onServer(line.OnServer)
+	log := event.Log{Level: line.Level, Side: line.Side, Player: line.Player, OnServer: line.OnServer, Time: line.Time}
 	raised := withoutRuntime(errorOf(line))
 	var located event.Error
 	if line.Level == event.LevelError {

@@ -8,77 +8,52 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/worldapi"
 	"github.com/rbxls/rbxls/internal/target"
-	"github.com/rbxls/rbxls/testing/baseline"
 	"github.com/rbxls/rbxls/testing/event"
-	"github.com/rbxls/rbxls/testing/locate"
 	"github.com/rbxls/rbxls/testing/scenario"
 )
 
-// Scenarios plays each scenario in a new world, into the stream. Those that fail are no error.
-func Scenarios(ctx context.Context, options Options, scenarios []scenario.Scenario, stream *Stream) error {
+// Scenarios plays each test of each file in a new world, into the stream. Those that fail are no error.
+// A file with a Test or a Line means only that test.
+func Scenarios(ctx context.Context, options Options, files []scenario.Scenario, stream *Stream) error {
+	runner, err := NewScenarioRunner(options, files)
+	if err != nil {
+		return err
+	}
+	scenarios, err := runner.Select(ctx, files)
+	if err != nil {
+		return err
+	}
 	stream.open(len(scenarios))
 	for _, warning := range options.Warnings {
 		stream.log(warningLog(warning))
 	}
-	return playAll(ctx, options, scenarios, stream)
+	return runner.playAll(ctx, scenarios, stream)
 }
 
 func scenarioSite(s scenario.Scenario) site {
-	return site{File: s.File, Path: []string{s.Name}, Ordinals: []int{1}, Lines: []int{int(s.Range().Start.Line)}}
+	return site{File: s.File, Path: s.Path(), Ordinals: []int{1, 1}, Lines: []int{max(s.Line, 1)}}
 }
 
-func playAll(ctx context.Context, options Options, scenarios []scenario.Scenario, stream *Stream) error {
+func (r *ScenarioRunner) playAll(ctx context.Context, scenarios []scenario.Scenario, stream *Stream) error {
 	if len(scenarios) == 0 {
 		return nil
 	}
-	request := target.Scenario{Place: options.Place, Timeout: options.ScenarioTimeout, Engine: options.Engine}
-	if options.Stubs != nil {
-		var at address
-		request.Place, at = mountModule(request.Place, *options.Stubs, event.Server)
-		request.Stubs = at.names()
-	}
-	locator := scenarioLocator(request.Place, scenarios, options.Dependencies)
-
 	stream.open(0)
-	if !options.Target.Capabilities().Scenarios {
+	if reason := whyNoScenarios(r.options.Target); reason != "" {
 		for _, s := range scenarios {
-			stream.skip(scenarioSite(s), whyNoScenarios(options.Target))
+			stream.skip(scenarioSite(s), reason)
 		}
 		return nil
 	}
 	var requests []readyScenario
 	for _, s := range scenarios {
-		request.Source = s.Source
-		request.Chunk = s.File
-		requests = append(requests, readyScenario{request, baseline.Of(options.Baselines.Dir, s.Name)})
+		requests = append(requests, readyScenario{r.Request(s), r.baselinesOf(s)})
 	}
 	var noGame error
-	err := recordAll(ctx, options, requests, func(index int, r *recording) {
-		p := &scenarioReport{at: scenarioSite(scenarios[index]), stream: stream, relay: relay{locator: locator, causes: locator.Causes()}}
-		p.replay(r)
-		if r.wasCutShort {
-			return
-		}
-		result := stream.newCase(p.at, r.took)
-		result.Status, result.Error = p.verdict(r)
-		result.VirtualSeconds = r.outcome.Seconds
-		stream.notSimulated(r.outcome.NotSimulated)
-		if result.Error != nil {
-			stream.attachState(result.ID, request.Place, p.stateAt(result.Error, r))
-		}
-		if fault := whyNotBooted(options, r.outcome); fault != nil {
-			noGame = fault
-			result.Status = event.Fail
-			result.Error = p.ownError("world:Boot: " + fault.Error())
-		}
-		p.settleBaselines(r.compared, options.Baselines.Update, &result)
-		if result.Error != nil {
-			result.Error.Message += p.describeWaits(r.outcome.Waits)
-		}
-		stream.send(result)
+	err := recordAll(ctx, r.options, requests, func(index int, played *recording) {
+		noGame = cmp.Or(r.report(scenarios[index], played, stream), noGame)
 	})
 	return cmp.Or(err, noGame)
 }
@@ -93,19 +68,6 @@ func whyNotBooted(options Options, outcome target.Outcome) *diag.Diagnostic {
 		return cmp.Or(fault, missingServer(options))
 	}
 	return whyNoScriptRan(options, findStartScripts(options))
-}
-
-// scenarioLocator knows the scenarios' files, though they are in no place.
-func scenarioLocator(place *tree.Instance, scenarios []scenario.Scenario, dependencies []string) *locate.Locator {
-	known := *place
-	known.Children = slices.Clip(known.Children)
-	for _, s := range scenarios {
-		known.Children = append(known.Children, &tree.Instance{
-			Name: s.File, Class: "ModuleScript", Properties: map[string]any{"Source": s.Source}, Origin: tree.Origin{File: s.File},
-		})
-	}
-	isOurs := func(chunk string) bool { return chunk == worldapi.WorldChunk || IsRuntimeScript(chunk) }
-	return locate.New(&known, locate.Options{Dependencies: dependencies, Hidden: isOurs})
 }
 
 // scenarioReport is one scenario being reported.
@@ -130,9 +92,8 @@ func (p *scenarioReport) replay(r *recording) {
 	came := make([]bool, len(expected))
 	for _, line := range r.lines {
 		log := p.relay.locatedInGame(line.Log)
-		log.Case = p.at.id()
 		log.From = cmp.Or(line.from, log.From)
-		p.stream.log(log)
+		p.log(log)
 
 		f := fault{log, line.Message, line.status}
 		kind := expectable(log)
@@ -146,7 +107,7 @@ func (p *scenarioReport) replay(r *recording) {
 		if line.status == event.Pass || line.status == event.Fail && isExpected {
 			continue
 		}
-		if key := string(log.From) + line.Message + log.Message; !seen[key] {
+		if key := string(log.From) + log.Place + line.Message + log.Message; !seen[key] {
 			seen[key] = true
 			p.faults = append(p.faults, f)
 		}
@@ -160,11 +121,16 @@ func (p *scenarioReport) replay(r *recording) {
 				Level: event.LevelWarn, Side: event.Server, Time: r.outcome.Seconds, Stack: e.Call.Stack,
 				Message: fmt.Sprintf("No %s contained %q. This call only allows one: to require it, assert on what it causes.", e.Of, e.Text),
 			})
-			log.Case = p.at.id()
 			log.From = event.FromRbxls
-			p.stream.log(log)
+			p.log(log)
 		}
 	}
+}
+
+func (p *scenarioReport) log(log event.Log) {
+	log.Case = p.at.id()
+	log.CaseName = p.at.name()
+	p.stream.log(log)
 }
 
 // expectable returns which Expect call can accept a line, or "" if none.
@@ -237,7 +203,7 @@ func (f fault) contains(text string) bool {
 }
 
 func (f fault) asError(at site) *event.Error {
-	located := &event.Error{Message: f.Message, File: f.File, Line: f.Line, Stack: f.Stack, Side: f.Side, Player: f.Player}
+	located := &event.Error{Message: f.Message, File: f.File, Line: f.Line, Stack: f.Stack, Side: f.Side, Player: f.Player, OnServer: f.OnServer}
 	if f.Level == event.LevelWarn && f.From == "" {
 		located.Message += "\nWarnings are set to fail. If this one is meant, call world:ExpectWarning with a part of it."
 	}

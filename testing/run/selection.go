@@ -53,12 +53,6 @@ func (s Selection) Enters(folder string) bool {
 	return s.covers(folder) || slices.ContainsFunc(s.Paths, func(p Path) bool { return Path{File: folder}.holds(p.File) })
 }
 
-func (s Selection) scenariosAmong(all []scenario.Scenario) []scenario.Scenario {
-	return slices.DeleteFunc(slices.Clone(all), func(candidate scenario.Scenario) bool {
-		return !s.covers(candidate.File) || !strings.Contains(candidate.Name, s.Name)
-	})
-}
-
 // namesOnlyScenarios reports whether no spec can be meant, so that no runner script need start.
 func (s Selection) namesOnlyScenarios() bool {
 	return len(s.Paths)+len(s.IDs) > 0 &&

@@ -16,15 +16,20 @@ import (
 const maxStates = 3
 
 // stateAttachments shows the game's state at a case's failure, or at the run's when id is empty.
-func stateAttachments(id string, place *tree.Instance, state target.State) []event.Attachment {
+func stateAttachments(id string, places *placeLocators, state target.State) []event.Attachment {
 	lines := []string{fmt.Sprintf("%.3f s into the game. Since its start: + made, - removed, ~ changed. All else is as it was, but for characters' plain limbs and joints.", state.Seconds)}
-	starts := map[event.Side]*tree.Instance{}
+	type sideOf struct {
+		side  event.Side
+		place *tree.Instance
+	}
+	starts := map[sideOf]*tree.Instance{}
 	for _, side := range state.Sides {
-		if starts[side.Side] == nil {
-			starts[side.Side] = simtarget.AtStart(place, side.Side)
+		key := sideOf{side.Side, places.named(side.Place).root}
+		if starts[key] == nil {
+			starts[key] = simtarget.AtStart(key.place, side.Side)
 		}
-		lines = append(lines, "", sideHeading(side.Side, side.Player))
-		changes := artifact.Changes(starts[side.Side], side.Game)
+		lines = append(lines, "", "==== "+side.SideName(side.Side, side.Player))
+		changes := artifact.Changes(starts[key], side.Game)
 		if len(changes) == 0 {
 			changes = []string{"  Nothing has changed."}
 		}
@@ -42,9 +47,9 @@ func stateText(id, text string) event.Attachment {
 }
 
 // attachState adds a state to the run's artifacts, unless it is empty.
-func (s *Stream) attachState(id string, place *tree.Instance, state target.State) {
+func (s *Stream) attachState(id string, places *placeLocators, state target.State) {
 	if len(state.Sides) > 0 {
-		for _, attachment := range stateAttachments(id, place, state) {
+		for _, attachment := range stateAttachments(id, places, state) {
 			s.Attach(attachment)
 		}
 	}
@@ -55,7 +60,7 @@ func stateAt(line target.Log) target.State {
 	if line.Scene == nil {
 		return target.State{}
 	}
-	return line.Scene.State(line.Player)
+	return line.Scene.State(line.Player, line.Server)
 }
 
 // wantedState is a failure on a target that shows its game only when asked.
@@ -69,7 +74,7 @@ type wantedState struct {
 // if the target can show it, and otherwise at the next AttachStates.
 func (r *PlayReport) keepState(id string, line target.Log) {
 	if line.Scene != nil {
-		r.stream.attachState(id, r.options.Place, stateAt(line))
+		r.stream.attachState(id, r.relay.places, stateAt(line))
 		return
 	}
 	r.wanted = append(r.wanted, wantedState{id, line.Side, line.Player})
@@ -99,9 +104,5 @@ func (call ModuleCaller) outline(side event.Side, player string) (text string) {
 	if text == "" {
 		return ""
 	}
-	return "\n" + sideHeading(side, player) + "\n" + text
-}
-
-func sideHeading(side event.Side, player string) string {
-	return "==== " + strings.TrimSuffix(string(side)+":"+player, ":")
+	return "\n" + "==== " + event.OnServer{}.SideName(side, player) + "\n" + text
 }

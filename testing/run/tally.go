@@ -36,6 +36,7 @@ type lineKey struct {
 	level                  event.Level
 	side                   event.Side
 	kind                   target.Kind
+	server                 int
 	player, message, stack string
 }
 
@@ -43,7 +44,7 @@ type faultKey struct {
 	level                 event.Level
 	side                  event.Side
 	player, message, file string
-	line                  int
+	line, server          int
 }
 
 type seenLine struct {
@@ -69,11 +70,11 @@ func (t *tally) add(line target.Log) event.Log {
 		return log
 	}
 
-	text := lineKey{line.Level, line.Side, line.Kind, line.Player, line.Message, line.Stack.Key()}
+	text := lineKey{line.Level, line.Side, line.Kind, max(line.Server, 1), line.Player, line.Message, line.Stack.Key()}
 	seen, isRepeat := t.byText[text]
 	if !isRepeat {
 		log := t.locate(line)
-		key := faultKey{log.Level, log.Side, log.Player, log.Message, log.File, log.Line}
+		key := faultKey{log.Level, log.Side, log.Player, log.Message, log.File, log.Line, max(log.Server, 1)}
 		known := t.byPlace[key]
 		seen = seenLine{log, known}
 		if known == nil {

@@ -64,7 +64,8 @@ type testRun struct {
 	stream *Stream
 	relay  *relay
 	// scenarios are those selected, which come after the specs.
-	scenarios []scenario.Scenario
+	scenarios      []scenario.Scenario
+	scenarioRunner *ScenarioRunner // nil if there are none
 	// answered has the frameworks whose tests a script has run, or has been reported instead of.
 	answered struct{ testEZ, jest bool }
 	seen     seenTests
@@ -85,15 +86,16 @@ func newTestRun(p *plan, stream *Stream) *testRun {
 
 func (t *testRun) runAll(ctx context.Context) error {
 	options := t.options
-	t.scenarios = share(options.Selection.scenariosAmong(options.Scenarios), options.Shard)
-	t.scenarios = slices.DeleteFunc(t.scenarios, func(s scenario.Scenario) bool { return !options.reruns(s.File) })
+	if err := t.selectScenarios(ctx); err != nil {
+		return err
+	}
 	if t.hasSpecsToRun() {
 		if err := t.runSpecs(ctx); err != nil {
 			return err
 		}
 	}
 	if !options.List {
-		return playAll(ctx, options.Options, t.scenarios, t.stream)
+		return t.scenarioRunner.playAll(ctx, t.scenarios, t.stream)
 	}
 	for _, s := range t.scenarios {
 		t.stream.list(scenarioSite(s), whyNoScenarios(options.Target))

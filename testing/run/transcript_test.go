@@ -172,6 +172,9 @@ func (p *printer) event(e event.Event) {
 		p.line("", "listed %s:%d %s (%s)", e.File, e.Line, e.Name, e.ID)
 	case event.Log:
 		p.line("", "[%s %s] %s:%d %s", e.Side, e.Level, e.File, e.Line, e.Message)
+		if e.Server > 0 {
+			p.line("  ", "on %s", e.ServerName())
+		}
 		if p.verbose && e.Case != "" {
 			p.line("  ", "during %s", e.Case)
 		}
@@ -192,6 +195,9 @@ func (p *printer) failure(e *event.Error) {
 		return
 	}
 	p.line("  ", "%s:%d: %s", e.File, e.Line, e.Message)
+	if e.Server > 0 {
+		p.line("  ", "on %s", e.ServerName())
+	}
 	if !p.verbose {
 		return
 	}

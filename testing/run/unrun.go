@@ -246,10 +246,10 @@ func (t *testRun) unrunScenarios() (missed []unrun) {
 	if t.options.List || t.options.Target.Capabilities().Scenarios {
 		return nil
 	}
-	for _, s := range t.options.Selection.scenariosAmong(t.options.Scenarios) {
+	for _, s := range t.scenarios {
 		missed = append(missed, unrun{s.File, "scenarios run only in the simulator", "Run it with --on sim."})
 	}
-	return missed
+	return slices.Compact(missed)
 }
 
 func (t *testRun) filesOutsideTheProject() (missed []unrun) {

@@ -5,26 +5,35 @@ import (
 	"path"
 	"strings"
 
-	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/sync/project"
 )
 
-// Scenario is one file.
+// Scenario is one file, or one test in it.
 type Scenario struct {
 	Name   string
 	File   string // relative to the project's folder, with "/"
 	Source string
+	// Test is the key of one function in the table that the file returns, and Line is where that is.
+	Test string
+	Line int
+	// Broken is true if the file failed before its tests could be listed.
+	Broken bool
+	// Replaces is the line of an earlier test with the same name, or 0.
+	Replaces int
 }
 
 // HelperFolder holds modules for scenarios, which are no scenarios themselves.
 const HelperFolder = project.ScenarioFolder + "/lib"
+
+// IsHelper reports whether a file, which is relative to the project's folder, lies in HelperFolder.
+func IsHelper(file string) bool { return strings.HasPrefix(file, HelperFolder+"/") }
 
 // LooksLikeOne reports whether a user could take a file for a scenario, whether or not it is one.
 func LooksLikeOne(file string) bool {
 	top, inside, _ := strings.Cut(file, "/")
 	name := strings.TrimSuffix(strings.TrimSuffix(inside, ".luau"), ".lua")
 	isHidden := strings.Contains("/"+inside, "/.")
-	isHelper := strings.HasPrefix(project.ScenarioFolder+"/"+inside, HelperFolder+"/")
+	isHelper := IsHelper(project.ScenarioFolder + "/" + inside)
 	return strings.EqualFold(top, project.ScenarioFolder) && name != inside && !strings.HasSuffix(name, ".d") && !isHidden && !isHelper
 }
 
@@ -55,15 +64,4 @@ func (s Scenario) Summary() string {
 		}
 	}
 	return strings.TrimPrefix(strings.Join(words, " "), s.Name+": ")
-}
-
-// Range returns where the file returns its function, or else its start.
-func (s Scenario) Range() syntax.Range {
-	for _, statement := range syntax.Parse(s.Source).Body.Stats {
-		if returned, ok := statement.(*syntax.ReturnStat); ok {
-			return returned.Range
-		}
-	}
-	start := syntax.Position{Line: 1}
-	return syntax.Range{Start: start, End: start}
 }

@@ -45,6 +45,9 @@ export interface LogEvent {
   level: "print" | "info" | "warn" | "error";
   side: string;
   player?: string;
+  /** These two are set once the game has had more than one server. */
+  server?: number;
+  place?: string;
   time: number;
   message: string;
   file?: string;

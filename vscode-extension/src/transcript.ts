@@ -22,8 +22,15 @@ export function heading({ status, name, reason }: CaseEvent): string {
   return lines(`${mark} ${name}${reason ? ` (${reason})` : ""}`, "", colour);
 }
 
-export function logLine({ level, side, player, message, from }: LogEvent): string {
-  const prefix = side === "edit" || from === "scenario" ? "" : `[${player ?? side}] `;
+function sideName({ side, player, server, place }: LogEvent): string {
+  if (server === undefined) return player ?? side;
+  const name = `server ${server} ${place ?? ""}`;
+  return player ? `${player}, ${name}` : name;
+}
+
+export function logLine(line: LogEvent): string {
+  const { level, side, message, from } = line;
+  const prefix = side === "edit" || from === "scenario" ? "" : `[${sideName(line)}] `;
   return lines(prefix + message, "    ", levelColours[level]);
 }
 

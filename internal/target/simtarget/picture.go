@@ -24,7 +24,7 @@ func drawingOf(sketch schematic.Sketch) *target.Drawing {
 }
 
 // drawings has the world, and the GUI of a named player or else of the first few. It leaves out the empty ones.
-func (s *scene) drawings(player string) (drawings []target.Drawing) {
+func (s *scene) drawings(player string, server int) (drawings []target.Drawing) {
 	add := func(title, name string, sketch schematic.Sketch) {
 		if len(sketch.Labels()) > 0 {
 			drawing := drawingOf(sketch)
@@ -32,17 +32,16 @@ func (s *scene) drawings(player string) (drawings []target.Drawing) {
 			drawings = append(drawings, *drawing)
 		}
 	}
-	screens := 0
-	for _, side := range s.world.Sides() {
-		if !side.CanCapture() {
-			continue
+	for _, side := range s.sides(player, server) {
+		on, suffix := "", ""
+		if s.world.SeveralServers {
+			on, suffix = ", on "+serverOf(side).ServerName(), fmt.Sprint("-server-", side.ServerNumber)
 		}
-		if side.Player == player {
-			add("The world from above", "map", schematic.Map(side, schematic.MapOptions{}))
+		if side.Player == player && (server == 0 || side.ServerNumber == server) {
+			add("The world from above"+on, "map"+suffix, schematic.Map(side, schematic.MapOptions{}))
 		}
-		if side.Role == engine.Client && (side.Player == player || player == "" && screens < maxCapturedClients) {
-			screens++
-			add(side.Player+"'s screen", "screen-"+side.Player, schematic.Screen(side))
+		if side.Role == engine.Client && (side.Player == player || player == "") {
+			add(side.Player+"'s screen"+on, "screen-"+side.Player, schematic.Screen(side))
 		}
 	}
 	return drawings
@@ -55,7 +54,7 @@ func (s *session) Capture(ctx context.Context, shot target.Shot) (target.Picture
 	switch {
 	case shot.View != target.Map && shot.View != target.Screen:
 		return picture, &diag.Diagnostic{Message: "the simulator renders nothing, so it has no viewport", Fix: "Ask for the map or the screen, or connect Studio."}
-	case shot.View == target.Screen && shot.Look != (target.Look{Player: shot.Player}):
+	case shot.View == target.Screen && shot.Look != (target.Look{Player: shot.Player, Server: shot.Server}):
 		return picture, &diag.Diagnostic{Message: "a screen has no middle and no radius", Fix: "Leave those out, or ask for the map."}
 	}
 	var drawing *target.Drawing
@@ -67,12 +66,14 @@ func (s *session) Capture(ctx context.Context, shot target.Shot) (target.Picture
 			picture.Note = "No playtest is running, so this is the place before any script has run."
 			side, err = s.openProject(shot)
 		} else {
-			if shot.View == target.Screen || len(s.state.Players) > 0 {
+			side, err = s.side(event.Server, shot.Player, shot.Server)
+			if err == nil && (shot.View == target.Screen || s.hasPlayers(side)) {
 				picture.Side = event.Client
+				side, err = s.side(event.Client, shot.Player, shot.Server)
 			}
-			side, err = s.side(picture.Side, shot.Player)
 		}
 		if err == nil {
+			picture.OnServer = serverOf(side)
 			drawing, err = draw(side, shot)
 		}
 		return err
@@ -86,7 +87,7 @@ func (s *session) Capture(ctx context.Context, shot target.Shot) (target.Picture
 
 // openProject returns a side in which no script has run. Its screen is what StarterGui gives a player.
 func (s *session) openProject(shot target.Shot) (*engine.Side, error) {
-	if shot.Player != "" {
+	if shot.Player != "" || shot.Server != 0 {
 		return nil, target.ErrNoPlaytest
 	}
 	project, err := s.options.Load()

@@ -14,6 +14,7 @@ func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks targ
 	played, err := worldapi.Play(ctx, worldapi.Script{
 		Place: s.Place, Source: s.Source, Chunk: s.Chunk, Stubs: s.Stubs, Timeout: s.Timeout, Runtime: plugin.LiveRuntime(),
 		Say: game.forward(callbacks.Say), Note: game.forward(callbacks.Note),
+		File:    worldapi.File{Test: s.Test, List: callbacks.List, Helpers: s.Helpers},
 		Match:   func(e worldapi.Comparison) error { return callbacks.Match(comparisonOf(e)) },
 		Options: engineOptions(s.Engine, game, callbacks.Console),
 	})
@@ -23,7 +24,7 @@ func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks targ
 	}
 	if failure := played.Failure; failure != nil {
 		outcome.Failure = new(logOf(*failure))
-		outcome.State = game.State("")
+		outcome.State = game.State("", 0)
 	}
 	for _, e := range played.Expected {
 		outcome.Expected = append(outcome.Expected, target.Expectation{Of: string(e.Of), Text: e.Text, Call: target.Log{Stack: e.Frames}})

@@ -6,14 +6,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
-	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/plugin"
 	"github.com/rbxls/rbxls/testing/event"
@@ -32,6 +30,8 @@ type session struct {
 	lock  chan struct{} // a mutex that a cancelled call can stop waiting for
 	game  *sim.Playtest // nil in edit
 	state target.SessionState
+	// joined has the UserId of each player that the playtest has had, by name.
+	joined map[string]int64
 }
 
 // NewSession is Target.Open, which cannot fail.
@@ -87,16 +87,13 @@ func (s *session) readState() {
 	}
 	s.state.Seconds = s.game.Game.World.Now().Seconds()
 	s.state.NotSimulated = s.game.Game.World.NotSimulated()
-	s.state.Players = nil
-	for _, client := range s.game.Game.Clients() {
-		s.state.Players = append(s.state.Players, client.Side.Player)
-	}
+	s.readPlayers()
 }
 
 func (s *session) shutDown(ctx context.Context) error {
 	result, _ := s.game.Ended()
 	err := s.game.Stop(ctx)
-	summary := target.Summary{NotSimulated: s.game.Game.World.NotSimulated(), NoScriptRan: !s.game.Game.ScriptRan()}
+	summary := target.Summary{NotSimulated: s.game.Game.World.NotSimulated(), NoScriptRan: !s.game.Experience.ScriptRan()}
 	s.options.Ended(s.state.ServerID, summary)
 	s.game = nil
 	s.state = target.SessionState{Mode: target.ModeEdit, Seconds: s.state.Seconds, NotSimulated: summary.NotSimulated}
@@ -126,6 +123,12 @@ func (s *session) Start(ctx context.Context, options target.PlayOptions) (target
 		if s.game != nil {
 			return target.ErrRunning
 		}
+		// A playtest plays the files as they are at its start, however late a teleport comes.
+		for _, place := range options.Places {
+			if _, err := place.Load(); err != nil {
+				return err
+			}
+		}
 		id := SessionID + "-" + strings.ToLower(rand.Text()[:8])
 		play := s.playOptions(options, id)
 		ctx, cancel := context.WithCancelCause(ctx)
@@ -140,6 +143,7 @@ func (s *session) Start(ctx context.Context, options target.PlayOptions) (target
 			return cmp.Or(context.Cause(ctx), err)
 		}
 		s.game = game
+		s.joined = map[string]int64{}
 		s.state = target.SessionState{Mode: options.Mode, Changed: true, ServerID: id, LastResult: s.state.LastResult}
 		return nil
 	})
@@ -171,6 +175,9 @@ func (s *session) Eval(ctx context.Context, code target.Code) (reply string, err
 		Payload: &tree.Instance{Name: target.CodeChunk, Class: "ModuleScript", Properties: map[string]any{"Source": code.Source}},
 	}
 	if code.Side == event.Edit {
+		if code.Server != 0 {
+			return "", &diag.Diagnostic{Message: "code in edit runs on no server", Fix: "Leave out the server, or run the code in a playtest."}
+		}
 		project, err := s.options.Load()
 		if err != nil {
 			return "", err
@@ -178,34 +185,32 @@ func (s *session) Eval(ctx context.Context, code target.Code) (reply string, err
 		return sim.EvalInEdit(ctx, call, s.playOptions(project, ""))
 	}
 	_, err = s.inGame(ctx, func() error {
-		side, err := s.side(code.Side, code.Player)
-		if err == nil {
-			reply, err = s.game.Eval(ctx, call, side.Player)
+		side, err := s.side(code.Side, code.Player, code.Server)
+		if err != nil {
+			return err
+		}
+		if code.Found != nil {
+			code.Found(serverOf(side))
+		}
+		reply, err = s.game.EvalOn(ctx, call, side)
+		if now := s.game.Experience.ClientNamed(side.Player); err != nil && side.Closed() && now != nil {
+			return fmt.Errorf("%s was teleported to %s before this had finished. Later calls reach them there", side.Player, serverOf(now.Side).ServerName())
 		}
 		return err
 	})
 	return reply, err
 }
 
-// side checks a player's name, and returns the server or that player's client. An empty name is the first player.
-func (s *session) side(side event.Side, player string) (*engine.Side, error) {
-	players := s.state.Players
-	switch {
-	case len(players) == 0 && (player != "" || side == event.Client):
-		return nil, &diag.Diagnostic{Message: "no player is in the game", Fix: "Add one, or run the code on the server."}
-	case player != "" && !slices.Contains(players, player):
-		return nil, &diag.Diagnostic{Message: fmt.Sprintf("no player named %q is in the game", player), Fix: "Use one of " + strings.Join(players, ", ") + "."}
-	case side == event.Client:
-		return s.game.Game.ClientNamed(cmp.Or(player, players[0])).Side, nil
-	}
-	return s.game.Game.Server, nil
-}
-
-func (s *session) Stats(ctx context.Context, _ event.Side, _ string) (stats target.Stats, err error) {
+func (s *session) Stats(ctx context.Context, _ event.Side, player string) (stats target.Stats, err error) {
 	_, err = s.inGame(ctx, func() error {
-		world := s.game.Game.World
+		side, err := s.side(event.Server, player, 0)
+		if err != nil {
+			return err
+		}
+		world := side.World
+		stats.OnServer = serverOf(side)
 		stats.Figures = map[string]float64{
-			"InstanceCount": float64(len(s.game.Game.Server.Game.Descendants())),
+			"InstanceCount": float64(len(side.Game.Descendants())),
 			"Frames":        float64(world.Frames()),
 			"Seconds":       s.state.Seconds,
 		}

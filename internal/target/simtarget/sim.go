@@ -30,7 +30,7 @@ func (Target) Run(ctx context.Context, job target.Job, listener target.Listener)
 	notSimulated, err := sim.Run(ctx, sim.Job{
 		Place: job.Place, Role: engine.Role(job.Side), Main: job.Main, Emit: listener.Emit,
 		Options:  engineOptions(job.Engine, &scene{}, listener.Log),
-		Snapshot: func(w *engine.World) { listener.Saw((&scene{w}).instances("")) },
+		Snapshot: func(w *engine.World) { listener.Saw((&scene{w}).instances("", 0)) },
 	})
 	return target.Summary{NotSimulated: notSimulated}, err
 }
@@ -42,6 +42,9 @@ func engineOptions(e target.Engine, s *scene, console func(target.Log)) engine.O
 		Seed: e.Seed, Signals: engine.SignalBehavior(e.Signals), Strict: e.Strict, Allow: e.Allow,
 		GameID: e.GameID, PlaceID: e.PlaceID, Cache: &compiled, Probe: probe,
 		Log: s.forward(console), Opened: func(w *engine.World) { s.world = w },
+	}
+	for _, place := range e.Places {
+		options.Places = append(options.Places, engine.Place{Name: place.Name, ID: place.ID, Load: place.Load})
 	}
 	if e.Profile {
 		options.Profile = &engine.Profile{}
@@ -60,7 +63,7 @@ func (s *scene) forward(to func(target.Log)) func(engine.Log) {
 
 func logOf(line engine.Log) target.Log {
 	return target.Log{
-		Level: event.Level(line.Level), Side: event.Side(line.Side), Player: line.Player,
+		Level: event.Level(line.Level), Side: event.Side(line.Side), Player: line.Player, OnServer: event.OnServer{Server: line.Server, Place: line.Place},
 		Time: line.Time, Message: line.Message, Stack: line.Frames, Scripts: line.Scripts, Kind: target.Kind(line.Kind),
 	}
 }

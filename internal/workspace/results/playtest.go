@@ -107,7 +107,7 @@ func (p *Playtest) count(line event.Log) {
 		p.errors += times
 	}
 	site := logKey{file: line.File, line: line.Line}
-	key := logKey{line.File, line.Line, line.Message, SideName(line.Side, line.Player)}
+	key := logKey{line.File, line.Line, line.Message, SideName(line.Side, line.Player, line.OnServer)}
 	if p.seen[key] == nil {
 		if p.perLine[site] == MaxPerLine || len(p.seen) == maxPerPlaytest {
 			return

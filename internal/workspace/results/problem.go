@@ -66,9 +66,9 @@ func (p *Problem) isInCode() bool {
 	return p.ofRun == nil && (p.origin == fromTests || p.origin == fromPlaytest)
 }
 
-// SideName reads "server", or "client Mina".
-func SideName(side event.Side, player string) string {
-	return strings.TrimSpace(string(side) + " " + player)
+// SideName reads "server" or "client Mina", and says which server if the game has had several.
+func SideName(side event.Side, player string, on event.OnServer) string {
+	return strings.Replace(on.SideName(side, player), ":", " ", 1)
 }
 
 // WithNote adds to a message's first line, which is all that some views show.

@@ -113,7 +113,7 @@ func (r *Run) addCase(c event.Case) {
 	}
 	p := Problem{Outcome: o, Level: event.LevelError, Message: strings.TrimSuffix(c.Error.Message+"\n"+o.Diff(), "\n"), Stack: r.calls(c.Error.Stack)}
 	if c.Error.Side != "" {
-		p.Message = WithNote(p.Message, SideName(c.Error.Side, c.Error.Player))
+		p.Message = WithNote(p.Message, SideName(c.Error.Side, c.Error.Player, c.Error.OnServer))
 	}
 	if c.Status == event.Unsupported {
 		p.Level = event.LevelWarn // the code may well be right
