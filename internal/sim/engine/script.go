@@ -22,6 +22,9 @@ func (c *Context) load() (vm.Value, *syntaxError) {
 	w, name := c.Side.World, "="+c.Script.FullName()
 	chunk, counts, err := w.compile(c.Script)
 	script := w.newScript(c.Script)
+	if body := c.instrumented(script, name); body != nil {
+		return body.Value(), nil
+	}
 	if err == nil {
 		body := w.VM.LoadCounting(chunk, name, c.globals, counts)
 		body.AsClosure().SetScript(script)
