@@ -13,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/players"
+	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
 // maxServers bounds a game that starts servers without end.
@@ -39,6 +40,7 @@ type Experience struct {
 // NewExperience opens a server on the main place, and starts none of its scripts. The other places are the world's Options.Places.
 func NewExperience(w *engine.World, place *tree.Instance) *Experience {
 	e := newExperience(w, place)
+	web.CloudOf(w).Servers = teleportHost{e}
 	return e
 }
 
@@ -152,6 +154,9 @@ func (e *Experience) admit(who *Identity, g *Game) error {
 	case e.ClientWithID(who.UserID) != nil:
 		return fmt.Errorf("a player with the id %d is already in the game", who.UserID)
 	}
+	if err := web.CloudOf(e.World).CheckBan(*who, *g.Server.Place); err != nil {
+		return err
+	}
 	e.usedIDs[who.UserID] = true
 	return nil
 }
@@ -192,7 +197,6 @@ func (e *Experience) PlaceWithID(id int64) (engine.Place, error) {
 		}
 		known = append(known, fmt.Sprintf("%s (%d)", place.Name, place.ID))
 	}
-	return engine.Place{}, fmt.Errorf("the game has no place with the PlaceId %[1]d, only %[2]s. "+
-		"If it is the main place, write PlaceId = %[1]d in rbxls.toml. If it is another, add this there, with its name and its project:\n"+
-		"[places.Name]\nproject = \"name.project.json\"\nPlaceId = %[1]d", id, strings.Join(known, ", "))
+	return engine.Place{}, fmt.Errorf("the game has no place with the PlaceId %[1]d, only %[2]s. If that is the main place, write PlaceId = %[1]d in rbxls.toml. "+
+		`If it is another, add a table [places.Name] there, with project = "name.project.json" and PlaceId = %[1]d`, id, strings.Join(known, ", "))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/players"
+	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
 // closeSeconds is how long a server waits for the callbacks of BindToClose.
@@ -109,6 +110,7 @@ func (g *Game) close(event engine.ServerClosed) {
 	}
 	g.closed = true
 	e := g.experience
+	web.AbandonRequests(g.Server)
 	g.World.CausedBy(engine.Emit(g.Server, event), func() {
 		for _, client := range g.Clients() {
 			players.LeaveBecause(client, engine.ServerCrashed)

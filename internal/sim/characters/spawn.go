@@ -7,6 +7,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/parts"
+	"github.com/rbxls/rbxls/internal/sim/players"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
 
@@ -27,10 +28,18 @@ func canSpawnAt(spawn, player *engine.Instance) bool {
 
 // spawnFor returns nil if there is none that the player may use.
 func spawnFor(player *engine.Instance) *engine.Instance {
+	spawns := parts.Tracked(player.Side(), "SpawnLocation")
+	if arrival := engine.FindState[players.ArrivalSpawn](player); arrival != nil && arrival.Name != "" {
+		at := slices.IndexFunc(spawns, func(spawn *engine.Instance) bool { return spawn.Name() == arrival.Name && parts.InWorkspace(spawn) })
+		arrival.Name = ""
+		if at >= 0 {
+			return spawns[at]
+		}
+	}
 	if chosen := engine.Get[*engine.Instance](player, "RespawnLocation"); chosen != nil && canSpawnAt(chosen, player) {
 		return chosen
 	}
-	open := slices.DeleteFunc(slices.Clone(parts.Tracked(player.Side(), "SpawnLocation")), func(spawn *engine.Instance) bool { return !canSpawnAt(spawn, player) })
+	open := slices.DeleteFunc(slices.Clone(spawns), func(spawn *engine.Instance) bool { return !canSpawnAt(spawn, player) })
 	switch len(open) {
 	case 0:
 		return nil

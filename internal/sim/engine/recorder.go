@@ -67,6 +67,9 @@ func Emit[Event any](side *Side, event Event) RecordID {
 // Cause returns the record that led to the running code.
 func (w *World) Cause() RecordID { return w.cause }
 
+// ContinueFrom makes a record the cause of what follows, until the enclosing CausedBy returns.
+func (w *World) ContinueFrom(cause RecordID) { w.cause = cause }
+
 // CausedBy calls run, and makes a record the cause of all that it does or schedules.
 func (w *World) CausedBy(cause RecordID, run func()) {
 	outer := w.cause

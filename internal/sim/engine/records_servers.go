@@ -68,8 +68,10 @@ type StoreResult struct {
 	Failed, Abandoned bool
 	// Applied is set if the call changed the key, which one that failed or was abandoned may have.
 	Applied bool
-	// Read is what the call returned or transformed, and Written what it stored.
+	// Read is what the call found under its key, perhaps in the cache, and Written what it stored if it was applied.
 	Read, Written StoreVersion
+	// Transform is the function of an UpdateAsync.
+	Transform vm.Value
 }
 
 // StoreVersion is a version of a key. The zero value is none, and a removal has an ID and a nil value.

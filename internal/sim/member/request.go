@@ -13,6 +13,8 @@ type Request struct {
 	Caller  *engine.Context
 	Waiter  engine.Waiter
 	Holding []vm.Value
+	// Abandoned keeps the caller from going on.
+	Abandoned bool
 }
 
 // Reply makes a request's results, which World.ToLuau converts. It may raise.
@@ -24,7 +26,7 @@ func Results(values ...any) []any { return values }
 func NewRequest(c engine.Call) (*Request, vm.Result) {
 	holding := slices.Concat(c.Args(), []vm.Value{c.Self.Value(), c.Thread.Value()})
 	waiter, result := c.World.Park(c.Thread)
-	return &Request{c.Context(), waiter, holding}, result
+	return &Request{Caller: c.Context(), Waiter: waiter, Holding: holding}, result
 }
 
 func (r *Request) After(delay engine.Ticks, run func()) {
@@ -32,10 +34,17 @@ func (r *Request) After(delay engine.Ticks, run func()) {
 }
 
 // Finish gives the caller a reply's results, or its error.
-func (r *Request) Finish(answer Reply) {
+func (r *Request) Finish(answer Reply) { r.FinishWith(answer, nil) }
+
+// FinishWith is Finish, and calls ended, unless it is nil, just before the caller goes on.
+func (r *Request) FinishWith(answer Reply, ended func(*engine.Outcome)) {
 	w := r.Caller.Side.World
 	body := w.VM.NewFunction("", func(t *vm.Thread) vm.Result { return t.Return(LuauValues(w, answer()...)...) }, r.Holding...)
-	r.Caller.NewJob(body, nil).CallFor(r.Waiter)
+	if job := r.Caller.NewJob(body, ended); !r.Abandoned && w.Awaits(r.Waiter) {
+		job.CallFor(r.Waiter)
+	} else {
+		job.Start()
+	}
 }
 
 // AsyncMethod is a method that reads its arguments now, and answers in the next frame.

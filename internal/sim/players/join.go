@@ -26,6 +26,9 @@ func defineJoining(c *engine.Catalog) {
 	}
 }
 
+// ArrivalSpawn is the state of a server's Player whose teleport named a SpawnLocation, until their first character spawns.
+type ArrivalSpawn struct{ Name string }
+
 // loading is the state of a client's DataModel.
 type loading struct{ inProgress bool }
 

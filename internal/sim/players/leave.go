@@ -11,9 +11,9 @@ import (
 
 // departure is the state of a server's Player that is on its way out.
 type departure struct {
-	// eviction is set from the moment that the player is kicked or banned.
-	eviction engine.LeaveReason
-	begun    bool
+	// reason is set from the moment that the player is kicked or banned, or else begins to leave.
+	reason engine.LeaveReason
+	begun  bool
 }
 
 // exitReasons has the item of Enum.PlayerExitReason for each reason that has its own.
@@ -22,18 +22,20 @@ var exitReasons = map[engine.LeaveReason]string{engine.Kicked: "CreatorKick", en
 // Leave takes a player out of the game, as when they quit.
 func Leave(client *network.Client) { LeaveBecause(client, engine.Quit) }
 
-// LeaveBecause takes a player off the server, unless they have left. Other clients see it in the next frame.
+// LeaveBecause takes a player off the server, unless they have left. What the client has sent
+// still reaches the server, unless it was kicked or banned or the server crashed. Other clients see it in the next frame.
 func LeaveBecause(client *network.Client, reason engine.LeaveReason) {
 	state := engine.StateOf[departure](client.Player)
 	if state.begun {
 		return
 	}
 	state.begun = true
+	isCutOff := state.reason != "" || reason == engine.ServerCrashed
 	if reason != engine.ServerCrashed {
-		reason = cmp.Or(state.eviction, reason)
+		reason = cmp.Or(state.reason, reason)
 	}
-	// What the client has sent still reaches the server, unless it is cut off.
-	if state.eviction == "" && reason != engine.ServerCrashed {
+	state.reason = reason
+	if !isCutOff {
 		client.Flush()
 	}
 	left := engine.Emit(client.Server.Side, engine.PlayerLeft{User: IdentityOf(client).User(), Reason: reason})
@@ -45,9 +47,9 @@ func LeaveBecause(client *network.Client, reason engine.LeaveReason) {
 	})
 }
 
-// IsLeaving reports whether a player has left, or was kicked and is about to.
-func IsLeaving(client *network.Client) bool {
-	return *engine.StateOf[departure](client.Player) != departure{}
+// ReasonForLeaving is empty until a player has left, or was kicked and is about to.
+func ReasonForLeaving(client *network.Client) engine.LeaveReason {
+	return engine.StateOf[departure](client.Player).reason
 }
 
 func fireRemoving(client *network.Client, exitReason string) {
@@ -109,8 +111,8 @@ func kick(c engine.Call) {
 
 // Evict shows a player a message, and makes them leave in the next frame.
 func Evict(client *network.Client, reason engine.LeaveReason, message string) {
-	if !IsLeaving(client) {
-		engine.StateOf[departure](client.Player).eviction = reason
+	if ReasonForLeaving(client) == "" {
+		engine.StateOf[departure](client.Player).reason = reason
 		client.Side.Log(engine.LevelWarn, message)
 		leaveSoon(client)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
-	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 const madeUp = "made up"
@@ -39,7 +38,6 @@ func defineAccounts(c *engine.Catalog) {
 			"FollowUserId":          member.Constant(0),
 			"PartyId":               member.Constant(""),
 			"IsVerified":            member.Answer(false),
-			"GetJoinData":           member.Query(func(c engine.Call) any { return member.Dictionary(c.World) }),
 		}.With(member.AsyncQuery(func(c engine.Call) any { return accountOf(c.Self).friends[member.IDArg(c, 1)] }), "IsFriendsWith", "IsFriendsWithAsync").
 			With(member.AsyncQuery(friendsOnline), "GetFriendsOnline", "GetFriendsOnlineAsync"),
 	})
@@ -61,6 +59,7 @@ type account struct {
 	badges            map[int64]int64 // when each was awarded, in milliseconds
 	receipts          []*Receipt      // those that are unresolved, oldest first
 	prompt            *Item
+	bans              []ban // and unbans, oldest first
 }
 
 func (cloud *Cloud) account(userID int64) *account {
@@ -151,10 +150,11 @@ func friendPages(c engine.Call) any {
 func friendsOnline(c engine.Call) any {
 	const inGame = 4 // a LocationType
 	w := c.World
-	friends := slices.DeleteFunc(CloudOf(w).friendsOf(accountOf(c.Self)), func(a *account) bool { return players.PlayerOn(c.Self.Side(), a.id) == nil })
+	friends := slices.DeleteFunc(CloudOf(w).friendsOf(accountOf(c.Self)), func(a *account) bool { return playerAnywhere(w, a.id) == nil })
 	return member.ArrayOf(w, friends[:min(len(friends), max(member.IntOr(c, 1, 200), 0))], func(a *account) any {
+		server := playerAnywhere(w, a.id).Side()
 		return member.Dictionary(w, "VisitorId", a.id, "UserName", a.name, "DisplayName", a.displayName, "IsOnline", true,
-			"LastLocation", c.Self.Side().Game.Name(), "PlaceId", c.Self.Side().Place.ID, "GameId", "", "LocationType", inGame)
+			"LastLocation", server.Game.Name(), "PlaceId", server.Place.ID, "GameId", server.JobID(), "LocationType", inGame)
 	})
 }
 

@@ -17,6 +17,10 @@ type Cloud struct {
 	topics   map[string]*meter // the messages that each has carried
 	httpMock *engine.Callback
 
+	// Servers is nil where there is no game to teleport within, as in a run of specs.
+	Servers      Servers
+	reservations map[string]reservation // by access code
+
 	accounts     map[int64]*account
 	listings     map[Item]*Listing
 	filtered     []*regexp.Regexp
@@ -35,6 +39,7 @@ func (cloud *Cloud) Trace(m *vm.Marker) {
 	cloud.stores.trace(m)
 	cloud.memory.trace(m)
 	cloud.traceAccounts(m)
+	m.Count(len(cloud.reservations) * reservationSize)
 	if cloud.httpMock != nil {
 		cloud.httpMock.Trace(m)
 	}
@@ -45,11 +50,24 @@ func (cloud *Cloud) millis() int64 { return cloud.world.Date().UnixMilli() }
 // users counts the players on all servers.
 func (cloud *Cloud) users() (count int) {
 	for _, side := range cloud.world.Sides() {
-		if side.Role == engine.Server {
+		if side.Role == engine.Server && !side.Stopped() {
 			count += playerCount(side)
 		}
 	}
 	return count
+}
+
+// playerAnywhere returns the Player of the server that a user is on, or nil.
+func playerAnywhere(w *engine.World, userID int64) *engine.Instance {
+	for _, side := range w.Sides() {
+		if side.Role == engine.Client {
+			continue
+		}
+		if player := players.PlayerOn(side, userID); player != nil {
+			return player
+		}
+	}
+	return nil
 }
 
 func playerCount(side *engine.Side) int { return len(players.List(side.Service("Players"))) }

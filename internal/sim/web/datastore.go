@@ -120,7 +120,7 @@ func (s *dataStore) keyNamed(name string) StoreKey {
 func keyMethod(kind string, prepare func(engine.Call, *dataStore, *storeCall)) engine.Behaviour {
 	return member.Method(func(c engine.Call) vm.Result {
 		store := engine.StateOf[dataStore](c.Self)
-		request := storeCall{kind: kind, key: store.keyNamed(c.Text(1))}
+		request := storeCall{kind: kind, store: store, key: store.keyNamed(c.Text(1))}
 		prepare(c, store, &request)
 		return request.send(c)
 	})
@@ -129,6 +129,12 @@ func keyMethod(kind string, prepare func(engine.Call, *dataStore, *storeCall)) e
 func (s *dataStore) remember(key StoreKey, version *storeVersion) *storeVersion {
 	s.cache[key] = cachedVersion{version, s.side.World.Now() + cacheLifetime, s.cloud.stores.hostWrites}
 	return version
+}
+
+// cached returns the version that the cache has for a key, which is nil for one that was never written.
+func (s *dataStore) cached(key StoreKey) (version *storeVersion, found bool) {
+	hit := s.cache[key]
+	return hit.version, hit.until > s.side.World.Now() && hit.hostWrites == s.cloud.stores.hostWrites
 }
 
 // serve charges a version to its key's throughput. It may be nil.
@@ -145,7 +151,9 @@ func (s *dataStore) read(key StoreKey) *storeVersion {
 
 func (s *dataStore) write(key StoreKey, version storeVersion) *storeVersion {
 	spendThroughput(s.side.World, &s.cloud.entry(key).written, version.size, maxKeyWrites)
-	return s.remember(key, s.cloud.write(key, version))
+	written := s.cloud.write(key, version)
+	engine.Put(&s.cloud.entry(key).lastWrites, s.side.ServerNumber, written.serial)
+	return s.remember(key, written)
 }
 
 // valueAndInfo returns what most methods do.
@@ -159,18 +167,9 @@ func (s *dataStore) valueAndInfo(version *storeVersion) []any {
 	return member.Results(version.copy(s.side.World), newKeyInfo(s.side, version))
 }
 
-func getEntry(c engine.Call, s *dataStore, r *storeCall) {
-	r.answer = func() []any { return s.valueAndInfo(s.remember(r.key, s.read(r.key))) }
-	if !c.Arg(2).IsNil() && member.ClassArg(c, 2, "DataStoreGetOptions").Get("UseCache") == false {
-		return
-	}
-	r.cached = func() member.Reply {
-		hit, found := s.cache[r.key]
-		if !found || hit.until <= c.World.Now() || hit.hostWrites != s.cloud.stores.hostWrites {
-			return nil
-		}
-		return func() []any { return s.valueAndInfo(hit.version) }
-	}
+// getEntry leaves the answer to the request, which knows what the read can have seen.
+func getEntry(c engine.Call, _ *dataStore, r *storeCall) {
+	r.useCache = c.Arg(2).IsNil() || member.ClassArg(c, 2, "DataStoreGetOptions").Get("UseCache") != false
 }
 
 func setEntry(c engine.Call, s *dataStore, r *storeCall) {
@@ -205,6 +204,7 @@ func incrementEntry(c engine.Call, s *dataStore, r *storeCall) {
 
 func updateEntry(c engine.Call, s *dataStore, r *storeCall) {
 	transform := c.Callback(2)
+	r.transform = transform.Function
 	r.answer = func() []any {
 		returned, ok := transform.CallNow(member.LuauValues(c.World, s.valueAndInfo(s.read(r.key))...)...)
 		returned = append(returned, vm.Nil, vm.Nil, vm.Nil)

@@ -40,6 +40,8 @@ type dataStores struct {
 type storeEntry struct {
 	versions      []*storeVersion // oldest first
 	read, written meter
+	// lastWrites has the serial of each server's last write, by ServerNumber.
+	lastWrites map[int]int
 }
 
 // storeVersion does not change once it is written. A removal is one with a nil value.
@@ -49,6 +51,15 @@ type storeVersion struct {
 	created, updated int64 // Unix milliseconds
 	userIDs          []int64
 	metadata         stored
+	serial           int // counts the writes to all stores
+	byHost           bool
+}
+
+func (v *storeVersion) forRecord() engine.StoreVersion {
+	if v == nil {
+		return engine.StoreVersion{}
+	}
+	return engine.StoreVersion{ID: v.id, Value: v.value}
 }
 
 func (v *storeVersion) exists() bool { return v != nil && !v.value.IsNil() }
@@ -89,6 +100,7 @@ func (entry *storeEntry) latest() *storeVersion {
 func (cloud *Cloud) write(key StoreKey, version storeVersion) *storeVersion {
 	entry, now := cloud.entry(key), cloud.millis()
 	cloud.stores.writes++
+	version.serial = cloud.stores.writes
 	version.created, version.updated = now, now
 	if last := entry.latest(); last.exists() {
 		version.created = last.created
@@ -161,7 +173,7 @@ func (cloud *Cloud) ReadDataStore(key StoreKey) vm.Value {
 // WriteDataStore sets a value, or removes one for nil. It raises for one that Roblox refuses.
 func (cloud *Cloud) WriteDataStore(key StoreKey, v vm.Value) {
 	checkStoreKey(cloud.world, key.Key)
-	cloud.write(key, storeVersion{stored: storeValue(cloud.world, v, key.Ordered && !v.IsNil(), nil)})
+	cloud.write(key, storeVersion{stored: storeValue(cloud.world, v, key.Ordered && !v.IsNil(), nil), byHost: true})
 	cloud.stores.hostWrites++
 }
 

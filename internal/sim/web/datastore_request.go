@@ -1,8 +1,8 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
@@ -32,156 +32,110 @@ var storeMethods = map[string]struct {
 	"RemoveVersionAsync":    {[]string{"RemoveVersion"}, ""},
 }
 
-// rate is a number of requests a minute.
-type rate struct{ base, perPlayer int }
-
-func (r rate) with(players int) int { return r.base + r.perPlayer*players }
-
-var storeRates = map[string]struct{ server, experience rate }{
-	"StandardRead":          {rate{60, 40}, rate{300, 40}},
-	"StandardWrite":         {rate{60, 40}, rate{300, 20}},
-	"StandardList":          {rate{5, 2}, rate{300, 2}},
-	"StandardRemove":        {rate{60, 40}, rate{300, 40}},
-	"StandardRemoveVersion": {rate{5, 2}, rate{300, 40}},
-	"OrderedRead":           {rate{60, 40}, rate{300, 40}},
-	"OrderedWrite":          {rate{30, 5}, rate{300, 20}},
-	"OrderedList":           {rate{5, 2}, rate{300, 2}},
-	"OrderedRemove":         {rate{30, 5}, rate{300, 40}},
-}
-
-// olderRequestTypes maps the first items of Enum.DataStoreRequestType to the budgets that took over.
-var olderRequestTypes = map[string]string{
-	"GetAsync": "StandardRead", "SetIncrementAsync": "StandardWrite", "GetSortedAsync": "OrderedList",
-	"SetIncrementSortedAsync": "OrderedWrite", "OnUpdate": "StandardRead", "ListAsync": "StandardList",
-	"GetVersionAsync": "StandardRead", "RemoveVersionAsync": "StandardRemoveVersion",
-}
-
-const (
-	maxQueuedRequests = 30
-	// savedMinutes is how much unused budget a server keeps, and starts with. Roblox does not say.
-	savedMinutes = 3
-)
-
-// storeBudget is one server's allowance for one type of request.
-type storeBudget struct {
-	side      *engine.Side
-	name      string
-	rate      rate
-	left      float64
-	updatedAt engine.Ticks
-	queue     []*storeRequest
-}
-
-type storeBudgets map[string]*storeBudget
-
-func budgetOf(side *engine.Side, name string) *storeBudget {
-	budgets := engine.StateOf[storeBudgets](side.Service("DataStoreService"))
-	b, now := (*budgets)[name], side.World.Now()
-	if b == nil {
-		b = &storeBudget{side: side, name: name, rate: storeRates[name].server, updatedAt: now - savedMinutes*minute}
-		engine.Put(budgets, name, b)
-	}
-	perMinute := float64(b.rate.with(playerCount(side)))
-	b.left = min(b.left+perMinute*float64(now-b.updatedAt)/float64(minute), savedMinutes*perMinute)
-	b.updatedAt = now
-	return b
-}
-
-func requestBudget(c engine.Call) any {
-	kind, side := member.ItemArg(c, 1, "DataStoreRequestType", ""), c.Self.Side()
-	if kind == "UpdateAsync" {
-		return max(int(min(budgetOf(side, "StandardRead").left, budgetOf(side, "StandardWrite").left)), 0)
-	}
-	return max(int(budgetOf(side, cmp.Or(olderRequestTypes[kind], kind)).left), 0)
-}
-
-func setRateLimit(c engine.Call) {
-	kind, wanted := member.ItemArg(c, 1, "DataStoreRequestType", ""), rate{int(member.IDArg(c, 2)), int(member.IDArg(c, 3))}
-	most := rate{10000, 200}
-	switch older := olderRequestTypes[kind]; {
-	case kind == "UpdateAsync" || kind == "OnUpdate":
-		c.World.Fail("The rate limit of %s cannot be set", kind)
-	case kind == "GetVersionAsync":
-		most = storeRates["StandardList"].server
-	case older != "":
-		most = storeRates[older].server
-	}
-	if wanted.base < 0 || wanted.base > most.base || wanted.perPlayer < 0 || wanted.perPlayer > most.perPlayer {
-		c.World.Fail("For %s, baseLimit must be in [0, %d] and perPlayerLimit in [0, %d]", kind, most.base, most.perPlayer)
-	}
-	budgetOf(c.Self.Side(), cmp.Or(olderRequestTypes[kind], kind)).rate = wanted
-}
-
 // storeCall is what a method asks of a data store.
 type storeCall struct {
 	kind string
 	key  StoreKey
+	// store is nil for a call that is not about one key.
+	store *dataStore
 	// units is how much budget it spends, if more than one.
 	units int
-	// cached may answer without the budget. It returns nil when it cannot.
-	cached func() member.Reply
-	answer member.Reply
+	// useCache lets a GetAsync answer without the budget.
+	useCache  bool
+	transform vm.Value
+	answer    member.Reply
+}
+
+func (s *storeCall) writes() bool {
+	return slices.Contains([]string{"SetAsync", "IncrementAsync", "UpdateAsync", "RemoveAsync"}, s.kind)
+}
+
+func (s *storeCall) event() engine.StoreCall {
+	return engine.StoreCall{Method: s.kind, Store: s.key.Name, Key: s.key.Key}
 }
 
 type storeRequest struct {
 	storeCall
 	*member.Request
+	side    *engine.Side
+	outcome engine.StoreOutcome
+	record  engine.RecordID
+	// whenSent is what the key held when the call was made.
+	whenSent     *storeVersion
+	queued, done bool
 }
+
+// openRequests is the state of a server: its calls from the oldest that is not done.
+type openRequests []*storeRequest
 
 func (s storeCall) send(c engine.Call) vm.Result {
 	pending, result := member.NewRequest(c)
-	r := &storeRequest{s, pending}
-	side, call := c.Self.Side(), engine.StoreCall{Method: s.kind, Store: s.key.Name, Key: s.key.Key}
-	outcome := c.World.Decider.StoreOutcome(side, call)
-	c.World.CausedBy(engine.Emit(side, call), func() {
-		r.After(outcome.Latency, func() {
-			if outcome.Fails {
-				r.fail("502: API Services rejected the request with error InternalServerError. An internal server error occurred.")
-			} else {
-				r.arrive()
-			}
-		})
-	})
+	side := c.Self.Side()
+	if side.Stopped() && pending.Caller.Stopped() {
+		return result // nothing leaves a server that has closed
+	}
+	r := &storeRequest{storeCall: s, Request: pending, side: side, outcome: c.World.Decider.StoreOutcome(side, s.event())}
+	r.whenSent = r.latest()
+	open := engine.SideState[openRequests](side)
+	*open = append(*open, r)
+	r.record = engine.Emit(side, s.event())
+	c.World.CausedBy(r.record, func() { r.After(r.outcome.Latency, r.arrive) })
 	return result
 }
 
-func (r *storeRequest) fail(format string, args ...any) {
-	r.Finish(func() []any {
-		r.Caller.Side.World.Fail(format, args...)
-		return nil
-	})
-}
-
-func (r *storeRequest) budgets() (budgets []*storeBudget) {
-	family := map[bool]string{true: "Ordered", false: "Standard"}[r.key.Ordered]
-	for _, kind := range storeMethods[r.kind].spends {
-		budgets = append(budgets, budgetOf(r.Caller.Side, family+kind))
-	}
-	return budgets
-}
-
-func (r *storeRequest) affordable() bool {
-	for _, budget := range r.budgets() {
-		if budget.left < 1 {
-			return false
+// AbandonRequests is for a server that stops. A write that has left it may still
+// land, at its own time. An UpdateAsync needs the server, so it lands now or never.
+func AbandonRequests(server *engine.Side) {
+	w := server.World
+	for _, r := range slices.Clone(*engine.SideState[openRequests](server)) {
+		if r.done || !engine.ContextOf(r.Waiter.Thread()).Stopped() {
+			continue // the host's own call goes on
 		}
+		r.Abandoned = true
+		w.CausedBy(r.record, func() {
+			switch {
+			case r.queued || !r.writes() || !w.Decider.WriteLands(server, r.event()):
+				r.end(r.result(false))
+			case r.kind == "UpdateAsync":
+				r.arrive()
+			}
+		})
 	}
-	return true
 }
+
+// latest returns the newest version of the call's key, or nil.
+func (r *storeRequest) latest() *storeVersion {
+	if r.store == nil {
+		return nil
+	}
+	return r.store.cloud.entry(r.key).latest()
+}
+
+const storeError = "502: API Services rejected the request with error InternalServerError. An internal server error occurred."
 
 func (r *storeRequest) arrive() {
-	if r.cached != nil {
-		if answer := r.cached(); answer != nil {
-			r.Finish(answer)
+	if r.done {
+		return
+	}
+	if r.outcome.Fails && (!r.outcome.Applied || !r.writes()) {
+		r.fail(storeError)
+		return
+	}
+	if r.useCache {
+		if version, found := r.store.cached(r.key); found {
+			r.finish(version, func() []any { return r.store.valueAndInfo(version) })
 			return
 		}
 	}
 	switch budget := r.budgets()[0]; {
 	case len(budget.queue) == 0 && r.affordable():
 		r.act()
+	case r.Abandoned:
+		r.end(r.result(false))
 	case len(budget.queue) >= maxQueuedRequests:
 		r.fail("%s%s request dropped. Request was throttled but queue was full.", storeMethods[r.kind].code, r.kind)
 	default:
+		r.queued = true
 		budget.queue = append(budget.queue, r)
 		if len(budget.queue) == 1 {
 			r.After(engine.Frame, budget.serve)
@@ -191,26 +145,20 @@ func (r *storeRequest) arrive() {
 	}
 }
 
-// queuePoll is how often a queue looks at its budget.
-const queuePoll = 6 * engine.Frame
+func (r *storeRequest) budgets() (budgets []*storeBudget) {
+	family := map[bool]string{true: "Ordered", false: "Standard"}[r.key.Ordered]
+	for _, kind := range storeMethods[r.kind].spends {
+		budgets = append(budgets, budgetOf(r.side, family+kind))
+	}
+	return budgets
+}
 
-func (b *storeBudget) serve() {
-	for len(b.queue) > 0 && b.queue[0].affordable() {
-		next := b.queue[0]
-		b.queue = b.queue[1:]
-		next.act()
-	}
-	if len(b.queue) > 0 {
-		var holding []vm.Value
-		for _, r := range b.queue {
-			holding = append(holding, r.Holding...)
-		}
-		b.side.World.After(queuePoll, b.serve, holding...)
-	}
+func (r *storeRequest) affordable() bool {
+	return !slices.ContainsFunc(r.budgets(), func(budget *storeBudget) bool { return budget.left < 1 })
 }
 
 func (r *storeRequest) act() {
-	w := r.Caller.Side.World
+	w := r.side.World
 	cloud, units := CloudOf(w), max(r.units, 1)
 	for _, budget := range r.budgets() {
 		budget.left -= float64(units)
@@ -219,18 +167,71 @@ func (r *storeRequest) act() {
 			return
 		}
 	}
-	r.Finish(r.answer)
+	switch {
+	case r.kind == "GetAsync":
+		version := r.versionToRead()
+		r.finish(version, func() []any { return r.store.valueAndInfo(r.store.remember(r.key, r.store.serve(r.key, version))) })
+	case r.outcome.Fails:
+		r.finish(r.latest(), r.applyAndFail)
+	default:
+		r.finish(r.latest(), r.answer)
+	}
 }
 
-// The bytes that one key serves and takes in a minute.
-const (
-	maxKeyReads  = 25 << 20
-	maxKeyWrites = 4 << 20
-)
-
-func spendThroughput(w *engine.World, usage *meter, bytes, limit int) {
-	const kilobyte = 1 << 10
-	if !usage.admit(w.Now(), max((bytes+kilobyte-1)/kilobyte, 1)*kilobyte, limit) {
-		w.Fail("KeyThrottled: The request rate exceeds the allowed maximum for the key.")
+// versionToRead leaves out what other servers wrote while a slow read was on its way. Roblox may
+// serve a read at any moment before it answers, and this is the one that a server hop must survive.
+func (r *storeRequest) versionToRead() *storeVersion {
+	latest := r.latest()
+	ownWrite := r.store.cloud.entry(r.key).lastWrites[r.side.ServerNumber]
+	wroteMeanwhile := ownWrite != 0 && (r.whenSent == nil || ownWrite > r.whenSent.serial)
+	if r.outcome.Latency == 0 || r.queued || wroteMeanwhile || latest == nil || latest.byHost {
+		return latest
 	}
+	return r.whenSent
+}
+
+// applyAndFail is a write whose answer is lost, so the server's cache learns nothing of it.
+func (r *storeRequest) applyAndFail() []any {
+	before := r.store.cache[r.key]
+	r.answer()
+	r.store.cache[r.key] = before
+	r.side.World.Fail(storeError)
+	return nil
+}
+
+func (r *storeRequest) fail(format string, args ...any) {
+	r.finish(nil, func() []any {
+		r.side.World.Fail(format, args...)
+		return nil
+	})
+}
+
+// finish answers the caller. read is the version that the call found.
+func (r *storeRequest) finish(read *storeVersion, answer member.Reply) {
+	before := r.latest()
+	r.FinishWith(answer, func(outcome *engine.Outcome) {
+		result := r.result(outcome.Failure != nil)
+		result.Read = read.forRecord()
+		if after := r.latest(); r.writes() && after != before {
+			result.Applied = true
+			result.Written = after.forRecord()
+		}
+		r.end(result)
+	})
+}
+
+func (r *storeRequest) result(failed bool) engine.StoreResult {
+	return engine.StoreResult{
+		StoreCall: r.event(), Scope: r.key.Scope, Ordered: r.key.Ordered, Transform: r.transform, Failed: failed, Abandoned: r.Abandoned,
+	}
+}
+
+func (r *storeRequest) end(result engine.StoreResult) {
+	r.done = true
+	open := engine.SideState[openRequests](r.side)
+	for len(*open) > 0 && (*open)[0].done {
+		(*open)[0] = nil
+		*open = (*open)[1:]
+	}
+	r.side.World.ContinueFrom(engine.Emit(r.side, result))
 }

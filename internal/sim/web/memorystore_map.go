@@ -88,7 +88,7 @@ func (kind mapKind) update(c engine.Call, h *memoryHandle) member.Reply {
 		if !kind.sorted {
 			h.spend(1)
 		}
-		returned, ok := transform.CallNow(member.LuauValues(c.World, kind.contents(c.World, h.find(key))...)...)
+		returned, ok := transformNow(transform, member.LuauValues(c.World, kind.contents(c.World, h.find(key))...)...)
 		if !ok {
 			c.World.Fail("TransformCallbackFailed: Failed to invoke transformation callback function.")
 		}
@@ -173,4 +173,12 @@ func listMapItems(c engine.Call, h *memoryHandle) member.Reply {
 		pages, _ := newPages(c.Self.Side(), "MemoryStoreHashMapPages", items, count, func(item memoryItem) any { return item.describe(c.World) })
 		return member.Results(pages)
 	}
+}
+
+// transformNow is CallNow, but gives up the update if the server has stopped since it was asked for.
+func transformNow(transform *engine.Callback, args ...vm.Value) (results []vm.Value, ok bool) {
+	if transform.Context.Side.Stopped() && transform.Context.Stopped() {
+		return nil, false
+	}
+	return transform.CallNow(args...)
 }

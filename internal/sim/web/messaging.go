@@ -93,7 +93,7 @@ func publish(c engine.Call) member.Reply {
 func deliverMessage(w *engine.World, topic string, message stored, sent int64) {
 	var services []*engine.Instance
 	for _, side := range w.Sides() {
-		if service := side.FindService("MessagingService"); service != nil && side.Role != engine.Client {
+		if service := side.FindService("MessagingService"); service != nil && side.Role != engine.Client && !side.Stopped() {
 			services = append(services, service)
 		}
 	}
@@ -101,10 +101,21 @@ func deliverMessage(w *engine.World, topic string, message stored, sent int64) {
 		return
 	}
 	for _, service := range services {
-		service.Side().Guard(func(*vm.Thread) {
-			engine.StateOf[subscriptions](service).topics[topic].FireEach(func() []vm.Value {
-				return []vm.Value{member.Dictionary(w, "Data", message.copy(w), "Sent", sent)}
+		signal := engine.StateOf[subscriptions](service).topics[topic]
+		if signal == nil || service.Side().Closed() {
+			continue
+		}
+		fire := func() {
+			service.Side().Guard(func(*vm.Thread) {
+				signal.FireEach(func() []vm.Value { return []vm.Value{member.Dictionary(w, "Data", message.copy(w), "Sent", sent)} })
 			})
-		})
+		}
+		switch delivery := w.Decider.TopicDelivery(service.Side(), topic); {
+		case delivery.Lost:
+		case delivery.Delay > 0:
+			w.After(delivery.Delay, fire, message.value, service.Value())
+		default:
+			fire()
+		}
 	}
 }

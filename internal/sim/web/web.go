@@ -10,6 +10,7 @@ import "github.com/rbxls/rbxls/internal/sim/engine"
 func Define(c *engine.Catalog) {
 	defineAccounts(c)
 	defineBadges(c)
+	defineBans(c)
 	defineChat(c)
 	defineContent(c)
 	defineDataStores(c)
@@ -27,5 +28,6 @@ func Define(c *engine.Catalog) {
 	definePlatform(c)
 	defineReceipts(c)
 	defineTeleports(c)
+	defineTeleportData(c)
 	defineTextFilter(c)
 }
