@@ -1,6 +1,10 @@
 package engine
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+)
 
 // Decider chooses whatever could go more than one way in a live game. A world
 // asks it in a fixed order, so the same answers give the same run.
@@ -20,7 +24,13 @@ type Decider interface {
 }
 
 // StoreCall is a script's call to a data store. It is also the event that is recorded for one.
-type StoreCall struct{ Method, Store, Key string }
+type StoreCall struct {
+	Method, Store, Key string
+	Scope              string
+	Ordered            bool
+	// Transform is the function of an UpdateAsync.
+	Transform vm.Value
+}
 
 // StoreOutcome is a Decider's answer for a StoreCall.
 type StoreOutcome struct {
@@ -66,7 +76,7 @@ type TeleportFault struct {
 	Times   int
 }
 
-// StoreFault makes the next Times calls that match it fail. An empty field matches every call.
+// StoreFault makes the next Times calls that match it fail. Its Method, Store and Key must match, unless they are empty.
 type StoreFault struct {
 	StoreCall
 	Times   int
@@ -74,7 +84,7 @@ type StoreFault struct {
 }
 
 func (f StoreFault) matches(call StoreCall) bool {
-	return call == StoreCall{cmp.Or(f.Method, call.Method), cmp.Or(f.Store, call.Store), cmp.Or(f.Key, call.Key)}
+	return call.Method == cmp.Or(f.Method, call.Method) && call.Store == cmp.Or(f.Store, call.Store) && call.Key == cmp.Or(f.Key, call.Key)
 }
 
 // StoreOutcome uses up the first fault that matches.

@@ -41,7 +41,6 @@ func (w *World) Step(length Ticks) {
 		}
 	}
 	w.endFrame()
-	w.observeFrameEnd()
 }
 
 // AfterFrame calls check after each frame that runs, until it is done. It makes no frame run.

@@ -10,8 +10,6 @@ type Observer struct {
 	Connected func(*Connection)
 	// Waits is called when a thread begins to wait, or is scheduled. It must run no Luau.
 	Waits func(Waiter)
-	// FrameEnded is called after each frame.
-	FrameEnded func()
 }
 
 // Observe adds an observer, after any that the world has.
@@ -40,14 +38,6 @@ func (w *World) observeWait(waiter Waiter) Waiter {
 		}
 	}
 	return waiter
-}
-
-func (w *World) observeFrameEnd() {
-	for _, observer := range w.observers {
-		if observer.FrameEnded != nil {
-			observer.FrameEnded()
-		}
-	}
 }
 
 // Thread returns the thread that waits.

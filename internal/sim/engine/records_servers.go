@@ -62,16 +62,12 @@ type TeleportFailed struct {
 // StoreResult is the end of a StoreCall, which is its cause. It is the cause of what the caller does next.
 type StoreResult struct {
 	StoreCall
-	Scope   string
-	Ordered bool
 	// Failed is set if the caller gets an error, and Abandoned if its server had stopped, so that it gets nothing.
 	Failed, Abandoned bool
 	// Applied is set if the call changed the key, which one that failed or was abandoned may have.
 	Applied bool
 	// Read is what the call found under its key, perhaps in the cache, and Written what it stored if it was applied.
 	Read, Written StoreVersion
-	// Transform is the function of an UpdateAsync.
-	Transform vm.Value
 }
 
 // StoreVersion is a version of a key. The zero value is none, and a removal has an ID and a nil value.

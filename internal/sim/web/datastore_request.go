@@ -51,7 +51,7 @@ func (s *storeCall) writes() bool {
 }
 
 func (s *storeCall) event() engine.StoreCall {
-	return engine.StoreCall{Method: s.kind, Store: s.key.Name, Key: s.key.Key}
+	return engine.StoreCall{Method: s.kind, Store: s.key.Name, Key: s.key.Key, Scope: s.key.Scope, Ordered: s.key.Ordered, Transform: s.transform}
 }
 
 type storeRequest struct {
@@ -221,9 +221,7 @@ func (r *storeRequest) finish(read *storeVersion, answer member.Reply) {
 }
 
 func (r *storeRequest) result(failed bool) engine.StoreResult {
-	return engine.StoreResult{
-		StoreCall: r.event(), Scope: r.key.Scope, Ordered: r.key.Ordered, Transform: r.transform, Failed: failed, Abandoned: r.Abandoned,
-	}
+	return engine.StoreResult{StoreCall: r.event(), Failed: failed, Abandoned: r.Abandoned}
 }
 
 func (r *storeRequest) end(result engine.StoreResult) {

@@ -189,7 +189,9 @@ func TestRecordsFollowAPlayerAndTheirDataAcrossServers(t *testing.T) {
 		case engine.StoreResult:
 			written, _ := event.Written.Value.AsNumber()
 			text = fmt.Sprintf("result failed=%t abandoned=%t applied=%t %v", event.Failed, event.Abandoned, event.Applied, written)
-		case engine.StoreCall, engine.Teleport, engine.PlayerJoined, engine.PlayerLeft, engine.ServerStarted, engine.ServerClosing, engine.ServerClosed:
+		case engine.StoreCall:
+			text = event.Method + " " + event.Key
+		case engine.Teleport, engine.PlayerJoined, engine.PlayerLeft, engine.ServerStarted, engine.ServerClosing, engine.ServerClosed:
 		default:
 			return
 		}
@@ -213,7 +215,7 @@ func TestRecordsFollowAPlayerAndTheirDataAcrossServers(t *testing.T) {
 3<0 on 1: Teleport{{Mina 1001} 22 false}
 4<3 on 2: ServerStarted{false}
 5<3 on 1: PlayerLeft{{Mina 1001} teleported}
-6<5 on 1: StoreCall{SetAsync S k}
+6<5 on 1: SetAsync k
 7<3 on 2: PlayerJoined{{Mina 1001} true}
 8<0 on 1: ServerClosed{true}
 9<6 on 1: result failed=true abandoned=true applied=true 5

@@ -170,7 +170,9 @@ func say(c call) {
 	for _, v := range slices.Clone(c.ArgsFrom(1)) {
 		texts = append(texts, plain(c.Thread, v))
 	}
-	c.Say(c.game.Server.Line(engine.LevelPrint, strings.Join(texts, " "), c.Stack()))
+	message, stack := strings.Join(texts, " "), c.Stack()
+	engine.Emit(c.game.Server, engine.Logged{Level: engine.LevelPrint, Kind: engine.KindAdvice, Message: message, Stack: stack})
+	c.Say(c.game.Server.Line(engine.LevelPrint, message, stack))
 }
 
 func setStudio(c call) {
