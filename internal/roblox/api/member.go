@@ -21,6 +21,8 @@ type Member struct {
 	NotScriptable bool
 	// NotStored marks a writable property that model files do not hold, such as a part's Position.
 	NotStored bool
+	// ParallelCall marks a method that code in the parallel phase may call, and SerialRead a property that it may not read.
+	ParallelCall, SerialRead bool
 
 	// AliasOf names the member of which this is a deprecated spelling, as
 	// "FindFirstChild" for findFirstChild. The other fields repeat that member's.

@@ -156,6 +156,10 @@ func (m *Member) setFlag(flag string) {
 		m.NotReplicated = true
 	case "unstored":
 		m.NotStored = true
+	case "parallel":
+		m.ParallelCall = true
+	case "serial":
+		m.SerialRead = true
 	case "noscript":
 		m.NotScriptable = true
 	case "plugin":

@@ -68,7 +68,7 @@ func TestReceiptComesAgainUntilGranted(t *testing.T) {
 	p.game.RemovePlayer(mina)
 	mina = p.join("Mina", 5, "")
 	p.want("5 7 25 true\nerror: the save failed")
-	if first.Granted || first.Processing {
+	if first.Granted || first.Processing(p.game.World) {
 		t.Errorf("after two failures the receipt is %+v", first)
 	}
 	second := p.cloud.Purchase(mina.Player, 8)

@@ -35,7 +35,7 @@ func defineInstance(c *engine.Catalog) {
 		"FindFirstAncestorOfClass":  member.Query(func(c engine.Call) any { return member.Ancestor(c.Self, member.OfClass(c.Text(1))) }),
 		"FindFirstAncestorWhichIsA": member.Query(func(c engine.Call) any { return member.Ancestor(c.Self, member.WhichIsA(c.Text(1))) }),
 		"FindFirstDescendant":       member.Action(func(c engine.Call) { c.World.Fail("FindFirstDescendant is not enabled") }),
-		"GetActor":                  member.Query(actorOf),
+		"GetActor":                  member.Query(func(c engine.Call) any { return c.Self.Actor() }),
 		"GetChildren":               member.Query(func(c engine.Call) any { return c.World.List(c.Self.Children()) }),
 		"GetDescendants":            member.Query(func(c engine.Call) any { return c.World.List(c.Self.Descendants()) }),
 		"GetFullName":               member.Query(func(c engine.Call) any { return c.Self.FullName() }),
@@ -48,6 +48,7 @@ func defineInstance(c *engine.Catalog) {
 		"Remove":           member.Action(func(c engine.Call) { remove(c.Self) }),
 		"ClearAllChildren": member.Action(clearAllChildren),
 
+		"IsPropertyModified":     member.Limited(member.Query(func(c engine.Call) any { return c.Self.IsPropertyModified(c.Thread, c.Text(1)) }), "unsupported where the default is unknown or computed"),
 		"ResetPropertyToDefault": member.Limited(member.Action(resetProperty), "unsupported where the default is unknown or computed, as for a part's Position"),
 	}.With(member.Modelled, "AncestryChanged", "ChildAdded", "ChildRemoved", "DescendantAdded", "DescendantRemoving", "Destroying")})
 }
@@ -67,13 +68,6 @@ func findFirstChild(c engine.Call) any {
 		return c.Self.Find(true, member.Named(c.Text(1)))
 	}
 	return c.Self.Child(c.Text(1))
-}
-
-func actorOf(c engine.Call) any {
-	if c.Self.IsA("Actor") {
-		return c.Self
-	}
-	return member.Ancestor(c.Self, member.WhichIsA("Actor"))
 }
 
 func isAncestorOf(c engine.Call) any {

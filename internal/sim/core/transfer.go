@@ -46,6 +46,8 @@ type TableWalk struct {
 	World *engine.World
 	path  map[*vm.Table]bool
 	Made  vm.Unrooted // a small table can repeat a large part, and so have a huge copy
+	// refusesFunctions is set for a copy that goes to another Actor.
+	refusesFunctions bool
 }
 
 func (d *TableWalk) Enter(table *vm.Table) {
@@ -64,9 +66,13 @@ func (d *TableWalk) Enter(table *vm.Table) {
 func (d *TableWalk) Leave(table *vm.Table) { delete(d.path, table) }
 
 // Transfer returns values as they arrive through a bindable: each table is a
-// copy with no metatable, and is either an array or has only strings as keys.
+// copy with no metatable, and is either an array or has only strings as keys. Buffers are copied too.
 func Transfer(w *engine.World, values []vm.Value) []vm.Value {
 	d := TableWalk{World: w}
+	return d.copyAll(values)
+}
+
+func (d *TableWalk) copyAll(values []vm.Value) []vm.Value {
 	copies := make([]vm.Value, len(values))
 	for n, v := range values {
 		copies[n] = d.copy(v)
@@ -75,6 +81,12 @@ func Transfer(w *engine.World, values []vm.Value) []vm.Value {
 }
 
 func (d *TableWalk) copy(v vm.Value) vm.Value {
+	if buffer := v.AsBuffer(); buffer != nil {
+		return d.Made.Add(d.World.VM, d.World.VM.NewBufferOf(buffer.Bytes))
+	}
+	if d.refusesFunctions && v.IsFunction() {
+		d.World.Fail("Attempt to load a function from a different Lua VM")
+	}
 	table := v.AsTable()
 	if table == nil {
 		d.Made.Add(d.World.VM, vm.Nil) // only its slot is new

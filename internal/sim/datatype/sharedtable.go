@@ -11,6 +11,9 @@ type sharedTable struct{ entries *vm.Table }
 
 func (s sharedTable) Trace(m *vm.Marker) { m.MarkTable(s.entries) }
 
+// NewSharedTable returns an empty SharedTable.
+func (ts *Types) NewSharedTable() vm.Value { return ts.wrap(sharedTable{ts.vm.NewTable(0, 0)}) }
+
 func defineSharedTable(cat *catalog) {
 	type T = sharedTable
 	d := define[T](cat, "SharedTable", plainName)
@@ -22,7 +25,7 @@ func defineSharedTable(cat *catalog) {
 
 	d.function("new", func(c call) any {
 		if c.Arg(1).IsNil() {
-			return T{c.VM().NewTable(0, 0)}
+			return c.types.NewSharedTable()
 		}
 		return c.share(c.CheckTable(1), copyRule{})
 	})

@@ -40,6 +40,9 @@ func (w *World) index(t *vm.Thread, self *vm.Userdata, key vm.Value) vm.Value {
 		}
 		return child.Value()
 	}
+	if w.inParallel {
+		w.checkReadInParallel(m)
+	}
 	switch m.Kind {
 	case api.Method:
 		if m.function.IsNil() {
@@ -78,6 +81,9 @@ func (w *World) newIndex(t *vm.Thread, self *vm.Userdata, key, v vm.Value) {
 	ContextOf(t).Require(max(m.Read, m.Write), "write", name)
 	if m.ReadOnly {
 		w.Fail("Unable to assign property %s. Property is read only", name)
+	}
+	if w.inParallel {
+		w.failWriteInParallel(m)
 	}
 	converted := w.convert(t, m, v)
 	w.checkSupported(m)

@@ -15,6 +15,7 @@ type Connection struct {
 	waiter         Waiter
 	calls          int
 	once           bool
+	parallel       bool // the handler runs in the parallel phase
 	connected      bool
 	dropped        bool // calls that are already queued do not run either
 }
@@ -96,6 +97,7 @@ func (w *World) newConnectionType() *vm.UserType {
 		if c == nil {
 			w.Fail("invalid argument #1 to 'Disconnect' (RBXScriptConnection expected, got %s)", w.VM.TypeName(t.Arg(1)))
 		}
+		w.requireSerial("Connection", "Disconnect")
 		c.disconnect()
 		return t.Return()
 	}

@@ -43,10 +43,14 @@ func (w *World) enqueue(work deferral) {
 	if work.connection != nil {
 		work.chain.signal = work.connection.signal
 	}
+	w.push(&w.deferred, work)
+}
+
+func (w *World) push(queue *[]deferral, work deferral) {
 	work.cause = w.cause
 	work.args = slices.Clone(work.args)
 	w.VM.Charge(deferralSize)
-	w.deferred = append(w.deferred, work)
+	*queue = append(*queue, work)
 }
 
 func (w *World) deferDepth() int {
@@ -79,23 +83,38 @@ func (w *World) Later(run func(), holds ...vm.Value) {
 
 // Drain runs deferred work until there is none: it is a resumption point.
 func (w *World) Drain() {
+	if w.inParallel {
+		return
+	}
 	outerChain, outerCause := w.chain, w.cause
 	w.unwinding = false
-	for len(w.deferred) > 0 && !w.halted && !w.unwinding {
-		work := w.deferred[0]
-		w.deferred[0] = deferral{}
-		w.deferred = w.deferred[1:]
-		w.chain, w.cause = work.chain, work.cause
-		switch {
-		case work.connection != nil:
-			work.connection.invoke(work.args)
-		case work.run != nil:
-			work.run()
-		default:
-			w.Wake(work.waiter, work.args...)
+	for round := 0; ; round++ {
+		for len(w.deferred) > 0 && w.canResume() {
+			w.runFirst(&w.deferred)
+		}
+		if !w.canResume() || !w.runActors(round) {
+			break
 		}
 	}
 	w.chain, w.cause = outerChain, outerCause
+}
+
+func (w *World) canResume() bool { return !w.halted && !w.unwinding }
+
+// runFirst takes the first piece of work out of a queue, and runs it.
+func (w *World) runFirst(queue *[]deferral) {
+	work := (*queue)[0]
+	(*queue)[0] = deferral{}
+	*queue = (*queue)[1:]
+	w.chain, w.cause = work.chain, work.cause
+	switch {
+	case work.connection != nil:
+		work.connection.invoke(work.args)
+	case work.run != nil:
+		work.run()
+	default:
+		w.Wake(work.waiter, work.args...)
+	}
 }
 
 // ResetReentrancy resets the counts towards the limits on re-entrancy,

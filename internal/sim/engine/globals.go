@@ -101,6 +101,9 @@ func (w *World) newInstance(t *vm.Thread) vm.Result {
 	if parent == nil && !t.Arg(2).IsNil() {
 		t.RaiseArgType(2, "Instance")
 	}
+	if parent != nil && w.inParallel {
+		w.Fail("Unable to parent new Instance during parallel execution.")
+	}
 	i := context.Side.New(name)
 	i.SetParent(parent)
 	return t.Return(i.Value())

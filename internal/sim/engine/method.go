@@ -35,6 +35,9 @@ func (w *World) callMethod(t *vm.Thread, key methodKey) vm.Result {
 	}
 	w.noteAccess(self, m)
 	ContextOf(t).Require(m.Read, "call", key.name)
+	if !m.ParallelCall {
+		w.requireSerial(m.Class, key.name)
+	}
 	if stub, ok := w.stubFor(self, m); ok {
 		return ContextOf(t).NewJob(stub, nil).Call(t, t.ArgsFrom(1)...)
 	}

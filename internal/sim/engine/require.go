@@ -49,6 +49,9 @@ type pluginModule struct{ module }
 
 func moduleFor(requirer *Context, script *Instance) *module {
 	m := StateOf[module](script)
+	if requirer.actor != nil && m.supplied == nil {
+		return moduleInActor(requirer.actor, script)
+	}
 	if requirer.Security >= api.PluginSecurity && script.side.Role != Edit && m.supplied == nil {
 		return &StateOf[pluginModule](script).module
 	}
@@ -59,6 +62,9 @@ func moduleFor(requirer *Context, script *Instance) *module {
 func (w *World) LoadFailure() *callstack.Error { return w.loadFailure }
 
 func (w *World) require(t *vm.Thread) vm.Result {
+	if w.inParallel {
+		w.Fail("require can not be used during the parallel phase")
+	}
 	script := InstanceOf(t.Arg(1))
 	if path, ok := t.Arg(1).AsString(); ok {
 		script = w.resolvePath(t, path)
@@ -101,6 +107,7 @@ func (w *World) explainWrongReturn(script *Instance, count int) {
 func (w *World) runModule(t *vm.Thread, script *Instance, m *module) vm.Result {
 	context := script.side.NewContext(script)
 	context.Security = ContextOf(t).Security
+	context.enterActor(ContextOf(t).actor)
 	fail := func(message string, stack []vm.Frame, logged bool) *vm.Failure {
 		m.cause = new(w.errorAt(message, stack))
 		if inner := w.loadFailure; message == requireFailed && inner != nil {

@@ -18,6 +18,9 @@ type scheduler struct {
 	chain                *deferChain // of the deferred work that is running
 	timers, legacyTimers timerQueue
 
+	actors     actorWork
+	inParallel bool
+
 	halted    bool
 	unwinding bool // an abort is on its way out through the running threads
 	collector collector
@@ -36,6 +39,7 @@ func (s *scheduler) trace(m *vm.Marker) {
 	for i := range s.deferred {
 		s.deferred[i].trace(m)
 	}
+	s.actors.trace(m)
 	for _, queue := range []timerQueue{s.timers, s.legacyTimers} {
 		for _, timer := range queue {
 			timer.trace(m)
@@ -56,6 +60,8 @@ func (s *scheduler) forget(side *Side) {
 type Waiter struct {
 	thread *vm.Thread
 	serial uint64
+	// parallel is set if the thread goes on in the parallel phase.
+	parallel bool
 }
 
 // Trace keeps the thread alive.
@@ -70,7 +76,7 @@ func (waiter Waiter) Value() vm.Value { return waiter.thread.Value() }
 
 func (w *World) newWaiter(thread *vm.Thread) Waiter {
 	w.serial++
-	return w.observeWait(Waiter{thread, w.serial})
+	return w.observeWait(Waiter{thread, w.serial, w.inParallel})
 }
 
 // Park suspends t once its native function returns the result. It raises where
@@ -89,9 +95,13 @@ func (w *World) Awaits(waiter Waiter) bool {
 	return thread.Status() != vm.Dead && !ContextOf(thread).Stopped() && waiter.serial > w.cancelledAt[thread]
 }
 
-// Wake resumes a waiter's thread now, unless the waiter is stale.
+// Wake resumes a waiter's thread, unless the waiter is stale. It does so now if the thread waits in the phase that is running.
 func (w *World) Wake(waiter Waiter, results ...vm.Value) {
-	if w.Awaits(waiter) {
+	switch {
+	case !w.Awaits(waiter):
+	case waiter.parallel != w.inParallel:
+		w.wakeInItsPhase(waiter, results)
+	default:
 		w.resume(waiter.thread, results...)
 	}
 }
@@ -172,8 +182,10 @@ func (w *World) Pending() []*vm.Thread {
 			threads = append(threads, waiter.thread)
 		}
 	}
-	for _, work := range w.deferred {
-		add(work.waiter)
+	for _, queue := range [][]deferral{w.deferred, w.actors.parallel} {
+		for _, work := range queue {
+			add(work.waiter)
+		}
 	}
 	for _, queue := range []timerQueue{w.timers, w.legacyTimers} {
 		for _, timer := range queue {

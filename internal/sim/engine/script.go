@@ -48,6 +48,7 @@ func (i *Instance) StartScript() { i.StartScriptIn(i.side.NewContext(i)) }
 func (i *Instance) StartScriptIn(context *Context) {
 	i.StopScript()
 	StateOf[scriptRun](i).context = context
+	context.enterActor(i.Actor())
 	if hook := i.World().OnScriptStart; hook != nil {
 		hook(i)
 	}

@@ -24,6 +24,7 @@ type Signal struct {
 	userdata    *vm.Userdata
 	first, last *Connection
 	firing      int
+	isTopic     bool    // of an Actor's messages
 	task        Sleeper // that fires it in each frame
 }
 
@@ -78,9 +79,16 @@ func (s *Signal) FireEach(args func() []vm.Value) {
 	var few [4]*Connection
 	listeners := few[:0]
 	for c := s.first; c != nil; c = c.next {
-		listeners = append(listeners, c)
+		switch {
+		case c.parallel:
+			w.push(&w.actors.parallel, deferral{connection: c, args: args()})
+		case s.isTopic:
+			w.push(&w.actors.messages, deferral{connection: c, args: args()})
+		default:
+			listeners = append(listeners, c)
+		}
 	}
-	if s.Deferred {
+	if s.Deferred || w.inParallel {
 		for _, c := range listeners {
 			w.enqueue(deferral{connection: c, args: args()})
 		}
@@ -140,13 +148,19 @@ func (w *World) newSignalType() *vm.UserType {
 		}
 		return s
 	}
-	connect := func(method string, once bool) vm.NativeFunc {
+	connect := func(method string, kind Connection) vm.NativeFunc {
 		return func(t *vm.Thread) vm.Result {
 			s := self(t, method)
 			if !t.Arg(2).IsFunction() {
 				w.Fail("Attempt to connect failed: Passed value is not a function")
 			}
-			return t.Return(s.listen(t, &Connection{handler: t.Arg(2), once: once}).userdata.Value())
+			if kind.parallel && ContextOf(t).actor == nil {
+				w.Fail("Scripts that connect in parallel must be rooted under an Actor")
+			}
+			w.requireSerial("Event", method)
+			c := kind
+			c.handler = t.Arg(2)
+			return t.Return(s.listen(t, &c).userdata.Value())
 		}
 	}
 	wait := func(t *vm.Thread) vm.Result {
@@ -155,11 +169,11 @@ func (w *World) newSignalType() *vm.UserType {
 		s.listen(t, &Connection{waiter: waiter, once: true})
 		return result
 	}
-	parallel := w.unsupportedFunction("RBXScriptSignal.ConnectParallel")
+	parallel := connect("ConnectParallel", Connection{parallel: true})
 	of := w.newUserType("RBXScriptSignal", func(data any) string { return "Signal " + data.(*Signal).name })
 	of.Index = w.indexMethods(of, lib.Functions{
-		{"Connect", connect("Connect", false)}, {"connect", connect("connect", false)},
-		{"Once", connect("Once", true)},
+		{"Connect", connect("Connect", Connection{})}, {"connect", connect("connect", Connection{})},
+		{"Once", connect("Once", Connection{once: true})},
 		{"Wait", wait}, {"wait", wait},
 		{"ConnectParallel", parallel}, {"connectParallel", parallel},
 	})

@@ -17,8 +17,8 @@ func (w *World) taskLibrary() *vm.Table {
 		{"delay", w.taskDelay},
 		{"wait", w.taskWait},
 		{"cancel", w.taskCancel},
-		{"synchronize", w.unsupportedFunction("task.synchronize")},
-		{"desynchronize", w.unsupportedFunction("task.desynchronize")},
+		{"synchronize", w.switchPhase("synchronize", false)},
+		{"desynchronize", w.switchPhase("desynchronize", true)},
 	})
 }
 
