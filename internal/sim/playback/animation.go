@@ -19,7 +19,6 @@ func defineAnimation(c *engine.Catalog) {
 	reading := func(get func(*track) any) engine.Behaviour {
 		return member.Computed(func(i *engine.Instance) any { return get(trackOf(i)) })
 	}
-	const noKeyframes = "animations have no keyframes"
 	c.Define("AnimationTrack", engine.Model{Members: playheadMembers(member.WithStored(engine.Members{
 		"Play": member.AsInert(member.Action(playTrack), "no joint moves; the track's state and events follow"),
 		"Stop": member.Action(func(c engine.Call) { trackOf(c.Self).stop(c.OptNumber(1, defaultFade)) }),
@@ -33,19 +32,17 @@ func defineAnimation(c *engine.Catalog) {
 		"Speed":         reading(func(t *track) any { return t.speed }),
 		"WeightCurrent": reading(func(t *track) any { return t.weight() }),
 		"WeightTarget":  reading(func(t *track) any { return t.weightTo }),
-		"Length":        member.Limited(member.Constant(assetLength), assetLengthLimit),
+		"Length":        member.Limited(reading(trackLength), "one second, unless a KeyframeSequence or world:SetAnimation gives it"),
 		"Priority":      member.StoredOr("Priority", member.EnumItem("AnimationPriority", "Action")),
 		"TimePosition": {
 			Get: func(i *engine.Instance) any { return trackOf(i).now() },
 			Set: func(i *engine.Instance, v any) {
 				position, _ := i.World().ToLuau(v).AsNumber()
 				if t := trackOf(i); t.playing {
-					t.change(func() { t.position = min(max(position, 0), assetLength) })
+					t.change(func() { t.place(position) })
 				}
 			},
 		},
-		"GetMarkerReachedSignal": member.AsInert(member.Query(func(c engine.Call) any { return c.Self.NewSignal(c.Text(1)).Value() }), noKeyframes),
-		"KeyframeReached":        member.Limited(member.Inert, noKeyframes),
 	}, "Animation"), func(i *engine.Instance) *playhead { return &trackOf(i).playhead }).With(member.Modelled, "Stopped", "Ended")})
 }
 
@@ -58,6 +55,9 @@ const (
 type track struct {
 	playhead
 	animator             *engine.Instance
+	assetID              string
+	clip                 *Clip    // nil for an asset that the simulator does not have
+	listenedFor          []string // the members through which scripts listen for its events
 	weightFrom, weightTo float64
 	fadeStart, fadeEnd   engine.Ticks
 	fadeOut              *engine.Timer // nil unless it has stopped and not yet ended
@@ -73,10 +73,12 @@ func trackOf(i *engine.Instance) *track {
 	if t.owner == nil {
 		t.owner = i
 		t.animator = i
+		t.length = unknownLength
 		t.speed = 1
 		t.weightTo = 1
 		t.ended = func() { t.stop(defaultFade) }
 		t.looped = func() { i.Fire("DidLoop") }
+		t.reached = t.fireEvent
 	}
 	return t
 }
@@ -94,7 +96,10 @@ func loadAnimation(c engine.Call) any {
 	}
 	loaded := member.NewRecord(c.Self.Side(), "AnimationTrack", "Animation", animation)
 	loaded.SetName(animation.Name())
-	trackOf(loaded).animator = animator
+	t := trackOf(loaded)
+	t.animator = animator
+	t.assetID = engine.Get[string](animation, "AnimationId")
+	t.loadClip()
 
 	// Roblox lets go of tracks that scripts have dropped. Here the oldest idle one goes.
 	tracks := engine.StateOf[loadedTracks](animator)
@@ -103,6 +108,28 @@ func loadAnimation(c engine.Call) any {
 	}
 	*tracks = append(*tracks, loaded)
 	return loaded
+}
+
+// loadClip takes the asset's timing, unless the track is playing. A scenario may have given it since the track was made.
+func (t *track) loadClip() {
+	clip := findClip(t.owner.World(), t.assetID)
+	if clip == t.clip || t.playing {
+		return
+	}
+	t.clip = clip
+	t.length = clip.Length
+	t.events = clip.Events
+	if clip.Looped {
+		t.owner.Store("Looped", true)
+	}
+	if clip.priority.Name != "" {
+		t.owner.Store("Priority", clip.priority)
+	}
+}
+
+func trackLength(t *track) any {
+	t.loadClip()
+	return t.length
 }
 
 func playingTracks(c engine.Call) any {
@@ -118,9 +145,9 @@ func playingTracks(c engine.Call) any {
 }
 
 func trackByAnimationID(c engine.Call) any {
-	id := vm.String(c.Text(1))
+	id := assetKey(c.Text(1))
 	for _, each := range *engine.StateOf[loadedTracks](c.Self) {
-		if its, _ := engine.Get[*engine.Instance](each, "Animation").Read("AnimationId"); vm.RawEqual(its, id) {
+		if assetKey(trackOf(each).assetID) == id {
 			return each
 		}
 	}
@@ -159,11 +186,13 @@ func playTrack(c engine.Call) {
 		t.fadeOut = nil
 	}
 	t.change(func() {
-		t.playing, t.speed, t.position = true, speed, 0
-		if speed < 0 {
-			t.position = assetLength
-		}
+		t.playing = false
+		t.loadClip()
+		t.playing = true
+		t.speed = speed
+		t.place(t.progress(0))
 	})
+	t.noteMissingEvents()
 	if tracks := engine.StateOf[loadedTracks](t.animator); !slices.Contains(*tracks, c.Self) {
 		*tracks = append(*tracks, c.Self)
 	}

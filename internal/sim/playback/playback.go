@@ -7,8 +7,10 @@ import "github.com/rbxls/rbxls/internal/sim/engine"
 // Define adds this package's classes to a catalog.
 func Define(c *engine.Catalog) {
 	defineAnimation(c)
+	defineClips(c)
 	defineEffects(c)
 	defineGUITweens(c)
+	defineMarkers(c)
 	defineSound(c)
 	defineTweens(c)
 }

@@ -5,7 +5,10 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
+const maxVolume = 10
+
 func defineSound(c *engine.Catalog) {
+	c.Define("SoundGroup", engine.Model{Members: engine.Members{"Volume": member.Clamped("Volume", 0, maxVolume)}})
 	isPlaying := func(i *engine.Instance) bool { return i.Get("Playing") == true }
 	control := func(event string, run func(*sound)) engine.Behaviour {
 		return member.Action(func(c engine.Call) {
@@ -25,7 +28,7 @@ func defineSound(c *engine.Catalog) {
 		"IsPaused":         member.Computed(func(i *engine.Instance) any { return !isPlaying(i) }),
 		"IsLoaded":         member.Constant(true),
 		"Loaded":           member.Limited(member.Modelled, "sounds have loaded from the start"),
-		"TimeLength":       member.Limited(member.Constant(assetLength), assetLengthLimit),
+		"TimeLength":       member.Limited(member.Constant(unknownLength), "every sound lasts one second"),
 		"PlaybackLoudness": member.Limited(member.Constant(0), "nothing is heard"),
 		"TimePosition": {
 			Get: func(i *engine.Instance) any { return soundOf(i).now() },
@@ -36,6 +39,7 @@ func defineSound(c *engine.Catalog) {
 				i.Changed("TimePosition")
 			},
 		},
+		"Volume": member.Clamped("Volume", 0, maxVolume),
 		"PlaybackSpeed": {Set: func(i *engine.Instance, v any) {
 			s := soundOf(i)
 			s.change(func() { s.speed = max(float64(v.(float32)), 0) })
@@ -47,23 +51,20 @@ func defineSound(c *engine.Catalog) {
 type sound struct {
 	playhead
 	startPosition float64 // where Play starts
-	laps          int
 }
 
 func soundOf(i *engine.Instance) *sound {
 	s := engine.StateOf[sound](i)
 	if s.owner == nil {
 		s.owner = i
+		s.length = unknownLength
 		s.since = i.World().Now()
 		s.speed = float64(engine.Get[float32](i, "PlaybackSpeed"))
 		s.ended = func() {
 			s.rewind()
 			s.fireEvent("Ended")
 		}
-		s.looped = func() {
-			s.laps++
-			member.Emit(i, "DidLoop", i.Get("SoundId"), s.laps)
-		}
+		s.looped = func() { member.Emit(i, "DidLoop", i.Get("SoundId"), s.laps) }
 		s.change(func() { s.playing = i.Get("Playing") == true })
 	}
 	return s
@@ -72,7 +73,7 @@ func soundOf(i *engine.Instance) *sound {
 func (s *sound) fireEvent(event string) { member.Emit(s.owner, event, s.owner.Get("SoundId")) }
 
 func (s *sound) seek(position float64) {
-	s.change(func() { s.position = min(max(position, 0), assetLength) })
+	s.change(func() { s.place(position) })
 }
 
 func (s *sound) setPlaying(playing bool) {
@@ -83,14 +84,14 @@ func (s *sound) setPlaying(playing bool) {
 }
 
 func (s *sound) rewind() {
-	s.startPosition, s.laps = 0, 0
 	s.change(func() { s.playing, s.position = false, 0 })
+	s.startPosition, s.laps = 0, 0
 	s.setPlaying(false)
 }
 
 // setSoundPlaying is also called when a sound ends on the server, in the frame in which it ends here.
 func setSoundPlaying(i *engine.Instance, v any) {
-	if s := soundOf(i); v == false && s.playing && s.now() >= assetLength {
+	if s := soundOf(i); v == false && s.playing && s.now() >= s.length {
 		s.ended()
 	} else {
 		s.setPlaying(v == true)
