@@ -43,7 +43,7 @@ func TestConsole(t *testing.T) {
 		`game:GetService("ScriptContext").Error:Connect(function(m, s) print(s) end) local function f() error("x", 0) end f()`: "error: x\ntest, line 1 - function f\ntest, line 1\n",
 
 		// Nothing is made up.
-		`workspace:GetRealPhysicsFPS()`:                "error: test:1: Workspace.GetRealPhysicsFPS is not simulated. Supply it with a stub, or run this in Studio, with --on studio." + howToAllow("Workspace.GetRealPhysicsFPS"),
+		`workspace:JoinToOutsiders()`:                  "error: test:1: Workspace.JoinToOutsiders is not simulated. Supply it with a stub, or run this in Studio, with --on studio." + howToAllow("Workspace.JoinToOutsiders"),
 		`print(Instance.new("VideoFrame").TimeLength)`: "error: test:1: VideoFrame.TimeLength is not simulated. Run this in Studio, with --on studio." + howToAllow("VideoFrame.TimeLength"),
 		`require(12345)`:                               "error: test:1: require of an asset by its ID is not simulated. Run this in Studio, with --on studio." + howToAllow("require"),
 	} {
@@ -54,7 +54,7 @@ func TestConsole(t *testing.T) {
 }
 
 func TestUnsupportedIsRecordedWhenCaught(t *testing.T) {
-	w := play(t, engine.Options{}, engine.Server, `pcall(workspace.GetRealPhysicsFPS, workspace) pcall(function() return workspace.Nope end)`)
+	w := play(t, engine.Options{}, engine.Server, `pcall(workspace.JoinToOutsiders, workspace) pcall(function() return workspace.Nope end)`)
 	if uses := w.TakeUnsupported(); len(uses) != 1 || uses[0].Stack.String() != "test:1\n" || w.Console() != "" {
 		t.Errorf("recorded %v", uses)
 	}

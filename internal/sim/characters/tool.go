@@ -26,9 +26,12 @@ func defineTools(c *engine.Catalog) {
 	}
 	c.Define("Tool", engine.Model{
 		Members: engine.Members{
-			"Activate":   member.Action(func(c engine.Call) { useTool(c.Self, "Activated") }),
-			"Deactivate": member.Action(func(c engine.Call) { useTool(c.Self, "Deactivated") }),
-			"GripPos":    grip.Position(),
+			"Activate":    member.Action(func(c engine.Call) { useTool(c.Self, "Activated") }),
+			"Deactivate":  member.Action(func(c engine.Call) { useTool(c.Self, "Deactivated") }),
+			"GripPos":     grip.Position(),
+			"GripRight":   gripColumn(0),
+			"GripUp":      gripColumn(1),
+			"GripForward": gripColumn(2),
 		}.With(member.Modelled, "Equipped", "Unequipped", "Activated", "Deactivated"),
 		Stored: func(tool *engine.Instance, property string) {
 			if held := engine.FindState[toolState](tool); property == "Grip" && held != nil && held.weld != nil {
@@ -40,6 +43,30 @@ func defineTools(c *engine.Catalog) {
 		"EquipTool":    member.Action(func(c engine.Call) { humanoidOf(c.Self).equip(member.ClassArg(c, 1, "Tool")) }),
 		"UnequipTools": member.Action(func(c engine.Call) { humanoidOf(c.Self).unequipAllBut(nil) }),
 	}})
+}
+
+// gripColumn is one axis of a tool's Grip. Setting it turns the other two, to keep them square.
+func gripColumn(n int) engine.Behaviour {
+	return engine.Behaviour{
+		Get: func(i *engine.Instance) any { return engine.Get[value.CFrame](i, "Grip").Rotation.Column(n) },
+		Set: func(i *engine.Instance, v any) {
+			grip := engine.Get[value.CFrame](i, "Grip")
+			axis := v.(value.Vector3).Unit()
+			for _, other := range []int{(n + 1) % 3, (n + 2) % 3} {
+				// The other axis may lie along the new one, but both cannot.
+				if side := axis.Cross(grip.Rotation.Column(other)); side.Magnitude() > 1e-3 {
+					var columns [3]value.Vector3
+					columns[n] = axis
+					columns[other] = side.Unit().Cross(axis)
+					third := 3 - n - other
+					columns[third] = columns[(third+1)%3].Cross(columns[(third+2)%3])
+					grip.Rotation = value.MatrixFromColumns(columns[0], columns[1], columns[2])
+					i.Set("Grip", grip)
+					return
+				}
+			}
+		},
+	}
 }
 
 // toolState is the state of a Tool.

@@ -22,6 +22,9 @@ func Define(c *engine.Catalog) {
 	defineScripts(c)
 	defineQueries(c)
 	defineShutdown(c)
+	defineSky(c)
+	defineStats(c)
 	defineTestService(c)
+	defineTranslators(c)
 	defineValues(c)
 }

@@ -39,7 +39,7 @@ func (e *jsonEncoder) value(v vm.Value) {
 	case vm.KindTable:
 		e.table(v.AsTable())
 	case vm.KindBuffer:
-		e.World.Unsupported("A buffer in JSON")
+		e.buffer(v.AsBuffer().Bytes)
 	default:
 		e.text = append(e.text, "null"...)
 	}
@@ -144,7 +144,7 @@ func (d *jsonDecoder) read() vm.Value {
 			object.Set(d.value(), d.value())
 		}
 		d.next()
-		return object.Value()
+		return d.bufferOr(object)
 	}
 	return vm.Nil
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/layout"
 	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
@@ -11,10 +12,29 @@ var textClasses = []string{"TextLabel", "TextButton", "TextBox"}
 
 func defineGUI(c *engine.Catalog) {
 	c.DefineEach(textClasses, engine.Model{
-		Members: engine.Members{"Font": {Get: namedFont, Set: setNamedFont}, "FontFace": {Set: setFontFace}},
+		Members: engine.Members{"Font": {Get: namedFont, Set: setNamedFont}, "FontFace": {Set: setFontFace}, "TextScaled": {Set: setTextScaled}, "TextColor": member.BrickColorOf("TextColor3")},
 		Derived: []string{"Font"},
 	})
+	c.Define("GuiObject", engine.Model{Members: engine.Members{
+		"BackgroundColor": member.BrickColorOf("BackgroundColor3"),
+		"BorderColor":     member.BrickColorOf("BorderColor3"),
+		"Transparency":    {Get: func(i *engine.Instance) any { return i.Get("BackgroundTransparency") }, Set: setTransparency},
+	}})
 	c.DefineEach([]string{"TextLabel", "TextButton"}, engine.Model{Members: engine.Members{"LocalizedText": member.Computed(func(i *engine.Instance) any { return i.Get("Text") })}})
+}
+
+func setTextScaled(i *engine.Instance, v any) {
+	i.Set("TextScaled", v)
+	if v == true {
+		i.Set("TextWrapped", true)
+	}
+}
+
+func setTransparency(i *engine.Instance, v any) {
+	i.Set("BackgroundTransparency", v)
+	if layout.IsText(i) {
+		i.Set("TextTransparency", v)
+	}
 }
 
 // namedFont returns the item of Enum.Font that matches FontFace.

@@ -95,11 +95,14 @@ func MeasureText(content string, size, width float64) value.Vector2 {
 	return text{content, size, 1, true}.measure(vec{width, 0}).vector2()
 }
 
-// TextBounds estimates the size of an object's text on the screen, and whether it fits.
+// TextBounds estimates the size of an object's text on the screen, and whether it fits. Text with no parent takes no space.
 func TextBounds(i *engine.Instance) (bounds value.Vector2, fits bool) {
 	n := sizesOf(i).boxes[i]
 	t, room := n.fittedText()
-	return t.measure(room).times(float64(n.Scale)).vector2(), !t.overflows(room)
+	if i.Parent() != nil {
+		bounds = t.measure(room).times(float64(n.Scale)).vector2()
+	}
+	return bounds, !t.overflows(room)
 }
 
 func (t text) overflows(room vec) bool {

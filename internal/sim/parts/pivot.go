@@ -27,9 +27,14 @@ func definePivots(c *engine.Catalog) {
 		return size
 	})
 	c.Define("Model", engine.Model{Members: engine.Members{
+		"PrimaryPart":    {Get: getPrimaryPart, Set: setPrimaryPart},
 		"WorldPivot":     member.Computed(func(i *engine.Instance) any { return worldPivot(i) }),
 		"GetExtentsSize": extentsSize,
-		"GetModelSize":   extentsSize,
+		"GetModelCFrame": member.Query(func(c engine.Call) any {
+			centre, _ := boundingBox(c.Self, PivotOf(c.Self))
+			return centre
+		}),
+		"GetModelSize": extentsSize,
 		"GetBoundingBox": member.Method(func(c engine.Call) vm.Result {
 			centre, size := boundingBox(c.Self, PivotOf(c.Self))
 			return c.Return(member.LuauValues(c.World, centre, size)...)

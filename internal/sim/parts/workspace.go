@@ -10,7 +10,13 @@ func defineWorkspace(c *engine.Catalog) {
 		"Terrain":             member.Computed(func(i *engine.Instance) any { return i.Find(false, member.OfClass("Terrain")) }),
 		"DistributedGameTime": member.Computed(func(i *engine.Instance) any { return i.Side().GameTime() }),
 		"GetServerTimeNow":    member.Query(func(c engine.Call) any { return c.World.ReadUnix() }),
+
+		"GetRealPhysicsFPS":        member.Answer(60),
+		"GetPhysicsThrottling":     member.Answer(100),
+		"PGSIsEnabled":             member.Answer(true),
+		"FallenPartsDestroyHeight": member.Clamped("FallenPartsDestroyHeight", -50_000, 50_000),
 	}})
+	defineMeshes(c)
 }
 
 // SetUpWorkspace gives the Workspace its camera and its terrain.

@@ -13,4 +13,5 @@ func Define(c *engine.Catalog) {
 	defineRemoteFunction(c)
 	defineStudioTestService(c)
 	defineTeams(c)
+	defineZoomLimits(c)
 }

@@ -11,7 +11,7 @@ import (
 
 func defineHTTPService(c *engine.Catalog) {
 	c.Define("HttpService", engine.Model{Members: engine.Members{
-		"JSONEncode":   member.Limited(member.Query(func(c engine.Call) any { return core.EncodeJSON(c.World, c.Arg(1)) }), "buffers are unsupported"),
+		"JSONEncode":   member.Limited(member.Query(func(c engine.Call) any { return core.EncodeJSON(c.World, c.Arg(1)) }), "a compressed buffer's text differs from Roblox's"),
 		"JSONDecode":   member.Query(func(c engine.Call) any { return core.DecodeJSON(c.World, c.Text(1)) }),
 		"GenerateGUID": member.Query(generateGUID),
 		"UrlEncode":    member.Query(urlEncode),

@@ -4,20 +4,14 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
-	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
 // definePlatform answers as Roblox does for an adult in the United States, who came straight to this place on a desktop.
 func definePlatform(c *engine.Catalog) {
+	defineConfigs(c)
 	c.Define("PolicyService", engine.Model{Members: engine.Members{"GetPolicyInfoForPlayerAsync": member.Limited(member.AsyncQuery(policyInfo), "nothing is restricted")}})
 	c.Define("LocalizationService", engine.Model{Members: engine.Members{
 		"GetCountryRegionForPlayerAsync": member.Limited(member.AsyncAnswer("US"), madeUp),
-		"GetTranslatorForPlayer":         member.Query(newTranslator),
-	}.With(member.Constant(players.LocaleID), "RobloxLocaleId", "SystemLocaleId").
-		With(member.AsyncQuery(newTranslator), "GetTranslatorForPlayerAsync", "GetTranslatorForLocaleAsync")})
-	c.Define("Translator", engine.Model{Members: engine.Members{
-		"LocaleId":  member.StoredOr("LocaleId", players.LocaleID),
-		"Translate": member.AsInert(member.Query(func(c engine.Call) any { return c.Text(2) }), "gives the source text"),
 	}})
 	c.Define("Player", engine.Model{Members: engine.Members{
 		"GameplayPaused":           member.Constant(false),
@@ -70,11 +64,4 @@ func policyInfo(c engine.Call) any {
 		"IsEligibleToPurchaseCommerceProduct", true, "IsEligibleToPurchaseSubscription", true, "IsPaidItemTradingAllowed", true,
 		"IsPhotoToAvatarAllowed", true, "IsSubjectToChinaPolicies", false, "AllowedExternalLinkReferences", member.Dictionary(c.World),
 		"IsEndlessContentLoadAllowed", true, "IsEndlessContentAutoplayAllowed", true)
-}
-
-func newTranslator(c engine.Call) any {
-	if locale, named := c.Required(1).AsString(); named {
-		return member.NewRecord(c.Self.Side(), "Translator", "LocaleId", locale)
-	}
-	return member.NewRecord(c.Self.Side(), "Translator")
 }
