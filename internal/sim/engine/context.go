@@ -11,7 +11,7 @@ type Context struct {
 	// Script is nil for code that the host runs.
 	Script   *Instance
 	Security api.Security
-	// Roams makes the functions of another side's scripts run on that side when this context calls them.
+	// Roams makes the functions of a module run as that module, on its side, when this context calls them.
 	Roams bool
 
 	globals *vm.Table

@@ -214,11 +214,11 @@ func innermostGlobals(t *vm.Thread) *vm.Table {
 	}
 }
 
-// visiting returns the context of the module whose code a scenario's thread is in,
-// if that is on another side or its side has crashed, and otherwise c.
+// visiting returns the context of the module whose code a scenario's thread is in, and otherwise c.
+// The scenario may still use the modules of its own side after an orderly shutdown.
 func (c *Context) visiting(t *vm.Thread) *Context {
 	if globals := innermostGlobals(t); globals != nil && globals != c.globals {
-		if script := InstanceOf(globals.GetField("script")); script != nil && (script.side != c.Side || c.Side.crashed) {
+		if script := InstanceOf(globals.GetField("script")); script != nil && (script.side != c.Side || !c.Side.Stopped() || c.Side.crashed) {
 			if m := FindState[module](script); m != nil && m.job != nil {
 				return m.job.context
 			}
