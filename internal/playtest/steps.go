@@ -40,6 +40,7 @@ func (m *Manager) step(ctx context.Context, id string, eval Eval, record func(Re
 		defer test.draftLock.Unlock()
 		record(result, &test.draft, scenario.Step{
 			Players: before.Players, Player: eval.Player, OnClient: eval.Side == event.Client,
+			Server: result.Server, Servers: before.Servers,
 			Began: before.Seconds, Ended: before.Seconds + result.Elapsed.Seconds(),
 		})
 	}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rbxls/rbxls/internal/target"
 )
 
 // MaxSteps is the most that a Draft holds.
@@ -22,6 +24,7 @@ type Draft struct {
 
 	body    strings.Builder
 	numbers map[string]int // of the players who have joined, which name their variables
+	servers map[string]int // the number of the server that each is on
 	present []string
 	clock   float64
 }
@@ -31,6 +34,9 @@ type Step struct {
 	Players  []string // all that were in the game
 	Player   string   // empty for the first
 	OnClient bool
+	// Server is the number of the one that it was done on, among Servers. Both are empty while the game has had only one.
+	Server  int
+	Servers []target.ServerState
 	// Began and Ended are in seconds of the game's time.
 	Began, Ended float64
 }
@@ -63,6 +69,7 @@ func (d *Draft) begin(step Step) (player, client string, ok bool) {
 		d.linef("world:Step(%s)", literal(math.Round(pause*10)/10))
 	}
 	d.clock = max(d.clock, step.Ended)
+	d.follow(step)
 
 	if len(step.Players) == 0 {
 		return "nil", "nil", true
@@ -142,6 +149,7 @@ func (d *Draft) Wait(step Step, body string, timeout float64) {
 		return
 	}
 	d.Checks++
+	body = onItsServer(step, body)
 	d.linef("world:Eventually(function()")
 	if step.OnClient {
 		d.linef("\treturn %s.Eval(%s)", client, longString(body))
@@ -154,6 +162,7 @@ func (d *Draft) Wait(step Step, body string, timeout float64) {
 // Code adds code that ran to its end. What it returns is logged.
 func (d *Draft) Code(step Step, body string) {
 	player, client, ok := d.begin(step)
+	body = onItsServer(step, body)
 	switch {
 	case !ok:
 	case step.OnClient && returns.MatchString(body):
