@@ -58,7 +58,7 @@ func (h *host) Trace(m *vm.Marker) {
 
 func (h *host) noteAbort(failure *vm.Failure) {
 	if h.aborted == nil {
-		h.aborted = &abort{failure.Abort, failure.Error(), engine.Frames(failure.Stack)}
+		h.aborted = &abort{failure.Abort, failure.Error(), h.world.FramesWithLocals(failure.Stack)}
 	}
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
@@ -16,18 +17,26 @@ import (
 // frameList returns frames as plain tables. The job sends them on as JSON, which callstack reads.
 func (h *host) frameList(frames []callstack.Frame) vm.Value {
 	return member.ArrayOf(h.world, frames, func(f callstack.Frame) any {
-		return member.Dictionary(h.world, "chunk", f.Chunk, "line", f.Line, "function", f.Function, "file", f.File, "name", f.Name)
+		frame := member.Dictionary(h.world, "chunk", f.Chunk, "line", f.Line, "function", f.Function, "file", f.File, "name", f.Name)
+		if len(f.Locals) > 0 {
+			locals := h.world.VM.NewTable(0, len(f.Locals))
+			for _, name := range slices.Sorted(maps.Keys(f.Locals)) {
+				locals.SetField(name, h.world.VM.NewString(f.Locals[name]))
+			}
+			frame.AsTable().SetField("locals", locals.Value())
+		}
+		return frame
 	})
 }
 
 // stack takes a thread, or a level of the running one.
 func (h *host) stack(t *vm.Thread) vm.Result {
 	if thread := t.Arg(1).AsThread(); thread != nil {
-		return t.Return(h.frameList(engine.Frames(thread.Stack())))
+		return t.Return(h.frameList(h.world.FramesWithLocals(thread.Stack())))
 	}
 	stack := t.Stack()
 	level := min(max(int(t.CheckNumber(1)), 0), len(stack))
-	return t.Return(h.frameList(engine.Frames(stack[level:])))
+	return t.Return(h.frameList(h.world.FramesWithLocals(stack[level:])))
 }
 
 // stackFunction is the host's stack alone, for code that runs in a live game and has no host.
@@ -44,7 +53,7 @@ func (h *host) errorSignal(t *vm.Thread) vm.Result {
 		fireScriptContext(message, stack, script)
 		frames := vm.String("")
 		if !engine.IsBareError(stack) {
-			frames = h.frameList(engine.Frames(stack))
+			frames = h.frameList(h.world.FramesWithLocals(stack))
 		}
 		h.errors.Fire(vm.String(message), frames, script.Value())
 	}

@@ -26,11 +26,13 @@ func (t *Thread) CodeAt(depth int) *bytecode.Function {
 // Resumer returns the thread that resumed this one and waits for it, or nil.
 func (t *Thread) Resumer() *Thread { return t.resumer }
 
-// WillCatch reports whether pcall, xpcall or coroutine.resume would get an error raised now. Guard does not count.
+// WillCatch reports whether pcall, xpcall or coroutine.resume would get an error raised now.
+// An xpcall or a Guard in code with no file does not count: that is how a test runner gets a failure.
 func (t *Thread) WillCatch() bool {
-	for _, f := range slices.Backward(t.frames[:t.depth+1]) {
+	for depth, f := range slices.Backward(t.frames[:t.depth+1]) {
 		if f.catchMode != catchNothing {
-			return f.catchMode != catchAborts
+			caller, _ := t.Frame(t.depth - depth + 1)
+			return f.catchMode == catchErrors || caller.Script != nil && caller.Script.File != ""
 		}
 	}
 	if t.resumer == nil {

@@ -20,7 +20,7 @@ import (
 const MaxFrames = 64
 
 // FrameSize is about how many bytes a Frame takes. It shares its strings with the scripts.
-const FrameSize = 72
+const FrameSize = 80
 
 // Frame is one call in Luau code.
 type Frame struct {
@@ -28,6 +28,8 @@ type Frame struct {
 	Line     int
 	Function string // empty when anonymous
 	Script
+	// Locals has a short text for each variable, in a frame of an error in the simulator.
+	Locals map[string]string
 }
 
 // Script identifies a script of the project, wherever the game has moved or copied it.

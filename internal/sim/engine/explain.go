@@ -67,5 +67,5 @@ func (w *World) Explain(text string) string {
 
 // errorAt returns an error as a report should have it.
 func (w *World) errorAt(message string, stack []vm.Frame) callstack.Error {
-	return callstack.Error{Message: w.Explain(message), Stack: Frames(stack), Scripts: w.ScriptsIn(message)}
+	return callstack.Error{Message: w.Explain(message), Stack: w.FramesWithLocals(stack), Scripts: w.ScriptsIn(message)}
 }
