@@ -75,6 +75,7 @@ type Query struct {
 	Cursor  int64
 	Levels  []event.Level  // nil for all
 	Pattern *regexp.Regexp // that the message must match, or nil
+	Server  int            // that of the line or of its client, or zero for all
 	Limit   int            // zero for all that are kept
 	// Instant reads what has come so far, so that no time passes in the simulator.
 	Instant bool

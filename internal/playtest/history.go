@@ -100,6 +100,7 @@ func (c *console) page(source target.Source, query Query, start *Playtest, belon
 		inLog := e.StudioID == source.ID && belongs(e)
 		wanted := e.Kind == Printed && inLog &&
 			(query.Levels == nil || slices.Contains(query.Levels, e.Line.Level)) &&
+			(query.Server == 0 || query.Server == max(e.Line.Server, 1)) &&
 			(query.Pattern == nil || query.Pattern.MatchString(e.Line.Message))
 		page.More = wanted && query.Limit > 0 && len(page.Lines) == query.Limit
 		if page.More {
