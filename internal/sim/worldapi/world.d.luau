@@ -100,6 +100,13 @@ export type ScenarioMap = {
 	Paths: boolean?,
 	Tolerance: number?,
 }
+export type ScenarioAnimationEvents = { [string]: number | { number } } | { { Name: string, Time: number, Value: string? } }
+export type ScenarioAnimation = {
+	Length: number,
+	Markers: ScenarioAnimationEvents?,
+	Keyframes: ScenarioAnimationEvents?,
+	Looped: boolean?,
+}
 export type ScenarioItemKind = "GamePass" | "Product" | "Asset" | "Bundle"
 export type ScenarioRequest = { Url: string, Method: string, Headers: { [string]: string }, Body: string? }
 export type ScenarioResponse = { StatusCode: number?, Headers: { [string]: string }?, Body: string? }
@@ -169,6 +176,8 @@ export type World = {
 	AnswerPurchasePrompt: (self: World, who: ScenarioWho, buy: boolean) -> (Enum.ProductPurchaseDecision?, string?),
 	Grant: (self: World, who: ScenarioWho, kind: ScenarioItemKind, id: number) -> (),
 	SetListing: (self: World, kind: ScenarioItemKind, id: number, listing: { Name: string, Price: number }) -> (),
+
+	SetAnimation: (self: World, id: string | number, animation: ScenarioAnimation) -> (),
 
 	Befriend: (self: World, who: ScenarioWho, whom: ScenarioWho) -> (),
 	SetGroupRank: (self: World, who: ScenarioWho, groupId: number, rank: number, role: string?) -> (),
