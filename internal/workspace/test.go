@@ -68,35 +68,39 @@ func OutlineOf(file, source string) *run.Outline {
 // Failed tests are no error. The error is a *diag.Diagnostic for wrong usage, a
 // broken project or no tests found. Any other means that the run did not finish.
 func (w *Workspace) Test(ctx context.Context, request TestRequest, sink event.Sink) (event.SuiteEnd, error) {
-	return w.report(ctx, w.testCommand(request), request.Settings, sink, func(s *snapshot, stream *run.Stream) (err error) {
-		options := run.TestOptions{
-			Options: s.options, List: request.List, Shard: request.Shard, Rerun: request.Rerun,
-			Selection: run.Selection{IDs: request.IDs, Name: request.Name}, FailOnFocus: *cmp.Or(request.InCI, new(inCI())),
-		}
-		for _, argument := range request.Paths {
-			path, err := w.selectionPath(argument, s.overlays)
-			if err != nil {
-				return err
-			}
-			options.Selection.Paths = append(options.Selection.Paths, path)
-		}
-		if request.Rerun == nil {
-			options.FilesOnDisk = w.findTestFiles(options.Selection, options.Dependencies)
-		}
-		if request.Runner != "" {
-			options.Runner, err = w.script(w.absolute(request.Runner), s.overlays, "--runner")
-		} else if s.config.Runner != "" {
-			options.Runner, err = w.script(w.Abs(s.config.Runner), s.overlays, "`runner` in rbxls.toml")
-		}
-		if err != nil {
-			return err
-		}
-		options.Scenarios, err = w.readScenarios(s.overlays)
-		if err != nil {
-			return err
-		}
-		return run.Tests(ctx, options, stream)
+	return w.report(ctx, w.testCommand(request), request.Settings, sink, func(s *snapshot, stream *run.Stream) error {
+		return w.runTests(ctx, request, s, stream)
 	})
+}
+
+func (w *Workspace) runTests(ctx context.Context, request TestRequest, s *snapshot, stream *run.Stream) (err error) {
+	options := run.TestOptions{
+		Options: s.options, List: request.List, Shard: request.Shard, Rerun: request.Rerun,
+		Selection: run.Selection{IDs: request.IDs, Name: request.Name}, FailOnFocus: *cmp.Or(request.InCI, new(inCI())),
+	}
+	for _, argument := range request.Paths {
+		path, err := w.selectionPath(argument, s.overlays)
+		if err != nil {
+			return err
+		}
+		options.Selection.Paths = append(options.Selection.Paths, path)
+	}
+	if request.Rerun == nil {
+		options.FilesOnDisk = w.findTestFiles(options.Selection, options.Dependencies)
+	}
+	if request.Runner != "" {
+		options.Runner, err = w.script(w.absolute(request.Runner), s.overlays, "--runner")
+	} else if s.config.Runner != "" {
+		options.Runner, err = w.script(w.Abs(s.config.Runner), s.overlays, "`runner` in rbxls.toml")
+	}
+	if err != nil {
+		return err
+	}
+	options.Scenarios, err = w.readScenarios(s.overlays)
+	if err != nil {
+		return err
+	}
+	return run.Tests(ctx, options, stream)
 }
 
 // inCI reads the variable that every CI service sets.
