@@ -124,6 +124,7 @@ func (s *Side) Line(level Level, message string, stack []vm.Frame) Log {
 		line.Server = s.ServerNumber
 		line.Place = s.Place.Name
 	}
+	s.World.addLocals(&line, stack)
 	if level == LevelError || level == LevelWarn {
 		line.Message = s.World.Explain(message)
 		line.Scripts = s.scriptsIn(message, stack)
