@@ -62,19 +62,30 @@ func (s *Server) newMessage(run func(*Client), holds []vm.Value) *message {
 	return &message{frame: w.Frames(), cause: w.Cause(), run: run, holds: slices.Clone(holds), bytes: messageSize}
 }
 
-func (s *Server) sendTo(c *Client, m *message) {
-	w := s.Side.World
-	w.VM.Charge(m.bytes)
-	c.inbox = append(c.inbox, delivery{m, c, w.Now() + w.Decider.MessageDelay(s.Side, c.Side)})
+// add keeps the queue sorted by time, so that a slow message holds up only those that must follow it.
+func (q *queue) add(d delivery) {
+	d.client.Side.World.VM.Charge(d.bytes)
+	at := len(*q)
+	if at > 0 && (*q)[at-1].due > d.due {
+		at = sort.Search(at, func(n int) bool { return (*q)[n].due > d.due })
+	}
+	*q = slices.Insert(*q, at, d)
 }
 
-// send keeps the server's inbox sorted by time, so that a slow client holds up no other.
-func (c *Client) send(m *message) {
-	w, s := c.Side.World, c.Server
-	w.VM.Charge(m.bytes)
-	c.lastDue = max(c.lastDue, w.Now()+w.Decider.MessageDelay(c.Side, s.Side))
-	at := sort.Search(len(s.inbox), func(n int) bool { return s.inbox[n].due > c.lastDue })
-	s.inbox = slices.Insert(s.inbox, at, delivery{m, c, c.lastDue})
+// arrivalTime is when a message that is sent now would arrive, if nothing were ahead of it.
+func arrivalTime(from, to *engine.Side) engine.Ticks {
+	return from.World.Now() + from.World.Decider.MessageDelay(from, to)
+}
+
+func (s *Server) sendTo(c *Client, m *message) {
+	c.lastToClient = max(c.lastToClient, arrivalTime(s.Side, c.Side))
+	c.inbox.add(delivery{m, c, c.lastToClient})
+}
+
+// nextToServer returns when the client's next reliable message arrives.
+func (c *Client) nextToServer() engine.Ticks {
+	c.lastToServer = max(c.lastToServer, arrivalTime(c.Side, c.Server.Side))
+	return c.lastToServer
 }
 
 func (s *Server) busy() bool {
@@ -127,7 +138,8 @@ func ToServer(from *engine.Side, run func(player *engine.Instance), holds ...vm.
 	if c == nil || !c.Connected() {
 		return false
 	}
-	c.send(c.Server.newMessage(func(c *Client) { run(c.Player) }, holds))
+	m := c.Server.newMessage(func(c *Client) { run(c.Player) }, holds)
+	c.Server.inbox.add(delivery{m, c, c.nextToServer()})
 	return true
 }
 

@@ -1,6 +1,7 @@
 // Package network joins a server to its clients. It carries the server's changes,
 // and whatever else is sent, in one order: each arrives in the first frame after
 // the one it was sent in at which the delay that the world's Decider gave it has passed.
+// Only unreliable and throttled remotes leave that order: see remote.go.
 //
 // The server queues each write, as it is made, for the clients that
 // see the instance, so a frame costs what changed in it, times those clients.
@@ -21,14 +22,15 @@ type Server struct {
 	Side *engine.Side
 	// OnNote is called with what a remote lost. Without it, that is a warning.
 	OnNote func(engine.Log)
-	// Withholds, if set, picks instances that stay out of a client's tree until Release.
-	Withholds func(c *Client, original *engine.Instance) bool
 
-	setTag  TagSetter
-	clients []*Client
-	inbox   queue
+	endpoint *endpoint
+	setTag   TagSetter
+	clients  []*Client
+	inbox    queue
 	// awaitingImages holds the instances that came into view in this frame.
 	awaitingImages []*node
+	// arrivals holds those that are still to be filled.
+	arrivals []*arrival
 	// clientMove is the move that the server is making for a client, which has made it already.
 	clientMove clientMove
 }
@@ -49,14 +51,18 @@ type Client struct {
 	loaded    bool
 	receiving bool
 	moving    *engine.Instance // the replica that the server is giving a new parent
-	// lastDue is when the client's latest message reaches the server.
-	lastDue engine.Ticks
+	// When the latest reliable message in each direction arrives.
+	lastToServer, lastToClient engine.Ticks
+	// streamed is the parts and models in Workspace that a server with a Streamer has sent.
+	streamed map[*engine.Instance]bool
+	remotes  remoteLimits
 }
 
 // endpoint is the state of a side that is on a network.
 type endpoint struct {
-	server *Server
-	client *Client // nil on the server
+	server   *Server
+	client   *Client  // nil on the server
+	streamer Streamer // nil unless the side is a server that streams
 }
 
 // connection is the state of a server's Player. Its client is nil once the player has left.
@@ -64,8 +70,8 @@ type connection struct{ client *Client }
 
 // Open makes a side a server that clients can connect to.
 func Open(side *engine.Side, setTag TagSetter) *Server {
-	s := &Server{Side: side, setTag: setTag}
-	engine.SideState[endpoint](side).server = s
+	s := &Server{Side: side, setTag: setTag, endpoint: engine.SideState[endpoint](side)}
+	s.endpoint.server = s
 	side.AfterChange = s.replicate
 	side.EachFrame(engine.Receive, engine.FrameTask{Busy: s.busy, Run: s.deliver})
 	return s
@@ -92,7 +98,7 @@ func (s *Server) Connect(side *engine.Side, player *engine.Instance) *Client {
 		c.slot++
 	}
 	s.clients = append(slices.Clip(s.clients), c)
-	*engine.SideState[endpoint](side) = endpoint{s, c}
+	*engine.SideState[endpoint](side) = endpoint{server: s, client: c}
 	engine.StateOf[connection](player).client = c
 	return c
 }
@@ -101,6 +107,7 @@ func (s *Server) Connect(side *engine.Side, player *engine.Instance) *Client {
 func (c *Client) Disconnect() {
 	c.Side.Close()
 	c.inbox = nil
+	c.streamed = nil
 	engine.StateOf[connection](c.Player).client = nil // a game may keep the Player for ever
 	c.Server.clients = slices.DeleteFunc(slices.Clone(c.Server.clients), func(other *Client) bool { return other == c })
 }

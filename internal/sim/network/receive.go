@@ -18,7 +18,11 @@ func (c *Client) Load(first []string, between func()) {
 
 	var early, late [][]*node
 	for _, child := range server.Game.Children() {
-		nodes := appendSubtree(nil, child, visibilityOf(child))
+		var filter func(*engine.Instance) bool
+		if streamer := c.Server.streamer(); streamer != nil && child.IsA("Workspace") {
+			filter = c.markWanted(streamer.Wanted(c))
+		}
+		nodes := appendSubtree(nil, child, visibilityOf(child), filter)
 		for _, each := range nodes {
 			each.image = each.original.Image()
 			c.pairIfBuiltIn(each)
@@ -67,8 +71,12 @@ func (c *Client) admit(nodes []*node) {
 	}
 	var returning []*node
 	for _, each := range nodes {
-		if c.replicaOf(each.original) != nil {
+		if replica := c.replicaOf(each.original); replica != nil {
 			returning = append(returning, each)
+			// Its old parent may by now be its child.
+			if !engine.StateOf[origin](replica).present && replica.Parent() != c.replicaOf(each.parent) && !replica.Locked() {
+				replica.SetParent(nil)
+			}
 		} else {
 			c.pair(each.original, c.Side.NewFrom(each.image))
 		}
@@ -136,18 +144,8 @@ func (c *Client) withdraw(nodes []*node, destroyed bool) {
 	}
 }
 
-// Release puts in the client's tree an instance that was withheld.
-func (c *Client) Release(original *engine.Instance) {
-	if parent := original.Parent(); parent != nil {
-		c.move(original, parent)
-	}
-}
-
 // move does nothing where the client's own changes have made the move impossible.
 func (c *Client) move(original, originalParent *engine.Instance) {
-	if c.Server.Withholds != nil && c.Server.Withholds(c, original) {
-		return
-	}
 	replica, parent := c.presentReplica(original), c.presentReplica(originalParent)
 	if replica != nil && parent != nil && !replica.Locked() && !parent.IsDescendantOf(replica) {
 		c.moving = replica

@@ -19,13 +19,14 @@ type node struct {
 const nodeSize = int(unsafe.Sizeof(node{}) + unsafe.Sizeof(engine.Image{}))
 
 // appendSubtree lists what some clients see of an instance and its descendants, parents first.
-func appendSubtree(nodes []*node, i *engine.Instance, viewers visibility) []*node {
-	if viewers == (visibility{}) {
+// A filter, unless nil, leaves out an instance with all that is in it.
+func appendSubtree(nodes []*node, i *engine.Instance, viewers visibility, filter func(*engine.Instance) bool) []*node {
+	if viewers == (visibility{}) || filter != nil && !filter(i) {
 		return nodes
 	}
 	nodes = append(nodes, &node{original: i, parent: i.Parent(), visibility: viewers})
 	for _, child := range i.Children() {
-		nodes = appendSubtree(nodes, child, viewers.narrow(i, child))
+		nodes = appendSubtree(nodes, child, viewers.narrow(i, child), filter)
 	}
 	return nodes
 }
@@ -37,6 +38,7 @@ func (s *Server) takeImages() {
 		engine.StateOf[replication](each.original).awaitsImage = false
 	}
 	s.awaitingImages = nil
+	s.fillArrivals()
 }
 
 // broadcast queues one of the server's changes. A client that has yet to load will find it made.
@@ -57,6 +59,9 @@ func (s *Server) broadcast(changed *engine.Instance, arriving []*node, to func(*
 
 func (s *Server) replicate(change engine.Change) {
 	i := change.Instance
+	if s.streamer() != nil {
+		s.streamer().Changed(change)
+	}
 	if len(s.clients) == 0 {
 		return
 	}
@@ -69,7 +74,9 @@ func (s *Server) replicate(change engine.Change) {
 		return
 	}
 	kind, name, v := change.Kind, change.Name, change.New
-	s.broadcast(i, nil, visibilityOf(i).includes, func(c *Client) {
+	viewers, streamsWith := visibilityOf(i), s.streamsWith(i)
+	hasIt := func(c *Client) bool { return viewers.includes(c) && c.Has(streamsWith) }
+	s.broadcast(i, nil, hasIt, func(c *Client) {
 		switch replica := c.presentReplica(i); {
 		case replica == nil:
 		case kind == engine.AttributeChange:
@@ -83,6 +90,10 @@ func (s *Server) replicate(change engine.Change) {
 }
 
 func (s *Server) replicateMove(i, oldParent *engine.Instance) {
+	if s.streamer() != nil && (s.inWorkspace(oldParent) || s.inWorkspace(i)) {
+		s.replicateStreamedMove(i, oldParent)
+		return
+	}
 	before, after, parent := visibilityUnder(oldParent, i), visibilityOf(i), i.Parent()
 	if before == after {
 		made := s.clientMove
@@ -91,11 +102,11 @@ func (s *Server) replicateMove(i, oldParent *engine.Instance) {
 		s.broadcast(i, nil, needsIt, func(c *Client) { c.move(i, parent) })
 		return
 	}
-	if leaving, destroyed := appendSubtree(nil, i, before), i.Destroyed(); len(leaving) > 0 {
+	if leaving, destroyed := appendSubtree(nil, i, before, nil), i.Destroyed(); len(leaving) > 0 {
 		loses := func(c *Client) bool { return before.includes(c) && !after.includes(c) }
 		s.broadcast(i, nil, loses, func(c *Client) { c.withdraw(leaving, destroyed) })
 	}
-	if arriving := appendSubtree(nil, i, after); len(arriving) > 0 {
+	if arriving := appendSubtree(nil, i, after, nil); len(arriving) > 0 {
 		for _, each := range arriving {
 			engine.StateOf[replication](each.original).awaitsImage = true
 		}

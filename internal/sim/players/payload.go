@@ -98,6 +98,9 @@ func (p *packer) put(into *vm.Table, key, v vm.Value) {
 		v = p.copyTable(v.AsTable()).Value()
 	case v.Kind() == vm.KindBuffer:
 		v = p.World.VM.NewBufferOf(v.AsBuffer().Bytes)
+	case i != nil && p.to != nil && p.to.Lacks(i):
+		p.note("not streamed in: %s has not reached the client, so %s arrives as nil", i.FullName(), p.where(into, key))
+		return
 	case i != nil && p.receiverSees(i):
 		p.payload.slots = append(p.payload.slots, slot{into, key})
 	case i != nil:

@@ -17,7 +17,7 @@ const (
 
 func defineRemoteEvents(c *engine.Catalog) {
 	c.DefineEach([]string{"RemoteEvent", "UnreliableRemoteEvent"}, engine.Model{Members: engine.Members{
-		"FireServer":     member.Limited(member.Action(fireServer), "never throttled; inert in edit mode"),
+		"FireServer":     member.Limited(member.Action(fireServer), "inert in edit mode"),
 		"FireClient":     member.Action(fireClient),
 		"FireAllClients": member.Action(fireAllClients),
 		"OnServerEvent":  remoteSignal("OnServerEvent", engine.Server),
@@ -71,7 +71,7 @@ func fireServer(c engine.Call) {
 	requireRole(side, engine.Client, "FireServer can only be called from the %s")
 	p := beginSending(c)
 	sent, original := p.pack(c.Args(), nil), network.Counterpart(c.Self, network.ServerSide(side))
-	if p.fits(c.Self, sent) && original != nil {
+	if p.fits(c.Self, sent) && original != nil && network.ClientAt(side) != nil {
 		p.sendToServer(original, sent, receiveEvent)
 	}
 	p.report(c.Thread.Stack)
@@ -122,16 +122,27 @@ func (receive receiver) recordAndCall(remote *engine.Instance, args []vm.Value) 
 // sendToServer calls receive with the server's remote, and with the player before the arguments.
 func (p *packer) sendToServer(remote *engine.Instance, sent *payload, receive receiver, holds ...vm.Value) {
 	p.from.World.CausedBy(p.cause, func() {
-		network.ToServer(p.from, func(player *engine.Instance) {
+		throttleBegan := network.ClientAt(p.from).RemoteToServer(remote, func(player *engine.Instance) {
 			receive.recordAndCall(remote, append([]vm.Value{player.Value()}, sent.open(remote.Side())...))
 		}, append(holds, remote.Value(), sent.values.Value())...)
+		if throttleBegan {
+			p.noteThrottle(remote)
+		}
 	})
+}
+
+func (p *packer) noteThrottle(remote *engine.Instance) {
+	outcome := "arrives late"
+	if remote.IsA("UnreliableRemoteEvent") {
+		outcome = "is dropped"
+	}
+	p.note("throttled: a client may fire about %d %ss a second, so %s %s", network.EventsPerSecond, remote.ClassName(), remote.FullName(), outcome)
 }
 
 // sendToClient calls receive with the client's replica of a remote, if it has one by then.
 func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *payload, receive receiver) {
 	p.from.World.CausedBy(p.cause, func() {
-		network.ToClient(client.Player, func(side *engine.Side) {
+		client.RemoteToClient(remote, func(side *engine.Side) {
 			if replica := network.Counterpart(remote, side); replica != nil {
 				receive.recordAndCall(replica, sent.open(side))
 			}

@@ -9,10 +9,13 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/players"
+	"github.com/rbxls/rbxls/internal/sim/streaming"
 )
 
 const (
 	maxTestPlayers = 8
+	// characterDelay is how long after its model a character's parts reach a client.
+	characterDelay = 20 * engine.Frame
 	// closeSeconds is how long a server waits for the callbacks of BindToClose.
 	closeSeconds = 30
 )
@@ -28,8 +31,8 @@ type Quirks struct {
 	PluginFirst bool
 	// SeparateLogs keeps the logs of edit and of a solo test's server and client from repeating each other.
 	SeparateLogs bool
-	// NoStreaming sends clients each part at once.
-	NoStreaming bool
+	// WholeCharacters sends a new character's parts together with its model.
+	WholeCharacters bool
 	// IgnoreEndTest makes EndTest return and do nothing.
 	IgnoreEndTest bool
 	CaptureQuirks
@@ -37,7 +40,7 @@ type Quirks struct {
 }
 
 // Lenient is a Studio that has the easier case in each of those.
-var Lenient = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
+var Lenient = Quirks{PluginFirst: true, SeparateLogs: true, WholeCharacters: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.
 type playtest struct {
@@ -48,7 +51,6 @@ type playtest struct {
 	starter *engine.Waiter
 
 	game     *sim.Game // nil until it has begun
-	streamer *streamer // nil with NoStreaming
 	sides    []*engine.Side
 	joined   int
 	stopped  bool          // by the user
@@ -108,9 +110,6 @@ func addPlayers(c engine.Call) {
 // stepPlaytest takes the playtest one step on, after a frame.
 func (s *Studio) stepPlaytest() {
 	s.logs.deliver(s.world.Frames())
-	if s.test != nil && s.test.streamer != nil {
-		s.test.streamer.step(s.test.game.Clients())
-	}
 	switch test := s.test; {
 	case test == nil:
 	case test.game == nil:
@@ -139,8 +138,8 @@ func (s *Studio) begin(test *playtest) {
 	server := test.game.Server
 	server.Place = s.edit.Place
 	players.BeginStudioTest(server, &test.StudioTest)
-	if !s.options.NoStreaming {
-		test.streamer = startStreaming(test.game.Network)
+	if !s.options.WholeCharacters {
+		streaming.DelayCharacters(server, characterDelay)
 	}
 	if s.options.PluginFirst {
 		s.host(test, server)
