@@ -20,7 +20,8 @@ local POLL_SECONDS = 0.25
 type Request = { timeout: number, player: string?, module: string?, args: any }
 type Failure = { message: string, stack: Host.Stack, cause: any }
 -- The plugin passes this in edit, where it compiles the payload and loads modules itself.
-export type Loader = { load: () -> any, failure: () -> (string?, string?) }
+-- The simulator passes one for code that has `world`, whose SkipTime must not use up the timeout.
+export type Loader = { load: () -> any, failure: () -> (string?, string?), skipsTime: boolean? }
 type Reply = {
 	values: { string }?,
 	output: { { level: string, message: string, stack: string } }?,
@@ -83,7 +84,7 @@ local function runtimeModule(path: string): any
 end
 
 -- Returns once the worker has ended, or has been ended.
-local function supervise(work: () -> (), payload: Instance, timeout: number, reply: Reply)
+local function supervise(work: () -> (), payload: Instance, timeout: number, skipsTime: boolean?, reply: Reply)
 	local supervisor = coroutine.running()
 	local done = false
 	local waited = 0
@@ -100,7 +101,8 @@ local function supervise(work: () -> (), payload: Instance, timeout: number, rep
 	repeat
 		local pause = math.min(POLL_SECONDS, timeout - waited)
 		timer = task.spawn(function()
-			waited += task.wait(pause)
+			local passed = task.wait(pause)
+			waited += if skipsTime then pause else passed
 			task.spawn(supervisor)
 		end)
 		coroutine.yield()
@@ -155,7 +157,7 @@ return function(payload: ModuleScript, requestText: string, loader: Loader?, sta
 			reply.values = values
 			reply.truncated = reply.truncated or cut
 		end
-	end, payload, request.timeout, reply)
+	end, payload, request.timeout, loader and loader.skipsTime, reply)
 	reply.elapsed = os.clock() - began
 	return HttpService:JSONEncode(reply)
 end

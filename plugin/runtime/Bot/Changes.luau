@@ -62,7 +62,7 @@ local function addFacts(changes: { string }, before: Facts, after: Facts)
 	end
 	table.sort(names)
 	for _, name in names do
-		table.insert(changes, `{name}: {before[name]} -> {after[name]}`)
+		table.insert(changes, `{name}: {before[name]} → {after[name]}`)
 	end
 end
 
@@ -104,7 +104,7 @@ local function addGui(changes: { string }, before: Gui, after: Gui)
 	for _, instance in after.order do
 		local was = before.texts[instance]
 		if was and was ~= after.texts[instance] then
-			table.insert(changes, `{Screen.pathOf(instance)}: {short(was)} -> {short(after.texts[instance])}`)
+			table.insert(changes, `{Screen.pathOf(instance)}: {short(was)} → {short(after.texts[instance])}`)
 		end
 	end
 end

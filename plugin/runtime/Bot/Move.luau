@@ -204,6 +204,13 @@ function Move.toObject(name: any, timeout: number?): Result
 			then Things.boxOf(object).Position
 			elseif back.Magnitude > CLOSE then edge + back.Unit * CLOSE
 			else nil
+		if
+			last
+			and isEntered(object)
+			and math.min(Things.extentOf(object).X, Things.extentOf(object).Z) < 2 * CLOSE
+		then
+			last += ((last - body.root.Position) * FLAT + Vector3.xAxis * 0.001).Unit * CLOSE -- or it would stop short of it
+		end
 		local isSafe = last
 			and (
 				Ground.under(body, Vector3.new(last.X, body.root.Position.Y, last.Z), 4 * NEAR_HEIGHT)

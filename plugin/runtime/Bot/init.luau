@@ -153,8 +153,8 @@ local COMMANDS: { [string]: { [string]: (args: Args) -> any } } = {
 
 -- The arguments of each command that has any. Those after a bar are other names, or Observe's options.
 local ARGUMENTS: { [string]: string } = {
-	moveTo = "position, timeout | name",
-	moveToObject = "name, timeout | objectName, position",
+	moveTo = "position, timeout",
+	moveToObject = "name, timeout | objectName",
 	walkTo = "position, timeout",
 	equipTool = "name | toolName",
 	interact = "name | objectName",
