@@ -21,10 +21,16 @@ const shortestPause = 0.1
 // Draft is a playtest's steps so far, on their way to being a scenario.
 type Draft struct {
 	Steps, Checks int
+	// FailedChecks counts those of the checks that did not hold in the playtest.
+	FailedChecks int
 
 	body    strings.Builder
 	numbers map[string]int // of the players who have joined, which name their variables
 	servers map[string]int // the number of the server that each is on
+	// bound has the players whose variables are still the Player and the client that are in the game.
+	bound map[string]bool
+	// taken has those that the game itself has kicked or teleported.
+	taken   map[string]bool
 	present []string
 	clock   float64
 }
@@ -37,6 +43,7 @@ type Step struct {
 	// Server is the number of the one that it was done on, among Servers. Both are empty while the game has had only one.
 	Server  int
 	Servers []target.ServerState
+	Device  string // of the players; empty for a desktop
 	// Began and Ended are in seconds of the game's time.
 	Began, Ended float64
 }
@@ -51,17 +58,21 @@ func (d *Draft) begin(step Step) (player, client string, ok bool) {
 	}
 	if d.numbers == nil {
 		d.numbers = map[string]int{}
+		d.bound = map[string]bool{}
+		d.taken = map[string]bool{}
 	}
 	for _, name := range d.present {
-		if !slices.Contains(step.Players, name) {
-			d.linef("world:RemovePlayer(player%d)", d.numbers[name])
+		if !slices.Contains(step.Players, name) && !d.taken[name] {
+			d.linef("world:RemovePlayer(player%d)", d.bind(name))
 		}
 	}
 	for _, name := range step.Players {
-		if !slices.Contains(d.present, name) {
-			number := cmp.Or(d.numbers[name], len(d.numbers)+1)
-			d.numbers[name] = number
-			d.linef("local player%d, client%d = world:AddPlayer(%s)", number, number, quote(name))
+		if !slices.Contains(d.present, name) && !d.taken[name] {
+			arguments := quote(name)
+			if step.Device != "" {
+				arguments += ", { Device = " + quote(step.Device) + " }"
+			}
+			d.linef("%s = world:AddPlayer(%s)", d.variablesFor(name), arguments)
 		}
 	}
 	d.present = step.Players
@@ -74,8 +85,19 @@ func (d *Draft) begin(step Step) (player, client string, ok bool) {
 	if len(step.Players) == 0 {
 		return "nil", "nil", true
 	}
-	number := d.numbers[cmp.Or(step.Player, step.Players[0])]
+	number := d.bind(cmp.Or(step.Player, step.Players[0]))
 	return fmt.Sprint("player", number), fmt.Sprint("client", number), true
+}
+
+// variablesFor returns the left side of the statement that gives a player its variables.
+func (d *Draft) variablesFor(name string) string {
+	declaration := ""
+	if d.numbers[name] == 0 {
+		declaration = "local "
+		d.numbers[name] = len(d.numbers) + 1
+	}
+	d.bound[name] = true
+	return fmt.Sprintf("%splayer%d, client%[2]d", declaration, d.numbers[name])
 }
 
 // shorthands are the commands that client.Bot has a call for, with the arguments that each parameter takes.
@@ -110,6 +132,13 @@ func (d *Draft) Command(step Step, family, command string, args map[string]any, 
 	d.linef("%s", call)
 }
 
+// Taken notes that the game took a step's player away during it, as it will again in the scenario.
+func (d *Draft) Taken(step Step) {
+	if d.taken != nil && len(step.Players) > 0 {
+		d.taken[cmp.Or(step.Player, step.Players[0])] = true
+	}
+}
+
 func botCall(family, command string, args map[string]any) string {
 	short, known := shorthands[command]
 	if !known {
@@ -142,7 +171,7 @@ var (
 	returns    = regexp.MustCompile(`\breturn\b`)
 )
 
-// Wait adds a condition that was met. Like all code here, it is a function's body that parses by itself.
+// Wait adds a condition, met or not. Like all code here, it is a function's body that parses by itself.
 func (d *Draft) Wait(step Step, body string, timeout float64) {
 	player, client, ok := d.begin(step)
 	if !ok {
@@ -159,7 +188,7 @@ func (d *Draft) Wait(step Step, body string, timeout float64) {
 	d.linef("end, %s)", literal(timeout))
 }
 
-// Code adds code that ran to its end. What it returns is logged.
+// Code adds code that ran to its end, or to a check that failed. What it returns is logged.
 func (d *Draft) Code(step Step, body string) {
 	player, client, ok := d.begin(step)
 	body = onItsServer(step, body)
@@ -169,11 +198,17 @@ func (d *Draft) Code(step Step, body string) {
 		d.linef("world.Log(%s.Eval(%s))", client, longString(body))
 	case step.OnClient:
 		d.linef("%s.Eval(%s)", client, longString(body))
-	case returns.MatchString(body):
+	default:
+		d.block(player, body)
+	}
+}
+
+func (d *Draft) block(player, body string) {
+	if returns.MatchString(body) {
 		d.linef("world.Log((function()")
 		d.serverCode(player, body)
 		d.linef("end)())")
-	default:
+	} else {
 		d.linef("do")
 		d.serverCode(player, body)
 		d.linef("end")

@@ -24,7 +24,8 @@ func (d *Draft) follow(step Step) {
 			d.linef("\tlocal server = world:ServerOf(%s)", quote(name))
 			d.linef("\treturn server.Number == %d and server.Place == %s", server.Server, quote(server.Place))
 			d.linef("end)")
-			d.linef("player%[1]d, client%[1]d = world:ServerOf(%[2]s).Find(%[3]s), world:Client(%[2]s)", d.numbers[name], quote(name), quote("Players."+name))
+			delete(d.bound, name)
+			d.bind(name)
 		}
 	}
 }
