@@ -18,7 +18,7 @@ func defineInstance(c *engine.Catalog) {
 	c.Define("Instance", engine.Model{Members: engine.Members{
 		"Name": {
 			Get: func(i *engine.Instance) any { return i.Name() },
-			Set: func(i *engine.Instance, v any) { i.SetName(v.(string)) },
+			Set: func(i *engine.Instance, v any) { i.SetName(cutName(v.(string))) },
 		},
 		"Parent": {
 			Get: func(i *engine.Instance) any { return i.Parent() },
@@ -51,6 +51,19 @@ func defineInstance(c *engine.Catalog) {
 		"IsPropertyModified":     member.Limited(member.Query(func(c engine.Call) any { return c.Self.IsPropertyModified(c.Thread, c.Text(1)) }), "unsupported where the default is unknown or computed"),
 		"ResetPropertyToDefault": member.Limited(member.Action(resetProperty), "unsupported where the default is unknown or computed, as for a part's Position"),
 	}.With(member.Modelled, "AncestryChanged", "ChildAdded", "ChildRemoved", "DescendantAdded", "DescendantRemoving", "Destroying")})
+}
+
+// cutName keeps as much of a name as Roblox does.
+func cutName(name string) string {
+	const maxCharacters = 100
+	count := 0
+	for at := range name {
+		count++
+		if count > maxCharacters {
+			return name[:at]
+		}
+	}
+	return name
 }
 
 func propertySignal(c engine.Call) any {

@@ -16,6 +16,14 @@ func defineWorkspace(c *engine.Catalog) {
 		"PGSIsEnabled":             member.Answer(true),
 		"FallenPartsDestroyHeight": member.Clamped("FallenPartsDestroyHeight", -50_000, 50_000),
 	}})
+	c.Define("Camera", engine.Model{Members: engine.Members{
+		"GetPartsObscuringTarget": member.Query(partsObscuring),
+		"CameraSubject": {Set: func(i *engine.Instance, v any) {
+			if v != nil || i.Side().Role == engine.Edit {
+				i.Set("CameraSubject", v)
+			}
+		}},
+	}})
 	defineMeshes(c)
 }
 

@@ -73,6 +73,7 @@ func trackOf(i *engine.Instance) *track {
 	if t.owner == nil {
 		t.owner = i
 		t.animator = i
+		t.loopProperty = "Looped"
 		t.length = unknownLength
 		t.speed = 1
 		t.weightTo = 1

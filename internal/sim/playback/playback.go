@@ -7,6 +7,7 @@ import "github.com/rbxls/rbxls/internal/sim/engine"
 // Define adds this package's classes to a catalog.
 func Define(c *engine.Catalog) {
 	defineAnimation(c)
+	defineAudioPlayer(c)
 	defineClips(c)
 	defineEffects(c)
 	defineGUITweens(c)

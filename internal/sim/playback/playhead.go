@@ -15,13 +15,14 @@ const timeTolerance = 1e-6
 
 // playhead is a position in a sound or an animation. It costs nothing between events.
 type playhead struct {
-	owner    *engine.Instance
-	length   float64
-	position float64 // at the time since
-	since    engine.Ticks
-	speed    float64
-	playing  bool
-	laps     int
+	owner        *engine.Instance
+	loopProperty string
+	length       float64
+	position     float64 // at the time since
+	since        engine.Ticks
+	speed        float64
+	playing      bool
+	laps         int
 	// events is in order of time.
 	events []Event
 	// justPlaced is set until it has moved from where it was put, so that an event at that very time fires.
@@ -36,7 +37,7 @@ type playhead struct {
 	reached       func(Event)
 }
 
-func (p *playhead) loops() bool { return p.owner.Get("Looped") == true }
+func (p *playhead) loops() bool { return p.owner.Get(p.loopProperty) == true }
 
 // progress converts between a position and how far that is from the start, which is the last moment when playing backwards.
 func (p *playhead) progress(position float64) float64 {
@@ -154,17 +155,21 @@ func (p *playhead) update() {
 	}
 }
 
+func (p *playhead) isAtEnd() bool { return p.playing && p.now() >= p.length }
+
+func (p *playhead) setLooping(v any) {
+	changed := false
+	p.change(func() { changed = p.owner.Store(p.loopProperty, v) })
+	if changed {
+		p.owner.Changed(p.loopProperty)
+	}
+}
+
 func (p *playhead) listen() { p.change(func() { p.hasListener = true }) }
 
 // playheadMembers adds what sounds and animation tracks share.
 func playheadMembers(m engine.Members, of func(*engine.Instance) *playhead) engine.Members {
 	m["DidLoop"] = engine.Behaviour{Listen: func(i *engine.Instance, _ bool) { of(i).listen() }}
-	m["Looped"] = engine.Behaviour{Get: member.StoredOr("Looped", false).Get, Set: func(i *engine.Instance, v any) {
-		changed := false
-		of(i).change(func() { changed = i.Store("Looped", v) })
-		if changed {
-			i.Changed("Looped")
-		}
-	}}
+	m["Looped"] = engine.Behaviour{Get: member.StoredOr("Looped", false).Get, Set: func(i *engine.Instance, v any) { of(i).setLooping(v) }}
 	return m
 }

@@ -5,7 +5,11 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/member"
 )
 
-const maxVolume = 10
+const (
+	maxVolume   = 10
+	unheard     = "the sound's state and events follow"
+	soundLength = "every sound lasts one second"
+)
 
 func defineSound(c *engine.Catalog) {
 	c.Define("SoundGroup", engine.Model{Members: engine.Members{"Volume": member.Clamped("Volume", 0, maxVolume)}})
@@ -17,7 +21,6 @@ func defineSound(c *engine.Catalog) {
 			s.fireEvent(event)
 		})
 	}
-	const unheard = "the sound's state and events follow"
 	c.Define("Sound", engine.Model{Members: playheadMembers(engine.Members{
 		"Play":             member.AsInert(control("Played", func(s *sound) { s.seek(s.startPosition); s.setPlaying(true) }), unheard),
 		"Resume":           member.AsInert(control("Resumed", func(s *sound) { s.setPlaying(true) }), unheard),
@@ -28,7 +31,7 @@ func defineSound(c *engine.Catalog) {
 		"IsPaused":         member.Computed(func(i *engine.Instance) any { return !isPlaying(i) }),
 		"IsLoaded":         member.Constant(true),
 		"Loaded":           member.Limited(member.Modelled, "sounds have loaded from the start"),
-		"TimeLength":       member.Limited(member.Constant(unknownLength), "every sound lasts one second"),
+		"TimeLength":       member.Limited(member.Constant(unknownLength), soundLength),
 		"PlaybackLoudness": member.Limited(member.Constant(0), "nothing is heard"),
 		"TimePosition": {
 			Get: func(i *engine.Instance) any { return soundOf(i).now() },
@@ -57,6 +60,7 @@ func soundOf(i *engine.Instance) *sound {
 	s := engine.StateOf[sound](i)
 	if s.owner == nil {
 		s.owner = i
+		s.loopProperty = "Looped"
 		s.length = unknownLength
 		s.since = i.World().Now()
 		s.speed = float64(engine.Get[float32](i, "PlaybackSpeed"))
@@ -91,7 +95,7 @@ func (s *sound) rewind() {
 
 // setSoundPlaying is also called when a sound ends on the server, in the frame in which it ends here.
 func setSoundPlaying(i *engine.Instance, v any) {
-	if s := soundOf(i); v == false && s.playing && s.now() >= s.length {
+	if s := soundOf(i); v == false && s.isAtEnd() {
 		s.ended()
 	} else {
 		s.setPlaying(v == true)

@@ -11,7 +11,7 @@ func Define(c *engine.Catalog) {
 	definePlayers(c)
 	defineRemoteEvents(c)
 	defineRemoteFunction(c)
+	defineSettings(c)
 	defineStudioTestService(c)
 	defineTeams(c)
-	defineZoomLimits(c)
 }

@@ -27,6 +27,28 @@ return function()
 		end
 	end)
 
+	it("cuts a name at 100 characters", function()
+		expect(#Check.make("Folder", string.rep("x", 150)).Name).to.equal(100)
+	end)
+
+	it("keeps a camera's subject when it is set to nil", function()
+		local camera, part = Instance.new("Camera"), Instance.new("Part")
+		camera.CameraSubject = part
+		camera.CameraSubject = nil
+		expect(camera.CameraSubject).to.equal(part)
+	end)
+
+	it("finds the parts between a camera and a point", function()
+		Stage.set()
+		local ignored = Stage.block("Ignored", Vector3.new(0, 5, -5), Vector3.one)
+		Stage.block("Between", Vector3.new(0, 5, -10), Vector3.one)
+		Stage.block("Beyond", Vector3.new(0, 5, -30), Vector3.one)
+		local camera = Check.make("Camera", "Eye", ignored.Parent)
+		camera.CFrame = CFrame.new(0, 5, 0)
+		expect(Check.names(camera:GetPartsObscuringTarget({ Vector3.new(0, 5, -20) }, { ignored }))).to.equal("Between")
+		Stage.clear()
+	end)
+
 	it("shows one colour in its old and new properties", function()
 		local label, colors = Instance.new("TextLabel"), Instance.new("BodyColors")
 		label.TextColor = BrickColor.Red()
@@ -61,7 +83,9 @@ return function()
 		expect(label.TextTransparency).to.equal(0.5)
 	end)
 
-	it("gives text with no parent no bounds", function()
+	it("gives fixed sizes to what has no parent", function()
+		expect(Instance.new("ScreenGui").AbsoluteSize).to.equal(Vector2.new(800, 600))
+		expect(Instance.new("Camera").ViewportSize).to.equal(Vector2.one)
 		expect(Instance.new("TextLabel").TextBounds).to.equal(Vector2.zero)
 	end)
 

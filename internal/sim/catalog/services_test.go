@@ -76,3 +76,13 @@ func TestConfigSnapshotKeepsItsValuesUntilRefreshed(t *testing.T) {
 		t.Errorf("the console has %q", console)
 	}
 }
+
+func TestZoomDistancesDoNotCross(t *testing.T) {
+	p := newParty(t, "")
+	p.join("Mina", 5, `local player = game.Players.LocalPlayer
+		player.CameraMinZoomDistance = 10
+		player.CameraMaxZoomDistance = 5
+		player.CameraMinZoomDistance = 20
+		print(player.CameraMinZoomDistance, player.CameraMaxZoomDistance)`)
+	p.want("10 10")
+}
