@@ -95,7 +95,9 @@ type Engine struct {
 	// Places are the game's other places. Only the simulator can start a server of one.
 	Places []Place `json:"-"`
 	// Probe is nil, or the *engine.Probe in which the simulator records the scripts that ran.
-	Probe   any  `json:"-"`
+	Probe any `json:"-"`
+	// Attach is nil, or a func(*engine.World) that the simulator calls with each new world.
+	Attach  any  `json:"-"`
 	Profile bool // the simulator measures the time that each script takes
 }
 
