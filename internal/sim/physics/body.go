@@ -15,6 +15,10 @@ type motion struct {
 	moved, turned  Vec
 	inverseMass    float64
 	inverseInertia Matrix // in the world's axes
+	// kick and twist are the velocity and spin that pushes add in this substep.
+	kick, twist Vec
+	// firstRow is for system.layOut.
+	firstRow int
 }
 
 // Body is colliders that move as one.
@@ -56,6 +60,15 @@ type Body struct {
 	// leader and island are for finding islands.
 	leader *Body
 	island *island
+	// shownMove and shownTurn are the parts of moved and turned that centre and axes already have.
+	shownMove, shownTurn Vec
+	joints               []*Joint
+	mechanism            *mechanism
+	// touching is whether it began the step against something.
+	touching bool
+	// grips are its contacts that its mechanism solves.
+	grips      []*contact
+	gripsAdded bool
 }
 
 // NewBody returns a body at rest. It takes the colliders, of which it needs one at least, for its own.

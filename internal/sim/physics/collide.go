@@ -86,6 +86,7 @@ func (w *World) collideBody(b *Body) bool {
 		return false
 	}
 	b.collidedAt = w.steps
+	b.wakeJoined()
 	if len(b.solids) == 0 {
 		return true
 	}
@@ -176,7 +177,7 @@ func (w *World) contactOf(a, b *Collider) *contact {
 	} else {
 		c = &contact{}
 	}
-	c.owner, c.other, c.count, c.normal = a, b, 0, Vec{}
+	c.owner, c.other, c.count, c.normal, c.twist = a, b, 0, Vec{}, 0
 	a.contacts = append(a.contacts, c)
 	return c
 }

@@ -36,7 +36,9 @@ type contact struct {
 	seenAt               int
 	// substep is the time over which the impulses act.
 	substep float64
-	points  [maxPoints]point
+	// twist is the friction about the normal, where a mechanism solves the contact.
+	twist  float64
+	points [maxPoints]point
 	// surface stands in for the body of a fixed collider.
 	surface motion
 }
@@ -81,6 +83,16 @@ func (c *contact) setPoints(touches []touch, offset Vec) {
 			nearest.rub[1] += was.rub.Dot(c.tangents[1])
 		}
 	}
+}
+
+// touches reports whether any point has met by the start of the step.
+func (c *contact) touches() bool {
+	for n := range c.count {
+		if c.points[n].gap < touchGap {
+			return true
+		}
+	}
+	return false
 }
 
 // isDriven reports whether a moving surface presses on the body, which then cannot sleep.

@@ -53,6 +53,10 @@ func (c *contact) strikeAt(delay float64) {
 		}
 	}
 	// The bodies go forward to the moment at their old speeds, and back from it at their new ones.
+	// That would pull a joint apart, so what is joined is struck a little early.
+	if c.owner.body.isPinned() || c.other.body.isPinned() {
+		delay = 0
+	}
 	c.a.advance(delay)
 	c.advanceOther(delay)
 	c.stop(blows)

@@ -7,8 +7,10 @@ import (
 
 // island is bodies that act on each other, and on no others.
 type island struct {
-	bodies   []*Body
-	contacts []*contact
+	bodies []*Body
+	// loose are those of contacts that no mechanism solves.
+	contacts, loose []*contact
+	mechanisms      []*mechanism
 }
 
 func (b *Body) findLeader() *Body {
@@ -27,11 +29,19 @@ func unite(a, b *Body) {
 
 func (w *World) findIslands() []*island {
 	for _, b := range w.awake {
-		b.leader, b.island = b, nil
+		b.leader, b.island, b.mechanism, b.touching = b, nil, nil, false
+		b.grips = b.grips[:0]
 	}
 	for _, c := range w.contacts {
 		unite(c.owner.body, c.other.body)
+		if c.touches() {
+			c.owner.body.touching = true
+			if c.other.body != nil {
+				c.other.body.touching = true
+			}
+		}
 	}
+	mechanisms := w.findMechanisms()
 	count := 0
 	for _, b := range w.awake {
 		leader := b.findLeader()
@@ -49,13 +59,42 @@ func (w *World) findIslands() []*island {
 	for _, c := range w.contacts {
 		into := c.owner.body.island
 		into.contacts = append(into.contacts, c)
+		if b := c.gripper(); b != nil {
+			b.grips = append(b.grips, c)
+		} else {
+			into.loose = append(into.loose, c)
+		}
+	}
+	for _, m := range mechanisms {
+		into := m.bodies[0].island
+		into.mechanisms = append(into.mechanisms, m)
 	}
 	return w.islands[:count]
 }
 
+func (w *World) findMechanisms() []*mechanism {
+	count := 0
+	for _, b := range w.awake {
+		if len(b.joints) == 0 || b.mechanism != nil {
+			continue
+		}
+		if count == len(w.mechanisms) {
+			w.mechanisms = append(w.mechanisms, &mechanism{})
+		}
+		m := w.mechanisms[count]
+		count++
+		m.gather(b, w.steps)
+		m.limitPower()
+		for _, joined := range m.bodies {
+			unite(b, joined)
+		}
+	}
+	return w.mechanisms[:count]
+}
+
 func (i *island) reset() {
 	clear(i.bodies)
-	i.bodies, i.contacts = i.bodies[:0], i.contacts[:0]
+	i.bodies, i.contacts, i.loose, i.mechanisms = i.bodies[:0], i.contacts[:0], i.loose[:0], i.mechanisms[:0]
 }
 
 // softness turns a constraint into a stiff, damped spring.
@@ -83,7 +122,7 @@ const (
 
 func (i *island) solve(gravity Vec, seconds float64) {
 	for _, b := range i.bodies {
-		b.moved, b.turned = Vec{}, Vec{}
+		b.moved, b.turned, b.shownMove, b.shownTurn = Vec{}, Vec{}, Vec{}, Vec{}
 		b.updateInertia()
 	}
 	for _, c := range i.contacts {
@@ -95,35 +134,54 @@ func (i *island) solve(gravity Vec, seconds float64) {
 	for _, c := range i.contacts {
 		c.rescale(h)
 	}
-	for range substeps {
-		for _, b := range i.bodies {
-			b.accelerate(gravity, h)
+	for n := range substeps {
+		for _, m := range i.mechanisms {
+			m.prepare(h, float64(n)*h)
 		}
-		for _, c := range i.contacts {
-			c.strike(h)
-		}
-		for _, c := range i.contacts {
-			c.warmStart()
-		}
-		for _, c := range i.contacts {
-			c.solve(&soft, 1/h)
-		}
-		for _, b := range i.bodies {
-			b.limitSpeed()
-			b.advance(h)
-		}
-		for _, c := range i.contacts {
-			c.solve(&rigid, 1/h)
-		}
+		i.substep(gravity, &soft, h)
 	}
 	for _, b := range i.bodies {
 		b.limitSpeed()
-		b.finishMove()
+		b.catchUp()
+	}
+}
+
+// substep solves contacts after joints, so that where they disagree nothing goes through a wall.
+func (i *island) substep(gravity Vec, soft *softness, seconds float64) {
+	for _, b := range i.bodies {
+		b.accelerate(gravity, seconds)
+	}
+	for _, c := range i.loose {
+		c.strike(seconds)
+	}
+	for _, c := range i.loose {
+		c.warmStart()
+	}
+	for _, m := range i.mechanisms {
+		m.warmStart()
+		m.solve()
+	}
+	for _, c := range i.loose {
+		c.solve(soft, 1/seconds)
+	}
+	for _, b := range i.bodies {
+		b.limitSpeed()
+		b.advance(seconds)
+	}
+	for _, m := range i.mechanisms {
+		m.relax()
+	}
+	for _, c := range i.loose {
+		c.solve(&rigid, 1/seconds)
 	}
 }
 
 func (b *Body) accelerate(gravity Vec, seconds float64) {
 	b.velocity = b.velocity.Add(gravity.Scale(seconds))
+	if b.mechanism != nil {
+		b.velocity, b.spin = b.velocity.Add(b.kick), b.spin.Add(b.twist)
+		b.kick, b.twist = Vec{}, Vec{}
+	}
 	if b.Force != (Vec{}) || b.Torque != (Vec{}) {
 		b.velocity = b.velocity.Add(limited(b.Force.Scale(b.inverseMass*seconds), maxSpeed))
 		b.spin = b.spin.Add(limited(b.inverseInertia.Apply(b.Torque).Scale(seconds), maxSpin))
@@ -134,18 +192,22 @@ func (b *Body) limitSpeed() {
 	b.velocity, b.spin = limited(b.velocity, maxSpeed), limited(b.spin, maxSpin)
 }
 
-func (b *Body) finishMove() {
-	b.moved, b.turned = limited(b.moved, maxSpeed), limited(b.turned, maxSpin)
-	b.centre = b.centre.Add(b.moved)
-	if b.turned != (Vec{}) {
-		b.axes.turn(b.turned)
+// catchUp brings the pose up to date with the step so far.
+func (b *Body) catchUp() {
+	b.centre = b.centre.Add(limited(b.moved.Sub(b.shownMove), maxSpeed))
+	if b.turned != b.shownTurn {
+		b.axes.turn(limited(b.turned.Sub(b.shownTurn), maxSpin))
 	}
+	b.shownMove, b.shownTurn = b.moved, b.turned
 }
 
 func (i *island) sleepIfStill(seconds float64) {
 	still := true
 	for _, b := range i.bodies {
 		still = b.settle(seconds) && still
+	}
+	for _, m := range i.mechanisms {
+		still = still && !m.busy
 	}
 	if !still || slices.ContainsFunc(i.contacts, (*contact).isDriven) {
 		return

@@ -26,7 +26,7 @@ type load struct {
 func (c *contact) stacked(down Vec) (upper, lower *Body) {
 	relative := c.b.velocity.Sub(c.a.velocity)
 	switch slope := c.normal.Dot(down); {
-	case c.points[0].gap > touchGap || relative.Dot(relative) > minImpactSpeed*minImpactSpeed:
+	case !c.touches() || relative.Dot(relative) > minImpactSpeed*minImpactSpeed:
 	case slope > 0.7:
 		return c.owner.body, c.other.body
 	case slope < -0.7:

@@ -28,6 +28,8 @@ type World struct {
 	Fixed func(bounds geometry.Bounds, visit func(*Collider))
 	// Filter, if set, reports whether two colliders collide.
 	Filter func(a, b *Collider) bool
+	// Detached, if set, is called for each joint that leaves the world because one of its bodies does.
+	Detached func(*Joint)
 
 	index geometry.Index[*Body]
 	// awake may also hold bodies that have fallen asleep or left since the last step.
@@ -37,6 +39,7 @@ type World struct {
 	steps      int
 	contacts   []*contact
 	islands    []*island
+	mechanisms []*mechanism
 
 	finder
 }
@@ -57,6 +60,7 @@ func (w *World) Remove(b *Body) {
 	if b.world != w {
 		return
 	}
+	w.detachAll(b)
 	b.Wake()
 	w.WakeWithin(b.swept)
 	w.index.Remove(b.entry)

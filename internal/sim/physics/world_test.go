@@ -221,26 +221,30 @@ func thrown(seed uint64) *scene {
 
 func TestEnergyNeverGrows(t *testing.T) {
 	for seed := range uint64(20) {
-		s := thrown(seed)
-		least := s.energy()
-		// Pushing an overlap apart lifts a body a little.
-		slack := 0.0
-		for _, b := range s.bodies {
-			slack += b.mass * gravity * 0.05
+		thrown(seed).checkEnergy(t, seed)
+	}
+}
+
+func (s *scene) checkEnergy(t *testing.T, seed uint64) {
+	t.Helper()
+	least := s.energy()
+	// Pushing an overlap apart lifts a body a little.
+	slack := 0.0
+	for _, b := range s.bodies {
+		slack += b.mass * gravity * 0.05
+	}
+	for step := range 240 {
+		s.Step(frame)
+		energy := s.energy()
+		if !(energy <= least+slack) {
+			t.Errorf("seed %d, step %d: the energy went from %.0f to %.0f, slack %.0f", seed, step, least, energy, slack)
+			break
 		}
-		for step := range 240 {
-			s.Step(frame)
-			energy := s.energy()
-			if !(energy <= least+slack) {
-				t.Errorf("seed %d, step %d: the energy went from %.0f to %.0f, slack %.0f", seed, step, least, energy, slack)
-				break
-			}
-			least = min(least, energy)
-		}
-		for _, b := range s.bodies {
-			if c := b.Centre(); c.Y < 0 || math.Abs(c.X) > 12 || math.Abs(c.Z) > 12 {
-				t.Errorf("seed %d: a body left the pit, to %v", seed, c)
-			}
+		least = min(least, energy)
+	}
+	for _, b := range s.bodies {
+		if c := b.Centre(); c.Y < 0 || math.Abs(c.X) > 12 || math.Abs(c.Z) > 12 {
+			t.Errorf("seed %d: a body left the pit, to %v", seed, c)
 		}
 	}
 }
