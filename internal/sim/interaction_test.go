@@ -2,7 +2,6 @@ package sim_test
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -73,22 +72,6 @@ func TestSavedCollisionGroupsLetAPlayerThrough(t *testing.T) {
 		g.client("Mina", asMina+`humanoid:MoveTo(Vector3.new(11, 0, 0))`)
 		g.Step(1, 0)
 		g.expectMinaAt("10 3 0")
-	})
-}
-
-func TestWhatPhysicsWouldDoIsNamed(t *testing.T) {
-	withMina(t, []*tree.Instance{field()}, func(g *game) {
-		g.server(`local crate = Instance.new("Part") crate.Size = Vector3.one crate.Position = Vector3.new(9, 0.5, 9) crate.Parent = workspace
-			local mover = Instance.new("LinearVelocity", crate) mover.Attachment0 = Instance.new("Attachment", crate) mover.Enabled = false`)
-		g.frames(2)
-		if named := g.World.NotSimulated(); len(named) > 0 {
-			t.Errorf("a world at rest names %q", named)
-		}
-		g.server(`workspace.Part.LinearVelocity.Enabled = true Instance.new("Part", workspace).Position = Vector3.new(0, 30, 0)`)
-		g.frames(2)
-		if named := g.World.NotSimulated(); !slices.Equal(named, []string{"LinearVelocity", "the fall of unanchored parts"}) {
-			t.Errorf("the world names %q", named)
-		}
 	})
 }
 

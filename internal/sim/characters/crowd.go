@@ -1,6 +1,7 @@
 package characters
 
 import (
+	"github.com/rbxls/rbxls/internal/sim/bodies"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/parts"
 	"github.com/rbxls/rbxls/internal/sim/space"
@@ -28,6 +29,11 @@ type crowd struct {
 	// followers is by the server's humanoid.
 	followers map[*humanoid]*follower
 	toolsSeen int
+	bodies    *bodies.World
+	light     func(*space.Part) bool
+	// present holds the humanoids in the Workspace, which sortedAt says in which frame were last sorted along X.
+	present  []spot
+	sortedAt int64
 }
 
 // On returns the characters of a side, for its simulation to step.
@@ -37,6 +43,8 @@ func crowdOf(side *engine.Side) *crowd {
 	c := engine.StateOf[crowd](side.Game)
 	if c.workspace == nil {
 		c.workspace = side.Service("Workspace")
+		c.bodies = bodies.On(side)
+		c.light = c.bodies.Light
 		c.followers = map[*humanoid]*follower{}
 	}
 	return c
@@ -65,13 +73,24 @@ func (c *crowd) Busy() bool {
 	return s != nil && len(c.watchesSpace) > 0 && s.Revision() != c.revision
 }
 
-func (c *crowd) Step(seconds float64) {
+func (c *crowd) Prepare() {
+	c.wakeIfSpaceChanged()
+	for _, h := range c.awake {
+		h.updatePosture()
+	}
+}
+
+func (c *crowd) wakeIfSpaceChanged() {
 	if s := space.Find(c.workspace); s != nil && s.Revision() != c.revision {
 		c.revision = s.Revision()
 		for _, h := range c.watchesSpace {
 			h.wake()
 		}
 	}
+}
+
+func (c *crowd) Step(seconds float64) {
+	c.wakeIfSpaceChanged()
 	stepping := c.awake
 	c.awake = nil
 	for _, h := range stepping {

@@ -26,8 +26,8 @@ func defineHumanoids(c *engine.Catalog) {
 			"ChangeState":     member.Action(changeState),
 		}.With(member.Modelled,
 			"Died", "HealthChanged", "StateChanged", "StateEnabledChanged", "Running", "Jumping", "FreeFalling",
-			"PlatformStanding", "GettingUp", "FallingDown", "Ragdoll",
-		).With(member.Inert, "Climbing", "Swimming", "Strafing"),
+			"PlatformStanding", "GettingUp", "FallingDown", "Ragdoll", "Climbing", "Swimming",
+		).With(member.Inert, "Strafing"),
 		Stored: humanoidStored,
 	})
 }
@@ -50,6 +50,8 @@ type humanoid struct {
 	motion     motion
 	follower   *follower // nil unless a pose is waiting
 	intent
+	momentum
+	jostling
 }
 
 func humanoidOf(i *engine.Instance) *humanoid {
@@ -87,7 +89,8 @@ func humanoidMoved(i *engine.Instance) {
 	h := humanoidOf(i)
 	h.findRoot()
 	h.wake()
-	if !parts.InWorkspace(i) {
+	h.setPresent(parts.InWorkspace(i))
+	if !h.present {
 		h.watch(false)
 	}
 }
@@ -133,6 +136,8 @@ func (h *humanoid) findRoot() {
 		h.measured = nil
 		h.placed = true
 		h.root.Driver = h
+		h.at = parts.CentreOf(part)
+		h.rebuild = true
 	}
 }
 
@@ -235,7 +240,9 @@ func changeState(c engine.Call) {
 	switch state {
 	case "Jumping":
 		h.forcedJump = true
-	case "Physics", "Ragdoll", "FallingDown", "Flying", "Swimming", "Climbing":
+	case "FallingDown":
+		h.getUpLater()
+	case "Flying":
 		c.World.NoteInert("HumanoidStateType." + state)
 	}
 	h.wake()
@@ -265,6 +272,9 @@ func (h *humanoid) showState(state string) {
 		return
 	}
 	h.state = state
+	if h.posture != walking || postures[state] != walking {
+		h.wake()
+	}
 	if h.dead() {
 		h.die()
 	}

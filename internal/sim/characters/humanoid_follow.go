@@ -3,6 +3,7 @@ package characters
 import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
@@ -50,12 +51,14 @@ func (f *follower) skipTo(to *pose) bool {
 		return false
 	}
 	f.pose = to
+	f.copy.at = geometry.VecOf(to.at.Position)
 	return true
 }
 
 // follow takes a step that another side has made. The original is the server's humanoid, and nil on the server itself.
 func (h *humanoid) follow(to *pose, original *humanoid) {
 	h.measure()
+	h.at = geometry.VecOf(to.at.Position)
 	if h.root != nil && (original == nil || !h.delayStep(to, original)) {
 		h.root.Carry(to.at, to.teleported)
 	}

@@ -3,7 +3,6 @@ package characters
 import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/parts"
 	"github.com/rbxls/rbxls/internal/sim/players"
@@ -89,6 +88,7 @@ func (h *humanoid) Placed() {
 	side := h.self.Side()
 	receiving := network.Receiving(side)
 	h.placed = true
+	h.at = parts.CentreOf(h.root.Instance)
 	h.wake()
 	if h.goal != nil && (!receiving || h.goal.fromServer) {
 		h.interruptMoveTo()
@@ -124,12 +124,3 @@ func (h *humanoid) sendStep(teleported bool) {
 		})
 	}
 }
-
-var _ parts.Driver = (*humanoid)(nil)
-
-func (h *humanoid) Velocity() geometry.Vec {
-	h.catchUp()
-	return h.motion.velocity
-}
-
-func (h *humanoid) Owner() *engine.Instance { return h.player() }

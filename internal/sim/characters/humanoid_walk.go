@@ -19,7 +19,8 @@ const (
 	arrivalDistance = 1
 	moveToSeconds   = 8
 	// A body steps as high as its legs are long, but at least this.
-	minStep = 0.5
+	minStep                     = 0.5
+	maxSlopeAngle, maxJumpPower = 89, 1000
 )
 
 func defineWalking(c *engine.Catalog) {
@@ -35,14 +36,19 @@ func defineWalking(c *engine.Catalog) {
 	}
 	c.Define("Humanoid", engine.Model{
 		Members: engine.Members{
-			"MoveTo":          member.Action(moveTo),
-			"MoveToFinished":  member.Modelled,
-			"WalkToPoint":     goalProperty("WalkToPoint"),
-			"WalkToPart":      goalProperty("WalkToPart"),
-			"Move":            member.Action(func(c engine.Call) { steer(c, humanoidOf(c.Self)) }),
-			"Jump":            {Set: setJump},
-			"MoveDirection":   member.Computed(func(i *engine.Instance) any { return humanoidOf(i).motion.direction.Vector3() }),
-			"GetMoveVelocity": member.Query(func(c engine.Call) any { return humanoidOf(c.Self).motion.velocity.Flat().Vector3() }),
+			"MoveTo":         member.Action(moveTo),
+			"MoveToFinished": member.Modelled,
+			"WalkToPoint":    goalProperty("WalkToPoint"),
+			"WalkToPart":     goalProperty("WalkToPart"),
+			"Move":           member.Action(func(c engine.Call) { steer(c, humanoidOf(c.Self)) }),
+			"Jump":           {Set: setJump},
+			"MaxSlopeAngle":  member.Clamped("MaxSlopeAngle", 0, maxSlopeAngle),
+			"JumpPower":      member.Clamped("JumpPower", 0, maxJumpPower),
+			"MoveDirection":  member.Computed(func(i *engine.Instance) any { return humanoidOf(i).motion.direction.Vector3() }),
+			"GetMoveVelocity": member.Query(func(c engine.Call) any {
+				now := humanoidOf(c.Self).motion
+				return now.direction.Unit().Scale(now.speed).Vector3()
+			}),
 			"FloorMaterial": member.Computed(func(i *engine.Instance) any {
 				return member.EnumItem("Material", cmp.Or(humanoidOf(i).motion.floor, "Air"))
 			}),
@@ -72,9 +78,11 @@ type walkGoal struct {
 
 // motion is how a humanoid is moving, as every side shows it.
 type motion struct {
-	direction, velocity geometry.Vec
-	speed               float64 // along the ground
-	floor               string  // a material, or empty in the air
+	direction, velocity, spin geometry.Vec
+	// speed is along the floor, through the water, or up the ladder.
+	speed  float64
+	medium string // "Climbing", "Swimming" or empty
+	floor  string // a material, or empty in the air
 }
 
 func (h *humanoid) setMotion(now motion) {
@@ -86,7 +94,9 @@ func (h *humanoid) setMotion(now motion) {
 	if was.floor != now.floor {
 		h.self.Changed("FloorMaterial")
 	}
-	if now.floor != "" && (was.speed != now.speed || was.floor == "") {
+	if now.medium != "" && (was.speed != now.speed || was.medium != now.medium) {
+		member.Emit(h.self, now.medium, now.speed)
+	} else if now.floor != "" && (was.speed != now.speed || was.floor == "") {
 		member.Emit(h.self, "Running", now.speed)
 	}
 }
@@ -223,6 +233,7 @@ func (h *humanoid) measure() {
 	}
 	h.rootHeight = legs + float64(size.Y/2)
 	h.body.BodySize = space.BodySize{Radius: (size.X + size.Z) / 4, Height: height, Step: min(max(legs, minStep), height/2)}
+	h.body.Root, h.depth = h.root, size.Z
 	h.body.SetTouchBoxes(h.root, h.rootHeight, feet)
 }
 
@@ -242,7 +253,7 @@ func (h *humanoid) heldState() string {
 		return "Seated"
 	case engine.Get[bool](h.self, "PlatformStand"):
 		return "PlatformStanding"
-	case h.state == "Physics":
+	case postures[h.state] != walking:
 		return h.state
 	}
 	return ""
@@ -250,10 +261,7 @@ func (h *humanoid) heldState() string {
 
 // move is the owner's step.
 func (h *humanoid) move(seconds float64) {
-	steered := h.controlled() && hasDefaultControls(h.player())
-	if steered {
-		h.applyKeys()
-	}
+	steered := h.readControls()
 	if h.jumping && engine.Get[bool](h.self, "Sit") && !h.disabled["Jumping"] {
 		h.jumping = false
 		h.self.Set("Sit", false)
@@ -263,15 +271,21 @@ func (h *humanoid) move(seconds float64) {
 	next := motion{floor: h.motion.floor}
 	state := cmp.Or(held, "Running")
 	moved := false
-	if h.measured.Root == h.root && !h.measured.Anchored && parts.CentreOf(h.root.Instance).Finite() {
+	switch {
+	case h.measured.Root != h.root || h.measured.Anchored:
+		h.drift, h.ladder = geometry.Vec{}, geometry.Vec{}
+	case h.posture != walking:
+		next = h.motion
+	case parts.CentreOf(h.root.Instance).Finite():
 		next, state, moved = h.walk(held, seconds)
 	}
+	h.launch, h.driven = nil, nil
 	was, placed := h.motion, h.placed
 	h.jumping, h.forcedJump, h.placed = false, false, false
 	if steered {
 		h.direction = geometry.Vec{}
 	}
-	reached := h.goal != nil && h.body.Grounded && h.toGoal().Length() <= arrivalDistance
+	reached := h.goal != nil && (h.body.Grounded || next.medium != "") && h.toGoal().Length() <= arrivalDistance
 	if moved || next != was || state != h.state || h.goal != nil || next.direction != (geometry.Vec{}) {
 		h.wake()
 	}
@@ -289,74 +303,19 @@ func (h *humanoid) move(seconds float64) {
 	}
 }
 
+// readControls applies the player's input, and reports whether the default controls steer the humanoid.
+func (h *humanoid) readControls() bool {
+	steered := h.controlled() && hasDefaultControls(h.player())
+	if steered {
+		h.applyKeys()
+	}
+	return steered
+}
+
 // hasDefaultControls reports whether Roblox's control script would overrule Move in each frame.
 func hasDefaultControls(player *engine.Instance) bool {
 	return !replacesDefault(player.Side(), "PlayerModule") && !replacesDefault(player.Side(), "ControlScript") &&
 		!engine.StateOf[controls](player).disabled && member.ItemName(player, "DevComputerMovementMode") != "Scriptable"
-}
-
-func (h *humanoid) walk(held string, seconds float64) (next motion, state string, moved bool) {
-	side := h.self.Side()
-	body := &h.body
-	at := h.root.CFrame()
-	gravity := member.NumberOf(crowdOf(side).workspace, "Gravity")
-	from := geometry.VecOf(at.Position).Raised(-h.rootHeight)
-	body.Feet = from
-	body.Group = engine.Get[string](h.root.Instance, "CollisionGroup")
-	body.MaxSlope = member.NumberOf(h.self, "MaxSlopeAngle")
-	if h.placed {
-		body.Level = from.Y
-	}
-	if !h.hasWalked {
-		h.hasWalked = true
-		body.FloatsOverVoid = h.player() != nil && len(parts.Tracked(side, "SpawnLocation")) == 0 && parts.SpaceOn(side).OverVoid(body)
-	}
-	var stride geometry.Vec
-	jumps := false
-	if held == "" {
-		next.direction, stride = h.stride(seconds)
-		if speed := h.jumpSpeed(gravity); speed > 0 && !h.disabled["Jumping"] && (h.forcedJump || h.jumping && body.Grounded) {
-			jumps, body.Rise, body.Grounded = true, speed, false
-		}
-	}
-	parts.SpaceOn(side).Walk(body, stride, gravity, seconds)
-	if !body.Feet.Finite() {
-		body.Feet, body.Rise = from, 0
-	}
-
-	to := value.CFrame{Position: body.Feet.Raised(h.rootHeight).Vector3(), Rotation: at.Rotation}
-	if next.direction != (geometry.Vec{}) && engine.Get[bool](h.self, "AutoRotate") {
-		to = facing(to.Position, next.direction)
-	}
-	if h.controlled() {
-		engine.Emit(side, engine.Walked{From: at.Position, To: to.Position})
-	}
-	moved = to != at
-	if moved {
-		h.root.Carry(to, false)
-	}
-	next.velocity = body.Feet.Sub(from).Flat().Scale(1 / seconds)
-	next.speed = math.Round(next.velocity.Length()*100) / 100
-	next.velocity.Y = body.Rise
-	if body.Grounded {
-		next.floor = "Plastic"
-		if body.Floor != nil {
-			next.floor = body.Floor.Material().Name
-		}
-	}
-	switch {
-	case held != "":
-		state = held
-	case jumps:
-		state = "Jumping"
-	case !body.Grounded:
-		state = "Freefall"
-	case h.state == "Freefall":
-		state = "Landed"
-	default:
-		state = "Running"
-	}
-	return next, state, moved
 }
 
 // facing returns an upright frame that looks along the ground.
@@ -372,6 +331,9 @@ func facing(position value.Vector3, direction geometry.Vec) value.CFrame {
 func (h *humanoid) stride(seconds float64) (direction, move geometry.Vec) {
 	direction = h.direction
 	length := max(member.NumberOf(h.self, "WalkSpeed"), 0) * seconds
+	if h.motion.medium == "Swimming" {
+		length *= swimShare
+	}
 	if h.goal != nil {
 		way := h.toGoal()
 		if !(way.Length() > arrivalDistance) {

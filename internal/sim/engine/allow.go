@@ -7,10 +7,17 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/allow"
 )
 
+// The names under "Not simulated" of loose parts that were left where they are.
+const (
+	NoGround    = "the fall of unanchored parts (the place has no ground: rbxls snapshot adds the map from Studio)"
+	PileOfParts = "the fall of over 200 parts that start in one spot"
+)
+
 // entriesOfEffects has the member behind each effect that no call asks for.
 var entriesOfEffects = map[string]string{
-	"the fall of unanchored parts": "Workspace.Gravity",
-	"the scaling of characters":    "Humanoid.AutomaticScalingEnabled",
+	NoGround:                    "Workspace.Gravity",
+	PileOfParts:                 "Workspace.Gravity",
+	"the scaling of characters": "Humanoid.AutomaticScalingEnabled",
 }
 
 // allowEntry returns the entry of `allow` for something that the simulator lacks:

@@ -1,11 +1,15 @@
 package parts
 
 import (
+	"cmp"
+
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/bodies"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/network"
+	"github.com/rbxls/rbxls/internal/sim/physics"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
 
@@ -16,7 +20,10 @@ const (
 )
 
 func defineExplosions(c *engine.Catalog) {
-	c.Define("Explosion", engine.Model{Members: engine.Members{"Hit": member.Modelled}, Moved: scheduleExplosion})
+	c.Define("Explosion", engine.Model{Members: engine.Members{
+		"Hit":         member.Modelled,
+		"BlastRadius": member.Clamped("BlastRadius", 0, maxBlastRadius),
+	}, Moved: scheduleExplosion})
 }
 
 // explosionState is the state of an Explosion, which goes off only once.
@@ -69,7 +76,20 @@ func explode(explosion *engine.Instance) {
 			BreakJoints(part.Instance)
 		}
 	}
-	member.NoteInertOn(explosion.Side(), "Explosion.BlastPressure")
+	for _, part := range within(radius) {
+		blow(part.Instance, centre, member.NumberOf(explosion, "BlastPressure"))
+	}
+}
+
+// blastSeconds is how long the pressure of a blast acts. Roblox does not publish it:
+// with this, a default explosion throws a default part at about 100 studs a second.
+const blastSeconds = 1.0 / 4500
+
+// blow pushes a part away from a blast, as hard at any distance, and harder the larger it is.
+func blow(part *engine.Instance, from geometry.Vec, pressure float64) {
+	half := geometry.VecOf(SizeOf(part)).Scale(0.5)
+	impulse := cmp.Or(CentreOf(part).Sub(from).Unit(), geometry.Up).Scale(pressure * half.Dot(half) * blastSeconds)
+	bodies.Apply(part, func(rigid *physics.Body) { rigid.ApplyImpulse(impulse) })
 }
 
 func HasForceField(i *engine.Instance) bool {

@@ -1,13 +1,10 @@
 package parts
 
 import (
-	"math"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	"github.com/rbxls/rbxls/internal/sim/datatype"
 	"github.com/rbxls/rbxls/internal/sim/engine"
-	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
@@ -26,17 +23,13 @@ func defineJoints(c *engine.Catalog) {
 		"Transform": {Fidelity: engine.Inert, Get: member.StoredOr("Transform", value.IdentityCFrame).Get},
 	}})
 	c.Define("BasePart", engine.Model{Members: engine.Members{
-		"AssemblyRootPart":          member.Computed(assemblyRoot),
-		"GetRootPart":               member.Query(func(c engine.Call) any { return assemblyRoot(c.Self) }),
-		"IsGrounded":                member.Query(func(c engine.Call) any { return space.PartOf(c.Self).Anchored() }),
-		"GetJoints":                 member.Query(func(c engine.Call) any { return member.ArrayOf(c.World, space.PartOf(c.Self).Joints(), jointInstance) }),
-		"GetConnectedParts":         member.Query(connectedParts),
-		"BreakJoints":               member.Action(func(c engine.Call) { BreakJoints(c.Self) }),
-		"MakeJoints":                member.Inert,
-		"Mass":                      member.Computed(func(i *engine.Instance) any { return massOf(i) }),
-		"GetMass":                   member.Query(func(c engine.Call) any { return massOf(c.Self) }),
-		"CurrentPhysicalProperties": member.Limited(member.Computed(func(i *engine.Instance) any { return physicalProperties(i) }), "takes no account of material variants"),
-		"AssemblyMass":              member.Computed(assemblyMass),
+		"AssemblyRootPart":  member.Computed(assemblyRoot),
+		"GetRootPart":       member.Query(func(c engine.Call) any { return assemblyRoot(c.Self) }),
+		"IsGrounded":        member.Query(func(c engine.Call) any { return space.PartOf(c.Self).Anchored() }),
+		"GetJoints":         member.Query(func(c engine.Call) any { return member.ArrayOf(c.World, space.PartOf(c.Self).Joints(), jointInstance) }),
+		"GetConnectedParts": member.Query(connectedParts),
+		"BreakJoints":       member.Action(func(c engine.Call) { BreakJoints(c.Self) }),
+		"MakeJoints":        member.Inert,
 	}})
 	c.Define("Model", engine.Model{Members: engine.Members{"BreakJoints": member.Action(func(c engine.Call) { BreakJoints(c.Self) }), "MakeJoints": member.Inert}})
 }
@@ -90,32 +83,4 @@ func NewWeld(name string, part0 *engine.Instance, c0 value.CFrame, part1 *engine
 	weld := member.NewRecord(part0.Side(), "Weld", "Part0", part0, "C0", c0, "Part1", part1, "C1", c1)
 	weld.SetName(name)
 	return weld
-}
-
-func physicalProperties(part *engine.Instance) value.PhysicalProperties {
-	properties := engine.Get[value.PhysicalProperties](part, "CustomPhysicalProperties")
-	if !properties.Custom {
-		properties, _ = datatype.MaterialProperties(member.ItemName(part, "Material"))
-	}
-	return properties
-}
-
-func massOf(part *engine.Instance) float32 {
-	shape := space.ShapeOf(part)
-	share := [...]float64{geometry.Block: 8, geometry.Wedge: 4, geometry.Ball: 4 * math.Pi / 3}[shape.Form]
-	return float32(share*shape.Half.X*shape.Half.Y*shape.Half.Z) * physicalProperties(part).Density
-}
-
-func assemblyMass(part *engine.Instance) any {
-	assembly := space.PartOf(part).Assembly()
-	if assembly.Anchored {
-		return math.Inf(1)
-	}
-	var total float32
-	for _, p := range assembly.Parts {
-		if p == assembly.Root || !engine.Get[bool](p.Instance, "Massless") {
-			total += massOf(p.Instance)
-		}
-	}
-	return total
 }

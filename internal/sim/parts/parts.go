@@ -11,6 +11,8 @@ func Define(c *engine.Catalog) {
 	defineCollisionGroups(c)
 	defineExplosions(c)
 	defineJoints(c)
+	defineMotion(c)
+	defineOwnership(c)
 	defineParts(c)
 	definePathfinding(c)
 	definePhysics(c)

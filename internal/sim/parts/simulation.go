@@ -2,6 +2,7 @@ package parts
 
 import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/bodies"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/member"
@@ -14,16 +15,11 @@ type Characters interface {
 	Added(i *engine.Instance)
 	// Busy reports whether Step has work.
 	Busy() bool
+	// Prepare is called before bodies move, and Step after.
+	Prepare()
 	Step(seconds float64)
 	// Touched is called after a part's Touched has fired.
 	Touched(part, other *engine.Instance)
-}
-
-// Driver is the character that moves an assembly. It is kept in the root's space.Part.Driver.
-type Driver interface {
-	Velocity() geometry.Vec
-	// Owner returns the player whose client moves the character, or nil.
-	Owner() *engine.Instance
 }
 
 // movedHooks is what to do when an instance of a class has a new ancestor, or is in the Workspace that a side is built with.
@@ -34,6 +30,7 @@ var movedHooks = []struct {
 	{"BasePart", partMoved},
 	{"JointInstance", space.JointChanged},
 	{"WeldConstraint", space.JointChanged},
+	{"NoCollisionConstraint", space.NoCollisionChanged},
 	{"Constraint", constraintChanged},
 	{"BodyMover", checkForPhysics},
 	{"ProximityPrompt", Track},
@@ -45,9 +42,10 @@ func defineSimulation(c *engine.Catalog) {
 		c.Define(each.class, engine.Model{Moved: each.handle})
 	}
 	c.Define("BasePart", engine.Model{Stored: partStored})
+	c.Define("NoCollisionConstraint", engine.Model{Stored: func(i *engine.Instance, _ string) { space.NoCollisionChanged(i) }})
 }
 
-// SetUpSimulation adds the frame task that moves characters and finds touches.
+// SetUpSimulation adds the frame task that moves bodies and characters, and finds touches.
 func SetUpSimulation(side *engine.Side, characters Characters) {
 	sim := simulationOf(side)
 	sim.characters = characters
@@ -64,13 +62,13 @@ func SetUpSimulation(side *engine.Side, characters Characters) {
 	}
 }
 
-// simulation is what takes the place of physics on one side. It has work only while something moves.
+// simulation is what moves things on one side. It has work only while something moves.
 type simulation struct {
 	workspace  *engine.Instance
 	characters Characters
+	bodies     *bodies.World
 	// unchecked instances may be ones that physics would act on.
 	unchecked []*engine.Instance
-	falling   bool // has been noted
 	// explosions are the explosions that go off in the next step.
 	explosions []*engine.Instance
 	// tracked holds the instances in the Workspace of a few classes, oldest first.
@@ -81,6 +79,7 @@ func simulationOf(side *engine.Side) *simulation {
 	sim := engine.StateOf[simulation](side.Game)
 	if sim.workspace == nil {
 		sim.workspace = side.Service("Workspace")
+		sim.bodies = bodies.On(side)
 		sim.tracked = map[string][]*engine.Instance{}
 	}
 	return sim
@@ -95,14 +94,16 @@ func InWorkspace(i *engine.Instance) bool {
 
 func (sim *simulation) busy() bool {
 	s := space.Find(sim.workspace)
-	return len(sim.unchecked) > 0 || len(sim.explosions) > 0 || s != nil && s.TouchesStale() || sim.characters.Busy()
+	return len(sim.unchecked) > 0 || len(sim.explosions) > 0 || s != nil && s.TouchesStale() || sim.characters.Busy() || sim.bodies.Busy()
 }
 
 func (sim *simulation) step(seconds float64) {
 	sim.explodeScheduled()
+	sim.characters.Prepare()
+	sim.bodies.Step(seconds)
 	sim.characters.Step(seconds)
 	if s := space.Find(sim.workspace); s != nil && s.TouchesStale() {
-		sim.fireTouches(s.Touches(touchesUseGroups(sim.workspace)))
+		sim.fireTouches(s.Touches(space.TouchRules{HonourGroups: touchesUseGroups(sim.workspace), Awake: sim.bodies.Awake}))
 	}
 	sim.noteMissingPhysics()
 }
@@ -130,16 +131,12 @@ func Tracked(side *engine.Side, class string) []*engine.Instance {
 
 func partMoved(part *engine.Instance) {
 	space.PartMoved(part)
-	if !engine.Get[bool](part, "Anchored") {
-		checkForPhysics(part)
-	}
+	bodies.PartMoved(part)
 }
 
 func partStored(part *engine.Instance, property string) {
 	space.PartStored(part, property)
-	if property == "Anchored" {
-		checkForPhysics(part)
-	}
+	bodies.PartStored(part, property)
 }
 
 func CentreOf(part *engine.Instance) geometry.Vec { return geometry.VecOf(CFrameOf(part).Position) }

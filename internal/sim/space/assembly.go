@@ -14,8 +14,11 @@ type Assembly struct {
 	// Parts begins with Root.
 	Parts    []*Part
 	Anchored bool
+	// OnSplit, if set, is called just before the assembly is replaced.
+	OnSplit func()
 
 	offsets []value.CFrame // from Root
+	radius  float64        // from Root's centre to the furthest point, or 0 until it is needed
 	lag     *lag
 }
 
@@ -24,6 +27,9 @@ func (a *Assembly) invalidate() {
 		return
 	}
 	a.stopLagging()
+	if a.OnSplit != nil {
+		a.OnSplit()
+	}
 	for _, p := range a.Parts {
 		p.assembly = nil
 	}
@@ -79,13 +85,57 @@ func (p *Part) rootPriority() []float32 {
 	i := p.Instance
 	rank := map[bool]float32{true: 1}
 	size := engine.Get[value.Vector3](i, "Size")
+	area := max(size.X*size.Y, size.Y*size.Z, size.X*size.Z)
+	switch {
+	case i.IsA("Seat") || i.IsA("VehicleSeat"):
+		area *= seatWeight
+	case i.Name() == "Torso":
+		area *= torsoWeight
+	}
+	var leads float32
+	if i.Name() == "HumanoidRootPart" {
+		leads = 1
+		if p.Seat() != nil {
+			leads = -1
+		}
+	}
 	return []float32{
 		rank[engine.Get[bool](i, "Anchored")],
-		rank[i.Name() == "HumanoidRootPart"],
+		leads,
 		rank[!engine.Get[bool](i, "Massless")],
 		float32(engine.Get[int32](i, "RootPriority")),
-		size.X * size.Y * size.Z,
+		area,
 	}
+}
+
+// Seats and torsos count as this many times their size in the choice of a root.
+const seatWeight, torsoWeight = 20, 5
+
+// Seat returns the seat that a character's root is welded to, or nil.
+func (p *Part) Seat() *Part {
+	for _, joint := range p.joints {
+		if joint.Instance.Name() == "SeatWeld" && joint.active {
+			return joint.Other(p)
+		}
+	}
+	return nil
+}
+
+// Offset returns where the nth of Parts is from Root.
+func (a *Assembly) Offset(n int) value.CFrame { return a.offsets[n] }
+
+// OffsetOf returns where one of Parts is from Root.
+func (a *Assembly) OffsetOf(p *Part) value.CFrame { return a.offsets[slices.Index(a.Parts, p)] }
+
+// reach returns how far the assembly reaches from the centre of Root, at most.
+func (a *Assembly) reach() float64 {
+	if a.radius == 0 {
+		for n, each := range a.Parts {
+			size := engine.Get[value.Vector3](each.Instance, "Size")
+			a.radius = max(a.radius, float64(a.offsets[n].Position.Magnitude()+size.Magnitude()))
+		}
+	}
+	return a.radius
 }
 
 func assemble(root *Part) {
@@ -141,7 +191,7 @@ func (p *Part) Move(to value.CFrame) {
 	case p == a.Root:
 		a.place(to)
 	case !receiving: // A character's limbs on the server lag behind those on its client.
-		a.Root.Put(to.Mul(a.offsets[slices.Index(a.Parts, p)].Inverse()))
+		a.Root.Put(to.Mul(a.OffsetOf(p).Inverse()))
 		p.Put(to)
 		p.Follow(func(each *Part) bool { return each == p || each == a.Root })
 	}
@@ -160,7 +210,7 @@ func (p *Part) MoveAlone(to value.CFrame) {
 // Follow brings the rest of a part's assembly to it, but for the parts that have been put in place.
 func (p *Part) Follow(placed func(*Part) bool) {
 	a := p.Assembly()
-	root := p.CFrame().Mul(a.offsets[slices.Index(a.Parts, p)].Inverse())
+	root := p.CFrame().Mul(a.OffsetOf(p).Inverse())
 	for n, each := range a.Parts {
 		if !placed(each) {
 			each.Put(root.Mul(a.offsets[n]))

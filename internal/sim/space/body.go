@@ -2,6 +2,7 @@ package space
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 )
@@ -24,6 +25,15 @@ func (b BodySize) torso(feet geometry.Vec) geometry.Bounds {
 	}
 }
 
+// lightStep is the height above which a light part is pushed, and not stepped on.
+const lightStep = 1
+
+// shins returns the size with which it meets light parts.
+func (b BodySize) shins() BodySize {
+	b.Step = min(b.Step, lightStep)
+	return b
+}
+
 // Whole returns the bounds of all of it, standing at a point.
 func (b BodySize) Whole(feet geometry.Vec) geometry.Bounds {
 	whole := b.torso(feet)
@@ -41,6 +51,10 @@ func (b BodySize) SetTouchBoxes(root *Part, height float64, feet []*Part) {
 	}
 	legs.Max.Y = sole.Y + b.Step
 	root.touchBox = &touchBox{root, torso}
+	root.bumper = &touchBox{root, b.shins().torso(sole)}
+	if root.space != nil {
+		root.space.markStale(root)
+	}
 	for _, foot := range feet {
 		foot.touchBox = &touchBox{root, legs}
 	}
@@ -96,8 +110,15 @@ type Body struct {
 	// Rise is its speed upwards.
 	Rise     float64
 	Grounded bool
-	// Floor is what it stands on, or nil.
-	Floor *Part
+	// Floor is what it stands on, or nil, and Normal points out of that.
+	Floor  *Part
+	Normal geometry.Vec
+	// Wall is the last thing that stopped it in its latest step. Its Part is nil if nothing did.
+	Wall Hit
+	// Root, if set, is the part that it carries.
+	Root *Part
+	// Light, if set, reports whether a loose part gives way to it.
+	Light func(*Part) bool
 	// Level is the height that it stands at with nothing below, if it FloatsOverVoid or the space has no floor.
 	Level          float64
 	FloatsOverVoid bool
@@ -110,7 +131,7 @@ func (s *Space) Walk(b *Body, move geometry.Vec, gravity, seconds float64) {
 		climb = float64((b.Rise - float64(gravity*seconds/2)) * seconds)
 		b.Rise -= float64(gravity * seconds)
 	}
-	blocks := func(p *Part) bool { return p.Blocks(b.Group) }
+	blocks := func(p *Part) bool { return p.Blocks(b.Group) && !s.passes(b.Root, p) }
 	reach := move.Length() + math.Abs(climb) + 2*b.Step + 1
 	near := solids(s.nonWalkingWithin(b.torso(b.Feet).Grown(reach), blocks))
 	for range maxSlides {
@@ -120,15 +141,22 @@ func (s *Space) Walk(b *Body, move geometry.Vec, gravity, seconds float64) {
 		near = s.nonWalkingWithin(b.torso(b.Feet).Grown(reach), blocks)
 	}
 
+	b.Wall = Hit{}
 	before := *b
 	b.slide(near, move)
 	if !b.settle(near, climb, move != geometry.Vec{}) {
+		before.Wall = b.Wall
 		*b = before
 		b.settle(near, climb, false)
 	}
 	if !b.Grounded && b.Rise <= 0 && b.Feet.Y <= b.Level+skin && (!s.HasFloor() || b.FloatsOverVoid && s.OverVoid(b)) {
 		b.Feet.Y, b.Rise, b.Grounded = b.Level, 0, true
 	}
+}
+
+// TooSteep reports whether it slides down a floor that has a normal.
+func (b *Body) TooSteep(normal geometry.Vec) bool {
+	return normal.Y < 1 && normal.Y < math.Cos(b.MaxSlope*math.Pi/180)
 }
 
 // deepest is how far down a floor is looked for.
@@ -144,6 +172,9 @@ func (s *Space) OverVoid(b *Body) bool {
 // escape pushes a body out of something that it is in, though never down through a floor.
 func (b *Body) escape(near solids) bool {
 	in := near.overlapping(b.torso(b.Feet))
+	if in != nil && b.isLight(in) {
+		in = solids(slices.DeleteFunc(slices.Clone(near), b.isLight)).overlapping(b.torso(b.Feet))
+	}
 	if in == nil {
 		return false
 	}
@@ -157,17 +188,29 @@ func (b *Body) escape(near solids) bool {
 	return true
 }
 
+func (b *Body) isLight(p *Part) bool { return b.Light != nil && !p.Anchored() && b.Light(p) }
+
 func (b *Body) slide(near solids, move geometry.Vec) {
+	var light solids
+	for _, p := range near {
+		if b.isLight(p) {
+			light = append(light, p)
+		}
+	}
 	for range maxSlides {
 		length := move.Length()
 		if length < skin*skin {
 			return
 		}
 		hit, found := near.sweep(b.torso(b.Feet), move)
+		if low, met := light.sweep(b.shins().torso(b.Feet), move); met && (!found || low.Time < hit.Time) {
+			hit, found = low, true
+		}
 		if !found {
 			b.Feet = b.Feet.Add(move)
 			return
 		}
+		b.Wall = hit
 		b.Feet = b.Feet.Add(move.Scale(max(hit.Time-skin/length, 0)))
 		wall := hit.Normal.Flat().Unit()
 		move = move.Scale(1 - hit.Time)
@@ -198,13 +241,13 @@ func (b *Body) settle(near solids, climb float64, mayRefuse bool) bool {
 	}
 	if rise := height - b.Feet.Y; rise > skin && mayRefuse {
 		_, lowCeiling := near.sweep(b.torso(b.Feet), geometry.Up.Scale(rise))
-		if lowCeiling || hit.Normal.Y < math.Cos(b.MaxSlope*math.Pi/180) {
+		if lowCeiling || b.TooSteep(hit.Normal) {
 			return false
 		}
 	}
 	b.Feet.Y = height
 	b.Rise = 0
 	b.Grounded = true
-	b.Floor = hit.Part
+	b.Floor, b.Normal = hit.Part, hit.Normal
 	return true
 }

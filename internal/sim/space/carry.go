@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
-	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 )
 
@@ -14,7 +13,6 @@ import (
 type lag struct {
 	root           value.CFrame // where the last step ended
 	behind, listed bool
-	reach          float64 // from the root's centre to the furthest point
 	catchUp        func()
 }
 
@@ -32,10 +30,6 @@ func (p *Part) Carry(to value.CFrame, teleported bool) {
 	}
 	if a.lag == nil {
 		a.lag = &lag{catchUp: a.catchUp}
-		for n, each := range a.Parts {
-			size := engine.Get[value.Vector3](each.Instance, "Size")
-			a.lag.reach = max(a.lag.reach, float64(a.offsets[n].Position.Magnitude()+size.Magnitude()))
-		}
 		a.reindex()
 	}
 	a.lag.root = to
@@ -72,7 +66,7 @@ func (p *Part) Delay() (Delay, bool) {
 	if a.Root != p || p.space == nil || a.lag == nil || !a.lag.behind || a.inTouch() {
 		return Delay{}, false
 	}
-	return Delay{p.space, a.lag.reach}, true
+	return Delay{p.space, a.reach()}, true
 }
 
 // Allows reports whether a step is too far from every sensor to touch one.
@@ -128,7 +122,7 @@ func everyAssembly(*Assembly) bool { return true }
 
 // mayTouch reports whether an assembly's last step could have begun or ended a touch.
 func (s *Space) mayTouch(a *Assembly) bool {
-	return a.Root.touchesStale && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.lag.reach+a.Root.travel.Length()))
+	return a.Root.touchesStale && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.reach()+a.Root.travel.Length()))
 }
 
 // inTouch reports whether any of the assembly is a sensor, or is touching one.

@@ -132,3 +132,6 @@ func (g *Groups) Collide(a, b string) bool {
 	first, second := g.id(a), g.id(b)
 	return first < 0 || second < 0 || g.apart[first]&(1<<second) == 0
 }
+
+// Revision changes whenever what collides with what does.
+func (g *Groups) Revision() int { return g.revision }

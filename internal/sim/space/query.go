@@ -101,21 +101,3 @@ func liftOver(shape geometry.Shape, under *geometry.Shape) float64 {
 	}
 	return above
 }
-
-// Supported reports whether an assembly rests on something, or is sunk in it.
-func (s *Space) Supported(a *Assembly) bool {
-	s.catchUpWith(everyAssembly)
-	return slices.ContainsFunc(a.Parts, func(p *Part) bool {
-		lowered := p.Shape
-		lowered.Centre.Y -= touchGap
-		if !p.Collides || !lowered.Finite() {
-			return false
-		}
-		// One is enough: thousands of parts in one spot must not each list all the others.
-		supports := func(other *Part) bool {
-			return geometry.Overlap(&lowered, &other.Shape, Adjacent) && other.assembly != a && other.Blocks(p.Group)
-		}
-		bounds := lowered.Bounds()
-		return s.still.Any(bounds, supports) || s.moving.Any(bounds, supports) || s.walking.Any(bounds, supports)
-	})
-}

@@ -1,6 +1,6 @@
 // Package space knows where parts are: their shapes, what joins them, what they
-// touch, and how a body walks or finds a way among them. It is kinematic, so
-// nothing here has momentum, and nothing moves unless it is moved.
+// touch, and how a body walks or finds a way among them. Nothing here has
+// momentum, and nothing moves unless it is moved: package bodies does that.
 //
 // A Workspace or WorldModel gets its Space when something first asks about it,
 // at a cost in proportion to its parts. From then on a change only marks its
@@ -30,8 +30,14 @@ type Space struct {
 	serial              int
 	sensorCount         int
 	revision            int
-	hasFloor            bool
+	hasFloor, hasWater  bool
 	lagging             []*Assembly
+	bumps               [][2]*Part
+	// apart holds the NoCollisionConstraints that act on each part.
+	apart map[*Part][]*exemption
+	// disturbed is where solid parts have come, gone or changed, once tracksDisturbances is set.
+	disturbed          []geometry.Bounds
+	tracksDisturbances bool
 }
 
 // RootOf returns the Workspace or WorldModel that an instance is in, or nil.
@@ -89,6 +95,8 @@ type Part struct {
 	Group                      string
 	// Driver is notified when something other than Carry moves the part.
 	Driver Driver
+	// Physics is for package bodies.
+	Physics any
 
 	space                           *Space
 	serial, staleIndex              int
@@ -103,17 +111,21 @@ type Part struct {
 	joints   []*Joint
 	assembly *Assembly
 	carried  bool // by the change that is being made
+	disturbs bool // when it is next updated
 
 	touching     []*Part
 	touchesStale bool
 	travel       geometry.Vec // how far it was carried since touches were last found
 	touchBox     *touchBox
+	bumper       *touchBox // what loose parts bounce off, for the root of a character
 }
 
 // Driver is what moves an assembly by its own means.
 type Driver interface {
 	// Placed must run no Luau.
 	Placed()
+	// Jostled is called when a body has moved beside it, under it or with it. It must run no Luau.
+	Jostled()
 }
 
 // RemoveDriver makes a character's root an ordinary part again.
@@ -139,6 +151,15 @@ func (p *Part) Material() value.EnumItem {
 	}
 	return engine.Get[value.EnumItem](p.Instance, "Material")
 }
+
+// Bounds returns bounds that hold the part.
+func (p *Part) Bounds() geometry.Bounds { return p.bounds }
+
+// Carried reports whether the change of CFrame that is being made is physical movement.
+func (p *Part) Carried() bool { return p.carried }
+
+// Has reports whether a part is in the space.
+func (s *Space) Has(p *Part) bool { return p.space == s }
 
 // IsTerrain reports whether it is a box of Terrain and not a part.
 func (p *Part) IsTerrain() bool { return p.fill != nil }
@@ -224,6 +245,7 @@ func (s *Space) remove(p *Part) {
 	if p.stale {
 		s.stale[p.staleIndex] = nil
 	}
+	s.noteDisturbance(p)
 	s.unlist(p)
 	for _, other := range p.touching {
 		other.touching = without(other.touching, p)
@@ -258,6 +280,8 @@ const maxStale = 1 << 16
 func (s *Space) mark(p *Part) {
 	if !p.carried && (p.Collides || !p.propertiesRead) {
 		s.revision++
+		s.noteDisturbance(p)
+		p.disturbs = true
 	}
 	s.markStale(p)
 	s.markForTouches(p)
@@ -290,7 +314,7 @@ func (s *Space) update(p *Part) {
 	if p.fill == nil {
 		if !p.propertiesRead {
 			p.readProperties()
-			s.hasFloor = s.hasFloor || p.Collides && engine.Get[bool](p.Instance, "Anchored") && !inCharacter(p.Instance)
+			s.hasFloor = s.hasFloor || p.Collides && engine.Get[bool](p.Instance, "Anchored") && p.Character() == nil
 		}
 		p.Shape = geometry.NewShape(p.form, p.CFrame(), p.size)
 	}
@@ -316,6 +340,10 @@ func (s *Space) update(p *Part) {
 		s.sensors.Move(p.sensorEntry, bounds)
 	} else if p.isSensor {
 		p.sensorEntry = s.sensors.Add(p, bounds)
+	}
+	if p.disturbs {
+		p.disturbs = false
+		s.noteDisturbance(p)
 	}
 }
 
@@ -363,22 +391,25 @@ func HumanoidIn(model *engine.Instance) *engine.Instance {
 	return nil
 }
 
-func inCharacter(i *engine.Instance) bool {
+func characterOf(i *engine.Instance) *engine.Instance {
 	for above := i.Parent(); above != nil; above = above.Parent() {
 		if HumanoidIn(above) != nil {
-			return true
+			return above
 		}
 	}
-	return false
+	return nil
 }
 
 // OnCharacter reports whether the part is a limb of a character, or goes about with one.
 func (p *Part) OnCharacter() bool {
-	return p.fill == nil && (inCharacter(p.Instance) || len(p.joints) > 0 && p.Assembly().Root.Driver != nil)
+	return p.fill == nil && (p.Character() != nil || len(p.joints) > 0 && p.Assembly().Root.Driver != nil)
 }
 
-// Blocks reports whether the part stops a body in a collision group. Characters
-// pass through each other, unless they are anchored.
+// Character returns the model of the character that the part is in, or nil.
+func (p *Part) Character() *engine.Instance { return characterOf(p.Instance) }
+
+// Blocks reports whether the part stops a body in a collision group. The parts of
+// characters do not, unless they are anchored.
 func (p *Part) Blocks(group string) bool {
 	return p.Collides && p.space.Groups.Collide(p.Group, group) && (p.Anchored() || !p.OnCharacter())
 }

@@ -80,8 +80,26 @@ func (s *Space) addFill(shape geometry.Shape, material value.EnumItem) {
 	terrain := s.root.Find(false, func(child *engine.Instance) bool { return child.ClassName() == "Terrain" })
 	solid := material.Name != "Water"
 	s.hasFloor = s.hasFloor || solid
+	s.hasWater = s.hasWater || !solid
 	s.add(&Part{
 		Instance: terrain, Shape: shape, Collides: solid, Touches: solid, Queries: true,
 		Group: engine.Get[string](terrain, "CollisionGroup"), fill: &Fill{Shape: shape, Material: material},
 	})
 }
+
+// WaterLevel returns the height of the highest Terrain water that meets some bounds.
+func (s *Space) WaterLevel(bounds geometry.Bounds) (level float64, found bool) {
+	if !s.hasWater {
+		return 0, false
+	}
+	box := bounds.Shape()
+	for _, p := range s.nonWalkingWithin(bounds, func(p *Part) bool { return p.fill != nil && !p.Collides }) {
+		if geometry.Overlap(&box, &p.Shape, 0) && (!found || p.bounds.Max.Y > level) {
+			level, found = p.bounds.Max.Y, true
+		}
+	}
+	return level, found
+}
+
+// HasWater reports whether the space has ever held Terrain water.
+func (s *Space) HasWater() bool { return s.hasWater }

@@ -60,8 +60,37 @@ type Touch struct {
 	Began bool
 }
 
+// TouchRules says which contacts count.
+type TouchRules struct {
+	HonourGroups bool
+	// Awake reports whether physics moves a loose part. An anchored part that a script moves touches only those.
+	Awake func(*Part) bool
+}
+
+// Bump makes two parts touch that met during a step, even if they have bounced apart since.
+func (s *Space) Bump(a, b *Part) {
+	if (a.isSensor || b.isSensor) && a.space == s && b.space == s && !slices.Contains(a.touching, b) {
+		s.bumps = append(s.bumps, [2]*Part{a, b})
+		s.markForTouches(a)
+	}
+}
+
+func (s *Space) appendBumps(touches []Touch) []Touch {
+	for _, pair := range s.bumps {
+		a, b := pair[0], pair[1]
+		if a.space == s && b.space == s && a.Touches && b.Touches && !slices.Contains(a.touching, b) {
+			a.touching = append(a.touching, b)
+			b.touching = append(b.touching, a)
+			touches = append(touches, Touch{pair, true})
+			s.markForTouches(a) // which ends it in the next step
+		}
+	}
+	s.bumps = nil
+	return touches
+}
+
 // Touches returns the contacts of sensors that have begun or ended since it was last called.
-func (s *Space) Touches(honourGroups bool) []Touch {
+func (s *Space) Touches(rules TouchRules) []Touch {
 	s.refresh()
 	sensorMoved := slices.ContainsFunc(s.touchesStale, (*Part).IsSensor)
 	s.catchUpWith(func(a *Assembly) bool { return sensorMoved || s.mayTouch(a) })
@@ -71,7 +100,7 @@ func (s *Space) Touches(honourGroups bool) []Touch {
 		if p.space != s || !p.touchesStale {
 			continue
 		}
-		now = s.appendContacts(now[:0], p, honourGroups)
+		now = s.appendContacts(now[:0], p, rules)
 		touches = p.setContacts(now, touches)
 		if len(now) > 0 && p.travel.Length() > longStep {
 			passing = append(passing, p)
@@ -84,10 +113,10 @@ func (s *Space) Touches(honourGroups bool) []Touch {
 	for _, p := range passing {
 		s.markForTouches(p)
 	}
-	return touches
+	return s.appendBumps(touches)
 }
 
-func (s *Space) appendContacts(list []*Part, p *Part, honourGroups bool) []*Part {
+func (s *Space) appendContacts(list []*Part, p *Part, rules TouchRules) []*Part {
 	if !p.Touches || p.entry == nil {
 		return list
 	}
@@ -97,7 +126,8 @@ func (s *Space) appendContacts(list []*Part, p *Part, honourGroups bool) []*Part
 	}
 	visit := func(other *Part) {
 		if other != p && other.Touches && (!p.Anchored() || !other.Anchored()) && !p.joinedTo(other) &&
-			(!honourGroups || s.Groups.Collide(p.Group, other.Group)) && p.meets(other) {
+			(!rules.HonourGroups || s.Groups.Collide(p.Group, other.Group)) && p.meets(other) &&
+			(!p.Anchored() || rules.Awake(other) || slices.Contains(p.touching, other)) {
 			list = append(list, other)
 		}
 	}
