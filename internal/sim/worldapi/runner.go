@@ -58,6 +58,9 @@ type Outcome struct {
 	Expected     []Expectation
 	// Waits has a line for each WaitForChild that had not ended.
 	Waits []engine.Log
+	// Checked is set when the scenario called Check. The checks then judge the game, and its console does not.
+	Checked bool
+	Goals   []Goal
 	// Booted is set when the scenario booted a server, and ScriptRan that any of the game's scripts started.
 	Booted, ScriptRan bool
 	Seconds           float64 // of virtual time, until the scenario returned
@@ -146,6 +149,7 @@ func Play(ctx context.Context, script Script) (Outcome, error) {
 	}
 	if err == nil {
 		w.Drain()
+		r.finishRules()
 		err = ctx.Err()
 	}
 	console.EndFrame()
