@@ -9,7 +9,6 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/network"
-	"github.com/rbxls/rbxls/internal/sim/parts"
 	"github.com/rbxls/rbxls/internal/sim/players"
 )
 
@@ -77,12 +76,8 @@ func (g *Game) join(who Identity, arrive func(*network.Client)) (*network.Client
 		return nil, errors.New("the server has shut down, so no player can join")
 	}
 	e := g.experience
-	isFirst := len(e.usedIDs) == 0
 	if err := e.admit(&who, g); err != nil {
 		return nil, err
-	}
-	if isFirst {
-		parts.NoteStreaming(g.Server)
 	}
 	return players.JoinWith(g.Network, g.place, who, g.booted, arrive), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/allow"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/players"
 	"github.com/rbxls/rbxls/internal/sim/schematic"
@@ -19,6 +20,8 @@ type PlayOptions struct {
 	Place   *tree.Instance // a DataModel
 	RunMode bool
 	Players int
+	// Device is what every player plays on.
+	Device device.Device
 	// Args is the JSON of what StudioTestService:GetTestArgs returns. Empty is nil.
 	Args string
 	// SetUp, unless nil, runs on the server before the game's scripts.
@@ -38,6 +41,7 @@ type Playtest struct {
 	watchdog watchdog
 	console  *Console
 	test     *players.StudioTest
+	device   device.Device
 	joined   int
 	// outOfMemory is set when the game has ended like a server that crashes. The console has the error.
 	outOfMemory bool
@@ -58,7 +62,7 @@ func (stalled) Unwrap() error { return context.DeadlineExceeded }
 func Play(ctx context.Context, options PlayOptions) (*Playtest, error) {
 	w, console := NewWorldWithConsole(options.Options)
 	w.AddRecorder(schematic.RecordTrail)
-	p := &Playtest{timeout: options.Timeout, console: console}
+	p := &Playtest{timeout: options.Timeout, device: options.Device, console: console}
 	p.Experience = NewExperience(w, options.Place)
 	p.Game = p.Experience.First
 	p.test = &players.StudioTest{RunMode: options.RunMode, Args: options.Args, AddPlayers: p.join}
@@ -132,7 +136,7 @@ func (p *Playtest) AddPlayers(ctx context.Context, count int) error {
 func (p *Playtest) join(count int) error {
 	for range count {
 		p.joined++
-		if _, err := p.Experience.AddPlayer(Identity{Name: fmt.Sprintf("Player%d", p.joined)}); err != nil {
+		if _, err := p.Experience.AddPlayer(Identity{Name: fmt.Sprintf("Player%d", p.joined), Device: p.device}); err != nil {
 			return err
 		}
 		p.endFrame()

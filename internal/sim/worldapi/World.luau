@@ -88,6 +88,15 @@ local function newBot(client: any): any
 		end
 		return send("ui", "clickButton", { path = if typeof(path) == "Instance" then path:GetFullName() else path })
 	end)
+	offer("Tap", function(send: Send, target: any, seconds: number?)
+		return send("input", "tap", { target = target, duration = seconds })
+	end)
+	offer("Drag", function(send: Send, from: any, to: any, seconds: number?)
+		return send("input", "drag", { from = from, to = to, duration = seconds })
+	end)
+	offer("Pinch", function(send: Send, target: any, scale: number)
+		return send("input", "pinch", { target = target, scale = scale })
+	end)
 	local actions = {
 		Equip = "equipTool",
 		Unequip = "unequipTool",

@@ -63,7 +63,7 @@ func TestWorld(t *testing.T) {
 		"dot or colon":   {`world:Log(1); world.Log(2); world.Step(1); world.Log(world.Server:Require("Odd.name"))`, "1|2|odd"},
 		"ids":            {mina + `world:RemovePlayer("Mina"); world.Log(mina.UserId, world:AddPlayer("Omar", {DisplayName = "O"}).UserId, world:Client(1002).LocalPlayer.DisplayName)`, "1001 1002 O"},
 		"gone":           {mina + `world:RemovePlayer(client); world:Client(mina)`, "FAILED world:Client: that player is not in the game, which has no players"},
-		"typo":           {`world:AddPlayer("Mina", {UserID = 1})`, `FAILED world:AddPlayer: expected an option among UserId, DisplayName, Server, got "UserID"`},
+		"typo":           {`world:AddPlayer("Mina", {UserID = 1})`, `FAILED world:AddPlayer: expected an option among UserId, DisplayName, Server, Device, Viewport, got "UserID"`},
 		"frames":         {`local n = 0; game:GetService("RunService").Heartbeat:Connect(function() n += 1 end); world:Step(1); world:Step(1, 0.25); world:Step(); world:SkipTime(100); world.Log(n, time())`, "65 102.0167"},
 		"skip":           {`task.delay(50, print, "late"); local t = os.time(); world:SkipTime(60); world.Log(os.time() - t); world:Step()`, "60|[server] late"},
 		"bad step":       {`world:Step("x")`, `FAILED world:Step: expected a number of seconds, zero or more, got "x"`},

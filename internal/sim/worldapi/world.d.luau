@@ -56,6 +56,9 @@ export type BotState = {
 }
 export type BotTrip = { reached: boolean, position: BotPoint, pathLength: number, reason: string? }
 
+-- A name, an instance, a point of the viewport or a position in the world.
+export type BotTarget = string | Instance | Vector2 | Vector3
+
 export type ScenarioBot = {
 	Observe: ((self: ScenarioBot, kind: "state"?) -> BotState)
 		& ((self: ScenarioBot, kind: "inventory") -> { string })
@@ -73,6 +76,9 @@ export type ScenarioBot = {
 	Jump: (self: ScenarioBot) -> BotState,
 	Click: (self: ScenarioBot, button: (string | Instance)?) -> any,
 	Press: (self: ScenarioBot, key: string | Enum.KeyCode, seconds: number?) -> BotState,
+	Tap: (self: ScenarioBot, target: BotTarget, seconds: number?) -> BotState,
+	Drag: (self: ScenarioBot, from: BotTarget, to: BotTarget, seconds: number?) -> BotState,
+	Pinch: (self: ScenarioBot, target: BotTarget, scale: number) -> BotState,
 	Aim: (
 		self: ScenarioBot,
 		target: string | Instance | Vector3
@@ -119,7 +125,7 @@ export type World = {
 	AddPlayer: (
 		self: World,
 		name: string,
-		options: { UserId: number?, DisplayName: string?, Server: ScenarioServer? }?
+		options: { UserId: number?, DisplayName: string?, Device: ("Desktop" | "Phone" | "Tablet" | "Console")?, Viewport: Vector2?, Server: ScenarioServer? }?
 	) -> (Player, ScenarioClient),
 	RemovePlayer: (self: World, who: ScenarioWho) -> (),
 	Client: (self: World, who: ScenarioWho) -> ScenarioClient,
@@ -164,6 +170,7 @@ export type World = {
 
 	RemoteCountsSorted: (self: World) -> { { Remote: string, Count: number } },
 	ReceivedBy: (self: World, who: ScenarioWho) -> { { Remote: string, Time: number, Args: { any } } },
+	SetNetwork: (self: World, link: { Latency: number?, Jitter: number?, Loss: number? }, who: ScenarioWho?) -> (),
 	SetNetworkLatency: (self: World, seconds: number) -> (),
 
 	ReadDataStore: (self: World, name: string, key: string, store: ScenarioStore?) -> any,
