@@ -39,13 +39,34 @@ local OBSERVATIONS: { [string]: { command: string, field: string? } } = {
 	find = { command = "findObjects", field = "objects" },
 }
 
+-- Like pcall. A client's waits never end once its player has left, so the bot gets a thread of its own.
+local function whileInGame(client: any, play: Function, request: any): (boolean, any)
+	local ok, result, waiting = nil, nil, nil
+	task.spawn(function()
+		ok, result = pcall(play, request)
+		if waiting and coroutine.status(waiting) == "suspended" then
+			task.spawn(waiting)
+		end
+	end)
+	if ok == nil then
+		waiting = coroutine.running()
+		natives.untilLeft(client)
+		waiting = nil
+	end
+	if ok == nil then
+		return true,
+			{ reached = false, cause = "left", reason = "The player was kicked or teleported during the call." }
+	end
+	return ok, result
+end
+
 local function newBot(client: any): any
 	local bot = {}
 	type Send = (family: string, command: string, args: any) -> any
 	local function offer(name: string, call: (Send, ...any) -> any)
 		local function send(family: string, command: string, args: any): any
 			local play = (require :: any)(natives.bot(client, `Bot:{name}`))
-			local ok, result = pcall(play, { type = family, command = command, args = args })
+			local ok, result = whileInGame(client, play, { type = family, command = command, args = args })
 			if not ok then
 				error(`Bot:{name}: {result}`, 0)
 			elseif family ~= "observe" then
