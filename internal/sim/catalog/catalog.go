@@ -5,7 +5,7 @@
 // the rules in .golangci.yml check that.
 //
 //	characters         avatars, Humanoid, the default controls, tools, seats, prompts
-//	input              the keyboard and the mouse
+//	input, streaming   the keyboard, mouse, touch screen and gamepad; which parts a client has
 //	gui                GUI objects and the camera
 //	parts, web         the 3D world; stores, HTTP, purchases and chat
 //	players, playback  joining, leaving and remotes; tweens, sounds and animations
@@ -25,6 +25,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/parts"
 	"github.com/rbxls/rbxls/internal/sim/playback"
 	"github.com/rbxls/rbxls/internal/sim/players"
+	"github.com/rbxls/rbxls/internal/sim/streaming"
 	"github.com/rbxls/rbxls/internal/sim/web"
 )
 
@@ -34,6 +35,7 @@ func New() *engine.Catalog {
 	// Where two packages have a hook for the same thing, such as a player leaving, the hooks run in this order.
 	input.Define(c)
 	characters.Define(c)
+	streaming.Define(c)
 	gui.Define(c)
 	parts.Define(c)
 	web.Define(c)
@@ -58,4 +60,5 @@ func setUp(side *engine.Side) {
 	players.SetUpStarters(side)
 	playback.SetUpTweens(side)
 	parts.SetUpWorkspace(side)
+	streaming.SetUp(side)
 }

@@ -13,10 +13,7 @@ func definePlatform(c *engine.Catalog) {
 	c.Define("LocalizationService", engine.Model{Members: engine.Members{
 		"GetCountryRegionForPlayerAsync": member.Limited(member.AsyncAnswer("US"), madeUp),
 	}})
-	c.Define("Player", engine.Model{Members: engine.Members{
-		"GameplayPaused":           member.Constant(false),
-		"RequestStreamAroundAsync": member.Limited(member.AsyncAnswer(nil), "everything has streamed in"),
-	}.With(member.Inert, "OnTeleport", "AddReplicationFocus", "RemoveReplicationFocus")})
+	c.Define("Player", engine.Model{Members: engine.Members{}.With(member.Inert, "OnTeleport")})
 	c.Define("DataModel", engine.Model{Members: engine.Members{}.With(member.Inert,
 		"GraphicsQualityChangeRequest", "ServerLifecycleChanged", "ServerLowMemoryWarning", "ServerRestartScheduled",
 	)})
