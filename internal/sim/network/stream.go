@@ -161,6 +161,8 @@ func (s *Server) replicateStreamedMove(i, oldParent *engine.Instance) {
 	if wasIn && Streams(i) {
 		streamedWith = i
 	}
+	// An arrival that is filled now leaves out the instance, which has just left it.
+	mayBeUnsent := wasIn && len(s.arrivals) > 0
 	if before != (visibility{}) {
 		s.fillArrivals()
 	}
@@ -182,7 +184,7 @@ func (s *Server) replicateStreamedMove(i, oldParent *engine.Instance) {
 		case !isIn:
 			c.forget(nodes)
 			c.queueArrival(i).fill(nil)
-		case !had:
+		case !had, mayBeUnsent:
 			s.arrivals = append(s.arrivals, c.queueArrival(i))
 		case !wasIn:
 			appendSubtree(nil, i, after, c.markWanted(Streams))

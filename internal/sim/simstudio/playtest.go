@@ -31,8 +31,8 @@ type Quirks struct {
 	PluginFirst bool
 	// SeparateLogs keeps the logs of edit and of a solo test's server and client from repeating each other.
 	SeparateLogs bool
-	// WholeCharacters sends a new character's parts together with its model.
-	WholeCharacters bool
+	// NoStreaming sends clients each part at once.
+	NoStreaming bool
 	// IgnoreEndTest makes EndTest return and do nothing.
 	IgnoreEndTest bool
 	CaptureQuirks
@@ -40,7 +40,7 @@ type Quirks struct {
 }
 
 // Lenient is a Studio that has the easier case in each of those.
-var Lenient = Quirks{PluginFirst: true, SeparateLogs: true, WholeCharacters: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
+var Lenient = Quirks{PluginFirst: true, SeparateLogs: true, NoStreaming: true, EditorQuirks: EditorQuirks{UndoRecordsEditor: true}}
 
 // playtest is a copy of the place that is being played. It begins and ends between frames.
 type playtest struct {
@@ -138,7 +138,9 @@ func (s *Studio) begin(test *playtest) {
 	server := test.game.Server
 	server.Place = s.edit.Place
 	players.BeginStudioTest(server, &test.StudioTest)
-	if !s.options.WholeCharacters {
+	if s.options.NoStreaming {
+		streaming.TurnOff(server)
+	} else {
 		streaming.DelayCharacters(server, characterDelay)
 	}
 	if s.options.PluginFirst {

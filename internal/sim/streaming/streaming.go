@@ -67,6 +67,12 @@ func SetUp(side *engine.Side) {
 	}
 }
 
+// TurnOff makes a server that has no clients yet send them everything, whatever its place says.
+func TurnOff(server *engine.Side) {
+	engine.SideState[streamer](server).enabled = false
+	network.SetStreamer(server, nil)
+}
+
 // DelayCharacters makes a new character's parts reach clients some time after its model, with or without StreamingEnabled.
 func DelayCharacters(server *engine.Side, delay engine.Ticks) { start(server).characterDelay = delay }
 
