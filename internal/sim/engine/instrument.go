@@ -3,7 +3,11 @@ package engine
 import (
 	"github.com/rbxls/rbxls/internal/luau/bytecode"
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
+
+// Attach is given each new world of a run, before it has a side. What it returns, unless nil, gets each line that the run's user is shown.
+type Attach func(*World) (console func(Log))
 
 // Instrumenter gives a debugger the script of a file as it loads. It returns the source compiled
 // for counting, and the hook for its statements. With a nil chunk the script loads as usual.
@@ -14,12 +18,29 @@ func (w *World) Instrument(instrumenter Instrumenter) { *WorldState[Instrumenter
 
 // instrumented returns nil unless a debugger wants the script.
 func (c *Context) instrumented(script *vm.Script, chunkName string) *vm.Closure {
+	return c.instrumentedSource(script, chunkName, Get[string](c.Script, "Source"))
+}
+
+// LoadFile is Load for the user's own code that is no script of a place. Its frames have its file.
+func (c *Context) LoadFile(source, file string) (vm.Value, error) {
+	script := &vm.Script{File: file, Host: (*tree.Instance)(nil)}
+	if body := c.instrumentedSource(script, "="+file, source); body != nil {
+		return body.Value(), nil
+	}
+	body, err := c.Load(source, file)
+	if err == nil {
+		body.AsClosure().SetScript(script)
+	}
+	return body, err
+}
+
+func (c *Context) instrumentedSource(script *vm.Script, chunkName, source string) *vm.Closure {
 	w := c.Side.World
 	instrument := *WorldState[Instrumenter](w)
 	if instrument == nil || script.File == "" {
 		return nil
 	}
-	chunk, hook := instrument(script.File, Get[string](c.Script, "Source"))
+	chunk, hook := instrument(script.File, source)
 	if chunk == nil {
 		return nil
 	}

@@ -30,7 +30,7 @@ func (Target) Run(ctx context.Context, job target.Job, listener target.Listener)
 	notSimulated, err := sim.Run(ctx, sim.Job{
 		Place: job.Place, Role: engine.Role(job.Side), Main: job.Main, Emit: listener.Emit,
 		Options:  engineOptions(job.Engine, &scene{}, listener.Log),
-		Snapshot: func(w *engine.World) { listener.Saw((&scene{w}).instances("", 0)) },
+		Snapshot: func(w *engine.World) { listener.Saw((&scene{world: w}).instances("", 0)) },
 	})
 	return target.Summary{NotSimulated: notSimulated}, err
 }
