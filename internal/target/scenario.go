@@ -40,6 +40,8 @@ type Comparison struct {
 
 // Outcome is how a scenario ended. Errors in game code are in its console.
 type Outcome struct {
+	// Checked is set when the scenario called world:Check. Its Failure then judges the game, and the console does not.
+	Checked bool
 	// Failure is the scenario's own error, or what stopped it. It is nil if the scenario returned.
 	Failure *Log
 	// State is the game as it was left, if there is a Failure.

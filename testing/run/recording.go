@@ -102,6 +102,16 @@ func record(ctx context.Context, options Options, request readyScenario) (r *rec
 		Console: keepAs(""), Say: keepAs(event.FromScenario), Note: keepAs(event.FromNote), Match: r.compared.match,
 	})
 	r.took = time.Since(began)
+	if r.outcome.Checked {
+		r.outcome.Waits = nil
+		r.lostFault = false
+		for i, line := range r.lines {
+			// After an unsupported call the game did not run as in Roblox, so it is no pass.
+			if line.status != event.Unsupported || r.outcome.Failure != nil {
+				r.lines[i].status = event.Pass
+			}
+		}
+	}
 	// Boot starts the whole game, so a wait that Roblox has warned of will not end.
 	if err == nil && r.outcome.Booted && r.outcome.Failure == nil {
 		r.outcome.Waits = slices.DeleteFunc(r.outcome.Waits, func(wait target.Log) bool {

@@ -14,7 +14,7 @@ func (Target) RunScenario(ctx context.Context, s target.Scenario, callbacks targ
 	game := &scene{}
 	played, err := worldapi.Play(ctx, scriptIn(game, s, callbacks))
 	outcome := target.Outcome{
-		TimedOut: played.TimedOut, NotSimulated: played.NotSimulated,
+		Checked: played.Checked, TimedOut: played.TimedOut, NotSimulated: played.NotSimulated,
 		Booted: played.Booted, ScriptRan: played.ScriptRan, Seconds: played.Seconds,
 	}
 	if failure := played.Failure; failure != nil {
