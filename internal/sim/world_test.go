@@ -61,9 +61,9 @@ func TestUnsupportedIsRecordedWhenCaught(t *testing.T) {
 }
 
 func TestInertIsNamedOrRefused(t *testing.T) {
-	const code = `Instance.new("Sound"):Play() Instance.new("Part").AssemblyLinearVelocity = Vector3.one print("went on")`
+	const code = `Instance.new("Sound"):Play() Instance.new("Part"):MakeJoints() print("went on")`
 	w := play(t, engine.Options{}, engine.Server, code)
-	if got := w.NotSimulated(); !slices.Equal(got, []string{"BasePart.AssemblyLinearVelocity", "Sound.Play"}) || w.Console() != "went on" {
+	if got := w.NotSimulated(); !slices.Equal(got, []string{"BasePart.MakeJoints", "Sound.Play"}) || w.Console() != "went on" {
 		t.Errorf("not simulated: %q", got)
 	}
 	w = play(t, engine.Options{Strict: true}, engine.Server, code)
