@@ -297,6 +297,8 @@ local function reach(path: Path, class: string): (any, Vector2)
 	error(`{name} is off the screen, clipped, or has no size, so nobody can click it.`, 0)
 end
 
+Screen.reach = reach
+
 local function missed(object: Instance)
 	error(`The click did not reach {pathOf(object)}. It is not Interactable, or Studio's window is minimised.`, 0)
 end

@@ -7,6 +7,7 @@ local Input = require(script.Input)
 local Move = require(script.Move)
 local Observe = require(script.Observe)
 local Screen = require(script.Screen)
+local Touch = require(script.Touch)
 
 type Args = { [string]: any }
 export type Request = { type: string, command: string, args: Args? }
@@ -105,6 +106,15 @@ local COMMANDS: { [string]: { [string]: (args: Args) -> any } } = {
 		aim = function(args: Args)
 			return Act.aim(if args.position then position(args) else need(args, "name", "objectName"))
 		end,
+		tap = thenState(function(args: Args)
+			Touch.tap(need(args, "target"), number(args, "duration"))
+		end),
+		drag = thenState(function(args: Args)
+			Touch.drag(need(args, "from"), need(args, "to"), number(args, "duration"))
+		end),
+		pinch = thenState(function(args: Args)
+			Touch.pinch(need(args, "target"), number(args, "scale") or need(args, "scale"))
+		end),
 		clickMouse = thenState(function(args: Args)
 			Input.clickWhereItIs(args.button)
 		end),
@@ -162,6 +172,9 @@ local ARGUMENTS: { [string]: string } = {
 	pressKey = "key, duration",
 	aim = "name, position | objectName",
 	clickMouse = "button",
+	tap = "target, duration",
+	drag = "from, to, duration",
+	pinch = "target, scale",
 	clickButton = "path | buttonPath",
 	readText = "path | labelPath",
 	fillTextBox = "path, text | textBoxPath",
