@@ -9,6 +9,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/parts"
 	"github.com/rbxls/rbxls/internal/sim/space"
+	"github.com/rbxls/rbxls/internal/sim/streaming"
 )
 
 func defineHumanoids(c *engine.Catalog) {
@@ -157,6 +158,8 @@ func (h *humanoid) step(seconds float64) {
 	switch {
 	case fallen && h.root != nil && !network.IsReplica(h.self):
 		h.removeFallenParts()
+	case h.controlled() && streaming.Paused(h.self.Side()):
+		h.wake()
 	case owned && !h.dead() && h.root != nil && engine.Get[bool](h.self, "EvaluateStateMachine"):
 		h.move(seconds)
 		if h.controlled() {

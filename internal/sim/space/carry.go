@@ -3,6 +3,7 @@ package space
 import (
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 )
@@ -25,6 +26,7 @@ func (p *Part) Carry(to value.CFrame, teleported bool) {
 	}
 	travel := geometry.VecOf(to.Position.Sub(p.CFrame().Position))
 	p.carryAlone(to)
+	network.PartMoved(p.Instance)
 	if p.touchesStale && !teleported {
 		p.travel = p.travel.Add(travel)
 	}
