@@ -27,7 +27,7 @@ type Eval struct {
 	Code string
 	// Side is where it runs. Empty is edit, or the server when the studio id is a playtest's.
 	// On the server and on clients it shares the game's modules, and their state.
-	// In edit each run loads modules again, and in the simulator gets a new copy of the place.
+	// In edit each run loads modules again, and what it changes in the place stays.
 	Side event.Side
 	// Player names the client, or on the server the value of `player`. Empty is the first.
 	Player string
@@ -144,7 +144,7 @@ func evaluate(ctx context.Context, session target.Session, eval Eval, log func()
 	// The wrapper opens on the code's first line, so that lines keep their numbers.
 	source := "return function(print, warn, player) return function(...) " + body + "\nend end"
 	text, err := session.Eval(ctx, target.Code{
-		Side: eval.Side, Player: eval.Player, Server: eval.Server, Source: source, Request: string(request), Timeout: timeout,
+		Side: eval.Side, Player: eval.Player, Server: eval.Server, Source: source, Request: string(request), Timeout: timeout, OnlyLooks: eval.Module != "",
 		Found: func(on event.OnServer) { result.OnServer = on },
 	})
 	if err != nil {

@@ -47,6 +47,8 @@ type SessionOptions struct {
 	// Load returns the project as it is now. A target with no place of its own
 	// calls it for code and pictures outside a playtest.
 	Load func() (PlayOptions, error)
+	// Activity, unless nil, is called as an Observer's functions are.
+	Activity func(Activity)
 }
 
 // Observer gets a session's playtests and console. Its functions may be called from
@@ -150,6 +152,8 @@ type Code struct {
 	Found           func(event.OnServer)
 	Source, Request string
 	Timeout         time.Duration // the one in Request
+	// OnlyLooks is true for code that changes nothing.
+	OnlyLooks bool
 }
 
 // View is a kind of picture.

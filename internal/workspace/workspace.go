@@ -46,6 +46,8 @@ type Workspace struct {
 	overlays    *Overlays
 	// namedFrom is the folder whose rbxls.toml named the project, if that led out of its repository.
 	namedFrom string
+	// gameFile is the project file that would have been chosen without PreferTests, if that is another beside it.
+	gameFile string
 
 	// A copy made for one run may have these: the files as a Watch saw them, and a last change to the run.
 	loaded       *watch.State
@@ -69,7 +71,20 @@ func Open(options Options) (*Workspace, error) {
 		return nil, err
 	}
 	w.dir = filepath.Dir(w.projectFile)
+	w.gameFile = w.findGameFile(options)
 	return w, nil
+}
+
+func (w *Workspace) findGameFile(options Options) string {
+	if !options.PreferTests {
+		return ""
+	}
+	options.PreferTests = false
+	game, err := Open(options)
+	if err != nil || game.dir != w.dir || game.projectFile == w.projectFile {
+		return ""
+	}
+	return game.projectFile
 }
 
 // projectIn lets a folder's rbxls.toml name the project file, and otherwise leaves it to choose.

@@ -30,6 +30,8 @@ const settle = sim.GraceSeconds * time.Second
 // Options is what every run needs. Files are relative to the project's folder, with "/".
 type Options struct {
 	Place *tree.Instance // a DataModel
+	// ScenarioPlace, unless nil, returns the place that scenarios play, or nil for Place.
+	ScenarioPlace func() (*tree.Instance, error)
 	// Absent lists the instances whose files are missing.
 	Absent   []project.Absent
 	Warnings []*diag.Diagnostic

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,6 +27,13 @@ type ScenarioRunner struct {
 
 // NewScenarioRunner reads the helpers. It locates errors in those and in the given scenarios, which need not be saved.
 func NewScenarioRunner(options Options, scenarios []scenario.Scenario) (*ScenarioRunner, error) {
+	if options.ScenarioPlace != nil {
+		game, err := options.ScenarioPlace()
+		if err != nil {
+			return nil, err
+		}
+		options.Place = cmp.Or(game, options.Place)
+	}
 	request := target.Scenario{Place: options.Place, Timeout: options.ScenarioTimeout, Engine: options.Engine, Helpers: map[string]*tree.Instance{}}
 	if options.Stubs != nil {
 		var at address

@@ -26,6 +26,7 @@ const closeTimeout = 2 * time.Second
 // session runs one call at a time. Its game's time passes only during calls.
 type session struct {
 	options target.SessionOptions
+	edits   edits
 
 	lock  chan struct{} // a mutex that a cancelled call can stop waiting for
 	game  *sim.Playtest // nil in edit
@@ -109,7 +110,7 @@ func (s *session) playOptions(options target.PlayOptions, playtest string) sim.P
 		s.options.Line(target.Line{Log: line, Session: SessionID, Playtest: playtest, At: time.Now()})
 	}
 	return sim.PlayOptions{
-		Place: options.Place, RunMode: options.Mode == target.ModeRun, Players: options.Players, Args: string(options.Args),
+		Place: s.edits.over(options.Place), RunMode: options.Mode == target.ModeRun, Players: options.Players, Args: string(options.Args),
 		Timeout: options.Timeout, Options: engineOptions(options.Engine, &scene{}, console),
 	}
 }
@@ -131,6 +132,7 @@ func (s *session) Start(ctx context.Context, options target.PlayOptions) (target
 		}
 		id := SessionID + "-" + strings.ToLower(rand.Text()[:8])
 		play := s.playOptions(options, id)
+		reportActivity(&play.Options, s.options.Activity)
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
 		if stubs := options.Stubs; stubs != nil {
@@ -182,9 +184,13 @@ func (s *session) Eval(ctx context.Context, code target.Code) (reply string, err
 		if err != nil {
 			return "", err
 		}
-		return sim.EvalInEdit(ctx, call, s.playOptions(project, ""))
+		return s.edits.eval(ctx, call, s.playOptions(project, ""), !code.OnlyLooks)
 	}
 	_, err = s.inGame(ctx, func() error {
+		if code.Side == target.World {
+			reply, err = evalInWorld(ctx, s.game, call)
+			return err
+		}
 		side, err := s.side(code.Side, code.Player, code.Server)
 		if err != nil {
 			return err
