@@ -26,7 +26,7 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 	}
 	if tests := s.testFile(file); tests != nil {
 		results.Walk(tests.outline, func(node *run.Outline) {
-			if outcomes := tests.outcomes[node]; len(outcomes) > 0 && node.Kind != run.File && node.Kind != run.Block {
+			if outcomes := tests.outcomes[node]; len(outcomes) > 0 && node.IsTest() {
 				add(tests.heading(node).End, hintFor(outcomes, !s.client.can.showRuns))
 			}
 		})

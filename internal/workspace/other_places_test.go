@@ -82,6 +82,16 @@ func TestAPlaceThatCannotBeFoundIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnOutputReplacesNoFileOfAnotherPlace(t *testing.T) {
+	w, ws := openWatched(t, twoPlaces(map[string]string{"rbxls.toml": matchPlace + "place = 'm.rbxl'", "m.rbxl": "x", "match/src/Map.rbxmx": `<roblox version="4"><Item class="Folder"/></roblox>`}))
+	for _, file := range []string{"m.rbxl", "match/src/Map.rbxmx"} {
+		err := workspace.CheckOutput(ws, workspace.Output{Kind: workspace.BuildOutput, Path: filepath.Join(w.dir, file)})
+		if err == nil || !strings.Contains(err.Error(), "which the project reads") {
+			t.Errorf("%s: %v", file, err)
+		}
+	}
+}
+
 func TestEachTestInAFileHasItsOwnBaselines(t *testing.T) {
 	w, ws := openWatched(t, map[string]string{"src/Main.server.luau": "", "Scenarios/S.luau": `local tests = {}
 for at, name in { "Buys", "buys", "../.." } do

@@ -153,6 +153,9 @@ func (w *Workspace) isInput(path string, o Output) bool {
 	files = append(files, defaults.Runner, defaults.Stubs)
 	if !o.Kind.replacesPlace {
 		files = append(files, placeOf(defaults))
+		for _, place := range defaults.Places {
+			files = append(files, place.Place)
+		}
 	}
 	if slices.ContainsFunc(files, func(file string) bool { return file != "" && paths.Same(w.Abs(file), path) }) {
 		return true
@@ -161,6 +164,11 @@ func (w *Workspace) isInput(path string, o Output) bool {
 		return true
 	}
 
+	for _, file := range w.otherProjects() {
+		if other, err := project.Load(file, project.Options{TolerateAbsentPaths: true, OmitSources: true}); err == nil && isMadeFrom(other, path) {
+			return true
+		}
+	}
 	loaded := o.Project
 	if loaded == nil {
 		loaded, _ = project.Load(w.projectFile, project.Options{TolerateAbsentPaths: true, OmitSources: true})
