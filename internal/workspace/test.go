@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/testing/artifact"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -100,6 +102,7 @@ func (w *Workspace) runTests(ctx context.Context, request TestRequest, s *snapsh
 	if err != nil {
 		return err
 	}
+	options.ScenarioPlace = sync.OnceValues(func() (*tree.Instance, error) { return w.gamePlace(s.options.Place, request.Settings) })
 	return run.Tests(ctx, options, stream)
 }
 
