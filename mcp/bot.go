@@ -11,21 +11,27 @@ import (
 )
 
 func (s *server) addBotTools() {
-	add(s, tool{"bot_observe", "Look around", reads, "What the playtest's player sees. state: position, health, tools, nearby objects and the visible UI. " +
-		"nearby, npcs and find (by a part of the name): objects, nearest first. inventory: the tools."}, observe)
-	add(s, tool{"bot_move", "Walk somewhere", runsGame, "Walks the character to a named part or model, ending within 4 studs of it, or to a position, finding a way round obstacles. " +
-		"Returns once it is there or cannot get there: check reached."}, move)
-	add(s, tool{"bot_action", "Act as the player", runsGame, "equip (the tool in name), unequip, activate or deactivate the tool in hand, jump, " +
-		"or interact with the nearest ProximityPrompt or ClickDetector (of the object in name), which must be in range. Returns the state after it."}, act)
-	add(s, tool{"bot_command", "Give the bot any command", runsGame, `The bot can do only what a player could, but for fireRemote. By type, the commands and their args:
-ui: clickButton {path}, readText {path}, fillTextBox {path, text}, getVisibleUI. A path is dotted, under PlayerGui, as in ShopUI.BuyButton.
-input: pressKey {key, duration}, aim {name or position}, clickMouse {button}
-move: moveTo {position}, moveToObject {name}, walkTo {position} (in a straight line), stop, jump
-action: equipTool {name}, unequipTool, activateTool, deactivateTool, interact {name}, fireRemote {path, args}
-observe: getState, getInventory, getNearbyObjects {radius}, getNearbyNPCs {radius}, findObjects {query}, findUI {path}`}, command)
-	add(s, tool{"bot_wait_for", "Wait for a condition", runsGame, "Lets the playtest run until a Luau condition is true, or the time is up: check met. `player` is the bot's player, " +
-		"a bare expression counts as returned, and one that raises is not yet met. Each one that is met becomes a check in save_scenario."}, waitFor)
+	add(s, tool{"bot_observe", "Look around", reads, "What the player sees. state: position, health, inventory, nearbyObjects, and visibleUI (topmost first; omittedUI counts the rest). " +
+		"nearby, npcs, find: objects, nearest first."}, observe)
+	add(s, tool{"bot_move", "Walk somewhere", runsGame, "Walks and jumps to within 4 studs of a part or model, or to a position. Check reached. " +
+		"If not, it went as near as it could, and cause (noWay, searchLimit, moved, stuck, seated, died, left, timeout) and reason say why."}, move)
+	add(s, tool{"bot_action", "Act as the player", runsGame, "Uses a tool, jumps, or interacts with a ProximityPrompt or ClickDetector in range. Returns the new state."}, act)
+	add(s, tool{"bot_command", "Command the bot", runsGame, `What the other bot_ tools lack. Commands {args} by type:
+ui: clickButton {path}, readText {path}, fillTextBox {path, text}, getVisibleUI {filter}. A path is under PlayerGui (ShopUI.Buy), or an element's text.
+input: pressKey {key, duration}, aim {name or position}, clickMouse {button}; on a touch screen tap {target}, pinch {target, scale}; drag {from, to}
+move: walkTo {position} (straight), stop
+action: fireRemote {path, args} (args may hold {type:"Instance",path}, {type:"Vector3",x,y,z}, {type:"number",text:"nan"})
+observe: findUI {path}
+The reply's caused has the errors, remotes and changes meanwhile.`}, command)
+	add(s, tool{"bot_wait_for", "Wait for a condition", runsGame, "Runs the playtest until a Luau expression is true or time is up: check met. `player` is the player. One that raises is not yet met. " +
+		"Met or not, it becomes a check in save_scenario."}, waitFor)
 }
+
+const (
+	leftReply   = `{"cause": "left", "reason": "The player left the game during the call: it was kicked or teleported. See caused, and the state of playtest."}`
+	// maxClickBytes bounds the reply to the call that agents make most often.
+	maxClickBytes = 2900
+)
 
 type (
 	observation string
@@ -68,10 +74,14 @@ type sight struct {
 	Health        *float64  `json:"health,omitempty"`
 	MaxHealth     *float64  `json:"maxHealth,omitempty"`
 	Inventory     []string  `json:"inventory,omitzero"`
-	Equipped      any       `json:"equipped,omitzero" jsonschema:"the name of the tool in hand, or null"`
+	Equipped      any       `json:"equipped,omitzero"` // the name of the tool in hand, or null
 	NearbyObjects []object  `json:"nearbyObjects,omitzero"`
 	VisibleUI     []element `json:"visibleUI,omitzero"`
+	OmittedUI     int       `json:"omittedUI,omitempty"`
 	Objects       []object  `json:"objects,omitzero"`
+	Cause         string    `json:"cause,omitempty"`
+	Reason        string    `json:"reason,omitempty"`
+	Caused        caused    `json:"caused,omitzero"`
 }
 
 type order struct {
@@ -81,16 +91,23 @@ type order struct {
 }
 
 // bot gives the bot an order, and decodes the result.
-func (c *call) bot(ctx context.Context, player string, o order, into any) (from, error) {
-	result, err := c.playtests.Bot(ctx, c.studio, player, playtest.BotCommand{Type: string(o.Type), Command: o.Command, Args: o.Args})
-	if err == nil {
-		err = result.Decode(into)
+func (c *call) bot(ctx context.Context, player string, o order, into any) (from, caused, error) {
+	command := playtest.BotCommand{Type: string(o.Type), Command: o.Command, Args: o.Args}
+	done, err := c.playtests.Bot(ctx, c.studio, player, command)
+	if done.Left {
+		err = json.Unmarshal([]byte(leftReply), into)
+	} else if err == nil {
+		err = done.Decode(into)
 	}
-	return fromSource(result.Source), err
+	if command.OnlyLooks() {
+		return fromResult(done.Result), caused{}, err
+	}
+	effects := causedBy(done.Effects)
+	return fromResult(done.Result), effects, effects.explain(err)
 }
 
 func (c *call) see(ctx context.Context, player string, o order) (seen sight, err error) {
-	seen.from, err = c.bot(ctx, player, o, &seen)
+	seen.from, seen.Caused, err = c.bot(ctx, player, o, &seen)
 	if seen.Position != nil && seen.Equipped == nil {
 		seen.Equipped = json.RawMessage("null")
 	}
@@ -116,9 +133,10 @@ func forBot(args any) map[string]any {
 type observeArguments struct {
 	where
 	who
-	Type   observation `json:"type,omitempty" jsonschema:"Default: state."`
-	Query  string      `json:"query,omitempty" jsonschema:"For find: a part of the name."`
-	Radius *float64    `json:"radius,omitempty" jsonschema:"In studs. Default: 50, and for find any distance."`
+	Type   observation `json:"type,omitempty" jsonschema:"(state)"`
+	Query  string      `json:"query,omitempty" jsonschema:"For find: part of a name."`
+	Radius *float64    `json:"radius,omitempty" jsonschema:"Studs (50; for find, any)."`
+	Filter string      `json:"filter,omitempty" jsonschema:"For state: only UI with this in its path or text."`
 }
 
 func observe(ctx context.Context, c *call, in observeArguments) (sight, error) {
@@ -129,17 +147,19 @@ func observe(ctx context.Context, c *call, in observeArguments) (sight, error) {
 type moveArguments struct {
 	where
 	who
-	ObjectName string   `json:"objectName,omitempty" jsonschema:"A name or a dotted path. The nearest match is taken."`
+	ObjectName string   `json:"objectName,omitempty" jsonschema:"A name or dotted path."`
 	Position   *point   `json:"position,omitempty"`
-	Timeout    *float64 `json:"timeout,omitempty" jsonschema:"Seconds, up to 300. Default: 30, or more for a long way."`
+	Timeout    *float64 `json:"timeout,omitempty" jsonschema:"Seconds, up to 300."`
 }
 
 type trip struct {
 	from
-	Reached    bool    `json:"reached"`
-	Position   point   `json:"position"`
-	PathLength float64 `json:"pathLength"`
-	Reason     string  `json:"reason,omitempty"`
+	Reached    bool     `json:"reached"`
+	Position   *point   `json:"position,omitempty"`
+	PathLength *float64 `json:"pathLength,omitempty"`
+	Cause      string   `json:"cause,omitempty"`
+	Reason     string   `json:"reason,omitempty"`
+	Caused     caused   `json:"caused,omitzero"`
 }
 
 func move(ctx context.Context, c *call, in moveArguments) (reply trip, err error) {
@@ -150,7 +170,7 @@ func move(ctx context.Context, c *call, in moveArguments) (reply trip, err error
 	if in.ObjectName != "" {
 		o.Command = "moveToObject"
 	}
-	reply.from, err = c.bot(ctx, in.Player, o, &reply)
+	reply.from, reply.Caused, err = c.bot(ctx, in.Player, o, &reply)
 	return reply, err
 }
 
@@ -158,11 +178,14 @@ type actionArguments struct {
 	where
 	who
 	Action action `json:"action"`
-	Name   string `json:"name,omitempty" jsonschema:"The tool to equip, or the object to interact with. Default: the first tool, or the nearest object."`
+	Name   string `json:"name,omitempty" jsonschema:"The tool or object (the first or nearest)."`
 }
 
 func act(ctx context.Context, c *call, in actionArguments) (sight, error) {
 	o := order{"action", string(in.Action), forBot(in)}
+	if in.Action != "equip" && in.Action != "interact" {
+		o.Args = nil // an agent may well name the tool in hand
+	}
 	if strings.HasSuffix(o.Command, "equip") || strings.HasSuffix(o.Command, "activate") {
 		o.Command += "Tool"
 	}
@@ -176,10 +199,32 @@ type commandArguments struct {
 }
 
 func command(ctx context.Context, c *call, in commandArguments) (reply map[string]any, err error) {
-	source, err := c.bot(ctx, in.Player, in.order, &reply)
+	source, effects, err := c.bot(ctx, in.Player, in.order, &reply)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(reply, given(source))
+	maps.Copy(reply, given(struct {
+		from
+		Caused caused `json:"caused,omitzero"`
+	}{source, effects}))
+	if in.Command == "clickButton" {
+		shortenUI(reply)
+	}
 	return reply, nil
+}
+
+// shortenUI keeps as many of the topmost elements as leave a reply within maxClickBytes.
+func shortenUI(reply map[string]any) {
+	elements, isListed := reply["visibleUI"].([]any)
+	if !isListed {
+		return
+	}
+	before, _ := reply["omittedUI"].(float64)
+	omitted := int(before)
+	delete(reply, "visibleUI")
+	rest, _ := json.Marshal(reply) // it came as JSON
+	reply["visibleUI"] = keep(elements, maxClickBytes-len(rest), &omitted)
+	if omitted > 0 {
+		reply["omittedUI"] = omitted
+	}
 }

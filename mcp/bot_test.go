@@ -118,7 +118,7 @@ func TestCommandsAndTheirFailures(t *testing.T) {
 		a.refused("bot_wait_for", args{"condition": "1 +"}, "code:1:")
 		a.call("bot_query_server", args{"code": "player.Character.Humanoid.WalkSpeed = 0"})
 		a.call("bot_command", command("move", "walkTo", args{"position": []int{0, 3, 20}})).is("reached", "false").has("reason", "stuck")
-		a.call("save_scenario", args{"name": "Odd", "summary": "one\nerror('two')"}).is("status", "pass")
+		a.call("save_scenario", args{"name": "Odd", "summary": "one\nerror('two')"}).is("status", "fail").has("error", "Missing is not a valid member")
 	})
 }
 

@@ -75,6 +75,9 @@ func errorText(fault event.Error) string {
 	if fault.File != "" {
 		text = fmt.Sprintf("%s:%d: %s", fault.File, fault.Line, text)
 	}
+	if server := fault.ServerName(); server != "" {
+		text += "\n  on " + server
+	}
 	if len(fault.Stack) > 1 {
 		for _, frame := range fault.Stack[:min(len(fault.Stack), maxFrames)] {
 			text += strings.TrimRight(fmt.Sprintf("\n  at %s:%d %s", cmp.Or(frame.File, frame.Script), frame.Line, frame.Function), " ")

@@ -7,71 +7,93 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/playtest"
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
 const (
 	maxWaitSeconds = 600
-	aboutCode      = " A bare expression counts as returned. Returns the value as JSON, and what the code printed."
+	aboutCode      = " A bare expression counts as returned."
+	aboutWorld     = `
+context world (a playtest in the simulator) runs scenario code with world in scope, to loop, wait, rejoin and inject faults in one call:
+world:AddPlayer(name, {UserId}) gives player, client; :RemovePlayer(who); :Client(who); :Step(s); :SkipTime(s); :WaitUntil(fn, s); :SetPosition(who, v); :Chat(who, text); :Purchase(who, productId)
+:WriteDataStore(store, key, value); :ReadDataStore(store, key); :FailDataStore({kind, key, times}); :SetNetworkLatency(s); world.Server.Require(path), .Find(path)
+client.Eval(code); client.Bot:MoveTo(name), :Click(path), :Interact(name), :Press(key). "rbxls run --types" lists all.`
 )
 
 func (s *server) addCodeTools() {
-	add(s, tool{"run_code", "Run Luau in edit", runsGame, "Runs Luau in the edit context, as Studio's command bar does. In Studio its changes to the place stay; " +
-		"the simulator gives each call a new copy of the project. To change scripts, edit their files instead." + aboutCode},
+	add(s, tool{"run_code", "Run Luau in edit", runsGame, "Runs Luau in edit, as Studio's command bar does. Its changes stay in the place, for later playtests. " +
+		"To change scripts, edit their files." + aboutCode},
 		func(ctx context.Context, c *call, in codeArguments) (codeReply, error) {
-			return execute(ctx, c, executeArguments{playerCode: playerCode{codeArguments: in}, Context: event.Edit})
+			return execute(ctx, c, executeArguments{playerCode: playerCode{codeArguments: in}, Context: codeContext(event.Edit)})
 		})
-	add(s, tool{"execute_luau", "Run Luau in any context", runsGame, "Runs Luau in edit, or on the server or a client of the running playtest, " +
-		"where require gives the game's own live modules and `player` is the player." + aboutCode}, execute)
-	add(s, tool{"bot_query_server", "Ask the server", runsGame, "Runs Luau on the playtest's server, to check what the bot's actions did. " +
-		"`player` is the bot's player, and require gives the game's own live modules." + aboutCode},
+	add(s, tool{"execute_luau", "Run Luau in any context", runsGame, "Runs Luau in edit, or on the playtest's server or a client, " +
+		"where require gives the game's live modules and `player` is the player." + aboutCode + aboutWorld}, execute)
+	add(s, tool{"bot_query_server", "Ask the server", runsGame, "Runs Luau on the playtest's server. `player` is the player, and require gives the game's live modules." + aboutCode},
 		func(ctx context.Context, c *call, in playerCode) (codeReply, error) {
-			return execute(ctx, c, executeArguments{playerCode: in, Context: event.Server})
+			return execute(ctx, c, executeArguments{playerCode: in, Context: codeContext(event.Server)})
 		})
 }
 
-func init() { enum(event.Edit, event.Server, event.Client) }
+type codeContext event.Side
+
+func init() {
+	enum(event.Edit, event.Server, event.Client)
+	enum[codeContext]("edit", "server", "client", "world")
+}
 
 type codeArguments struct {
 	where
 	Code    string   `json:"code"`
-	Timeout *float64 `json:"timeout,omitempty" jsonschema:"Seconds of the game's time. Default: 30."`
+	Timeout *float64 `json:"timeout,omitempty" jsonschema:"Game seconds (30; for world, 600)."`
 }
 
 type who struct {
-	Player string `json:"player,omitempty" jsonschema:"The player's name. Default: the first."`
+	Player string `json:"player,omitempty"`
+}
+
+type onServer struct {
+	Server int `json:"server,omitempty"`
 }
 
 type playerCode struct {
 	codeArguments
 	who
+	onServer
 }
 
 type executeArguments struct {
 	playerCode
-	Context event.Side `json:"context,omitempty" jsonschema:"Default: server during a playtest, else edit."`
+	Context codeContext `json:"context,omitempty" jsonschema:"(server in a playtest, else edit)"`
 }
 
 type codeReply struct {
 	from
 	Context   event.Side `json:"context"`
 	Result    any        `json:"result"`
-	Results   []any      `json:"results,omitempty" jsonschema:"all of the values, when there were several"`
+	Results   []any      `json:"results,omitempty"` // all of the values, when there were several
 	Output    []string   `json:"output"`
-	Truncated bool       `json:"truncated,omitempty" jsonschema:"the result or the output was too long, and is cut"`
+	Caused    caused     `json:"caused,omitzero"`
+	Truncated bool       `json:"truncated,omitempty"` // the result or the output was too long, and is cut
 }
 
 func execute(ctx context.Context, c *call, in executeArguments) (codeReply, error) {
-	timeout, err := within("timeout", in.Timeout, 30, 0.01, maxWaitSeconds)
+	side := event.Side(in.Context)
+	usual, most := 30.0, float64(maxWaitSeconds)
+	if side == target.World {
+		usual, most = maxWaitSeconds, maxPlaySeconds
+	}
+	timeout, err := within("timeout", in.Timeout, usual, 0.01, most)
 	if err != nil {
 		return codeReply{}, err
 	}
-	result, err := c.playtests.RunCode(ctx, c.studio, playtest.Eval{Code: in.Code, Side: in.Context, Player: in.Player, Timeout: duration(timeout)})
+	result, err := c.playtests.RunCode(ctx, c.studio, playtest.Eval{Code: in.Code, Side: side, Player: in.Player, Server: in.Server, Timeout: duration(timeout)})
+	effects := causedBy(result.Effects)
 	if err != nil {
-		return codeReply{}, err
+		return codeReply{}, effects.explain(err)
 	}
 
-	reply := codeReply{from: fromSource(result.Source), Context: result.Side}
+	reply := codeReply{from: fromResult(result.Result), Context: result.Side, Caused: effects}
 	omitted := 0
 	for _, line := range result.Output {
 		if line.Level == event.LevelWarn {
@@ -81,7 +103,7 @@ func execute(ctx context.Context, c *call, in executeArguments) (codeReply, erro
 	}
 	reply.Output = keep(reply.Output, maxListBytes/2, &omitted)
 	if result.Error != nil {
-		return reply, codeError(*result.Error, reply.Output)
+		return reply, effects.explain(codeError(*result.Error, reply.Output))
 	}
 
 	var cut bool

@@ -13,23 +13,24 @@ func init() { enum(event.LevelPrint, event.LevelInfo, event.LevelWarn, event.Lev
 
 type consoleArguments struct {
 	where
-	Level   event.Level `json:"level,omitempty" jsonschema:"Only lines of this level."`
-	Pattern string      `json:"pattern,omitempty" jsonschema:"A regular expression (RE2) that the message must match."`
-	Cursor  int64       `json:"cursor,omitempty" jsonschema:"From an earlier reply."`
-	Limit   *int        `json:"limit,omitempty" jsonschema:"At most this many lines. Default: 100."`
+	onServer
+	Level   event.Level `json:"level,omitempty"`
+	Pattern string      `json:"pattern,omitempty" jsonschema:"RE2, on the message."`
+	Cursor  int64       `json:"cursor,omitempty"`
+	Limit   *int        `json:"limit,omitempty"`
 }
 
 type consoleReply struct {
 	from
 	Lines   []logEvent `json:"lines"`
 	Cursor  int64      `json:"cursor"`
-	More    bool       `json:"more" jsonschema:"lines are already waiting after the cursor"`
-	Dropped int        `json:"dropped,omitempty" jsonschema:"lines lost to a flood"`
+	More    bool       `json:"more"`              // lines are already waiting after the cursor
+	Dropped int        `json:"dropped,omitempty"` // lines lost to a flood
 	Note    string     `json:"note,omitempty"`
 }
 
 func readConsole(ctx context.Context, c *call, in consoleArguments) (reply consoleReply, err error) {
-	query := playtest.Query{Cursor: in.Cursor, EditorOnly: c.studio != ""}
+	query := playtest.Query{Cursor: in.Cursor, Server: in.Server, EditorOnly: c.studio != ""}
 	query.Limit, err = within("limit", in.Limit, 100, 1, maxPage)
 	if err != nil {
 		return reply, err

@@ -9,22 +9,16 @@ import (
 	"github.com/rbxls/rbxls/testing/event"
 )
 
-const aboutTheLock = " The user can turn agents' playtests off, and then starting one is refused; no tool lifts that. " +
-	"Do not bypass the lock with code, a shell or its file: ask the user. " +
-	"Their being on is permission, not an order: the project's own instructions about playtesting still apply."
+const aboutTheLock = " If the user has turned agents' playtests off, ask them: never bypass that. Their being on is permission, not an order."
 
 func (s *server) addPlaytestTools() {
-	add(s, tool{"run_test", "Play the game briefly", runsGame, "Starts a playtest, lets it run, stops it, and returns its console, with errors and warnings at their files and lines. " +
-		"status is pass or fail by the rule of `rbxls play`, and reason says why where errors does not. " +
-		"With background it stays running, for the bot_ tools, until playtest's op stop." + aboutTheLock}, runTest)
+	add(s, tool{"run_test", "Play the game briefly", runsGame, "Starts a playtest, lets it run and stops it. Returns status (pass or fail), reason, and errors, warnings and prints with their files and lines." + aboutTheLock}, runTest)
 	add(s, tool{"playtest", "Control a playtest", runsGame, "Starts a playtest and returns while it runs: play has one player, run none, multiplayer several. " +
-		"addPlayers joins more to a multiplayer one. stop discards all that the playtest changed, and gives its status: pass or fail. state also sees playtests that the user started. " +
-		"changed tells whether the call was seen to take effect. The reply's studioId is that of the playtest's server: pass it to other tools to reach this playtest and no other. " +
-		"lastResult is what the last playtest gave StudioTestService:EndTest, so a test script can read args with GetTestArgs, end the test, and return its result: poll state for it. " +
-		"In Studio the game may write to its real data stores, which stop does not undo." + aboutTheLock}, controlPlaytest)
-	add(s, tool{"console", "Read the console", reads, "Returns the console, oldest first. With no studioId it has every side, from the start of the latest playtest. " +
-		"A playtest's studioId gives the log of its server and clients, also after it has ended, and a window's id gives the editor's own log. " +
-		"Errors have their files, lines and stacks. Pass the returned cursor to get only what is new."}, readConsole)
+		"addPlayers joins more to a multiplayer one. stop discards its changes, and gives its status. state also sees the user's playtests. " +
+		"The reply's studioId reaches only this playtest. lastResult is what the game gave StudioTestService:EndTest. " +
+		"In Studio, writes to real data stores are not undone." + aboutTheLock}, controlPlaytest)
+	add(s, tool{"console", "Read the console", reads, "Returns every side's lines from the start of the latest playtest, with errors' files, lines and stacks. " +
+		"Pass the returned cursor to get only what is new. A playtest's studioId gives its log, even after it ends, and a window's the editor's log."}, readConsole)
 }
 
 type operation string
@@ -34,22 +28,23 @@ func init() { enum[operation]("play", "run", "multiplayer", "addPlayers", "stop"
 type playtestArguments struct {
 	where
 	Op      operation `json:"op"`
-	Args    any       `json:"args,omitempty" jsonschema:"What the server's StudioTestService:GetTestArgs() returns."`
-	Players *int      `json:"players,omitempty" jsonschema:"How many: 2 by default for multiplayer, and 1 for addPlayers."`
+	Args    any       `json:"args,omitempty" jsonschema:"For StudioTestService:GetTestArgs()."`
+	Players *int      `json:"players,omitempty" jsonschema:"How many (2, or 1 to add)."`
 }
 
 type playtestReply struct {
 	from
-	Mode         target.Mode  `json:"mode" jsonschema:"edit, play, run or multiplayer"`
-	Changed      bool         `json:"changed"`
-	Players      int          `json:"players"`
-	PlayerNames  []string     `json:"playerNames"`
-	StudioID     string       `json:"studioId,omitempty" jsonschema:"that of the test's server, once it has connected"`
-	LastResult   any          `json:"lastResult" jsonschema:"what the last playtest gave StudioTestService:EndTest"`
-	NotSimulated []string     `json:"notSimulated,omitempty"`
-	Note         string       `json:"note,omitempty"`
-	Status       event.Status `json:"status,omitempty" jsonschema:"after a stop: pass or fail, by the rule of rbxls play"`
-	Reason       string       `json:"reason,omitempty"`
+	Mode         target.Mode          `json:"mode"` // edit, play, run or multiplayer
+	Changed      bool                 `json:"changed"`
+	Players      int                  `json:"players"`
+	PlayerNames  []string             `json:"playerNames"`
+	Servers      []target.ServerState `json:"servers,omitempty"`
+	StudioID     string               `json:"studioId,omitempty"` // that of the test's server, once it has connected
+	LastResult   any                  `json:"lastResult"`         // what the last playtest gave StudioTestService:EndTest
+	NotSimulated []string             `json:"notSimulated,omitempty"`
+	Note         string               `json:"note,omitempty"`
+	Status       event.Status         `json:"status,omitempty"` // after a stop: pass or fail, by the rule of rbxls play
+	Reason       string               `json:"reason,omitempty"`
 }
 
 func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playtestReply, error) {
@@ -76,7 +71,7 @@ func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playte
 	}
 	result, _ := briefValue(outcome.LastResult)
 	return playtestReply{
-		fromSource(outcome.Source), outcome.Mode, outcome.Changed, len(outcome.Players), listed(outcome.Players),
+		fromSource(outcome.Source), outcome.Mode, outcome.Changed, len(outcome.Players), listed(outcome.Players), outcome.Servers,
 		outcome.ServerID, result, outcome.NotSimulated, outcome.Note, outcome.Verdict.Status, clip(outcome.Verdict.Reason, maxMessage),
 	}, err
 }

@@ -10,21 +10,21 @@ import (
 )
 
 func (s *server) addRecordingTools() {
-	add(s, tool{"save_scenario", "Save a regression test", adds, "Writes the latest playtest's steps so far as Scenarios/NAME.luau, and plays that in the simulator to tell whether it passes. " +
-		"The steps are the bot's commands, code run on the server or a client, and each bot_wait_for that was met, which are its checks. It overwrites nothing."}, saveScenario)
+	add(s, tool{"save_scenario", "Save a regression test", adds, "Writes the latest playtest's steps as Scenarios/NAME.luau, and returns its status in the simulator. It overwrites nothing. " +
+		"It keeps bot commands, code, and each bot_wait_for and assert. One that failed keeps the scenario red until the game is fixed."}, saveScenario)
 }
 
 type saveArguments struct {
 	where
-	Name    string `json:"name" jsonschema:"Letters, digits, _ and -, starting with a letter, as in BuySword."`
-	Summary string `json:"summary,omitempty" jsonschema:"One sentence on what it shows."`
+	Name    string `json:"name" jsonschema:"As in BuySword."`
+	Summary string `json:"summary,omitempty" jsonschema:"One sentence."`
 }
 
 type saveReply struct {
 	from
 	File   string       `json:"file"`
 	Source string       `json:"source"`
-	Status event.Status `json:"status" jsonschema:"how it ended in the simulator"`
+	Status event.Status `json:"status"` // how it ended in the simulator
 	Error  string       `json:"error,omitempty"`
 	Note   string       `json:"note,omitempty"`
 }
@@ -42,6 +42,8 @@ func saveScenario(ctx context.Context, c *call, in saveArguments) (saveReply, er
 	reply := saveReply{from: fromSource(recording.Source), File: saved.File, Source: clip(recording.Text, maxListBytes)}
 	if recording.Checks == 0 {
 		reply.Note = "It checks only that nothing raises. Add an assert, or use bot_wait_for before saving."
+	} else if recording.FailedChecks > 0 {
+		reply.Note = fmt.Sprintf("%d of its checks failed in the playtest. If one was a mistake, delete it from the file.", recording.FailedChecks)
 	}
 	settings := c.Settings
 	settings.On = simulator.Target

@@ -18,21 +18,21 @@ func init() { enum[testMode]("Play", "Run") }
 
 type testArguments struct {
 	where
-	Duration   *float64 `json:"duration,omitempty" jsonschema:"Seconds of the game's time. Default: 5."`
-	Mode       testMode `json:"mode,omitempty" jsonschema:"Play (the default) has one player, and Run none."`
-	Background bool     `json:"background,omitempty" jsonschema:"Return at once, and leave the playtest running."`
+	Duration   *float64 `json:"duration,omitempty" jsonschema:"Game seconds (5)."`
+	Mode       testMode `json:"mode,omitempty" jsonschema:"Run has no player."`
+	Background bool     `json:"background,omitempty" jsonschema:"Return at once, and leave it running."`
 }
 
 type testReply struct {
 	from
-	Status       event.Status `json:"status,omitempty" jsonschema:"pass or fail, by the rule of rbxls play; absent while the playtest is running"`
-	Reason       string       `json:"reason,omitempty" jsonschema:"why it failed, where errors does not say"`
-	Errors       []logEvent   `json:"errors" jsonschema:"each once, with a count if it came again"`
+	Status       event.Status `json:"status,omitempty"` // pass or fail, by the rule of rbxls play; absent while the playtest is running
+	Reason       string       `json:"reason,omitempty"` // why it failed, where errors does not say
+	Errors       []logEvent   `json:"errors"`           // each once, with a count if it came again
 	Warnings     []logEvent   `json:"warnings"`
 	Prints       []logEvent   `json:"prints"`
-	Omitted      int          `json:"omitted,omitempty" jsonschema:"lines left out; console pages through them"`
+	Omitted      int          `json:"omitted,omitempty"` // lines left out; console pages through them
 	Running      bool         `json:"running"`
-	Cursor       int64        `json:"cursor" jsonschema:"for console, to read on"`
+	Cursor       int64        `json:"cursor"` // for console, to read on
 	LogFile      string       `json:"logFile,omitempty"`
 	NotSimulated []string     `json:"notSimulated,omitempty"`
 	Note         string       `json:"note,omitempty"`

@@ -31,30 +31,30 @@ const (
 func init() { enum(target.Viewport, target.Map, target.Screen) }
 
 func (s *server) addScreenshotTool() {
-	add(s, tool{"screenshot", "Look at the game", reads, "In Studio, captures the viewport. The simulator renders nothing, and draws a labelled schematic instead: " +
-		"the map (the world from above, with the path that each player has walked) or a player's screen (the layout of the GUI, with what looks wrong in it). " +
-		"Use the map to see why bot_move failed, and the screen to check a GUI. No time passes in the simulator."}, screenshot)
+	add(s, tool{"screenshot", "Look at the game", reads, "In Studio, captures the viewport. The simulator draws a labelled schematic instead: " +
+		"map (the default: from above, with each player's path) or screen (a player's GUI, with what looks wrong)."}, screenshot)
 }
 
 type screenshotArguments struct {
 	where
 	who
-	View       target.View `json:"view,omitempty" jsonschema:"Studio has only viewport. The simulator has map (the default) and screen."`
-	ObjectName string      `json:"objectName,omitempty" jsonschema:"Centres the map on the part or model with this name or path."`
-	Position   *point      `json:"position,omitempty" jsonschema:"Centres the map here."`
-	Radius     *float64    `json:"radius,omitempty" jsonschema:"Studs from the map's centre to its top edge. Default: as many as show the game, or 40 around a given centre."`
+	onServer
+	View       target.View `json:"view,omitempty"`
+	ObjectName string      `json:"objectName,omitempty" jsonschema:"Centres the map."`
+	Position   *point      `json:"position,omitempty" jsonschema:"Centres the map."`
+	Radius     *float64    `json:"radius,omitempty" jsonschema:"Of the map, in studs."`
 }
 
 type screenshotReply struct {
 	from
 	View    target.View `json:"view"`
-	Context event.Side  `json:"context" jsonschema:"the DataModel that the picture is of"`
+	Context event.Side  `json:"context"` // the DataModel that the picture is of
 	Width   int         `json:"width"`
 	Height  int         `json:"height"`
-	File    string      `json:"file,omitempty" jsonschema:"a copy of the picture, until the next of its view"`
-	Labels  []label     `json:"labels" jsonschema:"what a schematic names, the most important first"`
+	File    string      `json:"file,omitempty"` // a copy of the picture, until the next of its view
+	Labels  []label     `json:"labels"`         // what a schematic names, the most important first
 	Omitted int         `json:"omitted,omitempty"`
-	Route   string      `json:"route,omitempty" jsonschema:"the service of Studio's that captured it"`
+	Route   string      `json:"route,omitempty"` // the service of Studio's that captured it
 	Note    string      `json:"note,omitempty"`
 }
 
@@ -62,8 +62,8 @@ type label struct {
 	Name      string `json:"name"`
 	ClassName string `json:"className"`
 	Path      string `json:"path"`
-	Position  *point `json:"position,omitempty" jsonschema:"in the world, on a map"`
-	Box       *box   `json:"box,omitempty" jsonschema:"in the viewport's pixels, on a screen"`
+	Position  *point `json:"position,omitempty"` // in the world, on a map
+	Box       *box   `json:"box,omitempty"`      // in the viewport's pixels, on a screen
 	Text      string `json:"text,omitempty"`
 	Problem   string `json:"problem,omitempty"`
 }
@@ -90,6 +90,7 @@ func screenshot(ctx context.Context, c *call, in screenshotArguments) (screensho
 		from: fromSource(picture.Source), View: picture.View, Context: picture.Side, Route: picture.Route, Note: picture.Note,
 		Width: shown.Rect.Dx(), Height: shown.Rect.Dy(), File: c.keepPicture(string(picture.View)+"."+format, data),
 	}
+	reply.OnServer = picture.OnServer
 	var labels []label
 	for _, each := range picture.Labels {
 		labels = append(labels, labelOf(each))
@@ -101,7 +102,7 @@ func screenshot(ctx context.Context, c *call, in screenshotArguments) (screensho
 }
 
 func (in screenshotArguments) look() (look target.Look, err error) {
-	look = target.Look{Player: in.Player, Around: in.ObjectName}
+	look = target.Look{Player: in.Player, Server: in.Server, Around: in.ObjectName}
 	if at := in.Position; at != nil {
 		if in.ObjectName != "" {
 			return look, mistake("Give one of them.", "a map cannot be centred on both objectName and position")

@@ -14,32 +14,30 @@ import (
 )
 
 func (s *server) addTestTools() {
-	add(s, tool{"run_specs", "Run specs and scenarios", runsGame, "Runs the project's TestEZ or Jest specs and its scenarios, all or some, on the files as they are now. " +
-		"Returns the status that `rbxls test` gives, the counts, each failure with its file and line, warnings that name tests which did not run, and the scenarios' logs. " +
-		"They run in the simulator unless studioId names a Studio. There specs need a playtest of their own, and in a published game the user's consent, " +
-		"which only the user may give. Scenarios always run in the simulator."}, runSpecs)
+	add(s, tool{"run_specs", "Run specs and scenarios", runsGame, "Runs the project's TestEZ or Jest specs and its scenarios. Returns status, counts, and failures with their files and lines. " +
+		"They run in the simulator unless studioId names a Studio, where a published game needs the user's own consent."}, runSpecs)
 }
 
 type specsArguments struct {
-	StudioID string   `json:"studioId,omitempty" jsonschema:"An id from list_studios, to run specs in that Studio. Default: the simulator."`
-	Paths    []string `json:"paths,omitempty" jsonschema:"Files, folders or file:line. Default: all."`
-	Name     string   `json:"name,omitempty" jsonschema:"Only the tests whose full name contains this text."`
+	StudioID string   `json:"studioId,omitempty"`
+	Paths    []string `json:"paths,omitempty" jsonschema:"Files, folders or file:line (all)."`
+	Name     string   `json:"name,omitempty" jsonschema:"Part of a test's full name."`
 }
 
 func (in specsArguments) studio() string { return in.StudioID }
 
 type specsReply struct {
 	from
-	Status       event.Status `json:"status" jsonschema:"pass, fail, crash or timeout"`
-	Reason       string       `json:"reason,omitempty" jsonschema:"why the run did not pass, when its failures do not say"`
-	Warnings     []logEvent   `json:"warnings,omitempty" jsonschema:"about the project and the run, such as tests that did not run"`
+	Status       event.Status `json:"status"`             // pass, fail, crash or timeout
+	Reason       string       `json:"reason,omitempty"`   // why the run did not pass, when its failures do not say
+	Warnings     []logEvent   `json:"warnings,omitempty"` // about the project and the run, such as tests that did not run
 	Passed       int          `json:"passed"`
 	Failed       int          `json:"failed"`
 	Skipped      int          `json:"skipped"`
 	Unsupported  int          `json:"unsupported"`
 	Failures     []caseEvent  `json:"failures"`
-	Log          []logEvent   `json:"log" jsonschema:"what scenarios and failed tests printed, and errors outside any test"`
-	Omitted      int          `json:"omitted,omitempty" jsonschema:"failures and lines left out; narrow the run to see them"`
+	Log          []logEvent   `json:"log"`               // what scenarios and failed tests printed, and errors outside any test
+	Omitted      int          `json:"omitted,omitempty"` // failures and lines left out; narrow the run to see them
 	NotSimulated []string     `json:"notSimulated,omitempty"`
 	Artifacts    []string     `json:"artifacts,omitempty"`
 	Note         string       `json:"note,omitempty"`

@@ -14,7 +14,7 @@ type studioEntry struct {
 	PlaceID     int64       `json:"placeId,omitempty"`
 	Mode        target.Mode `json:"mode"`
 	PlayerNames []string    `json:"playerNames,omitempty"`
-	ServerID    string      `json:"serverId,omitempty" jsonschema:"the studioId of its playtest's server"`
+	ServerID    string      `json:"serverId,omitempty"` // the studioId of its playtest's server
 	Headless    bool        `json:"headless"`
 	Problem     string      `json:"problem,omitempty"`
 }
@@ -22,7 +22,7 @@ type studioEntry struct {
 type studiosReply struct {
 	from
 	Studios   []studioEntry `json:"studios"`
-	Playtests string        `json:"playtests" jsonschema:"on, or off when the user has turned agents' playtests off"`
+	Playtests string        `json:"playtests"` // on, or off when the user has turned agents' playtests off
 	Project   string        `json:"project"`
 	Note      string        `json:"note,omitempty"`
 }
@@ -55,7 +55,9 @@ func listStudios(ctx context.Context, c *call, _ where) (studiosReply, error) {
 }
 
 type measureArguments struct {
-	viewpoint
+	where
+	who
+	Context event.Side `json:"context,omitempty"`
 	paging
 }
 
@@ -80,6 +82,7 @@ func measure(ctx context.Context, c *call, in measureArguments) (measureReply, e
 	}
 	stats, err := c.playtests.Stats(ctx, c.studio, in.Context, in.Player)
 	reply := measureReply{from: fromSource(stats.Source), Stats: stats.Figures}
+	reply.OnServer = stats.OnServer
 	for _, s := range stats.Scripts[min(skip, len(stats.Scripts)):min(skip+limit, len(stats.Scripts))] {
 		reply.Scripts = append(reply.Scripts, scriptTime{s.Script, s.File, event.Milliseconds(s.Time), s.Resumes})
 	}

@@ -15,9 +15,8 @@ import (
 )
 
 func (s *server) addSyncTools() {
-	add(s, tool{"sync_to_studio", "Sync the files", mayDestroy, "Brings the target up to date with the project's files, and returns what changed since the last call, " +
-		"once it has been applied. Call it after editing, before a test. A broken project file is an error with its line. " +
-		"A first sync that would overwrite something in Studio waits for the user's consent, which you cannot give."}, syncToStudio)
+	add(s, tool{"sync_to_studio", "Sync the files", mayDestroy, "Brings the target up to date with the files, and returns the changes. Call it after editing. " +
+		"A broken project or a syntax error is an error with its line. Only the user can allow a first sync to overwrite Studio's work."}, syncToStudio)
 }
 
 // syncing is the server's part in the project's sync.
@@ -25,6 +24,7 @@ type syncing struct {
 	mu      sync.Mutex
 	running *workspace.Sync // nil until the project is paired, or an agent asks
 	place   *tree.Instance  // the files as last reported for the simulator
+	parsed  workspace.Parsed
 }
 
 func (p *project) beginSyncing() {
@@ -53,7 +53,7 @@ func (p *project) endSyncing() {
 
 type synced struct {
 	from
-	Changed  int           `json:"changed" jsonschema:"how many changes there were"`
+	Changed  int           `json:"changed"` // how many changes there were
 	Changes  []live.Change `json:"changes"`
 	Omitted  int           `json:"omitted,omitempty"`
 	Warnings []string      `json:"warnings,omitempty"`
@@ -71,6 +71,9 @@ func syncToStudio(ctx context.Context, c *call, _ where) (synced, error) {
 	} else {
 		err = c.syncSimulator(&reply)
 	}
+	if err == nil {
+		err = c.checkSyntax()
+	}
 	reply.Changed = len(reply.Changes)
 	if reply.Changed > 0 && state.Mode != target.ModeEdit {
 		reply.Note = "The running playtest keeps the code that it started with. Stop it and start another."
@@ -78,6 +81,20 @@ func syncToStudio(ctx context.Context, c *call, _ where) (synced, error) {
 	reply.Changes = keep(reply.Changes, maxListBytes/3, &reply.Omitted)
 	reply.Warnings = keep(reply.Warnings, maxListBytes/3, &reply.Omitted)
 	return reply, err
+}
+
+// checkSyntax names the scripts that cannot load. They have been synced, as Studio takes any text.
+func (p *project) checkSyntax() error {
+	problems, err := p.SyntaxErrors(&p.syncing.parsed)
+	var lines []string
+	for _, problem := range problems {
+		lines = append(lines, clip(problem.Error(), maxMessage))
+	}
+	if err != nil || len(lines) == 0 {
+		return err
+	}
+	shown := strings.Join(lines[:fitting(lines, maxListBytes/3)], "\n")
+	return fmt.Errorf("The files were synced, but there is a syntax error in %d of the scripts:\n%s", len(lines), shown)
 }
 
 // syncSimulator has nothing to send, since each run reads the files.

@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"fmt"
-	"maps"
 	"reflect"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/target"
+	"github.com/rbxls/rbxls/testing/event"
 )
 
 // effect is what a tool may do, for the hints by which a client decides whether to ask the user.
@@ -33,9 +33,9 @@ type tool struct {
 	description string
 }
 
-// where is in every tool's arguments.
+// where is in every tool's arguments, so the server's instructions describe it once.
 type where struct {
-	StudioID string `json:"studioId,omitempty" jsonschema:"An id from list_studios or playtest, or sim. Default: the running playtest, else the connected Studio, else the simulator."`
+	StudioID string `json:"studioId,omitempty"`
 }
 
 func (w where) studio() string { return w.StudioID }
@@ -44,17 +44,24 @@ type arguments interface{ studio() string }
 
 // from is in every reply.
 type from struct {
-	Target    string `json:"target" jsonschema:"sim or studio"`
+	Target    string `json:"target"` // sim or studio
 	WindowID  string `json:"windowId,omitempty"`
 	PlaceName string `json:"placeName,omitempty"`
 	PlaceID   int64  `json:"placeId,omitempty"`
+	event.OnServer
 }
 
 func fromSource(source target.Source) from {
 	if !source.Capabilities.OwnPlace {
 		return from{Target: source.Target}
 	}
-	return from{source.Target, source.ID, source.PlaceName, source.PlaceID}
+	return from{Target: source.Target, WindowID: source.ID, PlaceName: source.PlaceName, PlaceID: source.PlaceID}
+}
+
+func fromResult(result playtest.Result) from {
+	origin := fromSource(result.Source)
+	origin.OnServer = result.OnServer
+	return origin
 }
 
 // call is one use of a tool.
@@ -66,11 +73,12 @@ type call struct {
 	content []sdk.Content
 }
 
-// anySchema keeps the schema of `any` from being `true`, for which clients on version 1 of the TypeScript SDK reject every tool.
-var anySchema = map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[any](): {Description: "any JSON value"}}
+// inputSchemas has the enums of arguments. It also keeps the schema of `any` from being `true`,
+// for which clients on version 1 of the TypeScript SDK reject every tool.
+var inputSchemas = map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[any](): {Description: "Any JSON."}}
 
-// inputSchemas adds to that the enums of arguments.
-var inputSchemas = maps.Clone(anySchema)
+// anyObject is every reply's schema. The list of tools is in an agent's context all the time, and a reply explains itself.
+var anyObject = &jsonschema.Schema{Type: "object"}
 
 // enum lists the words of a string type that has only a few.
 func enum[T ~string](words ...T) {
@@ -81,8 +89,8 @@ func enum[T ~string](words ...T) {
 	inputSchemas[reflect.TypeFor[T]()] = schema
 }
 
-func schemaOf[T any](known map[reflect.Type]*jsonschema.Schema) *jsonschema.Schema {
-	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: known})
+func schemaOf[T any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: inputSchemas})
 	if err != nil {
 		panic(err)
 	}
@@ -92,7 +100,7 @@ func schemaOf[T any](known map[reflect.Type]*jsonschema.Schema) *jsonschema.Sche
 func add[In arguments, Out any](s *server, t tool, handle func(context.Context, *call, In) (Out, error)) {
 	described := &sdk.Tool{
 		Name: t.name, Title: t.title, Description: t.description,
-		InputSchema: schemaOf[In](inputSchemas), OutputSchema: schemaOf[Out](anySchema),
+		InputSchema: schemaOf[In](), OutputSchema: anyObject,
 		Annotations: &sdk.ToolAnnotations{
 			ReadOnlyHint:    t.effect == reads,
 			DestructiveHint: new(t.effect == mayDestroy || t.effect == runsGame),

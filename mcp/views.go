@@ -13,21 +13,19 @@ import (
 )
 
 func (s *server) addViewTools() {
-	add(s, tool{"list_studios", "List the targets", reads, "Lists the project's connected Studio windows and the simulator, with what each is doing, " +
-		"and tells whether the user allows agents' playtests. Allowed is permission, not an order."}, listStudios)
-	add(s, tool{"tree", "List instances", reads, "Lists the instances under a path, parents first, with each one's class and number of children."}, listTree)
+	add(s, tool{"list_studios", "List the targets", reads, "Lists the connected Studio windows and the simulator, each with its studioId, and whether the user allows agents' playtests."}, listStudios)
+	add(s, tool{"tree", "List instances", reads, "Lists the instances under a path. For more, pass the returned cursor."}, listTree)
 	add(s, tool{"inspect", "Inspect an instance", reads, "Returns an instance's properties, attributes and tags, and the file that it comes from."}, inspect)
-	add(s, tool{"script_read", "Read a script", reads, "Returns a script's source as the target has it in edit, and its file, if it has one. To change it, edit that file."}, readScript)
-	add(s, tool{"performance", "Measure the game", reads, "In Studio, the Stats service's figures for one side. " +
-		"In the simulator, the real time that each script has taken in the running playtest, longest first."}, measure)
+	add(s, tool{"script_read", "Read a script", reads, "Returns a script's source as the target has it, and its file. limit is in lines."}, readScript)
+	add(s, tool{"performance", "Measure the game", reads, "Studio's Stats, or in the simulator the real time that each script of the playtest has taken."}, measure)
 }
 
 // maxPage is the most items that any one reply lists.
 const maxPage = 1000
 
 type paging struct {
-	Cursor *int `json:"cursor,omitempty" jsonschema:"From the last reply, for the next page."`
-	Limit  *int `json:"limit,omitempty" jsonschema:"At most this many in the page."`
+	Cursor *int `json:"cursor,omitempty"`
+	Limit  *int `json:"limit,omitempty"`
 }
 
 func (p paging) bounds(usualLimit int) (skip, limit int, err error) {
@@ -38,7 +36,7 @@ func (p paging) bounds(usualLimit int) (skip, limit int, err error) {
 
 type paged struct {
 	More   bool `json:"more"`
-	Cursor int  `json:"cursor,omitempty" jsonschema:"for the next page, when there is more"`
+	Cursor int  `json:"cursor,omitempty"` // for the next page, when there is more
 }
 
 // page cuts items, which follow those that were skipped, to what fits in a reply.
@@ -53,7 +51,8 @@ func page[T any](items []T, skip int, more bool) ([]T, paged) {
 type viewpoint struct {
 	where
 	who
-	Context event.Side `json:"context,omitempty" jsonschema:"Default: server during a playtest, else edit."`
+	onServer
+	Context event.Side `json:"context,omitempty" jsonschema:"(server in a playtest, else edit)"`
 }
 
 // view is the request of plugin/runtime/Views.luau.
@@ -76,18 +75,18 @@ func (c *call) look(ctx context.Context, at viewpoint, request view, into any) (
 	if err != nil {
 		return viewed{}, err
 	}
-	result, err := c.playtests.Eval(ctx, c.studio, playtest.Eval{Side: side, Player: at.Player, Module: "Views", Args: request})
+	result, err := c.playtests.Eval(ctx, c.studio, playtest.Eval{Side: side, Player: at.Player, Server: at.Server, Module: "Views", Args: request})
 	if err == nil {
 		err = result.Decode(into)
 	}
-	return viewed{fromSource(result.Source), side}, err
+	return viewed{fromResult(result), side}, err
 }
 
 type treeArguments struct {
 	viewpoint
 	paging
-	Path  string `json:"path,omitempty" jsonschema:"A dotted full name, such as ReplicatedStorage.Shared. Default: game."`
-	Depth *int   `json:"depth,omitempty" jsonschema:"How many levels. Default: 3."`
+	Path  string `json:"path,omitempty" jsonschema:"As in ReplicatedStorage.Shared (game)."`
+	Depth *int   `json:"depth,omitempty" jsonschema:"Levels (3)."`
 }
 
 type treeReply struct {
@@ -135,7 +134,7 @@ func (n named) in(place *tree.Instance) identity {
 
 type inspectArguments struct {
 	viewpoint
-	Path string `json:"path" jsonschema:"A dotted full name, such as Workspace.Shop.Door."`
+	Path string `json:"path" jsonschema:"As in Workspace.Shop.Door."`
 }
 
 type inspectReply struct {
@@ -153,7 +152,7 @@ func inspect(ctx context.Context, c *call, in inspectArguments) (inspectReply, e
 	if err != nil {
 		return inspectReply{}, err
 	}
-	place, _, _ := c.Place() // a broken project has no files to name
+	place, _ := c.PlaceNamed(seen.Place) // a broken project has no files to name
 	reply := inspectReply{identity: found.in(place), Properties: map[string]any{}, Attributes: map[string]any{}}
 	in.Context = seen.Context
 	reply.viewed, err = c.look(ctx, in.viewpoint, view{View: "inspect", Path: in.Path, Properties: propertiesOf(found.ClassName)}, &reply)
@@ -180,7 +179,7 @@ func propertiesOf(class string) (names []string) {
 type scriptArguments struct {
 	where
 	paging
-	Path string `json:"path" jsonschema:"A dotted full name, such as ServerScriptService.Main, or a file of the project."`
+	Path string `json:"path" jsonschema:"A full name, or a file."`
 }
 
 type scriptReply struct {
@@ -188,7 +187,7 @@ type scriptReply struct {
 	identity
 	Source    string `json:"source"`
 	FirstLine int    `json:"firstLine"`
-	Lines     int    `json:"lines" jsonschema:"in the whole script"`
+	Lines     int    `json:"lines"` // in the whole script
 	paged
 }
 

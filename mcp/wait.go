@@ -16,18 +16,20 @@ func init() { enum[liveSide]("server", "client") }
 type waitArguments struct {
 	where
 	who
+	onServer
 	Condition    string   `json:"condition"`
-	Timeout      *float64 `json:"timeout,omitempty" jsonschema:"Seconds of the game's time. Default: 30."`
-	PollInterval *float64 `json:"poll_interval,omitempty" jsonschema:"Milliseconds between tries. Default: 100."`
-	Context      liveSide `json:"context,omitempty" jsonschema:"Default: server."`
+	Timeout      *float64 `json:"timeout,omitempty" jsonschema:"Game seconds (30)."`
+	PollInterval *float64 `json:"poll_interval,omitempty" jsonschema:"Milliseconds (100)."`
+	Context      liveSide `json:"context,omitempty" jsonschema:"(server)"`
 }
 
 type waitReply struct {
 	from
 	Met     bool    `json:"met"`
-	Elapsed float64 `json:"elapsed" jsonschema:"seconds"`
-	Result  any     `json:"result" jsonschema:"what the condition last gave"`
-	Error   string  `json:"error,omitempty" jsonschema:"what it last raised"`
+	Elapsed float64 `json:"elapsed"`         // seconds
+	Result  any     `json:"result"`          // what the condition last gave
+	Error   string  `json:"error,omitempty"` // what it last raised
+	Caused  caused  `json:"caused,omitzero"`
 }
 
 func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, err error) {
@@ -37,12 +39,13 @@ func waitFor(ctx context.Context, c *call, in waitArguments) (reply waitReply, e
 	if err != nil {
 		return reply, err
 	}
-	condition := playtest.Eval{Code: in.Condition, Side: event.Side(cmp.Or(in.Context, "server")), Player: in.Player}
+	condition := playtest.Eval{Code: in.Condition, Side: event.Side(cmp.Or(in.Context, "server")), Player: in.Player, Server: in.Server}
 	result, err := c.playtests.WaitFor(ctx, c.studio, condition, timeout, poll/1000)
-	reply.from = fromSource(result.Source)
+	reply.from = fromResult(result.Result)
+	reply.Caused = causedBy(result.Effects)
 	switch {
 	case err != nil:
-		return reply, err
+		return reply, reply.Caused.explain(err)
 	case result.TimedOut:
 		reply.Elapsed = result.Elapsed.Seconds()
 		reply.Error = "The condition did not return. " + errorText(*result.Error)

@@ -54,6 +54,8 @@ type Manager struct {
 	edited sync.Map
 	// noFiles is the log of lines that cannot be located, such as those of plugins.
 	noFiles *run.GameLog
+	// activities are the simulator's. Studio shows none.
+	activities activities
 }
 
 // Open starts following Studio's playtests, until Close. If the bridge to Studio
@@ -62,7 +64,7 @@ func Open(options Options) *Manager {
 	m := &Manager{options: options, console: newConsole(options.Dir), noFiles: run.NewGameLog(run.Options{})}
 	m.guard.ctx, m.guard.cancel = context.WithCancel(context.Background())
 	observer := target.Observer{Began: m.began, Line: m.addLine, Ended: m.ended}
-	m.sim = simtarget.NewSession(target.SessionOptions{Observer: observer, Load: func() (target.PlayOptions, error) {
+	m.sim = simtarget.NewSession(target.SessionOptions{Observer: observer, Activity: m.activities.add, Load: func() (target.PlayOptions, error) {
 		project, err := options.Load(m.sim.Source().Target)
 		return target.PlayOptions{Place: project.Place, Timeout: project.Timeout, Engine: project.Engine}, err
 	}})
@@ -311,7 +313,7 @@ func (m *Manager) SideOrDefault(ctx context.Context, id string, side event.Side)
 }
 
 func checkSide(side event.Side) error {
-	if side != event.Edit && side != event.Server && side != event.Client {
+	if side != event.Edit && side != event.Server && side != event.Client && side != target.World {
 		return &diag.Diagnostic{Message: fmt.Sprintf("there is no context named %q", side), Fix: "Use edit, server or client."}
 	}
 	return nil
