@@ -64,7 +64,7 @@ func (r *runner) loadFile() (vm.Value, error) {
 }
 
 var fileCalls = map[string]func(call) vm.Result{
-	"main":      func(c call) vm.Result { return c.returnLoaded(c.code.Load(c.Source, c.Chunk)) },
+	"main":      func(c call) vm.Result { return c.returnLoaded(c.code.LoadFile(c.Source, c.Chunk)) },
 	"helper":    loadHelper,
 	"resolve":   resolveHelper,
 	"list":      do(listTests),

@@ -16,7 +16,11 @@ func AtStart(place *tree.Instance, side event.Side) *tree.Instance {
 	return sim.NewWorld(engine.Options{}).NewSide(engine.Role(side), place).Capture()
 }
 
-type scene struct{ world *engine.World }
+type scene struct {
+	world *engine.World
+	// watcher, unless nil, also gets each console line.
+	watcher func(engine.Log)
+}
 
 func (s *scene) State(player string, server int) target.State {
 	state := s.instances(player, server)
