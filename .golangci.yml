@@ -174,6 +174,11 @@ linters:
           files: ["$all", "!**/lsp/**"]
           deny:
             - { pkg: go.lsp.dev, desc: only package lsp knows LSP types }
+        only-dap-knows-dap:
+          list-mode: lax
+          files: ["$all", "!**/dap/**"]
+          deny:
+            - { pkg: github.com/google/go-dap, desc: only package dap knows DAP types }
         only-mcp-knows-mcp:
           list-mode: lax
           files: ["$all", "!**/mcp/**"]
@@ -184,4 +189,5 @@ linters:
           files: ["$all", "!**/cmd/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/lsp$, desc: front ends call the workspace and not the reverse }
+            - { pkg: github.com/rbxls/rbxls/dap$, desc: front ends call the workspace and not the reverse }
             - { pkg: github.com/rbxls/rbxls/mcp$, desc: front ends call the workspace and not the reverse }

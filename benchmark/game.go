@@ -30,13 +30,21 @@ const (
 	stretchesPerRun = 6
 )
 
-// playGame runs the example game in this process. Every frame is run, even one that the simulator would pass over.
-func playGame(out io.Writer, _, _ string, runs int) error {
+func exampleDir(name string) (string, error) {
 	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
 	if err != nil {
-		return fmt.Errorf("finding the example game: %w", err)
+		return "", fmt.Errorf("finding the example game: %w", err)
 	}
-	shop, err := project.Load(filepath.Join(strings.TrimSpace(string(module)), "examples", "shop", "default.project.json"), project.Options{})
+	return filepath.Join(strings.TrimSpace(string(module)), "examples", name), nil
+}
+
+// playGame runs the example game in this process. Every frame is run, even one that the simulator would pass over.
+func playGame(out io.Writer, _, _ string, runs int) error {
+	dir, err := exampleDir("shop")
+	if err != nil {
+		return err
+	}
+	shop, err := project.Load(filepath.Join(dir, "default.project.json"), project.Options{})
 	if err != nil {
 		return err
 	}

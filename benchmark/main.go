@@ -24,6 +24,7 @@ type suite func(out io.Writer, rbxls, scratch string, runs int) error
 
 var suites = map[string]suite{
 	"crowds":     growSimulation,
+	"debugger":   measureDebugger,
 	"editor":     compareEditor,
 	"game":       playGame,
 	"growth":     measureGrowth,

@@ -38,6 +38,7 @@ func SuggestSignals(ctx context.Context, options TestOptions, stream *Stream) er
 	options.Jobs = 0
 	options.FilesOnDisk = nil
 	options.Engine.Probe = nil
+	options.Engine.Attach = nil
 	options.Baselines.Update = false
 	passing := func(mode engine.SignalBehavior, tests []event.Case) (passed []event.Case) {
 		options.Engine.Signals = string(mode)

@@ -41,7 +41,13 @@ func engineOptions(e target.Engine, s *scene, console func(target.Log)) engine.O
 	options := engine.Options{
 		Seed: e.Seed, Signals: engine.SignalBehavior(e.Signals), Strict: e.Strict, Allow: e.Allow,
 		GameID: e.GameID, PlaceID: e.PlaceID, Cache: &compiled, Probe: probe,
-		Log: s.forward(console), Opened: func(w *engine.World) { s.world = w },
+		Log: s.forward(console),
+	}
+	options.Opened = func(w *engine.World) {
+		s.world = w
+		if attach, _ := e.Attach.(engine.Attach); attach != nil {
+			s.watcher = attach(w)
+		}
 	}
 	for _, place := range e.Places {
 		options.Places = append(options.Places, engine.Place{Name: place.Name, ID: place.ID, Load: place.Load})
@@ -55,6 +61,9 @@ func engineOptions(e target.Engine, s *scene, console func(target.Log)) engine.O
 // forward passes each line on, with the scene.
 func (s *scene) forward(to func(target.Log)) func(engine.Log) {
 	return func(line engine.Log) {
+		if s.watcher != nil {
+			s.watcher(line)
+		}
 		log := logOf(line)
 		log.Scene = s
 		to(log)

@@ -1,0 +1,11 @@
+return function()
+	local priceOf = require(script.Parent.Prices)
+	it("knows a sword", function()
+		local price = priceOf("Sword")
+		expect(price).to.equal(32)
+	end)
+	it("knows a hat", function()
+		pcall(error, "caught")
+		expect(priceOf("Hat")).to.equal(1)
+	end)
+end

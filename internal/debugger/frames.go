@@ -1,0 +1,73 @@
+package debugger
+
+import (
+	"cmp"
+
+	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
+
+// maxFrames is how much of a runaway recursion is shown.
+const maxFrames = 1000
+
+// Frame is a call in one of the project's files. It is valid until the next Move.
+type Frame struct {
+	Function  string
+	File      string
+	Line      int
+	IsLibrary bool
+
+	run     *run
+	call    vm.Frame
+	context *engine.Context
+}
+
+// Frames returns the calls of the thread that has stopped, innermost first, and then of those that wait for it.
+func (d *Debugger) Frames() (frames []*Frame) {
+	r := d.run
+	for t := r.thread; t != nil && !r.ended; t = t.Resumer() {
+		for level := 0; level < t.Depth() && len(frames) < maxFrames; level++ {
+			if call, _ := t.Frame(level); fileOf(call) != "" {
+				frames = append(frames, r.newFrame(t, call))
+			}
+		}
+	}
+	return frames
+}
+
+func (r *run) newFrame(t *vm.Thread, call vm.Frame) *Frame {
+	file := fileOf(call)
+	return &Frame{
+		Function: cmp.Or(call.Name, "(anonymous)"), File: file, Line: call.Line, IsLibrary: paths.InPackageFolder(file),
+		run: r, call: call, context: engine.ContextOf(t),
+	}
+}
+
+// Locals returns the locals in scope, oldest first.
+func (f *Frame) Locals() []Variable { return f.describeAll(f.call.Locals()) }
+
+// Upvalues returns the outer locals that the function uses, and the constants around it.
+func (f *Frame) Upvalues() []Variable {
+	closure := f.call.Function.AsClosure()
+	constants, _ := closure.OuterLocals()
+	return f.describeAll(append(closure.Upvalues(), constants...))
+}
+
+// Globals returns those that the script has set, and `script`.
+func (f *Frame) Globals() []Variable { return f.entriesOf(f.call.Function.AsClosure().Env()) }
+
+// format writes a value on one line. It runs none of the game's code, and changes nothing.
+func (f *Frame) format(v vm.Value) string {
+	text := "?"
+	_ = f.context.Look(func(t *vm.Thread) { text = engine.FormatShort(t, v) }) // on an error, text stays
+	return text
+}
+
+func (r *run) errorText() string {
+	if text, isText := r.failure.Value.ToText(); isText {
+		return r.world.Explain(text)
+	}
+	frame := Frame{context: engine.ContextOf(r.thread)}
+	return cmp.Or(engine.ErrorMessage(r.failure.Value), frame.format(r.failure.Value))
+}
