@@ -11,6 +11,7 @@ func Define(c *engine.Catalog) {
 	defineCollisionGroups(c)
 	defineExplosions(c)
 	defineJoints(c)
+	defineMeshes(c)
 	defineMotion(c)
 	defineOwnership(c)
 	defineParts(c)
@@ -21,5 +22,6 @@ func Define(c *engine.Catalog) {
 	defineSimulation(c)
 	defineTerrain(c)
 	defineTouches(c)
+	defineVoxels(c)
 	defineWorkspace(c)
 }

@@ -18,7 +18,6 @@ func defineTerrain(c *engine.Catalog) {
 			fillTerrain(c, space.Fill{Shape: shape(c), Material: terrainMaterialArg(c, materialArg)})
 		})
 	}
-	defineVoxels(c)
 	asBox := "as its box"
 	c.Define("Terrain", engine.Model{Members: engine.Members{
 		"FillBlock":  fill(3, boxArg),

@@ -24,7 +24,6 @@ func defineWorkspace(c *engine.Catalog) {
 			}
 		}},
 	}})
-	defineMeshes(c)
 }
 
 // SetUpWorkspace gives the Workspace its camera and its terrain.
