@@ -96,6 +96,8 @@ type SessionState struct {
 	// Changed is true if the call was seen to take effect, and not only accepted.
 	Changed bool
 	Players []string // names, oldest first
+	// Device is that of the PlayOptions.
+	Device string
 	// Servers has those that are running, once the playtest has had more than one.
 	Servers []ServerState
 	// ServerID is the id of the running playtest. It is empty until its server has connected.
@@ -125,6 +127,8 @@ type PlayOptions struct {
 	Place   *tree.Instance // a DataModel. A target that has its own place plays that.
 	Mode    Mode
 	Players int
+	// Device is what every player plays on, such as "Phone". It needs Capabilities.Scenarios. Empty is a desktop.
+	Device string
 	// Args is the JSON of what StudioTestService:GetTestArgs returns. Empty is nil.
 	Args json.RawMessage
 	// Stubs, unless nil, is a job that installs them. A target that takes stubs runs it on the server

@@ -12,6 +12,7 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/plugin"
 	"github.com/rbxls/rbxls/testing/event"
@@ -133,6 +134,11 @@ func (s *session) Start(ctx context.Context, options target.PlayOptions) (target
 		id := SessionID + "-" + strings.ToLower(rand.Text()[:8])
 		play := s.playOptions(options, id)
 		reportActivity(&play.Options, s.options.Activity)
+		kind, err := device.ParseKind(cmp.Or(options.Device, device.Desktop.String()))
+		if err != nil {
+			return &diag.Diagnostic{Message: err.Error()}
+		}
+		play.Device.Kind = kind
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
 		if stubs := options.Stubs; stubs != nil {
@@ -146,7 +152,7 @@ func (s *session) Start(ctx context.Context, options target.PlayOptions) (target
 		}
 		s.game = game
 		s.joined = map[string]int64{}
-		s.state = target.SessionState{Mode: options.Mode, Changed: true, ServerID: id, LastResult: s.state.LastResult}
+		s.state = target.SessionState{Mode: options.Mode, Device: options.Device, Changed: true, ServerID: id, LastResult: s.state.LastResult}
 		return nil
 	})
 }
