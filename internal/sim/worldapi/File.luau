@@ -75,9 +75,9 @@ local function pick(returned: any): Function
 	elseif type(returned) ~= "table" then
 		error(`A scenario must return function(world) or a table of them, but this file returns {typeof(returned)}.`, 0)
 	end
-	checkNames(returned)
 	local test = rawget(returned, wanted)
 	if wanted == "" then
+		checkNames(returned)
 		error("This file returns a table of tests, but none of them was chosen.", 0)
 	elseif type(test) ~= "function" then
 		error(`The test "{wanted}" must be a function(world), but it is {typeof(test)}.`, 0)

@@ -39,7 +39,7 @@ type File struct {
 
 // loadFile returns a function that runs the scenario's file, and returns the function to play.
 func (r *runner) loadFile() (vm.Value, error) {
-	chunk, err := r.code.Load(fileSource, WorldChunk)
+	chunk, err := r.code.LoadCached(fileSource, WorldChunk)
 	if err != nil {
 		return vm.Nil, err
 	}
