@@ -46,7 +46,7 @@ func execute(args []string) exitCode {
 	root.AddCommand(runCommand(args), initCommand(), locateCommand())
 	root.AddCommand(sourcemapCommand())
 	root.AddCommand(buildCommand(), pullCommand())
-	root.AddCommand(playCommand(args))
+	root.AddCommand(playCommand(args), huntCommand(args))
 	root.AddCommand(pluginCommand(), studioCommand(), playtestsCommand(), doctorCommand())
 	root.AddCommand(serveCommand(), restoreCommand(), snapshotCommand(), trustCommand())
 	addCompletions(root)

@@ -59,7 +59,7 @@ type seconds float64
 
 func (s seconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(s)), nil }
 
-// JUnit returns a run as JUnit XML, with a suite for each file. A playtest, or a
+// JUnit returns a run as JUnit XML, with a suite for each file. A hunt's finding is a case. A playtest, or a
 // run that failed for a reason of its own, has one more case: "the whole run".
 func JUnit(r *Record, files Files) []byte {
 	s := files.screen()
@@ -96,7 +96,22 @@ func JUnit(r *Record, files Files) []byte {
 		}
 		add(result)
 	}
-	if faults := r.RunErrors(); len(faults) > 0 || len(r.Cases) == 0 && r.End.GameSeconds > 0 {
+	for _, finding := range r.Findings {
+		file := s.path(finding.File)
+		details := strings.Join(s.findingLines(finding), "\n")
+		result := junitCase{Name: finding.Check + " at " + s.place(finding.File, finding.Line), Class: cmp.Or(file, all.Name), File: file, Line: finding.Line}
+		if finding.Severity == event.SeverityError {
+			result.Failure = &junitFault{Type: event.Fail, Message: lines(finding.Message)[0], Details: details}
+		} else {
+			result.Output = details
+		}
+		add(result)
+	}
+	faults := r.RunErrors()
+	if len(r.Findings) > 0 && r.End.Reason == "" {
+		faults = nil // each has its case
+	}
+	if len(faults) > 0 || len(r.Cases) == 0 && r.End.GameSeconds > 0 {
 		whole := junitCase{Name: "the whole run", Class: all.Name, Time: seconds(r.End.DurationMS / 1000), Output: strings.Join(outputs[len(r.Cases)], "\n")}
 		if len(faults) > 0 {
 			whole.Error = s.junitFault(r.End.Status, faults...)

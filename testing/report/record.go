@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/event"
@@ -19,6 +20,7 @@ const (
 type Record struct {
 	Start       event.SuiteStart
 	Cases       []event.Case
+	Findings    []event.Finding
 	Attachments []event.Attachment
 	End         event.SuiteEnd
 
@@ -45,6 +47,8 @@ func (r *Record) Add(e event.Event) {
 		r.Start = e
 	case event.Case:
 		r.Cases = append(r.Cases, e)
+	case event.Finding:
+		r.Findings = append(r.Findings, e)
 	case event.Log:
 		r.makeRoom(e)
 	case event.Attachment:
@@ -137,7 +141,7 @@ func (r *Record) outputs(s Screen) [][]string {
 // maxGameErrors is how many of a playtest's errors a report treats as failures of their own.
 const maxGameErrors = 20
 
-// RunErrors returns why the run did not pass where no case says so: its reason, or the game's errors.
+// RunErrors returns why the run did not pass where no case says so: its reason, a hunt's errors, or the game's.
 func (r *Record) RunErrors() (faults []event.Error) {
 	if r.End.Status == event.Pass {
 		return nil
@@ -145,13 +149,20 @@ func (r *Record) RunErrors() (faults []event.Error) {
 	if r.End.Reason != "" {
 		faults = append(faults, event.Error{Message: r.End.Reason})
 	}
+	for _, finding := range r.Findings {
+		if finding.Severity == event.SeverityError {
+			fault := finding.AsError()
+			fault.Message += "\n\n" + strings.Join(finding.Steps, "\n")
+			faults = append(faults, fault)
+		}
+	}
 	if slices.ContainsFunc(r.Cases, func(c event.Case) bool { return c.Error != nil }) {
 		return faults
 	}
 	for log := range r.logs {
 		repeats := func(e event.Error) bool { return log.Repeats(e.Message, e.File, e.Line) }
 		if log.Level == event.LevelError && len(faults) < maxGameErrors && !slices.ContainsFunc(faults, repeats) {
-			faults = append(faults, event.Error{Message: log.Message, File: log.File, Line: log.Line, Stack: log.Stack, Side: log.Side, Player: log.Player})
+			faults = append(faults, event.Error{Message: log.Message, File: log.File, Line: log.Line, Stack: log.Stack, Side: log.Side, Player: log.Player, OnServer: log.OnServer})
 		}
 	}
 	if len(faults) == 0 {

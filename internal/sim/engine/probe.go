@@ -13,6 +13,8 @@ import (
 type Probe struct {
 	// Counts reports whether a script's statements are counted. It may be nil.
 	Counts func(script *tree.Instance) bool
+	// Compile, unless nil, replaces luau.CompileCounting, for a host that keeps the results.
+	Compile func(script *tree.Instance) (*bytecode.Chunk, error)
 	// KindOf, unless nil, gives the kind of each script, and turns on the record of the state that they share.
 	KindOf func(script *tree.Instance, fullName string) ScriptKind
 	// WarningsFail is set when a warning changes a run's result.
@@ -63,15 +65,27 @@ func (p *Probe) Worlds() []Usage {
 	return p.worlds
 }
 
+// Add records what ran somewhere else.
+func (p *Probe) Add(usage Usage) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.worlds = append(p.worlds, usage)
+}
+
 func (p *Probe) addWorld() Usage {
 	if p == nil {
 		return nil
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	usage := Usage{}
-	p.worlds = append(p.worlds, usage)
+	p.Add(usage)
 	return usage
+}
+
+func (p *Probe) compile(script *tree.Instance) (*bytecode.Chunk, error) {
+	if p.Compile != nil {
+		return p.Compile(script)
+	}
+	return luau.CompileCounting(script.Source())
 }
 
 func (u Usage) of(script *Instance) *ScriptUsage {
@@ -127,7 +141,7 @@ func (w *World) compile(script *Instance) (chunk *bytecode.Chunk, counts []int64
 		w.noteLoading(used)
 		if isCounted != nil && isCounted(script.origin) && source == script.origin.Source() {
 			if used.counting == nil {
-				used.counting, err = luau.CompileCounting(source)
+				used.counting, err = w.Options.Probe.compile(script.origin)
 				if err != nil {
 					return nil, nil, err
 				}

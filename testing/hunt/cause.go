@@ -1,0 +1,125 @@
+package hunt
+
+import (
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/sim/checks"
+	"github.com/rbxls/rbxls/testing/event"
+	"github.com/rbxls/rbxls/testing/scenario"
+)
+
+const (
+	// maxSightings is how many runs with tampering, and how many without, are tried for one cause.
+	maxSightings = 3
+	// maxCauses bounds the work on a game that fails in ever new ways.
+	maxCauses = 200
+)
+
+// cause is the sightings of one problem. They are shrunk one at a time and in their order, until one gives a finding.
+type cause struct {
+	first checks.Problem
+	queue []sighting
+	// taken counts the sightings that have been queued, by whether they tamper.
+	taken  map[bool]int
+	isBusy bool
+	found  *finding
+	// modes has the signal modes under which it was seen, by whether they defer.
+	modes map[bool]bool
+}
+
+// finding is a sighting that has been shrunk, and whose scenario has failed.
+type finding struct {
+	sighting
+	// needsMode is set if it does not show under the other signal mode.
+	needsMode bool
+}
+
+// needsTampering reports whether the game raised, or got stuck, only because of what a changed client had done earlier.
+func (f *finding) needsTampering() bool {
+	return (f.Kind == checks.ScriptError || f.Kind == checks.Stuck) && f.tampers()
+}
+
+func (h *hunt) note(seen sighting) {
+	c := h.causes[seen.Key]
+	if c == nil {
+		if len(h.order) == maxCauses {
+			return
+		}
+		c = &cause{first: seen.Problem, taken: map[bool]int{}, modes: map[bool]bool{}}
+		h.causes[seen.Key] = c
+		h.order = append(h.order, c)
+	}
+	c.modes[seen.defersSignals] = true
+	if c.taken[seen.tampers()] < maxSightings {
+		c.taken[seen.tampers()]++
+		c.queue = append(c.queue, seen)
+		c.dropNeedless()
+	}
+}
+
+// dropNeedless keeps only the sightings that could show that honest play is enough.
+func (c *cause) dropNeedless() {
+	if c.found != nil {
+		c.queue = slices.DeleteFunc(c.queue, func(seen sighting) bool { return !c.found.needsTampering() || seen.tampers() })
+	}
+}
+
+// nextCause returns one that has a sighting to shrink, errors first, or nil.
+func (h *hunt) nextCause() (next *cause) {
+	for _, c := range h.order {
+		if c.isBusy || len(c.queue) == 0 {
+			continue
+		}
+		if c.queue[0].Severity == checks.Error {
+			return c
+		}
+		if next == nil {
+			next = c
+		}
+	}
+	return next
+}
+
+func (c *cause) begin() sighting {
+	seen := c.queue[0]
+	c.queue = c.queue[1:]
+	c.isBusy = true
+	return seen
+}
+
+func (c *cause) end(found *finding) {
+	c.isBusy = false
+	if found != nil {
+		c.found = found
+	}
+	c.dropNeedless()
+}
+
+// explain makes a finding of a sighting, or returns nil if its scenario does not fail.
+func (g *game) explain(p phases, seen sighting) *finding {
+	found := &finding{sighting: g.shrink(p.shrinking, seen)}
+	if g.guessesSignals {
+		other := found.recipe
+		other.defersSignals = !other.defersSignals
+		problem, shows := g.replay(p.confirming, other, seen)
+		if shows && found.defersSignals {
+			found.Problem = problem
+			found.recipe = other
+		} else if !shows && found.Severity == checks.Error {
+			// The fewest steps may depend on a timing that the whole run does not.
+			_, shows = g.replay(p.confirming, recipe{other.setting, seen.steps}, seen)
+		}
+		found.needsMode = !shows
+	}
+	if _, shows := g.replay(p.confirming, found.recipe, seen); !shows {
+		return nil
+	}
+	if found.Kind == checks.Spin {
+		return found // `rbxls run` would take its whole timeout to say the same
+	}
+	file := scenario.Scenario{Name: "hunt", File: playedAs, Source: g.source(found.recipe, false, found.Kind)}
+	if result, _, err := g.runner.Play(p.confirming, file, g.runner.Request(file)); err != nil || result.Status != event.Fail {
+		return nil
+	}
+	return found
+}
