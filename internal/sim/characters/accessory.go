@@ -27,7 +27,6 @@ func defineAccessories(c *engine.Catalog) {
 		"ApplyDescription", "ApplyDescriptionAsync", "ApplyDescriptionReset", "ApplyDescriptionResetAsync", "ApplyDescriptionFinished",
 		"PlayEmote", "PlayEmoteAsync",
 	)})
-	defineLimbs(c)
 	c.Define("Accoutrement", engine.Model{Moved: func(accessory *engine.Instance) {
 		if !network.IsReplica(accessory) && accessory.Side().Role != engine.Edit {
 			accessory.World().Later(func() { fitAccessory(accessory) }, accessory.Value())

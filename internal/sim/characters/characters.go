@@ -11,6 +11,7 @@ func Define(c *engine.Catalog) {
 	defineClickDetector(c)
 	defineCrowd(c)
 	defineHumanoids(c)
+	defineLimbs(c)
 	defineWalking(c)
 	definePrompts(c)
 	defineSeats(c)

@@ -3,9 +3,6 @@ package players
 import (
 	"fmt"
 	"slices"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/core"
@@ -173,18 +170,13 @@ var wireSizes = map[string]int{
 
 const otherWireSize = 4
 
-var compressor = sync.OnceValue(func() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false)) // only bad options fail
-	return encoder
-})
-
 // wireSize estimates the bytes that a packed value takes. Roblox compresses buffers.
 func wireSize(w *engine.World, v vm.Value) int {
 	if text, ok := v.AsString(); ok {
 		return 2 + len(text)
 	}
 	if buffer := v.AsBuffer(); buffer != nil {
-		return 2 + min(len(buffer.Bytes), len(compressor().EncodeAll(buffer.Bytes, nil)))
+		return 2 + min(len(buffer.Bytes), len(core.Compress(buffer.Bytes)))
 	}
 	if table := v.AsTable(); table != nil {
 		size := 2

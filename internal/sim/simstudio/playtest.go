@@ -68,9 +68,6 @@ func definePlaytests(c *engine.Catalog) {
 		"AddPlayers": member.Action(addPlayers),
 	}})
 	c.OnSide(shareLog)
-	c.Override("Stats", engine.Model{Members: engine.Members{
-		"InstanceCount": {Get: func(i *engine.Instance) any { return len(i.Side().Game.Descendants()) }},
-	}})
 }
 
 func playerCount(c engine.Call) int {
