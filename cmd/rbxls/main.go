@@ -42,7 +42,7 @@ func execute(args []string) exitCode {
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("rbxls {{.Version}}\n")
-	root.AddCommand(testCommand(args), execCommand(), lspCommand(), mcpCommand())
+	root.AddCommand(testCommand(args), execCommand(), lspCommand(), mcpCommand(), dapCommand())
 	root.AddCommand(runCommand(args), initCommand(), locateCommand())
 	root.AddCommand(sourcemapCommand())
 	root.AddCommand(buildCommand(), pullCommand())
