@@ -5,6 +5,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 // What package bodies needs to move loose assemblies, and to know when to wake them.
@@ -23,6 +24,9 @@ func (a *Assembly) Shift(to value.CFrame, teleported bool) geometry.Bounds {
 			at = to.Mul(a.offsets[n])
 		}
 		p.carryAlone(at)
+		if n == 0 {
+			network.PartMoved(p.Instance)
+		}
 		if p.touchesStale && !teleported {
 			p.travel = p.travel.Add(end.Sub(start))
 		}
