@@ -170,6 +170,7 @@ func (b *body) enter() {
 	b.world.watch()
 	b.world.Physics.Add(b.shape())
 	b.inWorld = true
+	b.tellHooks()
 	if b.resting {
 		b.rigid.Sleep()
 	}

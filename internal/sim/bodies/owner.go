@@ -362,7 +362,7 @@ func (w *World) PlayerLeaving(player *engine.Instance) {
 			b.manual, b.chosen = false, nil
 		}
 		if b.owner == player {
-			b.firm = false
+			b.firm, b.resting = false, false
 			b.give(nil)
 		}
 	}

@@ -165,6 +165,7 @@ func (w *World) reviewChanges() {
 // review decides whether a body that is new or has changed must move, and on which side.
 func (b *body) review() {
 	w := b.world
+	b.tellHooks()
 	if b.walks || (b.driver != nil || b.replica != nil) && !b.movesHere() {
 		return
 	}

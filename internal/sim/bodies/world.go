@@ -51,8 +51,21 @@ type World struct {
 	owners
 }
 
-// Hook is called in each step, around that of World.Physics. Either function may be nil.
-type Hook struct{ Before, After func(seconds float64) }
+// Hook is for constraints. Any of its functions may be nil, and none may run Luau.
+type Hook struct {
+	// Before and After are called in each step, around that of World.Physics.
+	Before, After func(seconds float64)
+	// Changed is called with the parts of a loose assembly that this side may have begun to move.
+	Changed func(parts []*space.Part)
+}
+
+func (b *body) tellHooks() {
+	for _, hook := range b.world.hooks {
+		if hook.Changed != nil {
+			hook.Changed(b.assembly.Parts)
+		}
+	}
+}
 
 // On returns the World of a side.
 func On(side *engine.Side) *World {

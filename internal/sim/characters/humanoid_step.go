@@ -268,8 +268,8 @@ func (h *humanoid) moveBody(all *crowd, s *space.Space, now *step) {
 			body.Rise = h.driven.Velocity.Y
 		}
 	}
-	blocked := bumped || body.Wall.Part != nil && !body.Wall.Part.Anchored()
-	h.noteProgress(blocked && body.Feet.Sub(from).Sub(now.ride).Dot(own) < own.Dot(own)/5, now.seconds)
+	pushing := body.Wall.Part != nil && !body.Wall.Part.Anchored()
+	h.noteProgress(bumped || pushing && body.Feet.Sub(from).Sub(now.ride).Dot(own) < own.Dot(own)/5, now.seconds)
 	if floor := body.Floor; floor != nil && !floor.Anchored() {
 		h.floorAt = floor.CFrame()
 	}

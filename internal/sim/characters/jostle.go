@@ -54,10 +54,12 @@ func (h *humanoid) setPresent(present bool) {
 func (h *humanoid) squeezing() bool { return h.self.World().Now() < h.squeezeUntil }
 
 func (h *humanoid) noteProgress(stuck bool, seconds float64) {
-	h.stuckFor += seconds
 	if !stuck {
-		h.stuckFor = 0
-	} else if h.stuckFor >= stuckSeconds {
+		h.stuckFor = max(h.stuckFor-seconds, 0)
+		return
+	}
+	h.stuckFor += seconds
+	if h.stuckFor >= stuckSeconds {
 		h.squeezeUntil = h.self.World().Now() + engine.TicksOf(squeezeSeconds)
 	}
 }

@@ -3,9 +3,9 @@ package space
 import (
 	"slices"
 
-	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
+	"github.com/rbxls/rbxls/internal/sim/network"
 )
 
 // lag is the state of an assembly that has been carried. A step moves only its
@@ -14,6 +14,7 @@ import (
 type lag struct {
 	root           value.CFrame // where the last step ended
 	behind, listed bool
+	reach          float64 // known in advance, since measuring the parts makes them catch up
 	catchUp        func()
 }
 
@@ -31,7 +32,7 @@ func (p *Part) Carry(to value.CFrame, teleported bool) {
 		p.travel = p.travel.Add(travel)
 	}
 	if a.lag == nil {
-		a.lag = &lag{catchUp: a.catchUp}
+		a.lag = &lag{catchUp: a.catchUp, reach: a.reach()}
 		a.reindex()
 	}
 	a.lag.root = to
@@ -68,7 +69,7 @@ func (p *Part) Delay() (Delay, bool) {
 	if a.Root != p || p.space == nil || a.lag == nil || !a.lag.behind || a.inTouch() {
 		return Delay{}, false
 	}
-	return Delay{p.space, a.reach()}, true
+	return Delay{p.space, a.lag.reach}, true
 }
 
 // Allows reports whether a step is too far from every sensor to touch one.
@@ -124,7 +125,7 @@ func everyAssembly(*Assembly) bool { return true }
 
 // mayTouch reports whether an assembly's last step could have begun or ended a touch.
 func (s *Space) mayTouch(a *Assembly) bool {
-	return a.Root.touchesStale && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.reach()+a.Root.travel.Length()))
+	return a.Root.touchesStale && (a.inTouch() || s.hasSensorNear(a.lag.root.Position, a.lag.reach+a.Root.travel.Length()))
 }
 
 // inTouch reports whether any of the assembly is a sensor, or is touching one.

@@ -6,7 +6,7 @@ import (
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
-// exemption is the state of a NoCollisionConstraint: the parts that it keeps from colliding now.
+// exemption is the state of a constraint: the parts that it keeps from colliding now.
 type exemption struct {
 	instance *engine.Instance
 	space    *Space
@@ -15,9 +15,17 @@ type exemption struct {
 
 // NoCollisionChanged must be called for each NoCollisionConstraint that has a new ancestor or a new value in a property.
 func NoCollisionChanged(i *engine.Instance) {
+	if engine.Get[bool](i, "Enabled") {
+		Exempt(i, engine.Get[*engine.Instance](i, "Part0"), engine.Get[*engine.Instance](i, "Part1"))
+	} else {
+		Exempt(i, nil, nil)
+	}
+}
+
+// Exempt has a constraint keep two parts from colliding, instead of any that it kept before. They may be nil.
+func Exempt(i, first, second *engine.Instance) {
 	var now exemption
-	first, second := engine.Get[*engine.Instance](i, "Part0"), engine.Get[*engine.Instance](i, "Part1")
-	if root := RootOf(i); root != nil && first != nil && second != nil && first != second && engine.Get[bool](i, "Enabled") {
+	if root := RootOf(i); root != nil && first != nil && second != nil && first != second {
 		now = exemption{i, Of(root), [2]*Part{PartOf(first), PartOf(second)}}
 	}
 	e := engine.StateOf[exemption](i)
@@ -46,7 +54,9 @@ func NoCollisionChanged(i *engine.Instance) {
 func (p *Part) NoCollisionConstraints() (list []*engine.Instance) {
 	if p.space != nil {
 		for _, e := range p.space.apart[p] {
-			list = append(list, e.instance)
+			if e.instance.IsA("NoCollisionConstraint") {
+				list = append(list, e.instance)
+			}
 		}
 	}
 	return list
