@@ -41,6 +41,7 @@ globals:
   Rect: { any: true }
   Region3: { any: true }
   Region3int16: { any: true }
+  SharedTable: { any: true }
   TweenInfo: { any: true }
   UDim: { any: true }
   UDim2: { any: true }
