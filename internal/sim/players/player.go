@@ -3,6 +3,7 @@ package players
 import (
 	"cmp"
 
+	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
@@ -23,7 +24,7 @@ func definePlayers(c *engine.Catalog) {
 	c.Define("Player", engine.Model{
 		Members: engine.Members{
 			"UserId":         member.Computed(func(i *engine.Instance) any { return i.Get("UserId") }),
-			"LocaleId":       member.Constant(LocaleID),
+			"LocaleId":       member.Constant(core.LocaleID),
 			"Kick":           member.Action(kick),
 			"GetNetworkPing": member.Query(networkPing),
 			"Idled":          member.Inert,
@@ -119,8 +120,6 @@ func AddEditor(side *engine.Side, name string, userID int64) *engine.Instance {
 	service.Fire("PlayerAdded", player.Value())
 	return player
 }
-
-const LocaleID = "en-us"
 
 // PlayerOn returns a side's Player with an id, or nil.
 func PlayerOn(side *engine.Side, userID int64) *engine.Instance {

@@ -7,7 +7,6 @@ import (
 )
 
 func defineContent(c *engine.Catalog) {
-	defineAssets(c)
 	const limit = "every asset loads"
 	c.Define("ContentProvider", engine.Model{Members: engine.Members{
 		"PreloadAsync":                     member.Limited(member.AsyncMethod(preload), limit),

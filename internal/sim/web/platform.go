@@ -8,7 +8,6 @@ import (
 
 // definePlatform answers as Roblox does for an adult in the United States, who came straight to this place on a desktop.
 func definePlatform(c *engine.Catalog) {
-	defineConfigs(c)
 	c.Define("PolicyService", engine.Model{Members: engine.Members{"GetPolicyInfoForPlayerAsync": member.Limited(member.AsyncQuery(policyInfo), "nothing is restricted")}})
 	c.Define("LocalizationService", engine.Model{Members: engine.Members{
 		"GetCountryRegionForPlayerAsync": member.Limited(member.AsyncAnswer("US"), madeUp),

@@ -9,9 +9,11 @@ import "github.com/rbxls/rbxls/internal/sim/engine"
 // Define adds this package's classes to a catalog.
 func Define(c *engine.Catalog) {
 	defineAccounts(c)
+	defineAssets(c)
 	defineBadges(c)
 	defineBans(c)
 	defineChat(c)
+	defineConfigs(c)
 	defineContent(c)
 	defineDataStores(c)
 	defineDataStoreListing(c)
