@@ -27,7 +27,7 @@ func (c *Context) LoadFile(source, file string) (vm.Value, error) {
 	if body := c.instrumentedSource(script, "="+file, source); body != nil {
 		return body.Value(), nil
 	}
-	body, err := c.Load(source, file)
+	body, err := c.LoadCached(source, file)
 	if err == nil {
 		body.AsClosure().SetScript(script)
 	}
