@@ -31,7 +31,8 @@ end
 local function onlyValue(file: string, ...: any): any
 	local count = select("#", ...)
 	if count ~= 1 then
-		error(`A helper must return exactly one value, but {file} returns {if count == 0 then "nothing" else count}.`, 0)
+		local returned = if count == 0 then "nothing" else `{count} values`
+		error(`A helper must return exactly one value, but {file} returns {returned}.`, 0)
 	end
 	return (...)
 end
