@@ -1,8 +1,9 @@
 --!strict
--- Faulty on purpose: a player who rejoins before their last save has landed
+-- Faulty on purpose: a player who rejoins or teleports before their last save has landed
 -- loads the wallet from before it. To see a sword become two:
 --
 --     rbxls run Duplication --project faulty.project.json
+--     rbxls run ServerHop --project faulty.project.json
 
 local DataStoreService = game:GetService("DataStoreService")
 

@@ -30,7 +30,7 @@ func (w *World) Step(length Ticks) {
 		case Heartbeat:
 			w.runTimers(&w.timers)
 		}
-		for _, side := range w.sides {
+		for _, side := range w.awakeSides() {
 			tasks := &side.frameTasks[phase]
 			for i := tasks.next(0); i >= 0; i = tasks.next(i + 1) {
 				if task := &tasks.list[i]; task.hasWork() && !side.closed {
@@ -41,6 +41,7 @@ func (w *World) Step(length Ticks) {
 		}
 	}
 	w.endFrame()
+	w.sleepIdleServers()
 }
 
 // AfterFrame calls check after each frame that runs, until it is done. It makes no frame run.
@@ -66,7 +67,7 @@ func (w *World) Advance() bool {
 // AdvanceBefore is Advance, but runs the frame that reaches a time if nothing happens sooner.
 func (w *World) AdvanceBefore(end Ticks) bool {
 	w.Drain()
-	if !w.hasFrameWork() {
+	if !slices.ContainsFunc(w.awake, (*Side).hasFrameWork) {
 		due := min(w.nextDue(&w.timers), w.nextDue(&w.legacyTimers), end)
 		if due == never {
 			return false
@@ -77,13 +78,4 @@ func (w *World) AdvanceBefore(end Ticks) bool {
 	}
 	w.Step(Frame)
 	return true
-}
-
-func (w *World) hasFrameWork() bool {
-	for task := range w.frameTasks {
-		if task.hasWork() {
-			return true
-		}
-	}
-	return false
 }

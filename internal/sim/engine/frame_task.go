@@ -35,6 +35,7 @@ func (tasks *phaseTasks) next(from int) int {
 
 // Sleeper is a frame task that costs nothing until it is woken. The zero value is no task.
 type Sleeper struct {
+	side  *Side
 	tasks *phaseTasks
 	index int
 }
@@ -43,6 +44,7 @@ type Sleeper struct {
 func (s Sleeper) Wake() {
 	if s.tasks != nil {
 		s.tasks.awake |= 1 << s.index
+		s.side.wake()
 	}
 }
 
@@ -50,7 +52,7 @@ func (s Sleeper) Wake() {
 func (s *Side) EachFrameOnceWoken(phase Phase, task FrameTask) Sleeper {
 	tasks := &s.frameTasks[phase]
 	tasks.list = append(tasks.list, task)
-	return Sleeper{tasks, len(tasks.list) - 1}
+	return Sleeper{s, tasks, len(tasks.list) - 1}
 }
 
 // EachFrame adds a task that is awake, or that its Signal's first listener wakes.
@@ -63,15 +65,24 @@ func (s *Side) EachFrame(phase Phase, task FrameTask) {
 	}
 }
 
-// frameTasks yields the tasks that may have work.
+// awakeTasks yields the side's tasks that may have work.
+func (s *Side) awakeTasks(yield func(*FrameTask) bool) {
+	for phase := range phaseCount {
+		tasks := &s.frameTasks[phase]
+		for i := tasks.next(0); i >= 0; i = tasks.next(i + 1) {
+			if !yield(&tasks.list[i]) {
+				return
+			}
+		}
+	}
+}
+
+// frameTasks yields those of every side.
 func (w *World) frameTasks(yield func(*FrameTask) bool) {
 	for _, side := range w.sides {
-		for phase := range phaseCount {
-			tasks := &side.frameTasks[phase]
-			for i := tasks.next(0); i >= 0; i = tasks.next(i + 1) {
-				if !yield(&tasks.list[i]) {
-					return
-				}
+		for task := range side.awakeTasks {
+			if !yield(task) {
+				return
 			}
 		}
 	}

@@ -192,6 +192,7 @@ var plainMembers = map[string]bool{
 
 // noteAccess is called with a script's use of an instance's member, or with a nil member of a child.
 func (w *World) noteAccess(i *Instance, m *member) {
+	i.side.wake()
 	s := w.sharing()
 	if s == nil {
 		return
@@ -217,6 +218,7 @@ func (w *World) noteAccess(i *Instance, m *member) {
 }
 
 func (w *World) noteChange(i *Instance, kind ChangeKind, next any) {
+	i.side.wake()
 	s := w.sharing()
 	if s == nil || kind == ParentChange && i.class.info.Service {
 		return

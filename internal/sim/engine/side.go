@@ -75,13 +75,16 @@ type Side struct {
 	// AfterChange, if set, is called with each change once it is made, before any event. It runs no Luau.
 	AfterChange func(Change)
 
-	began      Ticks
-	joins      map[string]int // by player
-	streams    map[string]*rand.Rand
-	mathRandom *lib.Generator
-	states     []any
-	closed     bool
-	crashed    bool
+	began       Ticks
+	joins       map[string]int // by player
+	streams     map[string]*rand.Rand
+	mathRandom  *lib.Generator
+	states      []any
+	closed      bool
+	asleep      bool
+	order       int // among all the sides that the world has had
+	clientCount int
+	crashed     bool
 	// hadNoJobID is set once a script has seen the empty JobId of Studio.
 	hadNoJobID bool
 	era        int // counts the calls of StopScripts
@@ -114,6 +117,8 @@ func (w *World) NewSideOf(role Role, place Place, game *tree.Instance) *Side {
 // NewClient builds a player's client of this server from a DataModel. It starts no script.
 func (s *Side) NewClient(player string, place *tree.Instance) *Side {
 	s.joins[player]++
+	s.clientCount++
+	s.wake()
 	id := SideID{Role: Client, ServerNumber: s.ServerNumber, Player: player, JoinNumber: s.joins[player]}
 	return s.World.open(&Side{SideID: id, Server: s, Place: s.Place}, place)
 }
@@ -124,7 +129,10 @@ func (w *World) open(s *Side, place *tree.Instance) *Side {
 	s.services = map[string]*Instance{}
 	s.streams = map[string]*rand.Rand{}
 	s.signals = cmp.Or(w.Options.Signals, SignalBehaviorOf(place), Immediate)
+	w.sidesOpened++
+	s.order = w.sidesOpened
 	w.sides = append(w.sides, s)
+	w.awake = append(w.awake, s)
 	s.Game = s.Build(place)
 	s.Game.LockParent()
 	for _, child := range s.Game.children {
@@ -157,10 +165,14 @@ func (w *World) Sides() []*Side { return w.sides }
 // Close takes the side out of its world. None of its code runs again, and the world keeps nothing of it.
 func (s *Side) Close() {
 	w := s.World
+	if s.Role == Client && !s.closed {
+		s.Server.clientCount--
+	}
 	s.closed = true
 	s.Live = false
 	// A frame may be going through the old list.
 	w.sides = slices.DeleteFunc(slices.Clone(w.sides), (*Side).Closed)
+	w.awake = slices.DeleteFunc(slices.Clone(w.awake), (*Side).Closed)
 	w.scheduler.forget(s)
 	w.dropTimers(s)
 	w.dropEndedWaits()

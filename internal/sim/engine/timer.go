@@ -111,6 +111,7 @@ func (w *World) runTimers(queue *timerQueue) {
 	newest := w.serial
 	for !w.halted && w.nextDue(queue) <= w.now && (*queue)[0].serial <= newest {
 		timer := heap.Pop(queue).(*Timer)
+		w.wakeFor(timer)
 		w.CausedBy(timer.cause, timer.run)
 	}
 	w.Drain()

@@ -80,7 +80,11 @@ type World struct {
 	serverCount int
 	// endlessWaits has each WaitForChild with no timeout that may still be waiting.
 	endlessWaits []*childWait
-	afterFrame   []func() (done bool)
+	// awake has the sides that frames ask for work.
+	awake         []*Side
+	awakeUnsorted bool
+	sidesOpened   int
+	afterFrame    []func() (done bool)
 
 	instanceType, signalType, connectionType *vm.UserType
 

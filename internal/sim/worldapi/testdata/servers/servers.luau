@@ -98,6 +98,31 @@ function cases.ACrashStopsModuleCodeThatTheScenarioStarted(world)
 	assert(counter.seconds == 2)
 end
 
+function cases.AnIdleServerWakesForEachKindOfWork(world)
+	local idle = world:StartServer()
+	local part = idle.Eval([[
+		local part = Instance.new("Part", workspace)
+		part.Anchored = true
+		return part]])
+	local heartbeat, frames = idle.Eval('game:GetService("RunService").Heartbeat'), 0
+	local tween = idle.Eval('game.TweenService:Create(..., TweenInfo.new(1, 0, 0, 0, false, 1), {Transparency = 1})', part)
+	world:Step(1)
+	tween:Play()
+	world:Step(3)
+	assert(part.Transparency == 1)
+
+	idle.Eval("local part = ... task.delay(1, function() part.Anchored = false end)", part)
+	world:Step(1.5)
+	assert(part.Position.Y ~= 0)
+	part:Destroy()
+	world:Step(1)
+	heartbeat:Connect(function()
+		frames += 1
+	end)
+	world:Step(1)
+	assert(frames == 60)
+end
+
 function cases.MistakesAreExplained(world)
 	refuses(world, 'no place named "match", only main, Match', world.StartServer, { Place = "match" })
 	refuses(world, "no such file", world.StartServer, { Place = "Broken" })
