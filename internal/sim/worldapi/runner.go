@@ -9,6 +9,7 @@ package worldapi
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"slices"
 	"time"
 
@@ -142,6 +143,7 @@ func Play(ctx context.Context, script Script) (Outcome, error) {
 		case err != nil:
 		case deadline.Passed():
 			r.timeOut(job, "Timed out after "+script.Timeout.String()+" of real time. Raise --timeout if the scenario needs longer.")
+		case r.failIfStranded(job):
 		case !r.advance():
 			r.timeOut(job, "The scenario waits for something that nothing will bring about.")
 		}
@@ -238,6 +240,20 @@ func (r *runner) abort(failure *vm.Failure) {
 
 func (r *runner) timeOut(job *engine.Job, reason string) {
 	r.abort(&vm.Failure{Value: vm.String(reason), Abort: vm.Timeout, Stack: r.world.WaitingAt(job.Thread())})
+}
+
+// failIfStranded ends a scenario that waits inside a module of a side that has gone, and so would wait for ever.
+func (r *runner) failIfStranded(job *engine.Job) bool {
+	if job.Thread() == nil || !engine.ContextOf(job.Thread()).Stopped() {
+		return false
+	}
+	side := engine.ContextOf(job.Thread()).Side
+	what := fmt.Sprintf("server %d closed", side.ServerNumber)
+	if side.Role == engine.Client {
+		what = side.Player + " left the server"
+	}
+	r.fail("This call will never return, since "+what+" while it was waiting. To go on without it, start it with task.spawn.", r.world.WaitingAt(job.Thread()))
+	return true
 }
 
 // wait parks the calling thread until the pause is over.

@@ -226,3 +226,14 @@ func TestRecordsFollowAPlayerAndTheirDataAcrossServers(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+func TestACallIntoASideThatClosesFailsAtOnce(t *testing.T) {
+	for body, want := range map[string]string{
+		`select(2, world:AddPlayer("Mina")).Eval('player:Kick() task.wait(5)')`:       "since Mina left the server",
+		`local s = world:StartServer() task.delay(1, s.Crash) s.Eval("task.wait(5)")`: "since server 2 closed",
+	} {
+		if got, _, err := play(t.Context(), body, time.Minute); err != nil || !strings.Contains(got, "FAILED This call will never return, "+want) {
+			t.Errorf("%s: got %v and %s", body, err, got)
+		}
+	}
+}

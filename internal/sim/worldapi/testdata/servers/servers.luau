@@ -71,7 +71,7 @@ function cases.TheScenarioOutlivesTheFirstServer(world)
 	local heard, second = watch(world, world.Server), world:StartServer()
 	world.Server:Crash()
 	task.wait(3)
-	assert(#heard == 0 and world:ServerOf("Player1") == nil)
+	assert(#heard == 0 and heard.frames == 0 and world:ServerOf("Player1") == nil)
 	assert(world:ServerOf((world:AddPlayer("Mina"))) == second)
 	refuses(world, "the first server has closed", world.Boot)
 end
