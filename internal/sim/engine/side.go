@@ -118,6 +118,7 @@ func (w *World) NewSideOf(role Role, place Place, game *tree.Instance) *Side {
 func (s *Side) NewClient(player string, place *tree.Instance) *Side {
 	s.joins[player]++
 	s.clientCount++
+	s.World.clientCount++
 	s.wake()
 	id := SideID{Role: Client, ServerNumber: s.ServerNumber, Player: player, JoinNumber: s.joins[player]}
 	return s.World.open(&Side{SideID: id, Server: s, Place: s.Place}, place)
@@ -162,11 +163,15 @@ func SignalBehaviorOf(place *tree.Instance) SignalBehavior {
 // Sides returns the world's sides, oldest first.
 func (w *World) Sides() []*Side { return w.sides }
 
+// ClientCount returns how many of the sides are clients.
+func (w *World) ClientCount() int { return w.clientCount }
+
 // Close takes the side out of its world. None of its code runs again, and the world keeps nothing of it.
 func (s *Side) Close() {
 	w := s.World
 	if s.Role == Client && !s.closed {
 		s.Server.clientCount--
+		w.clientCount--
 	}
 	s.closed = true
 	s.Live = false

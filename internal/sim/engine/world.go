@@ -78,6 +78,7 @@ type World struct {
 	states   []any
 	// serverCount includes the servers that have closed, and Edit sides.
 	serverCount int
+	clientCount int
 	// endlessWaits has each WaitForChild with no timeout that may still be waiting.
 	endlessWaits []*childWait
 	// awake has the sides that frames ask for work.

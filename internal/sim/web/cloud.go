@@ -48,14 +48,7 @@ func (cloud *Cloud) Trace(m *vm.Marker) {
 func (cloud *Cloud) millis() int64 { return cloud.world.Date().UnixMilli() }
 
 // users counts the players on all servers.
-func (cloud *Cloud) users() (count int) {
-	for _, side := range cloud.world.Sides() {
-		if side.Role == engine.Server && !side.Stopped() {
-			count += playerCount(side)
-		}
-	}
-	return count
-}
+func (cloud *Cloud) users() int { return cloud.world.ClientCount() }
 
 // playerAnywhere returns the Player of the server that a user is on, or nil.
 func playerAnywhere(w *engine.World, userID int64) *engine.Instance {

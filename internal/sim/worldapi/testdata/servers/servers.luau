@@ -111,10 +111,10 @@ function cases.AnIdleServerWakesForEachKindOfWork(world)
 	world:Step(3)
 	assert(part.Transparency == 1)
 
-	idle.Eval("local part = ... task.delay(1, function() part.Anchored = false end)", part)
-	world:Step(1.5)
-	assert(part.Position.Y ~= 0)
-	part:Destroy()
+	part.Transparency = 0
+	idle.Eval("local tween = ... task.delay(1, tween.Play, tween)", tween)
+	world:Step(4)
+	assert(part.Transparency == 1)
 	world:Step(1)
 	heartbeat:Connect(function()
 		frames += 1
