@@ -28,7 +28,7 @@ func defineTeleports(c *engine.Catalog) {
 		members[name] = member.Limited(method, "in a scenario or a playtest, among the game's own places")
 	}
 	c.Define("TeleportService", engine.Model{Members: members.With(member.Modelled, "TeleportInitFailed")})
-	c.Override("Player", engine.Model{Members: engine.Members{"OnTeleport": member.Modelled}})
+	c.Define("Player", engine.Model{Members: engine.Members{"OnTeleport": member.Modelled}})
 	c.Define("TeleportAsyncResult", engine.Model{Members: member.WithStored(engine.Members{}, "PrivateServerId", "ReservedServerAccessCode")})
 }
 
