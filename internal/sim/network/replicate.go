@@ -103,6 +103,7 @@ func (s *Server) replicateMove(i, oldParent *engine.Instance) {
 		return
 	}
 	if leaving, destroyed := appendSubtree(nil, i, before, nil), i.Destroyed(); len(leaving) > 0 {
+		s.fillArrivals()
 		loses := func(c *Client) bool { return before.includes(c) && !after.includes(c) }
 		s.broadcast(i, nil, loses, func(c *Client) { c.withdraw(leaving, destroyed) })
 	}
