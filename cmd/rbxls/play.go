@@ -30,6 +30,7 @@ func playCommand(args []string) *cobra.Command {
 		Long:  "Start the game's scripts, join players, let time pass and shut the server down. Prints the console of every side.",
 		Example: `  rbxls play
   rbxls play --players 2 --duration 60
+  rbxls play --device phone
   rbxls play --collect --duration 120 --json`,
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if len(arguments) > 0 {
@@ -55,6 +56,7 @@ func playCommand(args []string) *cobra.Command {
 		}
 		return nil
 	})
+	command.Flags().Var(choice[string]{&request.Device, []string{"desktop", "phone", "tablet", "console"}}, "device", "what the players play on: desktop, phone, tablet or console (default: desktop)")
 	command.Flags().Func("duration", "play for this many `SECONDS` of the game's time (default: 5)", func(text string) (err error) {
 		request.Duration, err = strconv.ParseFloat(strings.TrimSuffix(text, "s"), 64)
 		if err != nil || !(request.Duration > 0 && request.Duration <= maxDuration) {

@@ -33,6 +33,8 @@ type Start struct {
 	Mode target.Mode
 	// Players is 1 if zero, or 2 in ModeMultiplayer.
 	Players int
+	// Device is what every player plays on, such as "Phone". Empty is a desktop.
+	Device string
 	// Args is JSON, which the server reads with StudioTestService:GetTestArgs().
 	Args json.RawMessage
 
@@ -47,6 +49,10 @@ func (s Start) resolve(can target.Capabilities) (Start, error) {
 		return s, &diag.Diagnostic{Message: "the test's args are not JSON"}
 	case mode == target.ModeRun && s.Players > 0:
 		return s, &diag.Diagnostic{Message: "the run mode has no players", Fix: "Leave out --players, or use --mode play."}
+	case mode == target.ModeRun && s.Device != "":
+		return s, &diag.Diagnostic{Message: "the run mode has no players, and so no device", Fix: "Leave out the device, or use the play mode."}
+	case s.Device != "" && !can.Scenarios:
+		return s, &diag.Diagnostic{Message: "only the simulator can choose a device", Fix: "Play in the simulator, or leave out the device and turn on Studio's own device emulator."}
 	case mode == target.ModeRun:
 	case mode == target.ModePlay && s.Players <= 1:
 		s.Mode = target.ModePlay
@@ -73,6 +79,7 @@ func (s Start) on(ctx context.Context, session target.Session, log *run.GameLog)
 	options := log.PlayOptions()
 	options.Mode = s.Mode
 	options.Players = s.Players
+	options.Device = s.Device
 	options.Args = s.Args
 	options.RequireSync = s.requireSync
 	return session.Start(ctx, options)

@@ -25,6 +25,9 @@ func (r PlayRequest) command() []string {
 	if r.Players != 0 {
 		words = append(words, "--players", fmt.Sprint(r.Players))
 	}
+	if r.Device != "" {
+		words = append(words, "--device", r.Device)
+	}
 	if r.Duration != 0 {
 		words = append(words, "--duration", fmt.Sprint(r.Duration))
 	}
