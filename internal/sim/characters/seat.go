@@ -15,6 +15,7 @@ const (
 )
 
 func defineSeats(c *engine.Catalog) {
+	defineVehicleSeat(c)
 	c.DefineEach([]string{"Seat", "VehicleSeat"}, engine.Model{Members: engine.Members{
 		"Occupant": member.StoredOr("Occupant", nil),
 		"Sit":      member.Action(func(c engine.Call) { humanoidOf(member.ClassArg(c, 1, "Humanoid")).sitOn(c.Self) }),
