@@ -117,6 +117,39 @@ export type ScenarioItemKind = "GamePass" | "Product" | "Asset" | "Bundle"
 export type ScenarioRequest = { Url: string, Method: string, Headers: { [string]: string }, Body: string? }
 export type ScenarioResponse = { StatusCode: number?, Headers: { [string]: string }?, Body: string? }
 
+export type ScenarioJoin = { Device: ("Desktop" | "Phone" | "Tablet" | "Console")?, OtherServer: boolean? }
+
+-- A player whose steps return false, and are skipped, when they cannot be done.
+export type ScenarioTester = {
+	Player: Player?,
+	Character: Model?,
+	UserId: number?,
+	Find: (self: ScenarioTester, fullName: string) -> Instance?,
+	Join: (self: ScenarioTester, options: ScenarioJoin?) -> boolean,
+	Leave: (self: ScenarioTester) -> boolean,
+	Rejoin: (self: ScenarioTester, options: ScenarioJoin?) -> boolean,
+	Click: (self: ScenarioTester, path: string, times: number?) -> boolean,
+	Type: (self: ScenarioTester, path: string, text: string) -> boolean,
+	Press: (self: ScenarioTester, key: string, seconds: number?) -> boolean,
+	Chat: (self: ScenarioTester, message: string) -> boolean,
+	Reset: (self: ScenarioTester) -> boolean,
+	Use: (self: ScenarioTester, path: string) -> boolean,
+	Touch: (self: ScenarioTester, path: string) -> boolean,
+	WalkTo: (self: ScenarioTester, position: Vector3) -> boolean,
+	ClickAt: (self: ScenarioTester, target: string | Vector3) -> boolean,
+	UseTool: (self: ScenarioTester, name: string, target: (string | Vector3)?) -> boolean,
+	Drive: (self: ScenarioTester, throttle: number, steer: number, seconds: number) -> boolean,
+	Buy: (self: ScenarioTester, productId: number) -> boolean,
+	BuyPass: (self: ScenarioTester, passId: number) -> boolean,
+	AnswerPrompt: (self: ScenarioTester, buy: boolean) -> boolean,
+	ResendReceipt: (self: ScenarioTester) -> boolean,
+	ShutdownServer: (self: ScenarioTester) -> boolean,
+	CrashServer: (self: ScenarioTester) -> boolean,
+	Send: (self: ScenarioTester, remote: string, ...any) -> boolean,
+	Flood: (self: ScenarioTester, times: number, remote: string, ...any) -> boolean,
+	Teleport: (self: ScenarioTester, path: string) -> boolean,
+}
+
 export type World = {
 	Server: ScenarioServer,
 
@@ -194,6 +227,12 @@ export type World = {
 	FilterWord: (self: World, word: string) -> (),
 	MockHttp: (self: World, answer: (request: ScenarioRequest) -> string | ScenarioResponse) -> (),
 
+	Explore: (self: World, options: { Players: number?, Seconds: number? }?) -> (),
+	Replay: (self: World, ...() -> ()) -> (),
+	Tester: (self: World, name: string) -> ScenarioTester,
+
+	SetSeed: (self: World, seed: number) -> (),
+	DeferSignals: (self: World) -> (),
 	SetStudio: (self: World, isStudio: boolean) -> (),
 	Stub: (self: World, name: string, method: (...any) -> ...any) -> (),
 }
