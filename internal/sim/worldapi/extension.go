@@ -37,7 +37,7 @@ func register(e extension) {
 func loadExtensions(c call) vm.Result {
 	chunks := c.world.VM.NewTable(len(extensionSources), 0)
 	for n, source := range extensionSources {
-		chunk, err := c.code.Load(source, WorldChunk)
+		chunk, err := c.code.LoadCached(source, WorldChunk)
 		c.check(err)
 		chunks.SetInt(n+1, chunk)
 	}

@@ -177,7 +177,7 @@ func (r *runner) start() (job *engine.Job, err error) {
 	if err != nil {
 		return nil, err
 	}
-	main, err := r.code.Load(worldSource, WorldChunk)
+	main, err := r.code.LoadCached(worldSource, WorldChunk)
 	if err != nil {
 		return nil, err
 	}
