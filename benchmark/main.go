@@ -32,6 +32,7 @@ var suites = map[string]suite{
 	"luau":       compareLuau,
 	"playtests":  measurePlaytests,
 	"sim-memory": measureSimMemory,
+	"streaming":  measureStreaming,
 	"sync":       compareSync,
 	"tests":      growTests,
 }
