@@ -31,6 +31,7 @@ var suites = map[string]suite{
 	"lemur":      compareLemur,
 	"luau":       compareLuau,
 	"playtests":  measurePlaytests,
+	"servers":    growServers,
 	"sim-memory": measureSimMemory,
 	"streaming":  measureStreaming,
 	"sync":       compareSync,
