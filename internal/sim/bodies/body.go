@@ -51,10 +51,15 @@ type part struct {
 
 func stateOf(p *space.Part) *part {
 	state, ok := p.Physics.(*part)
-	if !ok {
+	switch {
+	case ok:
+		return state
+	case p.IsTerrain():
 		state = &part{}
-		p.Physics = state
+	default:
+		state = engine.StateOf[part](p.Instance) // which counts towards the memory limit
 	}
+	p.Physics = state
 	return state
 }
 
@@ -186,6 +191,11 @@ func (b *body) leave() {
 	if b.inWorld {
 		b.motion = b.currentMotion()
 		b.world.Physics.Remove(b.rigid)
+		// The solver's working space may point to it for as long as nothing else moves.
+		b.rigid.Data = nil
+		for _, c := range b.rigid.Colliders() {
+			c.Data = nil
+		}
 		b.inWorld, b.rigid = false, nil
 	}
 }

@@ -18,7 +18,7 @@ const maxPile = 200
 func PartMoved(i *engine.Instance) {
 	p := engine.FindState[space.Part](i)
 	if p != nil && p.Physics != nil {
-		stateOf(p).fixed = nil
+		dropFixedShape(p)
 		if b := current(p); b != nil {
 			b.split()
 		}
@@ -57,7 +57,7 @@ func changed(p *space.Part, property string) {
 	default:
 		return
 	}
-	stateOf(p).fixed = nil
+	dropFixedShape(p)
 	for _, each := range p.Assembly().Parts {
 		each.Disturb()
 	}

@@ -113,3 +113,10 @@ func fixedShapeOf(p *space.Part) *fixedShape {
 	state.fixed = f
 	return f
 }
+
+func dropFixedShape(p *space.Part) {
+	if state := stateOf(p); state.fixed != nil {
+		state.fixed.origin = origin{} // the solver may still point to it
+		state.fixed = nil
+	}
+}

@@ -105,7 +105,7 @@ func (w *World) Step(seconds float64) {
 	w.Physics.Step(seconds)
 	w.noteContacts()
 	for _, rigid := range w.Physics.Moved() {
-		if b := rigid.Data.(*body); b.rigid == rigid && !b.walks {
+		if b, present := rigid.Data.(*body); present && !b.walks {
 			b.showStep()
 		}
 	}

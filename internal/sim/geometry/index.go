@@ -74,7 +74,7 @@ func (x *Index[T]) insertPending() {
 		return
 	}
 	if 2*len(x.pending) > x.Len() {
-		x.replace(nil, nil, build(x.root.appendLeaves(x.pending)))
+		x.replace(nil, nil, build(x.root.appendLeaves(slices.Clip(x.pending))))
 	} else {
 		for _, e := range x.pending {
 			x.link(e)
