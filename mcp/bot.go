@@ -19,7 +19,7 @@ func (s *server) addBotTools() {
 	add(s, tool{"bot_command", "Command the bot", runsGame, `What the other bot_ tools lack. Commands {args} by type:
 ui: clickButton {path}, readText {path}, fillTextBox {path, text}, getVisibleUI {filter}. A path is under PlayerGui (ShopUI.Buy), or an element's text.
 input: pressKey {key, duration}, aim {name or position}, clickMouse {button}; on a touch screen tap {target}, pinch {target, scale}; drag {from, to}
-move: walkTo {position} (straight), stop
+move: walkTo {position} (straight), stop, drive {throttle, steer, duration}
 action: fireRemote {path, args} (args may hold {type:"Instance",path}, {type:"Vector3",x,y,z}, {type:"number",text:"nan"})
 observe: findUI {path}
 The reply's caused has the errors, remotes and changes meanwhile.`}, command)

@@ -44,11 +44,18 @@ local function keyCode(key: any): Enum.KeyCode
 	error(`There is no key "{key}". Use a name from Enum.KeyCode, such as E, Space or LeftShift.`, 0)
 end
 
+function Input.hold(codes: { Enum.KeyCode }, seconds: number)
+	for _, code in codes do
+		device():SendKey(true, code, false)
+	end
+	task.wait(math.min(seconds, MAX_HOLD_SECONDS))
+	for _, code in codes do
+		device():SendKey(false, code, false)
+	end
+end
+
 function Input.press(key: any, seconds: number?)
-	local code = keyCode(key)
-	device():SendKey(true, code, false)
-	task.wait(math.min(seconds or TAP_SECONDS, MAX_HOLD_SECONDS))
-	device():SendKey(false, code, false)
+	Input.hold({ keyCode(key) }, seconds or TAP_SECONDS)
 end
 
 -- Points are in pixels of the viewport, the top bar included.

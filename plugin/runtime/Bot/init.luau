@@ -3,6 +3,7 @@
 -- It does nothing that the player could not, except fireRemote. A failure raises its cause and how to fix it.
 
 local Act = require(script.Act)
+local Drive = require(script.Drive)
 local Input = require(script.Input)
 local Move = require(script.Move)
 local Observe = require(script.Observe)
@@ -80,6 +81,10 @@ local COMMANDS: { [string]: { [string]: (args: Args) -> any } } = {
 		end,
 		walkTo = function(args: Args)
 			return Move.straightTo(position(args), number(args, "timeout"))
+		end,
+		drive = function(args: Args)
+			Drive(args.throttle, args.steer, number(args, "duration"))
+			return if args.quiet then {} else Observe.state()
 		end,
 		stop = thenState(Move.stop),
 		jump = jump,
@@ -166,6 +171,7 @@ local ARGUMENTS: { [string]: string } = {
 	moveTo = "position, timeout",
 	moveToObject = "name, timeout | objectName",
 	walkTo = "position, timeout",
+	drive = "throttle, steer, duration",
 	equipTool = "name | toolName",
 	interact = "name | objectName",
 	fireRemote = "path, args",
