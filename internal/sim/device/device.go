@@ -83,7 +83,7 @@ func Set(client *engine.Side, d Device) {
 }
 
 func asksForPortrait(client *engine.Side) bool {
-	return engine.Get[value.EnumItem](client.Service("StarterGui"), "ScreenOrientation").Name == "Portrait"
+	return engine.Get[value.EnumItem](client.Server.Service("StarterGui"), "ScreenOrientation").Name == "Portrait"
 }
 
 // Of returns a side's device, with its Viewport filled in. A side that is no client has a desktop's screen.

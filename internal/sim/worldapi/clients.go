@@ -10,9 +10,15 @@ import (
 
 func init() {
 	register(extension{
-		calls:         map[string]func(call) vm.Result{"SetNetwork": do(setNetwork)},
+		calls:         map[string]func(call) vm.Result{"SetNetwork": do(setNetwork), "locator": locator},
 		playerOptions: map[string]func(call, vm.Value, *sim.Identity){"Device": readDevice, "Viewport": readViewport},
 	})
+}
+
+// locator takes a view, and returns its server's copy of the module that finds a far object, and its Player there.
+func locator(c call) vm.Result {
+	client := c.who(c.Arg(1))
+	return c.Return(sim.RuntimeModule(client.Server.Side, c.Runtime, "rbxls", "Bot", "Locate").Value(), client.Player.Value())
 }
 
 func readDevice(c call, v vm.Value, who *sim.Identity) {

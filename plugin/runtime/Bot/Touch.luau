@@ -62,7 +62,9 @@ end
 
 -- The camera stays as it is, since turning it would move where a drag begins.
 local function project(target: any): Vector2
-	local point = if typeof(target) == "Vector3" then target else Things.boxOf(Things.named(Body.any(), target)).Position
+	local point = if typeof(target) == "Vector3"
+		then target
+		else Things.boxOf(Things.named(Body.any(), target)).Position
 	local at, shows = workspace.CurrentCamera:WorldToViewportPoint(point)
 	if not shows then
 		error(`{target} is off the screen, so a drag cannot end there.`, 0)
@@ -106,7 +108,9 @@ end
 -- Presses at the start of each stroke, moves along them together, and lets go.
 local function play(strokes: { Stroke }, seconds: number)
 	local fingers = {}
+	local reached: { Vector2 } = {}
 	for index, stroke in strokes do
+		reached[index] = stroke.from
 		fingers[index] = (UserInputService :: any):CreateVirtualInput()
 		fingers[index]:SendMouseButton(stroke.from, LEFT, true)
 	end
@@ -115,13 +119,15 @@ local function play(strokes: { Stroke }, seconds: number)
 	repeat
 		elapsed += task.wait()
 		for index, stroke in strokes do
-			local at = stroke.from:Lerp(stroke.to, if elapsed < length then elapsed / length else 1)
-			-- Roblox's own buttons refuse a pointer that passes over them, and it must still be released.
-			pcall(fingers[index].SendMousePosition, fingers[index], at)
+			local at = if elapsed < length then stroke.from:Lerp(stroke.to, elapsed / length) else stroke.to
+			-- Roblox's own buttons refuse a pointer, so it stops at their edge.
+			if pcall(fingers[index].SendMousePosition, fingers[index], at) then
+				reached[index] = at
+			end
 		end
 	until elapsed >= length
-	for index, stroke in strokes do
-		fingers[index]:SendMouseButton(stroke.to, LEFT, false)
+	for index, finger in fingers do
+		finger:SendMouseButton(reached[index], LEFT, false)
 	end
 end
 
