@@ -48,6 +48,13 @@ func (s Sleeper) Wake() {
 	}
 }
 
+// Sleep makes the task cost nothing until it is woken again.
+func (s Sleeper) Sleep() {
+	if s.tasks != nil {
+		s.tasks.awake &^= 1 << s.index
+	}
+}
+
 // EachFrameOnceWoken adds a task to a phase, after those that it has. A service adds each of its tasks to a side once.
 func (s *Side) EachFrameOnceWoken(phase Phase, task FrameTask) Sleeper {
 	tasks := &s.frameTasks[phase]
