@@ -44,9 +44,7 @@ local function whileInGame(client: any, play: Function, request: any): (boolean,
 	local ok, result, waiting = nil, nil, nil
 	task.spawn(function()
 		ok, result = pcall(play, request)
-		if waiting and coroutine.status(waiting) == "suspended" then
-			task.spawn(waiting)
-		end
+		natives.botReturned(waiting)
 	end)
 	if ok == nil then
 		waiting = coroutine.running()
