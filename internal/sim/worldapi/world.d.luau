@@ -78,6 +78,7 @@ export type ScenarioBot = {
 	Press: (self: ScenarioBot, key: string | Enum.KeyCode, seconds: number?) -> BotState,
 	Tap: (self: ScenarioBot, target: BotTarget, seconds: number?) -> BotState,
 	Drag: (self: ScenarioBot, from: BotTarget, to: BotTarget, seconds: number?) -> BotState,
+	Drive: (self: ScenarioBot, throttle: number, steer: number?, seconds: number?) -> BotState,
 	Pinch: (self: ScenarioBot, target: BotTarget, scale: number) -> BotState,
 	Aim: (
 		self: ScenarioBot,
