@@ -262,6 +262,7 @@ func (h *humanoid) heldState() string {
 // move is the owner's step.
 func (h *humanoid) move(seconds float64) {
 	steered := h.readControls()
+	h.driveSeat()
 	if h.jumping && engine.Get[bool](h.self, "Sit") && !h.disabled["Jumping"] {
 		h.jumping = false
 		h.self.Set("Sit", false)

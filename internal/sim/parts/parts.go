@@ -4,7 +4,10 @@
 // Characters and Driver.
 package parts
 
-import "github.com/rbxls/rbxls/internal/sim/engine"
+import (
+	"github.com/rbxls/rbxls/internal/sim/constraints"
+	"github.com/rbxls/rbxls/internal/sim/engine"
+)
 
 // Define adds this package's classes to a catalog.
 func Define(c *engine.Catalog) {
@@ -16,7 +19,6 @@ func Define(c *engine.Catalog) {
 	defineOwnership(c)
 	defineParts(c)
 	definePathfinding(c)
-	definePhysics(c)
 	definePivots(c)
 	defineSpatialQueries(c)
 	defineSimulation(c)
@@ -24,4 +26,5 @@ func Define(c *engine.Catalog) {
 	defineTouches(c)
 	defineVoxels(c)
 	defineWorkspace(c)
+	constraints.Define(c)
 }

@@ -3,6 +3,7 @@ package parts
 import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/bodies"
+	"github.com/rbxls/rbxls/internal/sim/constraints"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/member"
@@ -31,8 +32,8 @@ var movedHooks = []struct {
 	{"JointInstance", space.JointChanged},
 	{"WeldConstraint", space.JointChanged},
 	{"NoCollisionConstraint", space.NoCollisionChanged},
-	{"Constraint", constraintChanged},
-	{"BodyMover", checkForPhysics},
+	{"Constraint", constraints.Moved},
+	{"BodyMover", constraints.Moved},
 	{"ProximityPrompt", Track},
 	{"PathfindingLink", Track},
 }
@@ -67,8 +68,6 @@ type simulation struct {
 	workspace  *engine.Instance
 	characters Characters
 	bodies     *bodies.World
-	// unchecked instances may be ones that physics would act on.
-	unchecked []*engine.Instance
 	// explosions are the explosions that go off in the next step.
 	explosions []*engine.Instance
 	// tracked holds the instances in the Workspace of a few classes, oldest first.
@@ -94,7 +93,7 @@ func InWorkspace(i *engine.Instance) bool {
 
 func (sim *simulation) busy() bool {
 	s := space.Find(sim.workspace)
-	return len(sim.unchecked) > 0 || len(sim.explosions) > 0 || s != nil && s.TouchesStale() || sim.characters.Busy() || sim.bodies.Busy()
+	return len(sim.explosions) > 0 || s != nil && s.TouchesStale() || sim.characters.Busy() || sim.bodies.Busy()
 }
 
 func (sim *simulation) step(seconds float64) {
@@ -105,7 +104,6 @@ func (sim *simulation) step(seconds float64) {
 	if s := space.Find(sim.workspace); s != nil && s.TouchesStale() {
 		sim.fireTouches(s.Touches(space.TouchRules{HonourGroups: touchesUseGroups(sim.workspace), Awake: sim.bodies.Awake}))
 	}
-	sim.noteMissingPhysics()
 }
 
 // trackedState is the state of an instance that Track has been called for.
