@@ -160,6 +160,7 @@ func (w *World) resolvePath(t *vm.Thread, path string) *Instance {
 	case first == "@self":
 		names = names[1:]
 	case strings.HasPrefix(first, "@"):
+		w.explainAlias(path, names[0])
 		fail("%s is not a valid alias", names[0])
 	case (first == "." || first == "..") && len(names) > 1:
 		names = append([]string{".."}, names...)
@@ -188,6 +189,12 @@ func (w *World) resolvePath(t *vm.Thread, path string) *Instance {
 		fail("%s is a %s, not a ModuleScript", at.FullName(), at.ClassName())
 	}
 	return at
+}
+
+func (w *World) explainAlias(path, alias string) {
+	message := fmt.Sprintf(`error requiring "%s": %s is not a valid alias`, path, alias)
+	w.explainAs(message, message+". Roblox knows only @game and @self, and reads no .luaurc. Other aliases work where "+
+		`a darklua configuration has a convert_require rule with the target "roblox", and they lead to a module of the project.`)
 }
 
 // callingScript returns the script whose code is nearest the top of the stack.
