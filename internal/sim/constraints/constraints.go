@@ -29,7 +29,7 @@ func Define(c *engine.Catalog) {
 		Stored:  func(i *engine.Instance, _ string) { endChanged(i) },
 	})
 	c.Define("BasePart", engine.Model{Stored: partStored})
-	defineMeasures(c)
+	defineMechanical(c)
 	defineAlignOrientation(c)
 	defineBodyMovers(c)
 }

@@ -158,7 +158,7 @@ func rotationAxes(i *engine.Instance, a physics.Pose) physics.Matrix {
 	return a.Axes.Inclined(usable(member.NumberOf(i, "InclinationAngle")) * radiansPerDegree)
 }
 
-func defineMeasures(c *engine.Catalog) {
+func defineMechanical(c *engine.Catalog) {
 	define := func(class, name string, b engine.Behaviour) {
 		c.Define(class, engine.Model{Members: engine.Members{name: b}})
 	}
@@ -167,6 +167,11 @@ func defineMeasures(c *engine.Catalog) {
 		axes := rotationAxes(i, a)
 		return physics.AngleAbout(axes[0], axes[1], b.Axes[1]) / radiansPerDegree
 	})
+	// Model files hold MaxFrictionTorque under this name.
+	const savedFriction = "MaxFrictionTorqueXml"
+	c.Define("BallSocketConstraint", engine.Model{Derived: []string{savedFriction}, Members: engine.Members{
+		savedFriction: {Set: func(i *engine.Instance, v any) { i.Set("MaxFrictionTorque", v) }},
+	}})
 	define("RopeConstraint", "CurrentDistance", distance)
 	define("RodConstraint", "CurrentDistance", distance)
 	define("SpringConstraint", "CurrentLength", distance)
