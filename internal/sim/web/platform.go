@@ -12,7 +12,6 @@ func definePlatform(c *engine.Catalog) {
 	c.Define("LocalizationService", engine.Model{Members: engine.Members{
 		"GetCountryRegionForPlayerAsync": member.Limited(member.AsyncAnswer("US"), madeUp),
 	}})
-	c.Define("Player", engine.Model{Members: engine.Members{}})
 	c.Define("DataModel", engine.Model{Members: engine.Members{}.With(member.Inert,
 		"GraphicsQualityChangeRequest", "ServerLifecycleChanged", "ServerLowMemoryWarning", "ServerRestartScheduled",
 	)})
