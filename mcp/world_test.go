@@ -35,6 +35,7 @@ func TestTheWorldContext(t *testing.T) {
 			print("done")
 			return seen`)).is("context", "world", "result", "[-1,5]", "output", `["2 tries","done"]`).has("caused.dataStores", "GetAsync Gems/Player1 (2 times)")
 		a.call("execute_luau", inWorld(`world:Client(player).Bot:MoveTo("Counter").reached`)).is("result", "true")
+		a.call("execute_luau", inWorld("(pcall(expect(1).to.equal, 2))")).is("result", "false")
 		a.refused("execute_luau", inWorld("world:AddPlayer('Noor')\nworld:Typo()"), "code:2:")
 		a.refused("execute_luau", args{"context": "world", "code": "world:Step(5)", "timeout": 1}, "Timed out")
 

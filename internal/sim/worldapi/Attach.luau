@@ -13,6 +13,8 @@ buildWorld(natives, function()
 	end
 end)
 local live = loadLive(liveModule)
+local Scope = (require :: any)((liveModule :: any).Parent.TestEZ.Scope)
+Scope.current = Scope.new()
 
 -- The world's log is the output of the latest code.
 local log: Function = print
@@ -26,7 +28,7 @@ end
 return function(chunk: Function, payload: Instance, request: string): string
 	local function make(print: Function, warn: Function, player: Player?): Function
 		log = print
-		return chunk(world)(print, warn, player)
+		return chunk(world, Scope.expect)(print, warn, player)
 	end
 	local loader = {
 		load = function()

@@ -109,7 +109,7 @@ func (a *Attached) call(ctx context.Context, function vm.Value, args ...vm.Value
 
 // Eval is Playtest.Eval for code that has `world` in scope.
 func (a *Attached) Eval(ctx context.Context, code sim.Code) (string, error) {
-	chunk, err := a.r.code.Load("local world = ... "+code.Payload.Source(), code.Payload.Name)
+	chunk, err := a.r.code.Load("local world, expect = ... "+code.Payload.Source(), code.Payload.Name)
 	if err != nil {
 		return "", err
 	}
