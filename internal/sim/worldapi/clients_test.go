@@ -83,7 +83,10 @@ func TestDevices(t *testing.T) {
 		"console": {`join("Console", ` + facts + `)`, "false false false true Gamepad Gamepad1 1 true Large 1920, 1080 nil"},
 		"safe area": {`join("Phone", [[for _, insets in { "None", "DeviceSafeInsets", "CoreUISafeInsets", "TopbarSafeInsets" } do
 			screen.ScreenInsets = insets; print(screen.AbsolutePosition, screen.AbsoluteSize) end]])`, "-59, -58 852, 393|0, -58 734, 372|0, 0 734, 314|164, -58 570, 58"},
-		"viewport":     {`join("Phone", [[print(screen.AbsoluteSize, player.PlayerGui.CurrentScreenOrientation.Name)]], Vector2.new(400, 800))`, "400, 742 Portrait"},
+		"viewport": {`join("Phone", [[print(screen.AbsoluteSize, player.PlayerGui.CurrentScreenOrientation.Name)]], Vector2.new(400, 800))`, "400, 742 Portrait"},
+		"upright":  {`game.StarterGui.ScreenOrientation = "Portrait"; join("Tablet", [[print(workspace.CurrentCamera.ViewportSize)]])`, "768, 1024"},
+		"kept after a teleport": {`world:SetStudio(false); join("Phone"); local teleports = game:GetService("TeleportService"); teleports:TeleportToPrivateServer(game.PlaceId, (teleports:ReserveServer(game.PlaceId)), { player }); world:Step(10)
+			print(world:ServerOf("Mina") ~= world.Server, world:Client("Mina").Eval("return workspace.CurrentCamera.ViewportSize"))`, "one|true 734, 372"},
 		"bad device":   {`join("Watch")`, `FAILED world:AddPlayer: there is no device "Watch": use Desktop, Phone, Tablet or Console`},
 		"bad viewport": {`join("Phone", nil, Vector2.new(0, 5))`, "FAILED world:AddPlayer: a Viewport cannot be 0 by 5: use whole numbers from 200 to 4096"},
 		"off a phone's screen": {`join("Phone", [[add("TextButton", "Buy", 900, 0)]]); bot:Tap("Buy")`,
@@ -114,6 +117,10 @@ func TestTouch(t *testing.T) {
 			UIS.TouchPan:Connect(function(_, total, _, state) if state.Name == "End" then print(total) end end)]])
 			bot:Drag(Vector2.new(600, 100), Vector2.new(400, 100)); bot:Drag(Vector2.new(400, 100), Vector2.new(600, 100), 2)`, "-200, 0|Left|200, 0"},
 		"pinch": {`join("Tablet", [[UIS.TouchPinch:Connect(function(at, scale, _, state) if state.Name == "End" then print(#at, scale) end end); log(UIS, "TouchTap", "TouchRotate")]]); bot:Pinch(Vector2.new(600, 200), 2)`, "2 2"},
+		"rotate": {`join("Tablet", [[UIS.TouchRotate:Connect(function(_, angle, _, state) print(state.Name, math.round(math.deg(angle))) end)
+			local a, b = UIS:CreateVirtualInput(), UIS:CreateVirtualInput()
+			a:SendMouseButton(Vector2.new(500, 200), "MouseButton1", true); b:SendMouseButton(Vector2.new(600, 200), "MouseButton1", true); b:SendMouseButton(Vector2.new(500, 300), "MouseButton1", false)]]); world:Step()`, "Begin 90|End 90"},
+		"a drag onto Roblox's buttons still ends": {`join("Phone", [[log(UIS, "TouchEnded")]]); bot:Drag(Vector2.new(400, 100), Vector2.new(5, 5))`, "TouchEnded"},
 		"scrolling presses nothing": {`join("Phone", [[local list = add("ScrollingFrame", "List", 300, 50); list.CanvasSize = UDim2.fromOffset(0, 500); log(add("TextButton", "Row", 0, 0, list), "Activated")]])
 			bot:Drag("Row", Vector2.new(350, 113)); print(client.Find("List").CanvasPosition.Y > 5)`, "true"},
 		"action button": {`join("Phone", [[CAS:BindAction("Dash", function(_, state, input) print(state.Name, input.UserInputType.Name) end, true, Enum.KeyCode.Q); CAS:SetTitle("Dash", "Go")]])
