@@ -127,6 +127,10 @@ func (w *Workspace) loadPlace(place config.OtherPlace, file string, s *snapshot)
 			return options, err
 		}
 	}
+	options.Target = s.options.Target
+	if err := w.convertRequires(&options); err != nil {
+		return options, err
+	}
 	return options, run.CheckPlace(options)
 }
 

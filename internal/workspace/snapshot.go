@@ -102,6 +102,9 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 	if err := w.addSavedPlace(&s.options, settings, defaults); err != nil {
 		return nil, err
 	}
+	if err := w.convertRequires(&s.options); err != nil {
+		return nil, err
+	}
 	if err := w.addOtherPlaces(s); err != nil {
 		return nil, err
 	}
