@@ -58,6 +58,17 @@ local function whileInGame(client: any, play: Function, request: any): (boolean,
 	return ok, result
 end
 
+-- Walks towards an object that has not streamed in, to where the server has it. Returns whether it did.
+local function approach(client: any, play: Function, args: any, problem: any): boolean
+	if not string.find(tostring(problem), "Streaming is on", 1, true) then
+		return false
+	end
+	local locate, player = natives.locator(client)
+	local found, position = pcall((require :: any)(locate), args.name or args.objectName, player)
+	local walk = { type = "move", command = "moveTo", args = { position = position, timeout = args.timeout } }
+	return found and (whileInGame(client, play, walk))
+end
+
 local function newBot(client: any): any
 	local bot = {}
 	type Send = (family: string, command: string, args: any) -> any
@@ -65,6 +76,9 @@ local function newBot(client: any): any
 		local function send(family: string, command: string, args: any): any
 			local play = (require :: any)(natives.bot(client, `Bot:{name}`))
 			local ok, result = whileInGame(client, play, { type = family, command = command, args = args })
+			if not ok and command == "moveToObject" and approach(client, play, args, result) then
+				ok, result = whileInGame(client, play, { type = family, command = command, args = args })
+			end
 			if not ok then
 				error(`Bot:{name}: {result}`, 0)
 			elseif family ~= "observe" then

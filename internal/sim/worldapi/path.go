@@ -49,6 +49,8 @@ func (c call) find(side *engine.Side, path, class string) *engine.Instance {
 		c.refuse("%q is ambiguous on the %s. Give more of the path of one of these:%s", path, side.Role, listed(found))
 	case len(found) == 0 && len(others) > 0:
 		c.refuse("the %s has no %s at %q. It has:%s", side.Role, class, path, listed(others))
+	case len(found) == 0 && side.Role == engine.Client && side.Service("Workspace").Get("StreamingEnabled") == true:
+		c.refuse("the client has no %s at %q. Streaming is on, so far parts may not have reached it.", class, path)
 	case len(found) == 0:
 		c.refuse("the %s has no %s at %q", side.Role, class, path)
 	}
