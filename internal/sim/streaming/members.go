@@ -53,7 +53,7 @@ func setsFocus(present bool) engine.Behaviour {
 		if s := streamerOf(c.Self.Side()); s != nil {
 			f := engine.StateOf[focus](c.Self)
 			f.extra = member.SetListed(f.extra, part, present)
-			s.wake()
+			s.task.Wake()
 		}
 	})
 }
@@ -121,7 +121,7 @@ func streamAround(client *network.Client, position geometry.Vec) {
 	}
 	s.side.World.After(engine.TicksOf(requestSeconds), func() {
 		f.requests = f.requests[1:]
-		s.wake()
+		s.task.Wake()
 	})
 }
 

@@ -6,6 +6,7 @@
 package streaming
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
@@ -46,9 +47,8 @@ func settingsOf(side *engine.Side) settings {
 type streamer struct {
 	settings
 	side *engine.Side
+	// task is awake while a focus may have moved, or anything has changed.
 	task engine.Sleeper
-	// stale is set when a focus may have moved, or changed has anything.
-	stale bool
 	// changed is the instances to look at again, with all that is in them.
 	changed   []*engine.Instance
 	isChanged map[*engine.Instance]bool
@@ -81,7 +81,7 @@ func start(server *engine.Side) *streamer {
 	if s.side == nil {
 		s.side = server
 		s.settings = settingsOf(server)
-		s.task = server.EachFrameOnceWoken(engine.PreRender, engine.FrameTask{Busy: func() bool { return s.stale }, Run: s.update})
+		s.task = server.EachFrameOnceWoken(engine.PreRender, engine.FrameTask{Busy: func() bool { return true }, Run: s.update})
 		network.SetStreamer(server, s)
 	}
 	return s
@@ -95,16 +95,11 @@ func streamerOf(side *engine.Side) *streamer {
 	return nil
 }
 
-func (s *streamer) wake() {
-	s.stale = true
-	s.task.Wake()
-}
-
 func (s *streamer) markChanged(i *engine.Instance) {
 	if !s.isChanged[i] && parts.InWorkspace(i) {
 		engine.Put(&s.isChanged, i, true)
 		s.changed = append(s.changed, i)
-		s.wake()
+		s.task.Wake()
 	}
 }
 
@@ -133,7 +128,7 @@ func (s *streamer) Changed(change engine.Change) {
 			s.markChanged(i)
 		}
 	case "Character", "PrimaryPart", "ReplicationFocus":
-		s.wake()
+		s.task.Wake()
 	}
 }
 
@@ -142,7 +137,7 @@ func (s *streamer) markHolders(parent *engine.Instance) {
 	for holder := parent; holder != nil; holder = holder.Parent() {
 		if network.Streams(holder) && s.waitsForParts(holder) {
 			s.holders = append(s.holders, holder)
-			s.wake()
+			s.task.Wake()
 		}
 	}
 }
@@ -170,7 +165,12 @@ func (s *streamer) PartMoved(part *engine.Instance) {
 
 // Wanted implements network.Streamer.
 func (s *streamer) Wanted(client *network.Client) func(*engine.Instance) bool {
-	return s.newView(client, s.focusOf(client).areas).wants
+	isJoining := engine.StateOf[focus](client.Player).areas == nil
+	v := s.newView(client, s.focusOf(client).areas)
+	if isJoining {
+		v.listNearParts()
+	}
+	return v.wants
 }
 
 func (s *streamer) delayIfCharacter(i *engine.Instance) {
@@ -187,6 +187,7 @@ func (s *streamer) delayIfCharacter(i *engine.Instance) {
 func (s *streamer) clients() []*network.Client { return network.ServerOf(s.side).Clients() }
 
 func (s *streamer) update(float64) {
+	s.task.Sleep()
 	changed := s.takeChanged()
 	for _, client := range s.clients() {
 		if client.Loaded() {
@@ -198,7 +199,7 @@ func (s *streamer) update(float64) {
 // takeChanged returns the parts and models that have changed, with the rest of each moving assembly.
 func (s *streamer) takeChanged() (changed []*engine.Instance) {
 	roots := s.changed
-	s.changed, s.stale = nil, false
+	s.changed = nil
 	clear(s.isChanged)
 	listed := map[*engine.Instance]bool{}
 	add := func(i *engine.Instance) {
@@ -254,21 +255,33 @@ func (s *streamer) updateClient(client *network.Client, changed []*engine.Instan
 	if !moved {
 		return
 	}
-	settleWithin := func(areas []sphere, has bool) {
+	for part := range s.partsWithin(f.areas, func(part *engine.Instance) bool { return !client.Has(part) && near.reaches(part) }) {
+		settle(part)
+	}
+	if s.opportunistic {
+		for part := range s.partsWithin(keptBefore, func(part *engine.Instance) bool { return client.Has(part) && !kept.reaches(part) }) {
+			settle(part)
+		}
+	}
+	s.sendLoadedAreas(client, f.kept)
+}
+
+// partsWithin yields the parts in the boxes around some areas that pass a test, each with the rest of its moving assembly.
+func (s *streamer) partsWithin(areas []sphere, passes func(*engine.Instance) bool) iter.Seq[*engine.Instance] {
+	return func(yield func(*engine.Instance) bool) {
+		seen := map[*space.Part]bool{}
 		for _, area := range areas {
-			for _, part := range parts.SpaceOn(s.side).Within(area.bounds(), func(p *space.Part) bool {
-				return !p.IsTerrain() && client.Has(p.Instance) == has && near.reaches(p.Instance) != has
-			}) {
-				settle(part.Instance)
-				for _, joined := range movingAssembly(part.Instance) {
-					settle(joined.Instance)
+			for _, part := range parts.SpaceOn(s.side).Within(area.bounds(), func(p *space.Part) bool { return !p.IsTerrain() && passes(p.Instance) }) {
+				if seen[part] {
+					continue
+				}
+				for _, each := range append([]*space.Part{part}, movingAssembly(part.Instance)...) {
+					seen[each] = true
+					if !yield(each.Instance) {
+						return
+					}
 				}
 			}
 		}
 	}
-	settleWithin(f.areas, false)
-	if s.opportunistic {
-		settleWithin(keptBefore, true)
-	}
-	s.sendLoadedAreas(client, f.kept)
 }

@@ -20,6 +20,8 @@ type view struct {
 	areas     []sphere
 	// known holds what needs gave for each model, and for the root of each moving assembly whether that is near.
 	known map[*engine.Instance]bool
+	// nearParts is nil unless listNearParts was called.
+	nearParts map[*engine.Instance]bool
 }
 
 func (s *streamer) newView(client *network.Client, areas []sphere) *view {
@@ -61,7 +63,18 @@ func (v *view) remember(key *engine.Instance, work func() bool) bool {
 	return answer
 }
 
+// listNearParts saves looking at each far part, for a view that will be asked about the whole place.
+func (v *view) listNearParts() {
+	v.nearParts = map[*engine.Instance]bool{}
+	for part := range v.partsWithin(v.areas, v.reaches) {
+		v.nearParts[part] = true
+	}
+}
+
 func (v *view) isNear(part *engine.Instance) bool {
+	if v.nearParts != nil {
+		return v.nearParts[part]
+	}
 	assembly := movingAssembly(part)
 	if assembly == nil {
 		return v.reaches(part)
