@@ -33,9 +33,6 @@ type Game struct {
 // NewGame opens a server on a place, and starts none of its scripts. It has no other server to teleport to.
 func NewGame(w *engine.World, place *tree.Instance) *Game { return newExperience(w, place).First }
 
-// ScriptRan reports whether any of the game's own scripts has started.
-func (g *Game) ScriptRan() bool { return g.experience.ScriptRan() }
-
 // Running reports whether the server takes players: it has not crashed, nor begun to shut down.
 func (g *Game) Running() bool { return !g.closing }
 

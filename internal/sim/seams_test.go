@@ -87,7 +87,7 @@ func TestRecordsLeadBackToTheirCauses(t *testing.T) {
 			"4 from 3: engine.RemoteReceived on the server at 0 s, ",
 			"5 from 4: engine.StoreCall on the server at 1 s, test:4\n",
 			"6 from 5: engine.StoreResult on the server at 1 s, ",
-		"7 from 6: engine.RemoteSent on the server at 1 s, test:5\n",
+			"7 from 6: engine.RemoteSent on the server at 1 s, test:5\n",
 			"8 from 7: engine.RemoteReceived on the client at 1 s, ",
 			"9 from 0: engine.RemoteSent on the server at 2 s, test:7\n",
 			"10 from 9: engine.RemoteReceived on the client at 2 s, ",

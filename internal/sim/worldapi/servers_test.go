@@ -29,8 +29,7 @@ func readServersFile(t *testing.T, name string) string {
 func serversScript(t *testing.T, body string, log func(engine.Log)) worldapi.Script {
 	build := func(more ...*tree.Instance) *tree.Instance {
 		spawn := func(name string, x float32) *tree.Instance {
-			at := value.IdentityCFrame
-			at.Position.X = x
+			at := value.CFrameAt(value.Vector3{X: x})
 			return &tree.Instance{Class: "SpawnLocation", Name: name, Properties: map[string]any{"Anchored": true, "CFrame": at, "Enabled": x == 0}}
 		}
 		return node("DataModel", "Game", append(more,
@@ -235,5 +234,37 @@ func TestACallIntoASideThatClosesFailsAtOnce(t *testing.T) {
 		if got, _, err := play(t.Context(), body, time.Minute); err != nil || !strings.Contains(got, "FAILED This call will never return, "+want) {
 			t.Errorf("%s: got %v and %s", body, err, got)
 		}
+	}
+}
+
+// contrary lands only an UpdateAsync, loses the first server's messages and delays the rest.
+type contrary struct{ engine.Decider }
+
+func (contrary) WriteLands(_ *engine.Side, call engine.StoreCall) bool {
+	return call.Method == "UpdateAsync"
+}
+
+func (contrary) TopicDelivery(to *engine.Side, _ string) engine.TopicDelivery {
+	return engine.TopicDelivery{Lost: to.ServerNumber == 1, Delay: engine.TicksOf(2)}
+}
+
+func TestADeciderChoosesWhichWritesLandAndWhichMessagesArrive(t *testing.T) {
+	log := playServers(t, `return function(world)
+		local second = world:StartServer()
+		for _, server in world:Servers() do
+			server.Eval('game:GetService("MessagingService"):SubscribeAsync("T", function(m) print(m.Data) end)')
+		end
+		game:GetService("MessagingService"):PublishAsync("T", "news")
+		world:Step(3)
+		world:SetDataStoreLatency(1)
+		second.Eval([[local store = game:GetService("DataStoreService"):GetDataStore("S")
+			task.spawn(function() store:SetAsync("set", 1) end)
+			task.spawn(function() store:UpdateAsync("updated", function() return 2 end) print("went on") end)]])
+		second:Crash()
+		world:Step(2)
+		print(world:ReadDataStore("S", "set"), world:ReadDataStore("S", "updated"))
+	end`, func(w *engine.World) { w.Decider = contrary{w.Decider} })
+	if want := "2.150 print [2 main ] news\n5.050 print [1 main ] nil 2\n"; log != want {
+		t.Errorf("got\n%swant\n%s", log, want)
 	}
 }

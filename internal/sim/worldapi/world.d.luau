@@ -107,7 +107,9 @@ export type ScenarioMap = {
 	Paths: boolean?,
 	Tolerance: number?,
 }
-export type ScenarioAnimationEvents = { [string]: number | { number } } | { { Name: string, Time: number, Value: string? } }
+export type ScenarioAnimationEvents =
+	{ [string]: number | { number } }
+	| { { Name: string, Time: number, Value: string? } }
 export type ScenarioAnimation = {
 	Length: number,
 	Markers: ScenarioAnimationEvents?,
@@ -159,7 +161,13 @@ export type World = {
 	AddPlayer: (
 		self: World,
 		name: string,
-		options: { UserId: number?, DisplayName: string?, Device: ("Desktop" | "Phone" | "Tablet" | "Console")?, Viewport: Vector2?, Server: ScenarioServer? }?
+		options: {
+			UserId: number?,
+			DisplayName: string?,
+			Device: ("Desktop" | "Phone" | "Tablet" | "Console")?,
+			Viewport: Vector2?,
+			Server: ScenarioServer?,
+		}?
 	) -> (Player, ScenarioClient),
 	RemovePlayer: (self: World, who: ScenarioWho) -> (),
 	Client: (self: World, who: ScenarioWho) -> ScenarioClient,

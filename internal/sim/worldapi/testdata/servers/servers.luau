@@ -105,7 +105,8 @@ function cases.AnIdleServerWakesForEachKindOfWork(world)
 		part.Anchored = true
 		return part]])
 	local heartbeat, frames = idle.Eval('game:GetService("RunService").Heartbeat'), 0
-	local tween = idle.Eval('game.TweenService:Create(..., TweenInfo.new(1, 0, 0, 0, false, 1), {Transparency = 1})', part)
+	local tween =
+		idle.Eval("game.TweenService:Create(..., TweenInfo.new(1, 0, 0, 0, false, 1), {Transparency = 1})", part)
 	world:Step(1)
 	tween:Play()
 	world:Step(3)
