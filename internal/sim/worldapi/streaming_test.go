@@ -60,10 +60,11 @@ world:Step(0.5)
 
 func TestStreamingIn(t *testing.T) {
 	runClientCases(t, streamedPlace(), streamingPrelude, map[string]clientCase{
-		"a join":                    {`has("Near Far Inside Loose Data LooseFar BridgeFar Castle Empty Post House")`, "Near - - Loose Data - BridgeFar - Empty Post -"},
-		"indexing":                  {`print(world.Try(client.Eval, "return workspace.Far"))`, `false Far is not a valid member of Workspace "Workspace"`},
-		"coming near":               {`workspace.Far.Transparency = 0.5; go(1000); has("Near Far Inside LooseFar Tower Door"); print(there.Far.Transparency, mina.Character:GetPivot().Y > 0)`, "Near Far Inside LooseFar Tower Door|0.5 true"},
-		"walking":                   {`workspace.Near.Size = Vector3.new(400, 2, 100); part("Flag", 260); has("Flag"); client.Bot:MoveTo(Vector3.new(80, 3, 0)); has("Flag")`, "-|Flag"},
+		"a join":      {`has("Near Far Inside Loose Data LooseFar BridgeFar Castle Empty Post House")`, "Near - - Loose Data - BridgeFar - Empty Post -"},
+		"indexing":    {`print(world.Try(client.Eval, "return workspace.Far"))`, `false Far is not a valid member of Workspace "Workspace"`},
+		"coming near": {`workspace.Far.Transparency = 0.5; go(1000); has("Near Far Inside LooseFar Tower Door"); print(there.Far.Transparency, mina.Character:GetPivot().Y > 0)`, "Near Far Inside LooseFar Tower Door|0.5 true"},
+		"walking":     {`workspace.Near.Size = Vector3.new(400, 2, 100); part("Flag", 260); has("Flag"); client.Bot:MoveTo(Vector3.new(80, 3, 0)); has("Flag")`, "-|Flag"},
+		"the bot walks to what it cannot see yet": {`workspace.Near.Size = Vector3.new(800, 2, 100); part("Flag", 300).Position = Vector3.new(300, 1, 0); has("Flag"); print(client.Bot:MoveTo("Flag").reached)`, "-|true"},
 		"new parts":                 {`part("A", 10); part("B", 1000); part("C", 1000, workspace.Bridge); has("A B C")`, "A - C"},
 		"moving parts":              {`local a, b = part("A", 10), part("B", 1000); has("A B"); a.Position, b.Position = b.Position, a.Position; has("A B")`, "A -|- B"},
 		"out of Workspace and back": {`local far = workspace.Far; far.Parent = game.ReplicatedStorage; has("Inside", there.Parent); far.Parent = workspace; has("Far")`, "Inside|-"},
