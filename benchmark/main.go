@@ -30,6 +30,7 @@ var suites = map[string]suite{
 	"growth":     measureGrowth,
 	"lemur":      compareLemur,
 	"luau":       compareLuau,
+	"physics":    measurePhysics,
 	"playtests":  measurePlaytests,
 	"servers":    growServers,
 	"sim-memory": measureSimMemory,
