@@ -87,14 +87,15 @@ linters:
         # The packages of Roblox classes, from the top down. internal/sim/catalog has the map.
         only-higher-packages-import-characters:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,input,gui,parts,web,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,device,input,streaming,gui,parts,web,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/characters, desc: it is above this package or beside it; add a hook }
-        only-higher-packages-import-input:
+        only-higher-packages-import-input-or-streaming:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,gui,parts,web,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,device,gui,parts,web,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/input, desc: it is above this package or beside it; add a hook }
+            - { pkg: github.com/rbxls/rbxls/internal/sim/streaming, desc: it is above this package or beside it; add a hook }
         only-higher-packages-import-gui:
           list-mode: lax
           files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,players,playback,core,member}/**", "!$test"]
