@@ -145,6 +145,14 @@ func TestAScenariosBotCallEndsWhenItsPlayerIsKicked(t *testing.T) {
 		began = time()
 		client.Bot:Press("E", 20)
 		assert(time() - began < 1)
+
+		-- A call that has returned wakes nothing later.
+		player, client = world:AddPlayer("Mina")
+		client.Bot:Jump()
+		world:RemovePlayer(player)
+		began = time()
+		world:Step(2)
+		assert(time() - began > 1.99)
 	end`)
 	a.call("run_specs", args{"paths": []string{"Scenarios/Kicked.luau"}}).is("passed", "1")
 }

@@ -11,6 +11,8 @@ local Walk = require(script.Parent.Walk)
 
 local MIN_SECONDS, MAX_SECONDS = 30, 300
 local NEAR_OBJECT = 4
+-- A zone may be sunk in the floor that one stands on.
+local NEAR_FEET = 1.5
 local NEAR_POSITION = 2.5
 -- A position may be given at the feet, the root or the head.
 local NEAR_HEIGHT = 6
@@ -186,7 +188,9 @@ function Move.toObject(name: any, timeout: number?): Result
 	local object = Things.named(body, name)
 	local trip = begin(body, Things.boxOf(object).Position, timeout)
 	local function isThere(position: Vector3): boolean
+		local feet = position + Ground.feetOf(body) - body.root.Position
 		return (Things.nearestPoint(object, position) - position).Magnitude <= NEAR_OBJECT
+			or (Things.nearestPoint(object, feet) - feet).Magnitude <= NEAR_FEET
 	end
 
 	local problem

@@ -42,7 +42,9 @@ end
 function Obstacle.towards(body: Body.Body, goal: Vector3): Obstacle
 	local feet = Ground.feetOf(body)
 	local way = (goal - feet) * FLAT
-	if way.Magnitude > 0.5 then
+	local rise = goal.Y - feet.Y
+	local isOverhead = rise > Jumps.height(body) + 2 and way.Magnitude < LOOK_AHEAD / 2
+	if way.Magnitude > 0.5 and not isOverhead then
 		for _, height in { 3, 4.5, 2.2 } do
 			local hit = Ground.cast(body, feet + Vector3.yAxis * height, way.Unit * math.min(way.Magnitude, LOOK_AHEAD))
 			if hit then
@@ -54,7 +56,6 @@ function Obstacle.towards(body: Body.Body, goal: Vector3): Obstacle
 			return { text = gap }
 		end
 	end
-	local rise = goal.Y - feet.Y
 	if rise > Jumps.height(body) then
 		return { text = `It is {studs(rise)} up, and the character jumps {studs(Jumps.height(body))} high.` }
 	end

@@ -59,11 +59,14 @@ local function follow(trip: Trip, way: Way): Problem?
 	return Walk.follow(trip, way.waypoints)
 end
 
-local function searchTowards(body: Body.Body, direction: Vector3, leg: number): Way?
+-- Returns a way that ends a good part of a leg nearer to a goal.
+local function searchTowards(body: Body.Body, goal: Vector3, leg: number): Way?
+	local direction = (goal - body.root.Position).Unit
+	local left = Ground.apart(body.root.Position, goal)
 	for _, degrees in { 0, 25, -25, 50, -50 } do
 		local ahead = body.root.Position + CFrame.Angles(0, math.rad(degrees), 0) * (direction * leg)
 		local way = Route.search(body, Ground.floorAt(body, ahead + Vector3.yAxis * leg / 4, leg))
-		if way.isWhole then
+		if way.isWhole and Ground.apart(endOf(body, way), goal) < left - EDGE then
 			return way
 		end
 	end
@@ -157,7 +160,7 @@ local function goNear(trip: Trip, goal: Vector3, way: Way, history: History): Pr
 	local body = trip.body
 	local offset = goal - body.root.Position
 	local left = (endOf(body, way) - goal).Magnitude
-	local leg = not way.waypoints[1] and offset.Magnitude > 2 * LEG and searchTowards(body, offset.Unit, LEG)
+	local leg = not way.waypoints[1] and offset.Magnitude > 2 * LEG and searchTowards(body, goal, LEG)
 	if leg then
 		return follow(trip, leg)
 	end
@@ -253,7 +256,7 @@ end
 function Route.untilStreamedIn(trip: Trip, goal: Vector3): Problem?
 	local body = trip.body
 	while mayBeMissing(body, goal) do
-		local way = searchTowards(body, (goal - body.root.Position).Unit, STREAMED_LEG)
+		local way = searchTowards(body, goal, STREAMED_LEG)
 		local problem = if way then follow(trip, way) else "stuck"
 		if problem == "stuck" or problem == "moved" then
 			break

@@ -117,7 +117,13 @@ function Things.named(body: Body.Body, wanted: any): PVInstance
 	local function inAnyCase(instance: Instance): boolean
 		return string.lower(instance.Name) == string.lower(name)
 	end
-	local thing = Things.select(body, true, exactly)[1] or Things.select(body, true, inAnyCase)[1]
+	local matches = Things.select(body, true, exactly)
+	local thing = matches[1] or Things.select(body, true, inAnyCase)[1]
+	-- Of several with another side's instance's name, its own copy is in the same place.
+	local place = if typeof(wanted) == "Instance" then positionOf(wanted) else nil
+	for _, match in if place then matches else {} do
+		thing = if (match.position - place).Magnitude < (thing.position - place).Magnitude then match else thing
+	end
 	if thing then
 		return thing.instance
 	end
