@@ -28,7 +28,7 @@ The reply's caused has the errors, remotes and changes meanwhile.`}, command)
 }
 
 const (
-	leftReply   = `{"cause": "left", "reason": "The player left the game during the call: it was kicked or teleported. See caused, and the state of playtest."}`
+	leftReply = `{"cause": "left", "reason": "The player left the game during the call: it was kicked or teleported. See caused, and the state of playtest."}`
 	// maxClickBytes bounds the reply to the call that agents make most often.
 	maxClickBytes = 2900
 )

@@ -21,13 +21,20 @@ func (s *server) addPlaytestTools() {
 		"Pass the returned cursor to get only what is new. A playtest's studioId gives its log, even after it ends, and a window's the editor's log."}, readConsole)
 }
 
-type operation string
+type (
+	operation string
+	device    string
+)
 
-func init() { enum[operation]("play", "run", "multiplayer", "addPlayers", "stop", "state") }
+func init() {
+	enum[operation]("play", "run", "multiplayer", "addPlayers", "stop", "state")
+	enum[device]("desktop", "phone", "tablet", "console")
+}
 
 type playtestArguments struct {
 	where
 	Op      operation `json:"op"`
+	Device  device    `json:"device,omitempty"`
 	Args    any       `json:"args,omitempty" jsonschema:"For StudioTestService:GetTestArgs()."`
 	Players *int      `json:"players,omitempty" jsonschema:"How many (2, or 1 to add)."`
 }
@@ -67,7 +74,7 @@ func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playte
 		outcome.State, err = c.playtests.State(ctx, c.studio)
 	default:
 		args, _ := json.Marshal(in.Args) // it came as JSON
-		outcome.State, err = c.playtests.Start(ctx, c.studio, playtest.Start{Mode: target.Mode(in.Op), Players: players, Args: args})
+		outcome.State, err = c.playtests.Start(ctx, c.studio, playtest.Start{Mode: target.Mode(in.Op), Players: players, Args: args, Device: string(in.Device)})
 	}
 	result, _ := briefValue(outcome.LastResult)
 	return playtestReply{

@@ -20,6 +20,7 @@ type testArguments struct {
 	where
 	Duration   *float64 `json:"duration,omitempty" jsonschema:"Game seconds (5)."`
 	Mode       testMode `json:"mode,omitempty" jsonschema:"Run has no player."`
+	Device     device   `json:"device,omitempty"`
 	Background bool     `json:"background,omitempty" jsonschema:"Return at once, and leave it running."`
 }
 
@@ -44,7 +45,7 @@ func runTest(ctx context.Context, c *call, in testArguments) (reply testReply, e
 		return reply, err
 	}
 	outcome, err := c.playtests.Play(ctx, c.studio, playtest.PlayRequest{
-		Start:      playtest.Start{Mode: target.Mode(strings.ToLower(string(in.Mode)))},
+		Start:      playtest.Start{Mode: target.Mode(strings.ToLower(string(in.Mode))), Device: string(in.Device)},
 		Seconds:    seconds,
 		Background: in.Background,
 		Log:        reply.add,

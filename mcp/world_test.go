@@ -50,6 +50,28 @@ func TestTheWorldContext(t *testing.T) {
 	})
 }
 
+func TestAPlaytestOnAPhoneIsSavedWithItsDevice(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, copyOfExample(t))
+	a.call("playtest", args{"op": "play", "device": "phone"})
+	a.call("bot_wait_for", args{"context": "client", "condition": "game:GetService('UserInputService').TouchEnabled"}).is("met", "true")
+	a.call("save_scenario", args{"name": "Phone"}).is("status", "pass")
+}
+
+func TestTheWorldOutlivesItsFirstServer(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, copyOfExample(t))
+	a.call("playtest", args{"op": "play"})
+	a.call("execute_luau", inWorld(`local second = world:StartServer()
+		world.Server:Crash()
+		world:AddPlayer("Noor", {Server = second})
+		world:Step(1)
+		return #world:Servers()`)).is("result", "1")
+	a.call("bot_query_server", args{"code": "player.Name"}).is("result", "Noor", "server", "2")
+	a.call("execute_luau", inWorld(`world:Client("Noor").LocalPlayer.Name`)).is("result", "Noor")
+	a.call("save_scenario", args{"name": "Crash"}).is("status", "pass")
+}
+
 func TestWhatCodeChangesInEditIsInThePlaytest(t *testing.T) {
 	onBothTargets(t, func(a *agent) {
 		a.call("run_code", args{"code": `local model = Instance.new("Model", workspace)

@@ -76,7 +76,7 @@ func (m *Manager) step(ctx context.Context, id string, eval Eval, record recorde
 	defer test.draftLock.Unlock()
 	record(done, &test.draft, scenario.Step{
 		Players: before.Players, Player: eval.Player, OnClient: eval.Side == event.Client,
-		Server: done.Server, Servers: before.Servers,
+		Server: done.Server, Servers: before.Servers, Device: before.Device,
 		Began: before.Seconds, Ended: before.Seconds + done.Elapsed.Seconds(),
 	}, after.Players)
 	return done, nil

@@ -34,8 +34,8 @@ function Act.equip(wanted: any)
 			return
 		end
 	end
-	local wanted = if name then `no tool named "{name}"` else "no tool"
-	error(`The player has {wanted}. Its tools: {Things.listed(Observe.inventory())}.`, 0)
+	local missing = if name then `no tool named "{name}"` else "no tool"
+	error(`The player has {missing}. Its tools: {Things.listed(Observe.inventory())}.`, 0)
 end
 
 function Act.unequip()

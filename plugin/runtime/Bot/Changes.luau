@@ -66,16 +66,16 @@ local function addFacts(changes: { string }, before: Facts, after: Facts)
 	end
 end
 
--- The texts of what shows, and every instance that holds some of it.
-type Gui = { order: { Instance }, texts: { [Instance]: string }, paths: { [Instance]: boolean } }
+-- The texts of what shows, and the parent of every instance that holds some of it.
+type Gui = { order: { Instance }, texts: { [Instance]: string }, parents: { [Instance]: Instance } }
 
 local function gui(): Gui
-	local seen: Gui = { order = Screen.showing(), texts = {}, paths = {} }
+	local seen: Gui = { order = Screen.showing(), texts = {}, parents = {} }
 	for _, instance in seen.order do
 		seen.texts[instance] = Screen.textOf(instance)
 		local at: Instance? = instance
-		while at and not seen.paths[at] and not at:IsA("PlayerGui") do
-			seen.paths[at] = true
+		while at and not seen.parents[at] and not at:IsA("PlayerGui") do
+			seen.parents[at] = at.Parent
 			at = at.Parent
 		end
 	end
@@ -87,13 +87,15 @@ local function addWindows(changes: { string }, verb: string, now: Gui, other: Gu
 	local named = {}
 	for _, instance in now.order do
 		local top = instance
-		while top.Parent and now.paths[top.Parent] and not other.paths[top.Parent] do
-			top = top.Parent
+		while now.parents[now.parents[top]] and not other.parents[now.parents[top]] do
+			top = now.parents[top]
 		end
-		if not other.paths[top] and not named[top] then
+		if not other.parents[top] and not named[top] then
 			named[top] = true
 			local text = now.texts[top]
-			table.insert(changes, `{verb} {Screen.pathOf(top)}{if text then ` {short(text)}` else ""}`)
+			local wasInside = not top.Parent and now.parents[now.parents[top]]
+			local path = if wasInside then `{Screen.pathOf(now.parents[top])}.{top.Name}` else Screen.pathOf(top)
+			table.insert(changes, `{verb} {path}{if text then ` {short(text)}` else ""}`)
 		end
 	end
 end
