@@ -8,13 +8,13 @@ import (
 )
 
 // A long search crosses each empty square of floor in one step, and not cell by cell. The squares
-// are those of a quadtree, so a baseplate costs a few hundred steps, and NoPath means that there is none.
+// are those of a quadtree, so a baseplate costs a few thousand steps, and NoPath means that there is none.
 
 const (
 	// squaresAfter is how many cells come first, since they give shorter paths.
 	squaresAfter = 2000
-	// A square is 1<<shift cells wide.
-	minSquareShift, maxSquareShift = 2, 9
+	// A square is 1<<shift cells wide. Each has one way in, so larger ones would make detours.
+	minSquareShift, maxSquareShift = 2, 5
 )
 
 type squareKey struct {
