@@ -95,7 +95,11 @@ return function()
 		local path = PathfindingService:CreatePath()
 		path:ComputeAsync(V(0, 503, 0), V(40, 500, 0))
 		expect(path.Status).to.equal(Enum.PathStatus.Success)
-		expect(#path:GetWaypoints() > 400 and #path:GetWaypoints() < 500).to.equal(true)
+		local length, waypoints = 0, path:GetWaypoints()
+		for index = 2, #waypoints do
+			length += (waypoints[index].Position - waypoints[index - 1].Position).Magnitude
+		end
+		expect(length).to.be.near(1750, 150)
 	end)
 
 	it("takes a link", function()
