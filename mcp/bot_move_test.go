@@ -67,6 +67,15 @@ func TestTheBotNamesABlockerAndGoesThroughADoorThatOpens(t *testing.T) {
 	a.call("bot_move", moveTo("Chest")).is("reached", "true")
 }
 
+func TestTheBotLeavesAPadToGetNearer(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, copyOfExample(t))
+	a.playAbove("6", `part("Deck", V(60, 1, 60), V(0, 199, 0)) part("Isle", V(6, 1, 6), V(41, 199, 0)) part("Moon", V(4, 4, 4), V(90, 201, 0))`)
+	if trip := a.call("bot_move", moveTo("Moon")).is("cause", "noWay"); trip.number("position.x") < 38 {
+		t.Errorf("it should have gone to the isle: %s", trip.text(""))
+	}
+}
+
 func TestTheBotSaysWhenTheGameMovedIt(t *testing.T) {
 	onBothTargets(t, func(a *agent) {
 		a.playAbove("40", `

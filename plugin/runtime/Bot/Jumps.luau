@@ -86,7 +86,10 @@ function Jumps.between(from: BasePart, to: BasePart, at: Vector3): Jump
 	if way.Magnitude < 0.1 then
 		way = (to.Position - takeOff) * FLAT + Vector3.xAxis * 0.01
 	end
-	if rise > LEGS and gap < 2 then -- back from its side, or from under it
+	if rise < 0 and Ground.apart(onTop(from, landing, 0), landing) < 0.1 then -- it lies on the other, as a pad does
+		takeOff = onTop(from, takeOff + way.Unit * from.Size.Magnitude, 0)
+		landing = onTop(to, takeOff + way.Unit * 3, INSET)
+	elseif rise > LEGS and gap < 2 then -- back from its side, or from under it
 		takeOff = onTop(from, edge - way.Unit * 2, 0)
 	elseif rise < -LEGS and gap < 2 then -- clear of the side that it leaves
 		landing = onTop(to, takeOff + way.Unit * 3, INSET)

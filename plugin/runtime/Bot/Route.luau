@@ -165,9 +165,12 @@ local function goNear(trip: Trip, goal: Vector3, way: Way, history: History): Pr
 		return follow(trip, leg)
 	end
 	local plan = Jumps.plan(body, goal, history.failed)
-	if plan.jumps[1] and (plan.last - goal).Magnitude < left - 1 and history.failedJumps < MAX_FAILED_JUMPS then
+	local isNearer = plan.isWhole or (plan.last - goal).Magnitude < left - EDGE
+	if plan.jumps[1] and isNearer and history.failedJumps < MAX_FAILED_JUMPS then
+		local from = body.root.Position
 		local problem = takeJumps(trip, plan, history.failed)
-		history.failedJumps += if problem == "stuck" then 1 else 0
+		local isInVain = problem == "stuck" or (body.root.Position - from).Magnitude < 1
+		history.failedJumps += if isInVain then 1 else 0
 		return if problem == "stuck" then Walk.land(trip) else problem
 	end
 
