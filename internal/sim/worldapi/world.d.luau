@@ -54,7 +54,7 @@ export type BotState = {
 	nearbyObjects: { BotObject },
 	visibleUI: { BotElement },
 }
-export type BotTrip = { reached: boolean, position: BotPoint, pathLength: number, reason: string? }
+export type BotTrip = { reached: boolean, position: BotPoint, pathLength: number, cause: string?, reason: string? }
 
 -- A name, an instance, a point of the viewport or a position in the world.
 export type BotTarget = string | Instance | Vector2 | Vector3
