@@ -32,7 +32,7 @@ func rotationBetween(from, to *Matrix) Vec {
 	cos := -0.5
 	for n := range from {
 		sin = sin.Add(from[n].Cross(to[n]).Scale(0.5))
-		cos += from[n].Dot(to[n]) / 2
+		cos += float64(from[n].Dot(to[n]) / 2)
 	}
 	length := sin.Length()
 	switch {

@@ -244,7 +244,7 @@ func (w *World) stopTunnelling(b *Body) {
 	if c == nil {
 		return
 	}
-	radius := c.thickness() / 4
+	radius := float64(c.thickness() / 4)
 	if surprise := b.moved.Sub(b.travel).Length(); surprise < minSurprise || surprise < 2*radius {
 		return
 	}

@@ -41,7 +41,7 @@ func (d *Drive) slide(m *rowMaker, slot int, direction Vec) {
 func (d *Drive) turn(m *rowMaker, slot int, axis, from, to Vec) {
 	var angle, remaining float64
 	if d.Enabled {
-		middle := (clamp(d.Lower, -math.Pi, math.Pi) + clamp(d.Upper, -math.Pi, math.Pi)) / 2
+		middle := float64((clamp(d.Lower, -math.Pi, math.Pi) + clamp(d.Upper, -math.Pi, math.Pi)) / 2)
 		angle = middle + wrapped(AngleAbout(axis, from, to)-middle)
 		remaining = d.Target - angle
 	} else if d.Actuator == Servo {

@@ -1,11 +1,14 @@
 package worldapi_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/roblox/api"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/simtest"
 	"github.com/rbxls/rbxls/internal/sim/worldapi"
 	"github.com/rbxls/rbxls/plugin"
 )
@@ -183,4 +186,97 @@ func TestAHingeHoldsAsItsOwnerChanges(t *testing.T) {
 			world.Log(fan:GetNetworkOwner(), math.round(fan.Position.Y * 10) / 10, math.round(fan.AssemblyAngularVelocity.X))
 		end`,
 		"nil 6 3|Players.Mina 6 3|nil 6 3")
+}
+
+func TestBadNumbersInAConstraintStayContained(t *testing.T) {
+	var settings strings.Builder
+	for _, name := range []string{
+		"LinearVelocity", "AngularVelocity", "AlignPosition", "AlignOrientation", "VectorForce", "Torque", "LineForce",
+		"BodyVelocity", "BodyAngularVelocity", "BodyPosition", "BodyGyro", "BodyForce", "BodyThrust", "RocketPropulsion",
+		"HingeConstraint", "PrismaticConstraint", "CylindricalConstraint", "BallSocketConstraint", "UniversalConstraint",
+		"RopeConstraint", "RodConstraint", "SpringConstraint", "TorsionSpringConstraint",
+	} {
+		fmt.Fprintf(&settings, "{%q", name)
+		for _, m := range api.Class(name).Members() {
+			if m.Kind == api.Property && !m.ReadOnly && m.Class != "Instance" && m.Class != "Constraint" && !strings.HasSuffix(m.Name, "Xml") {
+				fmt.Fprintf(&settings, ", %q", m.Name)
+			}
+		}
+		settings.WriteString("},")
+	}
+	expectPlay(t, yard+`
+		local random = Random.new(1)
+		local function pick(list) return list[random:NextInteger(1, #list)] end
+		local function bad() return pick({0 / 0, math.huge, -math.huge, 3e38, -1, 0, 1e-30, 5, 1e5}) end
+		local makers = {
+			number = bad,
+			boolean = function() return pick({true, false}) end,
+			Vector2 = function() return Vector2.new(bad(), bad()) end,
+			Vector3 = function() return V(bad(), bad(), bad()) end,
+			CFrame = function() return CFrame.new(0, 0, 0, bad(), bad(), 0, 0, bad(), 0, 0, 0, 1) end,
+			EnumItem = function(old) return pick(old.EnumType:GetEnumItems()) end,
+		}
+		for _, class in {`+settings.String()+`} do
+			for _ = 1, 20 do
+				local first = make("Part", workspace, {Position = V(0, 0.5, 0), Anchored = pick({true, false})})
+				local second = make("Part", workspace, {Position = V(0, 2, 1)})
+				local subject = make(class[1], second, {})
+				if subject:IsA("Constraint") then
+					subject.Attachment0, subject.Attachment1 = attach(second), attach(first, pick({first.CFrame, second.CFrame}))
+				elseif class[1] == "RocketPropulsion" then
+					subject:Fire()
+				end
+				for n = 2, #class do
+					local maker = makers[typeof(subject[class[n]])]
+					if maker then subject[class[n]] = maker(subject[class[n]]) end
+				end
+				world:Step(0.1)
+				for _, part in {first, second} do
+					local sum = part.Position + part.CFrame.LookVector + part.AssemblyLinearVelocity + part.AssemblyAngularVelocity
+					assert(sum.Magnitude < 1e7, class[1] .. " gave " .. tostring(sum))
+					part:Destroy()
+				end
+			end
+		end
+		world.Log("done")`, "done")
+}
+
+func TestAConstraintThatIsLeftOutIsNamed(t *testing.T) {
+	w := simtest.New(t, engine.Options{})
+	w.Run(w.Open(engine.Server), yard+`
+		local first, second = make("Part", workspace, {Anchored = true}), make("Part", workspace, {})
+		for _, class in {"AnimationConstraint", "HingeConstraint"} do
+			make(class, first, {Attachment0 = attach(first), Attachment1 = attach(second)})
+		end`)
+	w.Play(0.1)
+	if got := fmt.Sprint(w.NotSimulated()); !strings.Contains(got, "AnimationConstraint") || strings.Contains(got, "Hinge") {
+		t.Errorf("the run names %s", got)
+	}
+}
+
+func TestARagdollFallsInOnePieceAndComesToRest(t *testing.T) {
+	expectPlay(t, yard+`
+		local mina = world:AddPlayer("Mina")
+		world:Step(1)
+		local doll = mina.Character
+		doll.Archivable = true
+		doll = doll:Clone()
+		doll.Humanoid:Destroy()
+		doll:PivotTo(CFrame.new(50, 8, 0) * CFrame.Angles(1, 0, 1))
+		doll.Parent = workspace
+		local sockets = {}
+		for _, joint in doll:GetDescendants() do
+			if joint:IsA("Motor6D") and joint.Part0.Name ~= "HumanoidRootPart" then
+				joint.Part1.CanCollide, joint.Enabled = true, false
+				table.insert(sockets, make("BallSocketConstraint", joint.Parent, {LimitsEnabled = true, TwistLimitsEnabled = true, MaxFrictionTorque = 5,
+					Attachment0 = make("Attachment", joint.Part0, {CFrame = joint.C0}), Attachment1 = make("Attachment", joint.Part1, {CFrame = joint.C1})}))
+			end
+		end
+		world:Step(5)
+		local widest = 0
+		for _, socket in sockets do
+			widest = math.max(widest, (socket.Attachment0.WorldPosition - socket.Attachment1.WorldPosition).Magnitude)
+		end
+		world.Log(#sockets >= 5, widest < 0.05, doll.Head.Position.Y < 2, doll.Head.AssemblyLinearVelocity)`,
+		"true true true Vector3(0, 0, 0)")
 }
