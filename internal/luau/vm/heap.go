@@ -18,17 +18,19 @@ type heap struct {
 const (
 	// minBudget keeps a small program from ever paying for a collection.
 	minBudget = 32 << 20
+	// growth is how many times the live bytes may be allocated between collections. Go frees the memory, so waiting costs none.
+	growth = 8
 	// largeAllocation is the size from which Reserve looks at the limit.
 	largeAllocation = 4 << 10
 	// maxRefusals is how many refusals code may catch before one is an abort.
 	maxRefusals = 32
 )
 
-// schedule lets the heap double before the next collection, or reach the limit
+// schedule lets the heap grow before the next collection, or reach the limit
 // if that comes first. Near the limit it still allows an eighth of it, so that
 // a program that lives there does not spend its time collecting.
 func (h *heap) schedule() {
-	h.granted = min(max(h.live, minBudget), max(h.limit-h.live, h.limit/8))
+	h.granted = min(max(growth*h.live, minBudget), max(h.limit-h.live, h.limit/8))
 	h.budget = h.granted
 }
 
