@@ -8,6 +8,7 @@ package run
 import (
 	"time"
 
+	"github.com/rbxls/rbxls/internal/compiled"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim"
@@ -39,6 +40,8 @@ type Options struct {
 	PlaceWarnings func() []*diag.Diagnostic
 	// Dependencies are folders that hold others' code, beside those that locate knows.
 	Dependencies []string
+	// Compiled maps the place's Luau to the source that it was compiled from. It may be nil.
+	Compiled *compiled.Map
 
 	Target                   target.Target
 	Engine                   target.Engine
