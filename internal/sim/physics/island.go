@@ -159,7 +159,7 @@ func (i *island) substep(gravity Vec, soft *softness, seconds float64) {
 	}
 	for _, m := range i.mechanisms {
 		m.warmStart()
-		m.solve()
+		m.correct()
 	}
 	for _, c := range i.loose {
 		c.solve(soft, 1/seconds)

@@ -118,6 +118,24 @@ func (m *rowMaker) lengthRow(slot int) *row {
 	return r
 }
 
+// maxStable is the square of the radians that a line may swing through in a substep, undamped.
+const maxStable = 0.25
+
+// steadyLine damps the swing of a short line under great tension, which would be too fast for a substep.
+func (m *rowMaker) steadyLine() {
+	direction, length := m.line()
+	resistance := m.joint.tension * m.seconds * m.seconds / max(length, minSize)
+	u := perpendicular(direction)
+	for n, sideways := range [...]Vec{u, direction.Cross(u)} {
+		r := m.along(maxSlots-1-n, sideways)
+		if excess := float64(resistance*r.response) - maxStable; excess > 0 {
+			r.give, r.impulse, r.force = r.response/excess, 0, nil
+		} else {
+			m.rows = m.rows[:len(m.rows)-1]
+		}
+	}
+}
+
 // Rod keeps the ends a length apart. Its cones are between it and the X axis of each end.
 type Rod struct {
 	Length float64
@@ -127,6 +145,7 @@ type Rod struct {
 func (r *Rod) addRows(m *rowMaker) {
 	direction, length := m.line()
 	m.hold(m.lengthRow(0), length-max(r.Length, 0))
+	m.steadyLine()
 	if length < minSize {
 		return
 	}
@@ -172,6 +191,7 @@ func (r *Rope) addRows(m *rowMaker) {
 		}
 	}
 	m.keepWithin(m.lengthRow(0), 1, r.Length-distance, r.Restitution)
+	m.steadyLine()
 }
 
 // Spring pulls and pushes the ends towards a length.

@@ -97,9 +97,7 @@ func TestLightLinksHoldAHeavyWeight(t *testing.T) {
 	worst, start := 0.0, s.energy()
 	for range 300 {
 		s.Step(frame)
-		for _, j := range joints {
-			worst = max(worst, j.A.World().Position.Sub(j.B.World().Position).Length())
-		}
+		worst = max(worst, widest(joints))
 		if gain := (s.energy() - start) / (last.mass * gravity); gain > 0.5 {
 			t.Fatalf("it gained the energy of %.1f studs", gain)
 		}
@@ -244,4 +242,48 @@ func BenchmarkCar(b *testing.B) {
 	for b.Loop() {
 		s.Step(frame)
 	}
+}
+
+func TestARopeBridgeCarriesACrate(t *testing.T) {
+	s := newScene()
+	var last *Body
+	var ropes []*Joint
+	for n := 1.0; n <= 31; n++ {
+		var plank *Body
+		if n < 31 {
+			plank = s.drop(Block, vec(6, 0.5, 2), at(0, 0, 2.5*n))
+		}
+		for _, x := range []float64{-3, 3} {
+			ropes = append(ropes, s.span(last, at(x, 0, 2.5*n-1.5), plank, at(x, 0, 2.5*n-1), &Rope{Length: 0.6}))
+		}
+		last = plank
+	}
+	s.drop(Block, vec(4, 4, 4), at(0, 4, 40))
+	for step := range 240 {
+		s.Step(frame)
+		if longest := widest(ropes); longest > 1 {
+			t.Fatalf("at step %d a rope is %.2f long", step, longest)
+		}
+	}
+	near(t, "the longest rope in the end", widest(ropes), 0.6, 0.01)
+}
+
+func TestHundredsOfJointsOnOneBodyHold(t *testing.T) {
+	s := newScene()
+	s.Filter = func(_, _ *Collider) bool { return false }
+	hub := s.drop(Block, vec(4, 4, 4), Identity)
+	joints := []*Joint{s.join(nil, hub, Identity, &BallSocket{})}
+	for n := range 200 {
+		pose := turned(Identity, vec(0, float64(n), 0)).Mul(at(10, 0, 0))
+		joints = append(joints, s.join(hub, s.drop(Block, vec(1, 1, 1), pose), Identity, &BallSocket{}))
+	}
+	s.run(0.5)
+	near(t, "the widest gap", widest(joints), 0, 0.2)
+}
+
+func widest(joints []*Joint) (gap float64) {
+	for _, j := range joints {
+		gap = max(gap, j.A.World().Position.Sub(j.B.World().Position).Length())
+	}
+	return gap
 }

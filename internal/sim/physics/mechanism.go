@@ -20,7 +20,10 @@ type mechanism struct {
 	rowMaker
 	grips  []grip
 	system system
-	free   []*row
+	// These are working space for correct.
+	biases, impulses []float64
+	speeds           [][2]Vec
+	free             []*row
 }
 
 // gather finds all that is joined to a body.
@@ -123,6 +126,7 @@ func (m *mechanism) solve() {
 			return
 		}
 		if !m.system.factor(m.free) {
+			m.solveInPieces()
 			break
 		}
 		if m.system.solve() {
@@ -132,6 +136,66 @@ func (m *mechanism) solve() {
 	m.correctEach()
 }
 
+const (
+	// mildBias is a correction of position that is too slow to do harm.
+	mildBias = 0.2
+	// maxLeverage is how many times the greatest error a body may be moved to correct it.
+	maxLeverage = 3
+)
+
+// correct solves with the corrections of position. To shorten a taut chain even
+// a little would fling its links sideways, so those are cut down to what is safe.
+func (m *mechanism) correct() {
+	most := 0.0
+	for n := range m.rows {
+		most = max(most, math.Abs(m.rows[n].bias))
+	}
+	if most < mildBias || len(m.bodies) < 2 {
+		m.solve()
+		return
+	}
+	m.biases, m.impulses, m.speeds = m.biases[:0], m.impulses[:0], m.speeds[:0]
+	for n := range m.rows {
+		m.biases = append(m.biases, m.rows[n].bias)
+		m.rows[n].bias = 0
+	}
+	m.solve()
+	for n := range m.rows {
+		m.impulses = append(m.impulses, m.rows[n].impulse)
+		m.rows[n].bias = m.biases[n]
+	}
+	for _, b := range m.bodies {
+		m.speeds = append(m.speeds, [2]Vec{b.velocity, b.spin})
+	}
+	m.solve()
+	fastest := 0.0
+	for n, b := range m.bodies {
+		fastest = max(fastest, b.velocity.Sub(m.speeds[n][0]).Length(), b.spin.Sub(m.speeds[n][1]).Length()*b.radius)
+	}
+	if share := maxLeverage * most / fastest; share < 1 {
+		for n, plain := range m.impulses {
+			m.rows[n].set(plain + float64(share*(m.rows[n].impulse-plain)))
+		}
+	}
+}
+
+const pieceRows, pieceRounds = 12, 3
+
+// solveInPieces is for a mechanism that is too tangled to solve whole, such as hundreds of joints on one body.
+func (m *mechanism) solveInPieces() {
+	for range pieceRounds {
+		for rest := m.free; len(rest) > 0; {
+			end := min(pieceRows, len(rest))
+			for end < len(rest) && rest[end].joint != nil && rest[end].joint == rest[end-1].joint {
+				end++
+			}
+			m.system.factor(rest[:end])
+			m.system.solve()
+			rest = rest[end:]
+		}
+	}
+}
+
 // relax solves again without the corrections of position, and keeps the forces for the next substep.
 func (m *mechanism) relax() {
 	for n := range m.rows {
@@ -139,10 +203,12 @@ func (m *mechanism) relax() {
 	}
 	m.solve()
 	for n := range m.rows {
-		if r := &m.rows[n]; r.force != nil && !r.strikes && finite(r.impulse) {
-			*r.force = r.impulse / m.seconds
+		if r := &m.rows[n]; r.force != nil && finite(r.impulse) {
+			if !r.strikes {
+				*r.force = r.impulse / m.seconds
+			}
 			if r.direction != (Vec{}) {
-				r.joint.tension += math.Abs(*r.force)
+				r.joint.tension += math.Abs(r.impulse) / m.seconds
 			}
 		}
 	}

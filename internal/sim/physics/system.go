@@ -16,7 +16,7 @@ type system struct {
 	pivots, change []float64
 }
 
-// maxWorkPerRow bounds the multiplications of a factoring. A mechanism that is more tangled is not solved exactly.
+// maxWorkPerRow bounds the multiplications of a factoring. A mechanism that is more tangled is solved in pieces.
 const maxWorkPerRow = 10000
 
 // coupling returns the speed that a unit impulse of one row adds to another.

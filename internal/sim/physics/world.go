@@ -8,6 +8,8 @@
 // the correction added. The method is from Erin Catto's talks on soft
 // constraints, and contacts are from Dirk Gregorius's on the separating axis test.
 //
+// The joints of a mechanism are solved together, exactly (mechanism.go).
+//
 // An island that has come to rest sleeps, and fixed shapes are asked for and
 // not stored, so a step costs only what its awake bodies do.
 //

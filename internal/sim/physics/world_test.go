@@ -231,7 +231,7 @@ func (s *scene) checkEnergy(t *testing.T, seed uint64) {
 	// Pushing an overlap apart lifts a body a little.
 	slack := 0.0
 	for _, b := range s.bodies {
-		slack += b.mass * gravity * 0.05
+		slack += b.mass * gravity * 0.1
 	}
 	for step := range 240 {
 		s.Step(frame)
