@@ -25,8 +25,8 @@ type Driver interface {
 	SetVelocity(velocity, spin Vec)
 	// Tumbled gives it a step that it has made as an ordinary body.
 	Tumbled(at value.CFrame, velocity, spin Vec)
-	// Steer returns the velocity with which it would begin this step by itself.
-	Steer(seconds float64) Vec
+	// Steer returns the velocities with which it would begin this step by itself.
+	Steer(seconds float64) (velocity, spin Vec)
 	// Driven gives it the step that movers and gravity have made of that, with no collisions.
 	Driven(step DrivenStep)
 }
@@ -66,10 +66,10 @@ func (b *body) drive() {
 	b.drivenAt = w.now()
 	w.driven = append(w.driven, b)
 	b.wake()
-	_, spin := b.driver.Velocity()
+	velocity, spin := b.driver.Steer(w.seconds)
 	b.rigid.SetPose(physics.PoseOf(b.root.CFrame()))
-	b.rigid.SetVelocity(b.driver.Steer(w.seconds))
-	b.rigid.SetSpin(Vec{Y: spin.Y})
+	b.rigid.SetVelocity(velocity)
+	b.rigid.SetSpin(spin)
 }
 
 func (w *World) finishDriving() {

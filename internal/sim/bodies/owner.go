@@ -353,7 +353,7 @@ func (w *World) giveBack(p *space.Part) {
 // PlayerLeaving gives the server what a player owned. Their character must have gone.
 func (w *World) PlayerLeaving(player *engine.Instance) {
 	w.candidatesAt = 0
-	if w.space == nil {
+	if !w.watching {
 		return
 	}
 	for _, p := range w.space.LooseWithin(geometry.Everywhere) {

@@ -41,7 +41,10 @@ func retire(p *space.Part) {
 	if !ok || state.body == nil {
 		return
 	}
-	if !state.body.walks && state.body.replica == nil {
+	if state.body.walks {
+		state.last = motion{}
+	}
+	if state.body.replica == nil && state.last != storedMotion(p.Instance) {
 		storeMotion(p.Instance, state.last)
 	}
 	if owner := state.body.owner; owner != nil {

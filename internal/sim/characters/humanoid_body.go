@@ -1,6 +1,8 @@
 package characters
 
 import (
+	"math"
+
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/bodies"
 	"github.com/rbxls/rbxls/internal/sim/engine"
@@ -119,16 +121,28 @@ func (h *humanoid) Tumbled(at value.CFrame, velocity, spin geometry.Vec) {
 	h.wake()
 }
 
-func (h *humanoid) Steer(seconds float64) geometry.Vec {
-	if h.launch != nil {
-		return *h.launch
-	}
-	var stride geometry.Vec
+// turnSpeed is how fast AutoRotate turns a humanoid that a mover acts on, in radians a second. The mover may overrule it.
+const turnSpeed = 12
+
+func (h *humanoid) Steer(seconds float64) (velocity, spin geometry.Vec) {
+	var direction, stride geometry.Vec
 	if h.heldState() == "" && !h.dead() {
 		h.readControls()
-		_, stride = h.stride(seconds)
+		direction, stride = h.stride(seconds)
 	}
-	return stride.Scale(1 / seconds).Add(h.drift).Add(h.floorVelocity.Flat()).Raised(h.body.Rise)
+	spin.Y = h.motion.spin.Y / 2
+	if direction != (geometry.Vec{}) && engine.Get[bool](h.self, "AutoRotate") {
+		look := geometry.VecOf(h.root.CFrame().LookVector())
+		sine := look.Cross(direction.Unit()).Y
+		if look.Dot(direction) < 0 {
+			sine = math.Copysign(1, sine)
+		}
+		spin.Y = min(max(sine/seconds, -turnSpeed), turnSpeed)
+	}
+	if h.launch != nil {
+		return *h.launch, spin
+	}
+	return stride.Scale(1 / seconds).Add(h.drift).Add(h.floorVelocity.Flat()).Raised(h.body.Rise), spin
 }
 
 func (h *humanoid) Driven(step bodies.DrivenStep) {

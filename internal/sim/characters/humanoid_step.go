@@ -61,6 +61,7 @@ func (h *humanoid) walk(held string, seconds float64) (next motion, state string
 	all, s, body := crowdOf(side), parts.SpaceOn(side), &h.body
 	start := h.root.CFrame()
 	now := step{seconds: seconds, gravity: member.NumberOf(all.workspace, "Gravity"), at: start}
+	stoodUp := h.toppled
 	h.placeBody(s, &now)
 	if held == "" {
 		now.direction, now.stride = h.stride(seconds)
@@ -77,9 +78,12 @@ func (h *humanoid) walk(held string, seconds float64) (next motion, state string
 	h.meetWall(all.bodies, &now)
 
 	to := value.CFrame{Position: body.Feet.Raised(h.rootHeight).Vector3(), Rotation: now.at.Rotation}
-	switch turned := h.driven != nil && !(value.CFrame{Rotation: h.driven.Rotation}).FuzzyEq(value.CFrame{Rotation: start.Rotation}, 1e-5); {
-	case turned:
-		to.Rotation, next.spin = h.driven.Rotation, h.driven.Spin
+	switch {
+	case h.driven != nil:
+		turned := !(value.CFrame{Rotation: h.driven.Rotation}).FuzzyEq(value.CFrame{Rotation: start.Rotation}, 1e-6)
+		if turned && !stoodUp {
+			to.Rotation, next.spin = h.driven.Rotation, h.driven.Spin
+		}
 	case now.direction != (geometry.Vec{}) && now.medium != "Climbing" && engine.Get[bool](h.self, "AutoRotate"):
 		to = facing(to.Position, now.direction)
 	}
