@@ -31,9 +31,9 @@ type crowd struct {
 	toolsSeen int
 	bodies    *bodies.World
 	light     func(*space.Part) bool
-	// present holds the humanoids in the Workspace, which sortedAt says in which frame were last sorted along X.
-	present  []spot
-	sortedAt int64
+	// present holds the humanoids in the Workspace, along X. sortAt is the frame in which they must be sorted again.
+	present []spot
+	sortAt  int64
 }
 
 // On returns the characters of a side, for its simulation to step.

@@ -99,6 +99,7 @@ func humanoidMoved(i *engine.Instance) {
 func humanoidStored(i *engine.Instance, property string) {
 	h := humanoidOf(i)
 	h.wake()
+	h.steady = false
 	switch property {
 	case "HipHeight", "RigType":
 		h.measured = nil
@@ -130,7 +131,7 @@ func (h *humanoid) findRoot() {
 	part := rootPartOf(h.self)
 	if h.root != nil && h.root.Instance != part {
 		h.root.RemoveDriver()
-		h.root = nil
+		h.root, h.steady = nil, false
 	}
 	if h.root == nil && part != nil {
 		h.root = space.PartOf(part)
@@ -138,7 +139,8 @@ func (h *humanoid) findRoot() {
 		h.placed = true
 		h.root.Driver = h
 		h.at = parts.CentreOf(part)
-		h.rebuild = true
+		h.rebuild, h.steady = true, false
+		h.wake()
 	}
 }
 
@@ -276,6 +278,7 @@ func (h *humanoid) showState(state string) {
 	}
 	h.state = state
 	if h.posture != walking || postures[state] != walking {
+		h.steady = false
 		h.wake()
 	}
 	if h.dead() {

@@ -30,7 +30,7 @@ const fallenSeconds = 3
 
 // updatePosture is for every side, before bodies move.
 func (h *humanoid) updatePosture() {
-	if !h.present {
+	if !h.present || h.steady && h.measured != nil && h.measured == h.root.Assembly() {
 		return
 	}
 	h.measure()
@@ -42,6 +42,7 @@ func (h *humanoid) updatePosture() {
 		now = stiff
 	}
 	h.solid = now == walking && h.measured.Root == h.root
+	h.steady = h.solid
 	// With no map under it, it stays on the level floor that it has been given.
 	if s := parts.SpaceOn(h.self.Side()); now != walking && (!s.HasFloor() || h.body.FloatsOverVoid && s.OverVoid(&h.body)) {
 		now = walking

@@ -46,12 +46,11 @@ func (f *follower) skipTo(to *pose) bool {
 	if to.teleported || !f.delay.Allows(f.pose.at.Position, to.at.Position) {
 		return false
 	}
-	was, now := f.pose.motion, to.motion
+	was, now := &f.pose.motion, &to.motion
 	if (was.direction != now.direction || was.speed != now.speed || was.floor != now.floor) && f.copy.self.Watched() {
 		return false
 	}
 	f.pose = to
-	f.copy.at = geometry.VecOf(to.at.Position)
 	return true
 }
 
@@ -59,6 +58,9 @@ func (f *follower) skipTo(to *pose) bool {
 func (h *humanoid) follow(to *pose, original *humanoid) {
 	h.measure()
 	h.at = geometry.VecOf(to.at.Position)
+	if to.teleported {
+		crowdOf(h.self.Side()).sortAt = 0
+	}
 	if h.root != nil && (original == nil || !h.delayStep(to, original)) {
 		h.root.Carry(to.at, to.teleported)
 	}
@@ -87,6 +89,7 @@ func (h *humanoid) catchUp() {
 	h.follower = nil
 	delete(crowdOf(h.self.Side()).followers, f.original)
 	h.root.Instance.Postpone(nil)
+	h.at = geometry.VecOf(f.pose.at.Position)
 	h.root.Carry(f.pose.at, true) // it passed nothing that it could touch
 	if !h.dead() {
 		h.motion = f.pose.motion

@@ -89,6 +89,9 @@ func (h *humanoid) Placed() {
 	receiving := network.Receiving(side)
 	h.placed = true
 	h.at = parts.CentreOf(h.root.Instance)
+	if h.present {
+		crowdOf(side).sortAt = 0
+	}
 	h.wake()
 	if h.goal != nil && (!receiving || h.goal.fromServer) {
 		h.interruptMoveTo()

@@ -34,7 +34,9 @@ type momentum struct {
 	posture posture
 	// toppled is set until it has stood up from a tumble, and rebuild until its root has a body that knows it.
 	toppled, rebuild bool
-	drift            geometry.Vec
+	// steady is set while it walks, and nothing has happened that could change that.
+	steady bool
+	drift  geometry.Vec
 	// launch is a velocity that it has been given since its last step, and driven what movers have done in this one.
 	launch *geometry.Vec
 	driven *bodies.DrivenStep

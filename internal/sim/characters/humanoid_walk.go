@@ -211,7 +211,7 @@ func (h *humanoid) measure() {
 	if h.root == nil || h.measured == h.root.Assembly() {
 		return
 	}
-	h.measured = h.root.Assembly()
+	h.measured, h.steady = h.root.Assembly(), false
 	model := h.self.Parent()
 	size := geometry.VecOf(parts.SizeOf(h.root.Instance))
 	legs := member.NumberOf(h.self, "HipHeight")

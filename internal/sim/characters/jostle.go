@@ -19,22 +19,24 @@ const (
 	sameSpot = 0.05
 	// maxGap is the furthest apart that two characters bump, and covers what another has walked since the crowd was sorted.
 	maxGap = 4
+	// sortFrames is for how long the order of a crowd will do.
+	sortFrames = 6
 )
 
 // jostling is what a humanoid knows of its place in the crowd.
 type jostling struct {
 	present, solid bool
-	// at is where its root is, even while a pose is waiting. depth is that of the root, from front to back.
+	// at is where its root is, unless a pose is waiting. depth is that of the root, from front to back.
 	at           geometry.Vec
 	depth        float64
 	stuckFor     float64
 	squeezeUntil engine.Ticks
 }
 
-// spot is a humanoid, and its X when the crowd was sorted.
+// spot is a humanoid, and where it was when the crowd was sorted.
 type spot struct {
-	x float64
-	h *humanoid
+	at geometry.Vec
+	h  *humanoid
 }
 
 func (h *humanoid) setPresent(present bool) {
@@ -43,7 +45,7 @@ func (h *humanoid) setPresent(present bool) {
 	}
 	h.present = present
 	all := crowdOf(h.self.Side())
-	all.sortedAt = -1
+	all.sortAt = 0
 	if present {
 		all.present = append(all.present, spot{h: h})
 	} else {
@@ -65,12 +67,12 @@ func (h *humanoid) noteProgress(stuck bool, seconds float64) {
 }
 
 func (c *crowd) sort() {
-	if frame := c.workspace.World().Frames(); c.sortedAt != frame {
-		c.sortedAt = frame
-		for n := range c.present {
-			c.present[n].x = c.present[n].h.at.X
+	if frame := c.workspace.World().Frames(); frame >= c.sortAt {
+		c.sortAt = frame + sortFrames
+		for n, each := range c.present {
+			c.present[n].at, _ = each.h.latest()
 		}
-		slices.SortFunc(c.present, func(a, b spot) int { return cmp.Compare(a.x, b.x) })
+		slices.SortFunc(c.present, func(a, b spot) int { return cmp.Compare(a.at.X, b.at.X) })
 	}
 }
 
@@ -81,20 +83,24 @@ func (c *crowd) avoid(h *humanoid, move geometry.Vec, seconds float64) (left geo
 	}
 	c.sort()
 	reach := maxGap + move.Length()
-	first, _ := slices.BinarySearchFunc(c.present, h.at.X-reach, func(each spot, x float64) int { return cmp.Compare(each.x, x) })
+	first, _ := slices.BinarySearchFunc(c.present, h.at.X-reach, func(each spot, x float64) int { return cmp.Compare(each.at.X, x) })
 	for _, each := range c.present[first:] {
-		if each.x > h.at.X+reach {
+		if each.at.X > h.at.X+reach {
 			break
 		}
 		other := each.h
-		apart := other.at.Sub(h.at)
-		if math.Abs(apart.Z) > reach || other == h || !other.solid || other.root == nil || math.Abs(apart.Y) > h.body.Height-h.body.Step {
+		if math.Abs(each.at.Z-h.at.Z) > reach || other == h || !other.solid || other.root == nil {
+			continue
+		}
+		at, velocity := other.latest()
+		apart := at.Sub(h.at)
+		if math.Abs(apart.Y) > h.body.Height-h.body.Step {
 			continue
 		}
 		// A little less than face to face, so that MoveTo reaches a point that another stands on.
 		gap := min(float64((h.depth+other.depth)*0.49), maxGap/2)
 		distance, towards := apart.Flat().Length(), apart.Flat().Unit()
-		excess := move.Dot(towards) - max(distance-gap, 0) - max(float64(other.latestVelocity().Dot(towards)*seconds), 0)
+		excess := move.Dot(towards) - max(distance-gap, 0) - max(float64(velocity.Dot(towards)*seconds), 0)
 		if excess <= 1e-6 || distance < sameSpot || math.Abs(apart.Cross(move.Unit()).Y) >= gap || !c.collide(h, other) {
 			continue
 		}
@@ -109,11 +115,12 @@ func (c *crowd) avoid(h *humanoid, move geometry.Vec, seconds float64) (left geo
 	return move, bumped
 }
 
-func (h *humanoid) latestVelocity() geometry.Vec {
-	if h.follower != nil {
-		return h.follower.pose.motion.velocity
+// latest returns where the root is and its velocity, and leaves a pose that is waiting to wait.
+func (h *humanoid) latest() (at, velocity geometry.Vec) {
+	if f := h.follower; f != nil {
+		return geometry.VecOf(f.pose.at.Position), f.pose.motion.velocity
 	}
-	return h.motion.velocity
+	return h.at, h.motion.velocity
 }
 
 func (c *crowd) collide(a, b *humanoid) bool { return space.Of(c.workspace).Collide(a.root, b.root) }
