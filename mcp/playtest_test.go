@@ -45,7 +45,7 @@ func TestWriteSyncTest(t *testing.T) {
 func TestSpecsAndScenarios(t *testing.T) {
 	onBothTargets(t, func(a *agent) {
 		id := a.studioID()
-		a.call("run_specs", args{"studioId": id}).is("status", "pass", "passed", "18", "skipped", "0", "failures", "[]").has("log", "Swords: Mina 0, Omar 1")
+		a.call("run_specs", args{"studioId": id}).is("status", "pass", "passed", "19", "skipped", "0", "failures", "[]").has("log", "Swords: Mina 0, Omar 1")
 		a.write("src/shared/New.spec.luau", "return function()\nit('adds', function()\nprint('about to')\nexpect(1 + 1).to.equal(3)\nend)\nend")
 		a.call("run_specs", args{"studioId": id, "name": "adds", "paths": []string{"src/shared/New.spec.luau"}}).
 			is("status", "fail", "failed", "1", "failures.0.event", "case", "failures.0.error.line", "4", "log.0.message", "about to")
