@@ -173,7 +173,7 @@ func (s *Space) OverVoid(b *Body) bool {
 func (b *Body) escape(near solids) bool {
 	in := near.overlapping(b.torso(b.Feet))
 	if in != nil && b.isLight(in) {
-		in = solids(slices.DeleteFunc(slices.Clone(near), b.isLight)).overlapping(b.torso(b.Feet))
+		in = slices.DeleteFunc(slices.Clone(near), b.isLight).overlapping(b.torso(b.Feet))
 	}
 	if in == nil {
 		return false
