@@ -22,14 +22,16 @@ const maxWorkPerRow = 10000
 // coupling returns the speed that a unit impulse of one row adds to another.
 func coupling(r, s *row) (sum float64) {
 	along := r.direction.Dot(s.direction)
-	if r.a == s.a {
+	switch r.a {
+	case s.a:
 		sum += float64(along*r.a.inverseMass) + r.armA.Dot(s.spinA)
-	} else if r.a == s.b {
+	case s.b:
 		sum -= float64(along*r.a.inverseMass) + r.armA.Dot(s.spinB)
 	}
-	if r.b == s.b {
+	switch r.b {
+	case s.b:
 		sum += float64(along*r.b.inverseMass) + r.armB.Dot(s.spinB)
-	} else if r.b == s.a {
+	case s.a:
 		sum -= float64(along*r.b.inverseMass) + r.armB.Dot(s.spinA)
 	}
 	return sum

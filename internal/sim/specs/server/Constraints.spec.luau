@@ -271,7 +271,11 @@ return function()
 
 		it("that is too weak for the weight does not lift it", function()
 			local part = loose(Vector3.yAxis, Vector3.one * 2)
-			add("LinearVelocity", part, { VectorVelocity = Vector3.yAxis * 9, MaxForce = part:GetMass() * GRAVITY * 0.9 })
+			add(
+				"LinearVelocity",
+				part,
+				{ VectorVelocity = Vector3.yAxis * 9, MaxForce = part:GetMass() * GRAVITY * 0.9 }
+			)
 			task.wait(0.5)
 			expect(part.Position.Y).to.be.near(1, 0.05)
 		end)
@@ -317,7 +321,11 @@ return function()
 
 		it("with one attachment keeps to its speed limit, and points at a place", function()
 			local part = loose(HIGH)
-			add("AlignPosition", part, { Mode = "OneAttachment", Position = HIGH + Vector3.xAxis * 40, MaxVelocity = 5 })
+			add(
+				"AlignPosition",
+				part,
+				{ Mode = "OneAttachment", Position = HIGH + Vector3.xAxis * 40, MaxVelocity = 5 }
+			)
 			local properties = { Mode = "OneAttachment", AlignType = "PrimaryAxisLookAt", RigidityEnabled = true }
 			add("AlignOrientation", part, properties).LookAtPosition = HIGH + Vector3.zAxis * 1000
 			task.wait(0.5)
@@ -331,7 +339,11 @@ return function()
 			local elapsed = task.wait(0.5)
 			expect(root.Position.X).to.be.near(40 * elapsed, 2)
 			mover:Destroy()
-			add("AlignPosition", root, { Mode = "OneAttachment", Position = Vector3.yAxis * 20, RigidityEnabled = true })
+			add(
+				"AlignPosition",
+				root,
+				{ Mode = "OneAttachment", Position = Vector3.yAxis * 20, RigidityEnabled = true }
+			)
 			task.wait(2)
 			expectNear(root.Position, Vector3.yAxis * 20, 0.2)
 		end)
