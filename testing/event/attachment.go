@@ -8,10 +8,21 @@ type Attachment struct {
 	// Title says what it shows.
 	Title string
 	// Name is a name for the file. Its extension says how the page shows it: .png,
-	// .jpg and .svg as a picture, .txt as text, and any other as a link.
+	// .jpg and .svg as a picture, .txt as text, and any other as a link. TimelineFile is a timeline.
 	Name string
 	Data []byte
 }
 
 // Kind implements Event.
 func (Attachment) Kind() string { return "attachment" }
+
+// TimelineFile is the Name of an attachment that is a timeline's page.
+const TimelineFile = "timeline.html"
+
+// Timeline names a page that shows what happened in one scenario or playtest.
+type Timeline struct {
+	// Case is the ID of a test, the Scenario of a Finding, or empty for a playtest.
+	Case  string `json:"case,omitempty"`
+	Title string `json:"title"`
+	File  string `json:"file"`
+}

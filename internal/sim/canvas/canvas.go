@@ -29,6 +29,7 @@ type Canvas struct {
 
 	crossings [][]crossing // for each sampling line
 	changes   []int32      // of the coverage, from each pixel of a row to the next
+	svg       *svg         // nil unless the canvas is from NewSVG
 }
 
 // crossing is where an outline passes a sampling line, downwards or upwards.
@@ -46,6 +47,10 @@ func New(width, height int, background color.NRGBA) *Canvas {
 func (c *Canvas) Fill(paint color.NRGBA, paths ...Path) {
 	clip := c.Clip.Intersect(c.Rect)
 	if paint.A == 0 || clip.Empty() {
+		return
+	}
+	if c.svg != nil {
+		c.fillSVG(paint, paths)
 		return
 	}
 	top := clip.Max.Y * passes

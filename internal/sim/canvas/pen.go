@@ -15,6 +15,10 @@ type Pen struct {
 
 // Stroke draws a line along a path.
 func (c *Canvas) Stroke(pen Pen, path Path) {
+	if c.svg != nil {
+		c.strokeSVG(pen, path)
+		return
+	}
 	var pieces []Path
 	walked := 0.0
 	for n := 1; n < len(path); n++ {

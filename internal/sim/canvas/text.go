@@ -37,6 +37,10 @@ func TextSize(line string, height float64) Point {
 
 // Text writes a line from its top left corner.
 func (c *Canvas) Text(corner Point, line string, height float64, paint color.NRGBA) {
+	if c.svg != nil {
+		c.textSVG(corner.Round(), line, height, paint)
+		return
+	}
 	var outlines []Path
 	visible := Box{Max: Point{float64(c.Rect.Dx()), float64(c.Rect.Dy())}}
 	corner = corner.Round()

@@ -23,8 +23,12 @@ var (
 // arrowEvery is the pixels of a path from one arrowhead to the next.
 const arrowEvery = 90
 
-func (m *mapSketch) Draw() *image.RGBA {
-	c := canvas.New(mapWidth, mapHeight, white)
+func (m *mapSketch) Draw() *image.RGBA { return m.drawOn(canvas.New).RGBA }
+func (m *mapSketch) SVG() []string     { return m.drawOn(canvas.NewSVG).SVG() }
+func (m *mapSketch) Size() int         { return cap(m.solids) }
+
+func (m *mapSketch) drawOn(blank newCanvas) *canvas.Canvas {
+	c := blank(mapWidth, mapHeight, white)
 	c.Clip = plot.Pixels()
 	c.Fill(void, plot.Path())
 	names := tagPlacer{area: plot}
@@ -46,7 +50,7 @@ func (m *mapSketch) Draw() *image.RGBA {
 	}
 	names.write(c, m.tags)
 	m.drawMargins(c)
-	return c.RGBA
+	return c
 }
 
 func (m *mapSketch) drawSolid(c *canvas.Canvas, s solid) {

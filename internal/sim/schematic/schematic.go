@@ -22,6 +22,10 @@ import (
 // Sketch is all that a picture needs of one moment.
 type Sketch interface {
 	Draw() *image.RGBA
+	// SVG returns the same picture as the pieces of a file.
+	SVG() []string
+	// Size counts the parts or the GUI objects that it holds.
+	Size() int
 	// Labels returns what the picture names, the most important first. It may lack room for the last.
 	Labels() []Label
 }
@@ -54,6 +58,8 @@ type (
 	point = canvas.Point
 	box   = canvas.Box
 	pen   = canvas.Pen
+	// newCanvas is canvas.New or canvas.NewSVG.
+	newCanvas = func(width, height int, background color.NRGBA) *canvas.Canvas
 )
 
 var pt = canvas.Pt

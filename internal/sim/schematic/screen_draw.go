@@ -19,10 +19,14 @@ const leastTextHeight = 12
 // keyWidth is the room that the key needs, which a phone's screen lacks.
 const keyWidth = 900
 
-func (s *screenSketch) Draw() *image.RGBA {
+func (s *screenSketch) Draw() *image.RGBA { return s.drawOn(canvas.New).RGBA }
+func (s *screenSketch) SVG() []string     { return s.drawOn(canvas.NewSVG).SVG() }
+func (s *screenSketch) Size() int         { return len(s.elements) + s.omitted }
+
+func (s *screenSketch) drawOn(blank newCanvas) *canvas.Canvas {
 	viewport := s.viewport
 	width, height := int(viewport.Max.X), int(viewport.Max.Y)
-	c := canvas.New(max(width, keyWidth), height+keyHeight, white)
+	c := blank(max(width, keyWidth), height+keyHeight, white)
 	c.Clip = viewport.Pixels()
 	c.Fill(backdrop, viewport.Path())
 	c.Fill(faded(white, 40), box{Max: pt(viewport.Max.X, layout.TopBarHeight)}.Path())
@@ -55,7 +59,7 @@ func (s *screenSketch) Draw() *image.RGBA {
 		entries = append(entries, keyEntry{fmt.Sprintf("%d objects left out", s.omitted), func(point) {}})
 	}
 	drawKey(c, entries)
-	return c.RGBA
+	return c
 }
 
 func outlinePen(kind color.NRGBA) pen {
