@@ -173,10 +173,7 @@ func (s *separator) tryRims(cylinder *solid, through, direction Vec) {
 	offset := through.Sub(cylinder.centre)
 	x, y := offset.Dot(long), offset.Dot(short)
 	// Only the outer half of the nearer rim is on the outline.
-	past := math.Abs(y) - float64(cylinder.half.X*short.Dot(along))
-	if past < 0 {
-		return
-	}
+	past := max(math.Abs(y)-float64(cylinder.half.X*short.Dot(along)), 1e-6)
 	major := cylinder.half.Y
 	minor := max(float64(major*math.Abs(along.Dot(direction))), major*1e-6)
 	nx, ny := ellipseNormal(major, minor, math.Abs(x), past)
