@@ -87,29 +87,29 @@ linters:
         # The packages of Roblox classes, from the top down. internal/sim/catalog has the map.
         only-higher-packages-import-characters:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,device,input,streaming,gui,parts,web,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,device,input,streaming,gui,parts,web,constraints,bodies,physics,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/characters, desc: it is above this package or beside it; add a hook }
         only-higher-packages-import-input-or-streaming:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,device,gui,parts,web,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,device,gui,parts,web,constraints,bodies,physics,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/input, desc: it is above this package or beside it; add a hook }
             - { pkg: github.com/rbxls/rbxls/internal/sim/streaming, desc: it is above this package or beside it; add a hook }
         only-higher-packages-import-gui:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,constraints,bodies,physics,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/gui, desc: it is above this package or beside it; add a hook }
         only-higher-packages-import-parts-or-web:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,parts,web,constraints,bodies,physics,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/parts, desc: it is above this package or beside it; add a hook }
             - { pkg: github.com/rbxls/rbxls/internal/sim/web, desc: it is above this package or beside it; add a hook }
         only-higher-packages-import-players-or-playback:
           list-mode: lax
-          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,players,playback,core,member}/**", "!$test"]
+          files: ["**/internal/sim/{engine,network,space,layout,geometry,datatype,canvas,physics,players,playback,core,member}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim/players, desc: it is above this package or beside it; add a hook }
             - { pkg: github.com/rbxls/rbxls/internal/sim/playback, desc: it is above this package or beside it; add a hook }
