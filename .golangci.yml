@@ -128,6 +128,12 @@ linters:
           files: ["**/internal/sim/{geometry,canvas,datatype}/**", "!$test"]
           deny:
             - { pkg: github.com/rbxls/rbxls/internal/sim, desc: this package is values and arithmetic alone }
+        physics-knows-no-instances:
+          list-mode: lax
+          files: ["**/internal/sim/physics/**", "!$test"]
+          allow: [github.com/rbxls/rbxls/internal/sim/geometry]
+          deny:
+            - { pkg: github.com/rbxls/rbxls/internal/sim, desc: this package knows geometry alone }
         target-is-types-only:
           list-mode: lax
           files: ["**/internal/target/*.go", "!$test"]
