@@ -21,12 +21,21 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Message) }
 
 // Compile compiles a source text. Its error is a *SyntaxError.
-func Compile(source string) (*bytecode.Chunk, error) { return compileText(source, false) }
+func Compile(source string) (*bytecode.Chunk, error) {
+	return compileText(source, compile.CountNothing)
+}
 
-// CompileCounting is Compile for coverage: see vm.VM.LoadCounting.
-func CompileCounting(source string) (*bytecode.Chunk, error) { return compileText(source, true) }
+// CompileCounting is Compile with a counter before each statement: see vm.VM.LoadCounting.
+func CompileCounting(source string) (*bytecode.Chunk, error) {
+	return compileText(source, compile.CountStatements)
+}
 
-func compileText(source string, counting bool) (*bytecode.Chunk, error) {
+// CompileCovering is CompileCounting with counters for functions and branches too: see bytecode.Chunk.Counters.
+func CompileCovering(source string) (*bytecode.Chunk, error) {
+	return compileText(source, compile.CountEverything)
+}
+
+func compileText(source string, counting compile.Counting) (*bytecode.Chunk, error) {
 	chunk, failure := compile.File(syntax.Parse(source), counting)
 	if failure != nil {
 		return nil, &SyntaxError{Line: int(failure.Start.Line), Message: failure.Message}

@@ -9,8 +9,10 @@ type Chunk struct {
 	// UsesSetfenv is set when the text mentions setfenv, in which case closures
 	// are never shared, since each may be given an environment of its own.
 	UsesSetfenv bool
-	// Counted has the line of each statement that has a Count before it.
+	// Counted has the line of each Count. Unless there are Counters, each is before a statement.
 	Counted []int32
+	// Counters describes each Count, in a chunk that also counts functions and branches.
+	Counters []Counter
 }
 
 // Function is one compiled function.
@@ -25,7 +27,7 @@ type Function struct {
 	Shareable bool
 
 	Code      []Instruction // begins with Enter
-	Counts    int           // how many of Code are Count
+	Counts    int           // how many of Code are there only for counting
 	Constants []Constant
 	Templates []Template
 	Captures  []Capture

@@ -19,9 +19,8 @@ const (
 	maxRegisters = 255
 )
 
-// File compiles a file, or returns the first error in it. With counting, the
-// code tells how often each statement ran.
-func File(file *syntax.File, counting bool) (chunk *bytecode.Chunk, failure *syntax.Error) {
+// File compiles a file, or returns the first error in it.
+func File(file *syntax.File, counting Counting) (chunk *bytecode.Chunk, failure *syntax.Error) {
 	if len(file.Errors) > 0 {
 		return nil, &file.Errors[0]
 	}
@@ -35,9 +34,9 @@ func File(file *syntax.File, counting bool) (chunk *bytecode.Chunk, failure *syn
 			panic(raised)
 		}
 	}()
-	c := &compiler{variables: make([]variable, file.Locals), counting: counting}
+	c := &compiler{variables: make([]variable, file.Locals), counters: newCounters(file, counting)}
 	main, _ := c.function(&syntax.FunctionExpr{Range: file.Body.Range, Vararg: true, Body: file.Body})
-	return &bytecode.Chunk{Main: main, UsesSetfenv: c.usesSetfenv, Counted: c.counted}, nil
+	return &bytecode.Chunk{Main: main, UsesSetfenv: c.usesSetfenv, Counted: c.counted, Counters: c.details}, nil
 }
 
 type compiler struct {
@@ -45,8 +44,7 @@ type compiler struct {
 	variables   []variable // by syntax.Local.Index
 	predicting  prediction
 	usesSetfenv bool
-	counting    bool
-	counted     []int32
+	counters
 }
 
 func fail(at syntax.Node, format string, args ...any) {
@@ -61,6 +59,7 @@ func (c *compiler) function(literal *syntax.FunctionExpr) (*bytecode.Function, [
 	for _, param := range literal.Params {
 		c.declare(param, c.reserve(param, 1))
 	}
+	c.countEntry(literal, outer == nil)
 	for _, stat := range literal.Body.Stats {
 		c.stat(stat)
 	}

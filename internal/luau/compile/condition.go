@@ -45,10 +45,10 @@ func isLogical(e *syntax.BinaryExpr) bool { return e.Op == syntax.And || e.Op ==
 // logicalJumps tests an `and` or an `or`, with test for each side that can decide it for the given truth.
 func (c *compiler) logicalJumps(e *syntax.BinaryExpr, truth bool, test func(side syntax.Expr) []jump) []jump {
 	if truth == (e.Op == syntax.Or) {
-		return append(test(e.Left), test(e.Right)...)
+		return append(test(c.countedOperand(e, e.Left)), test(c.countedOperand(e, e.Right))...)
 	}
-	ruledOut := c.jumpsWhen(e.Left, !truth)
-	jumps := test(e.Right)
+	ruledOut := c.jumpsWhen(c.countedOperand(e, e.Left), !truth)
+	jumps := test(c.countedOperand(e, e.Right))
 	c.patchToHere(ruledOut...)
 	return jumps
 }

@@ -55,9 +55,11 @@ func (c *compiler) expr(e syntax.Expr, target uint8, scratch bool) {
 		c.binary(e, target, scratch)
 	case *syntax.IfExpr:
 		otherwise := c.jumpsWhen(e.Condition, false)
+		c.countBranch(bytecode.Then, e, e.Then)
 		c.expr(e.Then, target, scratch)
 		end := c.emitAlways(bytecode.Jump, 0)
 		c.patchToHere(otherwise...)
+		c.countBranch(bytecode.Else, e, e.Else)
 		c.expr(e.Else, target, scratch)
 		c.patchToHere(end)
 	}
@@ -104,8 +106,8 @@ func (c *compiler) field(e *syntax.FieldExpr, target uint8, scratch bool) {
 func (c *compiler) binary(e *syntax.BinaryExpr, target uint8, scratch bool) {
 	switch e.Op {
 	case syntax.And, syntax.Or:
-		decided := c.valueJumpsWhen(e.Left, e.Op == syntax.Or, target)
-		c.fresh(e.Right, target)
+		decided := c.valueJumpsWhen(c.countedOperand(e, e.Left), e.Op == syntax.Or, target)
+		c.fresh(c.countedOperand(e, e.Right), target)
 		c.patchToHere(decided...)
 	case syntax.Concat:
 		first := c.reserve(e, 1)

@@ -15,8 +15,8 @@ func (c *compiler) block(block *syntax.Block) {
 
 func (c *compiler) stat(s syntax.Stat) {
 	c.line = s.Span().Start.Line
-	if c.counting {
-		c.count(s)
+	if c.counting != CountNothing {
+		c.countStatement(s)
 	}
 	outer := c.openScope()
 	switch s := s.(type) {
@@ -54,16 +54,6 @@ func (c *compiler) stat(s syntax.Stat) {
 		c.loop.continues = append(c.loop.continues, c.emitAlways(bytecode.Jump, 0))
 	}
 	c.closeScope(outer)
-}
-
-func (c *compiler) count(s syntax.Stat) {
-	switch s.(type) {
-	case *syntax.Block, *syntax.TypeStat: // nothing of their own runs
-	default:
-		c.emit(bytecode.Instruction{Op: bytecode.Count, D: int32(len(c.counted))})
-		c.out.Counts++
-		c.counted = append(c.counted, c.line)
-	}
 }
 
 func (c *compiler) localStat(s *syntax.LocalStat) {
@@ -126,13 +116,19 @@ func (c *compiler) localFunction(s *syntax.LocalFunctionStat) {
 
 func (c *compiler) ifStat(s *syntax.IfStat) {
 	otherwise := c.jumpsWhen(s.Condition, false)
+	c.countBranch(bytecode.Then, s, s.Then)
 	c.block(s.Then)
+	if s.Else == nil && c.counting == CountEverything {
+		c.countMissingElse(s, otherwise)
+		return
+	}
 	if s.Else == nil {
 		c.patchToHere(otherwise...)
 		return
 	}
 	end := c.emitAlways(bytecode.Jump, 0)
 	c.patchToHere(otherwise...)
+	c.countBranch(bytecode.Else, s, s.Else)
 	c.stat(s.Else)
 	c.patchToHere(end)
 }
