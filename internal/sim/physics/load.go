@@ -24,13 +24,17 @@ type load struct {
 
 // stacked returns the bodies of a contact if one rests on the other. The lower may be nil.
 func (c *contact) stacked(down Vec) (upper, lower *Body) {
-	relative := c.b.velocity.Sub(c.a.velocity)
 	switch slope := c.normal.Dot(down); {
-	case !c.touches() || relative.Dot(relative) > minImpactSpeed*minImpactSpeed:
 	case slope > 0.7:
-		return c.owner.body, c.other.body
+		upper, lower = c.owner.body, c.other.body
 	case slope < -0.7:
-		return c.other.body, c.owner.body
+		upper, lower = c.other.body, c.owner.body
+	}
+	relative := c.b.velocity.Sub(c.a.velocity)
+	rests := c.touches() && relative.Dot(relative) <= minImpactSpeed*minImpactSpeed
+	// A heavy body counts from when it is about to land, or it would crush the light one into the floor.
+	if rests || upper != nil && lower != nil && upper.mass > easyLoad*lower.mass {
+		return upper, lower
 	}
 	return nil, nil
 }

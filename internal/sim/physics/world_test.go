@@ -281,3 +281,11 @@ func BenchmarkTumbling(b *testing.B) {
 		})
 	}
 }
+
+func TestAHeavyBlockLandsOnALightPlate(t *testing.T) {
+	s := onFloor()
+	s.drop(Block, vec(4, 1, 4), at(0, 0.5, 0))
+	block := s.weight(Block, vec(4, 4, 4), at(0, 5, 0), 10)
+	s.run(3)
+	near(t, "the height", block.Centre().Y, 3, 0.03)
+}
