@@ -55,9 +55,6 @@ func (w *World) WakeWithin(bounds geometry.Bounds) {
 	})
 }
 
-// WakeAll wakes every body.
-func (w *World) WakeAll() { w.WakeWithin(geometry.Everywhere) }
-
 // AwakeCount returns how many bodies are awake.
 func (w *World) AwakeCount() int { return w.awakeCount }
 
