@@ -3,8 +3,6 @@ package project
 import (
 	"cmp"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
@@ -19,6 +17,8 @@ type Absent struct {
 	Instance []string // the names from a child of the root down to it
 	Path     string   // relative to the root project's folder
 	Optional bool     // the project allows it, so there is no warning
+	// Install is a sentence with the command that makes the files, if one is known.
+	Install string
 	// Fault says what is missing and how to get it. It is nil when Optional.
 	Fault *diag.Diagnostic
 }
@@ -37,9 +37,9 @@ func (l *loader) standIn(hasClass bool, a absence) *tree.Instance {
 }
 
 func (l *loader) missingPath(at jsonValue, target string, isOptional, hasClass bool) (*tree.Instance, error) {
-	a := absence{Absent: Absent{Path: target, Optional: isOptional}}
+	a := absence{Absent: Absent{Path: target, Optional: isOptional, Install: l.howToInstall(target)}}
 	if !isOptional {
-		a.Fault = at.diagnostic(l.fixForMissing(target), `"$path" %q does not exist`, at.string())
+		a.Fault = at.diagnostic(cmp.Or(a.Install, l.fixForMissing(target)), `"$path" %q does not exist`, at.string())
 		// Rojo also accepts it when the node has a class.
 		if !l.options.TolerateAbsentPaths && !hasClass {
 			return nil, a.Fault
@@ -55,7 +55,7 @@ func (l *loader) noteEmptyFolder(dir string) {
 	}
 	problem := &diag.Diagnostic{File: dir, Message: "this git submodule is empty", Fix: fixBySubmodules}
 	l.warn(problem)
-	l.part.note().absence = absence{Absent{Path: dir, Fault: problem}, l.options.TolerateAbsentPaths}
+	l.part.note().absence = absence{Absent{Path: dir, Install: fixBySubmodules, Fault: problem}, l.options.TolerateAbsentPaths}
 }
 
 // isPlaceholder reports whether a part's instance exists only to report a missing path.
@@ -90,35 +90,10 @@ func (l *loader) emptyProject(m *manifest) error {
 	return m.tree.diagnostic(`Point it at a folder or a script, or add a "$className".`, "%s", cause)
 }
 
-const fixBySubmodules = "Run `git submodule update --init`."
-
-// installers lists the tools that create folders beside their own manifests.
-var installers = []struct {
-	manifest, command string
-	folders           []string
-}{
-	{"wally.toml", "wally install", []string{"Packages", "ServerPackages", "DevPackages"}},
-	{"pesde.toml", "pesde install", []string{"roblox_packages", "roblox_server_packages", "luau_packages"}},
-	{"package.json", "npm install", []string{"node_modules"}},
-	{"tsconfig.json", "npx rbxtsc", []string{"out", "include"}},
-}
-
+// fixForMissing is for a path that no tool makes.
 func (l *loader) fixForMissing(target string) string {
-	if l.inSubmodule(target) {
-		return fixBySubmodules
-	}
 	firstMissing := target
 	for name := target; name != path.Dir(name); name = path.Dir(name) {
-		dir := path.Dir(name)
-		for _, tool := range installers {
-			if !slices.Contains(tool.folders, path.Base(name)) || !l.isFile(path.Join(dir, tool.manifest)) {
-				continue
-			}
-			if dir == "." {
-				return "Run `" + tool.command + "`."
-			}
-			return "Run `" + tool.command + "` in " + dir + "."
-		}
 		if kind, _ := l.kind(name); kind == missing {
 			firstMissing = name
 		}
@@ -130,30 +105,4 @@ func (l *loader) fixForMissing(target string) string {
 		names = append(names, e.name)
 	}
 	return cmp.Or(diag.DidYouMean(path.Base(firstMissing), names), `Create it, correct the path, or write it as {"optional": "…"}.`)
-}
-
-// inSubmodule reports whether a .gitmodules file above a path lists it, or a
-// folder that holds it, and that submodule is not checked out.
-func (l *loader) inSubmodule(target string) bool {
-	for dir := path.Dir(target); ; dir = path.Join(dir, "..") {
-		var text string
-		if list := path.Join(dir, ".gitmodules"); l.isFile(list) {
-			text, _ = l.text(list)
-		}
-		for line := range strings.Lines(text) {
-			key, name, _ := strings.Cut(line, "=")
-			if strings.TrimSpace(key) != "path" {
-				continue
-			}
-			submodule := l.resolve(dir, strings.Trim(name, " \t\n\""))
-			if strings.HasPrefix(target+"/", submodule+"/") {
-				if entries, _ := l.list(submodule); len(entries) == 0 {
-					return true
-				}
-			}
-		}
-		if l.onDisk(dir) == l.onDisk(path.Join(dir, "..")) || l.exists(path.Join(dir, ".git")) {
-			return false
-		}
-	}
 }

@@ -30,6 +30,7 @@ func TestAbsentPaths(t *testing.T) {
 		absent := &project.Absent[i]
 		expect(t, slices.Contains(project.Warnings, absent.Fault), !absent.Optional)
 		absent.Fault = nil
+		absent.Install = ""
 	}
 	expect(t, project.Absent, []Absent{
 		{Instance: []string{"ReplicatedStorage", "Dev"}, Path: "DevPackages"},

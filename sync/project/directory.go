@@ -47,7 +47,8 @@ func (l *loader) directory(s scope, dir string) (*tree.Instance, error) {
 		return nil, err
 	}
 	instance.Origin.Dir = dir
-	if err := l.applyMetaFiles(instance, dir, "init", entries.hasFile); err != nil {
+	order, err := l.applyMetaFiles(instance, dir, "init", entries.hasFile)
+	if err != nil {
 		return nil, err
 	}
 	if len(entries) == 0 {
@@ -58,7 +59,7 @@ func (l *loader) directory(s scope, dir string) (*tree.Instance, error) {
 		return nil, err
 	}
 	instance.Children = make([]*tree.Instance, 0, len(entries))
-	for _, child := range l.part.parts {
+	for _, child := range inOrder(l.part.parts, entries, order) {
 		l.adopt(instance, child)
 	}
 	if len(instance.Children) == 0 {
@@ -153,7 +154,9 @@ func (l *loader) entry(s scope, name string, kind entryKind, hasSibling func(str
 	if slices.Contains(initFiles, path.Base(name)) {
 		return nil, nil
 	}
-	return l.fileAs(s, s.classify(&l.files, name), hasSibling)
+	file := s.classify(&l.files, name)
+	l.warnOfScriptSyncName(s, file)
+	return l.fileAs(s, file, hasSibling)
 }
 
 // follow returns what a link leads to.

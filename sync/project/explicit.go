@@ -75,6 +75,8 @@ func explicitValue(typeName string, v jsonValue) any {
 	case "Content":
 		if v.kind() == '"' && v.string() == "None" {
 			return value.Content{}
+		} else if v.kind() == '"' {
+			return value.Content{URI: v.string()} // as projects for Rojo 7.4 have it
 		} else if v.kind() != '{' {
 			v.mismatch(`"None" or {"Uri": "…"}`)
 		}

@@ -80,5 +80,6 @@ func (l *loader) fileAs(s scope, file source, hasSibling func(string) bool) (*tr
 	if err != nil {
 		return nil, err
 	}
-	return instance, l.applyMetaFiles(instance, path.Dir(file.path), file.name, hasSibling)
+	_, err = l.applyMetaFiles(instance, path.Dir(file.path), file.name, hasSibling)
+	return instance, err
 }

@@ -9,7 +9,8 @@ import (
 var metaSuffixes = [...]string{".meta.json", ".meta.jsonc"}
 
 // applyMetaFiles applies dir's NAME.meta.json and then NAME.meta.jsonc, where they exist.
-func (l *loader) applyMetaFiles(instance *tree.Instance, dir, name string, hasFile func(string) bool) error {
+// For a folder it returns the order that they give its entries.
+func (l *loader) applyMetaFiles(instance *tree.Instance, dir, name string, hasFile func(string) bool) (order []string, _ error) {
 	for _, suffix := range metaSuffixes {
 		if !hasFile(name + suffix) {
 			continue
@@ -17,7 +18,7 @@ func (l *loader) applyMetaFiles(instance *tree.Instance, dir, name string, hasFi
 		file := path.Join(dir, name+suffix)
 		root, err := l.readJSON(file)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		fields := root.object()
 		fields.get("$schema")
@@ -28,15 +29,16 @@ func (l *loader) applyMetaFiles(instance *tree.Instance, dir, name string, hasFi
 				}
 				instance.Class = className(class)
 			}
+			optionalList(fields, OrderKey, &order, jsonValue.string)
 		}
 		applyOverrides(instance, fields, "")
 		fields.warnOfOthers()
 		if root.doc.err != nil {
-			return root.doc.err
+			return nil, root.doc.err
 		}
 		instance.Origin.Meta = append(instance.Origin.Meta, file)
 	}
-	return nil
+	return order, nil
 }
 
 // changedMetaStems returns the names whose meta files were created or removed since a folder was last read.

@@ -47,6 +47,10 @@ type syncRule struct {
 	suffix           *string
 }
 
+func (r syncRule) applies(f *files, name string) bool {
+	return r.pattern.matches(f, name) && !r.exclude.matches(f, name)
+}
+
 // A glob matches paths relative to the folder of the project that states it.
 type glob struct {
 	dir     string
@@ -77,7 +81,7 @@ func (r *rules) ignores(f *files, name string) bool {
 func (r *rules) classify(f *files, name string) source {
 	base := path.Base(name)
 	for _, rule := range r.sync {
-		if !rule.pattern.matches(f, name) || rule.exclude.matches(f, name) {
+		if !rule.applies(f, name) {
 			continue
 		}
 		suffix := path.Ext(base[1:]) // a leading dot starts no extension

@@ -96,6 +96,7 @@ func (p *planner) arrangeChildren(it *item) {
 	}
 	switch {
 	case it.at.Dir != "":
+		it.isOrdered = p.keepsOrder(it)
 		p.arrangeFolder(it, withoutNodes)
 	case it.at.Format == "jsonModel" || isBinaryModel(it.at.Format):
 		it.holder = it
@@ -207,6 +208,9 @@ func (p *planner) assignFiles(it *item, f *folder) bool {
 	f.count([]string{entryOf(at)}, 1)
 	it.at = at
 	it.placed = true
+	if isBinaryModel(at.Format) {
+		p.warnOfHiddenScripts(it)
+	}
 	if isWrapped(at) {
 		p.documents[at.Projects[0]] = newWrapper(it.name, path.Base(cmp.Or(at.Dir, at.File)))
 	} else {

@@ -11,6 +11,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/sync/project"
 )
 
 const metaSuffix = ".meta.json"
@@ -93,6 +94,9 @@ func (d *description) addMetas(isNew bool) {
 		d.layers, d.home = append(d.layers, layer{object: d.document(file).top(), meta: file}), len(d.layers)
 		if isNew {
 			d.layers[d.home].remove("className")
+		}
+		if it.at.Dir == "" {
+			d.layers[d.home].remove(project.OrderKey)
 		}
 	}
 	if needsClass {

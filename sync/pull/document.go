@@ -183,6 +183,24 @@ func (o object) set(key, text string) {
 	o.Members = append(o.Members, hujson.ObjectMember{Name: name, Value: v})
 }
 
+// setStrings gives a key a list with a line for each text, unless it has those already.
+func (o object) setStrings(key string, texts []string) {
+	if i := o.index(key); i >= 0 {
+		old, isList := o.Members[i].Value.Value.(*hujson.Array)
+		if isList && slices.EqualFunc(old.Elements, texts, func(v hujson.Value, text string) bool {
+			literal, isLiteral := v.Value.(hujson.Literal)
+			return isLiteral && literal.String() == text
+		}) {
+			return
+		}
+	}
+	lines := make([]string, len(texts))
+	for i, text := range texts {
+		lines[i] = "\n    " + quote(text)
+	}
+	o.set(key, "["+strings.Join(lines, ",")+"\n  ]")
+}
+
 func (o object) remove(keys ...string) {
 	for i := o.index(keys...); i >= 0; i = o.index(keys...) {
 		following := &o.AfterExtra

@@ -71,8 +71,12 @@ func (it *item) content() (text string, ok bool) {
 func (p *planner) forms(it *item, naming project.Naming) (forms []form) {
 	_, isText := it.content()
 	isLeaf := len(it.children) == 0
-	isJSON := slices.Contains(jsonClasses, it.class) || strings.HasSuffix(it.class, "Value") || it.class == "LocalizationTable"
+	isJSON := prefersJSON(it.class)
+	// Such a parent would have been one model. What was safe in that stays in a model, unless it has a script to show.
+	wasInModel := it.parent.isOrdered
 	switch {
+	case wasInModel && !p.showsScript(it) && (tree.IsScript(it.class) || !isLeaf || !p.canLeaveModel(it)):
+		return []form{{".rbxm", false}}
 	case isText && it.class != "StringValue":
 		suffixes := p.initSuffixes(it, naming)
 		for _, suffix := range suffixes {
@@ -86,12 +90,19 @@ func (p *planner) forms(it *item, naming project.Naming) (forms []form) {
 		return []form{{".txt", false}}
 	case isLeaf && isJSON && p.fitsJSON(it, nil):
 		return []form{{".model.json", false}}
-	case !isLeaf && isJSON || prefersFolder(it.class):
-		if p.suitsFolder(it, nil) {
-			return []form{{"", true}}
-		}
+	case p.isPlainFolder(it), !tree.IsScript(it.class) && p.needsFolder(it):
+		return []form{{"", true}}
 	}
 	return []form{{".rbxm", false}}
+}
+
+// isPlainFolder reports whether a new item is a folder even without scripts.
+func (p *planner) isPlainFolder(it *item) bool {
+	return (len(it.children) > 0 && prefersJSON(it.class) || prefersFolder(it.class)) && p.suitsFolder(it, nil)
+}
+
+func prefersJSON(class string) bool {
+	return slices.Contains(jsonClasses, class) || strings.HasSuffix(class, "Value") || class == "LocalizationTable"
 }
 
 func prefersFolder(class string) bool {
@@ -210,9 +221,10 @@ func (p *planner) fits(it *item) bool {
 		}
 		return (hasScripts(it.old) || prefersFolder(it.class)) && p.suitsFolder(it, it.old)
 	case origin.Dir != "" && origin.File == "":
-		return p.suitsFolder(it, it.old)
+		return p.suitsFolder(it, it.old) || p.needsFolder(it)
 	case isBinaryModel(origin.Format):
-		return true
+		// A model stays as it is until an edit would be hidden in it.
+		return origin.Format != "rbxm" || !p.hasEditedScript(it) || !p.showsScript(it)
 	case origin.Format == "jsonModel":
 		return p.fitsJSON(it, it.old)
 	case isData(origin.Format):

@@ -47,6 +47,9 @@ type item struct {
 	holder  *item // the root of the model file that it is in
 	// One that moves to other files takes the style and comments of these along.
 	formerFile, formerMeta string
+	// isOrdered is true if its folder lists its children in order.
+	isOrdered   bool
+	needsFolder *bool // nil until it is known
 }
 
 func pathOf(names ...string) string { return strings.Join(names, "/") }

@@ -24,6 +24,9 @@ func (p *planner) write(it *item) {
 	for _, child := range it.children {
 		p.write(child)
 	}
+	if it.isOrdered {
+		p.writeOrder(it)
+	}
 	if it.at.Dir != "" {
 		p.keepFolder(it.at.Dir)
 	}
