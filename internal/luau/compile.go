@@ -32,7 +32,12 @@ func CompileCounting(source string) (*bytecode.Chunk, error) {
 
 // CompileCovering is CompileCounting with counters for functions and branches too: see bytecode.Chunk.Counters.
 func CompileCovering(source string) (*bytecode.Chunk, error) {
-	return compileText(source, compile.CountEverything)
+	return compileText(source, compile.CountBranches)
+}
+
+// CompileProfiling is CompileCounting with counters wherever a call or a loop's test begins, and where a call ends.
+func CompileProfiling(source string) (*bytecode.Chunk, error) {
+	return compileText(source, compile.CountCalls)
 }
 
 func compileText(source string, counting compile.Counting) (*bytecode.Chunk, error) {

@@ -11,7 +11,7 @@ type Chunk struct {
 	UsesSetfenv bool
 	// Counted has the line of each Count. Unless there are Counters, each is before a statement.
 	Counted []int32
-	// Counters describes each Count, in a chunk that also counts functions and branches.
+	// Counters describes each Count, in a chunk that counts more than statements.
 	Counters []Counter
 }
 

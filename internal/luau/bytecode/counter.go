@@ -23,6 +23,8 @@ const (
 	Statement CounterKind = iota
 	FileEntry
 	FunctionEntry
+	FunctionExit // after its results have been computed
+	LoopTest     // before each test of a loop that follows its body
 	Then
 	Else
 	MissingElse // of an `if` statement that has none

@@ -64,6 +64,7 @@ func (c *compiler) function(literal *syntax.FunctionExpr) (*bytecode.Function, [
 		c.stat(stat)
 	}
 	c.line = literal.End.Line
+	c.countForTiming(bytecode.FunctionExit)
 	c.emit(bytecode.Instruction{Op: bytecode.Return})
 	done := c.builder
 	c.builder = outer

@@ -12,7 +12,8 @@ type Counting uint8
 const (
 	CountNothing Counting = iota
 	CountStatements
-	CountEverything // functions and branches too
+	CountBranches // statements, functions and branches
+	CountCalls    // statements, functions and their exits, and the tests of loops
 )
 
 // counters is what has been counted in a file so far.
@@ -27,7 +28,7 @@ type counters struct {
 }
 
 func newCounters(file *syntax.File, counting Counting) counters {
-	if counting != CountEverything {
+	if counting <= CountStatements {
 		return counters{counting: counting}
 	}
 	return counters{counting: counting, names: functionNames(file), choices: map[syntax.Node]int{}}
@@ -37,7 +38,7 @@ func (c *compiler) count(counter bytecode.Counter, line int32, code syntax.Node)
 	c.emit(bytecode.Instruction{Op: bytecode.Count, D: int32(len(c.counted))})
 	c.out.Counts++
 	c.counted = append(c.counted, line)
-	if c.counting == CountEverything {
+	if c.counting > CountStatements {
 		counter.Start = bytecode.Position(code.Span().Start)
 		counter.End = bytecode.Position(code.Span().End)
 		c.details = append(c.details, counter)
@@ -53,7 +54,7 @@ func (c *compiler) countStatement(s syntax.Stat) {
 }
 
 func (c *compiler) countEntry(literal *syntax.FunctionExpr, isFile bool) {
-	if c.counting != CountEverything {
+	if c.counting <= CountStatements {
 		return
 	}
 	counter := bytecode.Counter{Kind: bytecode.FunctionEntry, Name: c.names[literal]}
@@ -63,9 +64,16 @@ func (c *compiler) countEntry(literal *syntax.FunctionExpr, isFile bool) {
 	c.count(counter, literal.Start.Line, literal)
 }
 
+// countForTiming marks a place where a line that has begun already goes on.
+func (c *compiler) countForTiming(kind bytecode.CounterKind) {
+	if c.counting == CountCalls {
+		c.count(bytecode.Counter{Kind: kind}, c.line, syntax.Range{})
+	}
+}
+
 // countBranch counts the code that comes next as one branch of an `if`, an `and` or an `or`.
 func (c *compiler) countBranch(kind bytecode.CounterKind, of, code syntax.Node) {
-	if c.counting != CountEverything {
+	if c.counting != CountBranches {
 		return
 	}
 	if c.choices[of] == 0 {

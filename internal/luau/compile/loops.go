@@ -23,6 +23,7 @@ func (c *compiler) loopBody(body *syntax.Block, line int32) {
 	c.block(body)
 	c.patchToHere(c.loop.continues...)
 	c.line = line
+	c.countForTiming(bytecode.LoopTest)
 }
 
 func (c *compiler) whileStat(s *syntax.WhileStat) {
@@ -49,6 +50,7 @@ func (c *compiler) repeatStat(s *syntax.RepeatStat) {
 	}
 	c.patchToHere(c.loop.continues...)
 	c.line = s.Condition.Span().Start.Line
+	c.countForTiming(bytecode.LoopTest)
 	c.loop.breaks = append(c.loop.breaks, c.jumpsWhen(s.Condition, true)...)
 	c.aim(c.emitAlways(bytecode.Loop, 0), start)
 	c.closeLoop()

@@ -118,7 +118,7 @@ func (c *compiler) ifStat(s *syntax.IfStat) {
 	otherwise := c.jumpsWhen(s.Condition, false)
 	c.countBranch(bytecode.Then, s, s.Then)
 	c.block(s.Then)
-	if s.Else == nil && c.counting == CountEverything {
+	if s.Else == nil && c.counting == CountBranches {
 		c.countMissingElse(s, otherwise)
 		return
 	}
@@ -136,6 +136,7 @@ func (c *compiler) ifStat(s *syntax.IfStat) {
 func (c *compiler) returnStat(s *syntax.ReturnStat) {
 	if len(s.Values) == 1 {
 		if register, ok := c.plainRegister(s.Values[0]); ok {
+			c.countForTiming(bytecode.FunctionExit)
 			c.emit(bytecode.Instruction{Op: bytecode.Return, A: register, B: 1})
 			return
 		}
@@ -144,5 +145,7 @@ func (c *compiler) returnStat(s *syntax.ReturnStat) {
 	if len(s.Values) > 0 {
 		first = uint8(c.top)
 	}
-	c.emit(bytecode.Instruction{Op: bytecode.Return, A: first, B: c.list(s.Values)})
+	count := c.list(s.Values)
+	c.countForTiming(bytecode.FunctionExit)
+	c.emit(bytecode.Instruction{Op: bytecode.Return, A: first, B: count})
 }

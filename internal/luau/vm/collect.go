@@ -40,6 +40,10 @@ func (v *VM) collectWithinLimit() bool {
 }
 
 func (v *VM) mark(clearWeak bool) {
+	if v.Profiler != nil {
+		v.Profiler.Enter(nil)
+		defer v.Profiler.Leave()
+	}
 	v.heap.epoch++
 	if v.heap.epoch == 0 {
 		v.heap.epoch++ // 0 is the mark of a new object

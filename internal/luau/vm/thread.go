@@ -152,6 +152,10 @@ func (t *Thread) proceed(first func() step) ([]Value, *Failure) {
 	v.running = t
 	v.nesting++
 
+	if v.Profiler != nil {
+		v.Profiler.Enter(t)
+		defer v.Profiler.Leave()
+	}
 	outcome := t.drive(0, first)
 
 	v.running = resumer

@@ -25,6 +25,9 @@ type VM struct {
 	// OnGuarded, if set, is called with each abort that Guard catches. It must run no Luau.
 	OnGuarded func(*Failure)
 
+	// Profiler, if set, is told who has control.
+	Profiler Profiler
+
 	running *Thread  // nil while the host has control
 	nesting int      // calls and resumes in progress on Go's stack
 	failure *Failure // the error being raised
@@ -44,6 +47,14 @@ type VM struct {
 	kindMetatables [kindCount]*Table
 	kindTypeNames  [kindCount]Value
 	stringMethods  *Table // the __index of strings, for the interpreter
+}
+
+// Profiler follows control as it passes between threads. It must run no Luau.
+type Profiler interface {
+	// Enter is called when a thread is resumed, or with nil when work begins that is no thread's, such as a collection.
+	Enter(*Thread)
+	// Leave ends the latest Enter.
+	Leave()
 }
 
 // New returns a VM with no globals, which may keep memoryLimit bytes alive. Zero is the default.
