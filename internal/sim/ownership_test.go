@@ -199,6 +199,9 @@ func TestAPileInOneSpotIsLeftAndNamed(t *testing.T) {
 
 func TestAPlaceAtRestHasNoWork(t *testing.T) {
 	withMina(t, []*tree.Instance{field(loosePart("Crate", 9, 1, 0), loosePart("Dropped", 9, 4, 0), loosePart("Far", 80, 9, 0))}, func(g *game) {
+		g.server(withCrate + `local rope = Instance.new("RopeConstraint") rope.Length = 9
+			rope.Attachment0, rope.Attachment1 = Instance.new("Attachment", crate), Instance.new("Attachment", workspace.Dropped)
+			rope.Parent = crate`)
 		g.Step(5, 0)
 		if g.World.Advance() {
 			t.Error("the world still has work")

@@ -16,7 +16,8 @@ type body struct {
 	world *World
 	root  *space.Part
 	// assembly is nil once it has been replaced. The next body of each part then takes over what this one knew.
-	assembly *space.Assembly
+	assembly  *space.Assembly
+	partCount int
 	// driver is set if the root is a character's.
 	driver Driver
 	walks  bool
@@ -45,8 +46,10 @@ type part struct {
 	// last is how the part was moving when its body was replaced.
 	last   motion
 	queued bool
-	links  []*space.Part
-	fixed  *fixedShape
+	// wasLent is set if a client was moving the part when it lost its last body.
+	wasLent bool
+	links   []*space.Part
+	fixed   *fixedShape
 }
 
 func stateOf(p *space.Part) *part {
@@ -98,7 +101,7 @@ func (w *World) of(p *space.Part) *body {
 func (w *World) bodyOf(i *engine.Instance) *body { return w.of(space.PartOf(i)) }
 
 func (w *World) newBody(a *space.Assembly) *body {
-	b := &body{world: w, root: a.Root, assembly: a, resting: true}
+	b := &body{world: w, root: a.Root, assembly: a, partCount: len(a.Parts), resting: true}
 	b.driver, _ = a.Root.Driver.(Driver)
 	b.walks = b.driver != nil && b.driver.Walks()
 	var old *body
@@ -116,6 +119,9 @@ func (w *World) newBody(a *space.Assembly) *body {
 		b.motion = storedMotion(a.Root.Instance)
 	}
 	b.inherit(old)
+	if state := stateOf(a.Root); state.wasLent {
+		b.renew, state.wasLent = true, false
+	}
 	if b.walks && b.motion != (motion{}) && (old == nil || !old.walks) && b.driver.Moves() {
 		b.driver.SetVelocity(b.velocity, b.spin)
 	}
@@ -187,10 +193,16 @@ func (b *body) wake() {
 	b.rigid.Wake()
 }
 
-func (b *body) leave() {
+// leave takes the body out of the physics world, and wakes what lies beside it.
+func (b *body) leave() { b.leaveBy((*physics.World).Remove) }
+
+// handOver is leave for a body that stays where it is, as another side's.
+func (b *body) handOver() { b.leaveBy((*physics.World).Withdraw) }
+
+func (b *body) leaveBy(remove func(*physics.World, *physics.Body)) {
 	if b.inWorld {
 		b.motion = b.currentMotion()
-		b.world.Physics.Remove(b.rigid)
+		remove(&b.world.Physics, b.rigid)
 		// The solver's working space may point to it for as long as nothing else moves.
 		b.rigid.Data = nil
 		for _, c := range b.rigid.Colliders() {

@@ -41,12 +41,18 @@ func (w *World) fixed(bounds geometry.Bounds, visit func(*physics.Collider)) {
 	clear(w.near)
 }
 
+// creep is the speed below which another side's body counts as still. Two that touch would otherwise keep each other awake.
+const creep = 1
+
 func (w *World) placeFixed(p *space.Part) *physics.Collider {
 	f := fixedShapeOf(p)
 	c := &f.collider
 	c.Pose = physics.Pose{Position: p.Shape.Centre, Axes: p.Shape.Axes}
 	c.Size = p.Shape.Half.Scale(2)
 	c.Velocity, c.Spin = w.SurfaceMotion(p, c.Pose.Position)
+	if c.Velocity.Length()+c.Spin.Length() < creep && !p.Anchored() {
+		c.Velocity, c.Spin = Vec{}, Vec{}
+	}
 	f.origin.bumper = false
 	return c
 }

@@ -28,7 +28,8 @@ type ownership struct {
 	// owner is the player whose client moves it now, on the server. On a client, mine says so.
 	owner *engine.Instance
 	mine  bool
-	// original is the server's root part, for a body that is mine.
+	// named is the part that a client last heard of this under, and original is the server's. Its joints may lag behind the server's.
+	named    *space.Part
 	original *engine.Instance
 	// epoch grows with each hand-over, so that poses from before it are ignored.
 	epoch int
@@ -79,7 +80,10 @@ func (w *World) hasPeers() bool {
 func (b *body) inherit(old *body) {
 	if old != nil {
 		b.ownership, b.resting = old.ownership, old.resting && b.motion == motion{}
-		b.renew = b.renew || old.root != b.root
+		b.renew = b.renew || old.root != b.root || old.partCount != b.partCount
+	}
+	if b.named != nil && stateOf(b.named).body != b {
+		b.mine, b.epoch, b.named = false, 0, nil
 	}
 	if b.driver != nil {
 		b.owner, b.mine = nil, false
@@ -238,7 +242,7 @@ func (b *body) give(player *engine.Instance) {
 	if b.inWorld {
 		b.resting = !b.rigid.Awake()
 	}
-	b.leave()
+	b.handOver()
 	w.epochs++
 	b.owner, b.epoch = player, w.epochs
 	b.send(true)
@@ -330,7 +334,8 @@ func (w *World) take(b, theirs *body, firm bool) bool {
 	for _, each := range m.bodies {
 		if twin := network.Counterpart(each.root.Instance, w.side); twin != nil && each.owner == player {
 			if own := w.bodyOf(twin); own != nil && own.driver == nil {
-				own.mine, own.epoch, own.original = true, each.epoch, each.root.Instance
+				own.mine, own.epoch = true, each.epoch
+				own.named, own.original = space.PartOf(twin), each.root.Instance
 				each.keepOwner()
 				w.watch()
 				if !own.resting {
@@ -345,7 +350,7 @@ func (w *World) take(b, theirs *body, firm bool) bool {
 // giveBack is for a part that has left a client's Workspace. If the client was moving it, the server must think again.
 func (w *World) giveBack(p *space.Part) {
 	old := stateOf(p).body
-	if old != nil && old.mine && old.root == p {
+	if old != nil && old.mine && old.named == p {
 		On(old.original.Side()).enqueue(space.PartOf(old.original))
 	}
 }

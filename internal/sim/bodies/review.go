@@ -179,6 +179,10 @@ func (b *body) review() {
 	case b.driver != nil || b.replica != nil:
 		b.wake()
 	case b.owner == nil && b.resting && !b.inWorld && b.liesFlat():
+		if b.renew {
+			b.renew = false
+			b.send(true)
+		}
 	case !b.inWorld && w.space.Piled(b.root, maxPile):
 		b.piled, b.resting = true, true
 		w.note(engine.PileOfParts)

@@ -64,13 +64,14 @@ func (w *World) fromClient(part *engine.Instance, now *pose) {
 }
 
 func (w *World) fromServer(part *engine.Instance, now *pose, mine bool) {
-	b := w.bodyOf(part)
-	if b == nil || b.driver != nil || now.epoch < b.epoch || b.mine && now.epoch == b.epoch {
+	p := space.PartOf(part)
+	b := w.of(p)
+	if b == nil || b.driver != nil || b.named == p && (now.epoch < b.epoch || b.mine && now.epoch == b.epoch) {
 		return
 	}
-	b.leave()
-	b.mine, b.epoch = mine, now.epoch
-	b.follow(space.PartOf(part), now)
+	b.handOver()
+	b.mine, b.epoch, b.named = mine, now.epoch, p
+	b.follow(p, now)
 	if mine {
 		b.original = network.Counterpart(part, network.ServerSide(w.side))
 		w.watch()

@@ -49,6 +49,7 @@ func retire(p *space.Part) {
 	}
 	if owner := state.body.owner; owner != nil {
 		// The owner's copy has gone further than the server has heard.
+		state.wasLent = true
 		part, at := p.Instance, p.CFrame()
 		network.ToClient(owner, func(client *engine.Side) {
 			if twin := network.Counterpart(part, client); twin != nil {

@@ -140,13 +140,23 @@ func (j *Joint) pullTogether() {
 	}
 }
 
+func (j *Joint) setOffset(offset value.CFrame) {
+	j.offset = offset
+	j.parts[0].assembly.invalidate()
+	j.parts[1].assembly.invalidate()
+}
+
 // stretch makes the joint hold its parts as they lie now, one of them having moved alone.
 func (j *Joint) stretch(moved *Part) {
 	offset := j.parts[0].CFrame().ToObjectSpace(j.parts[1].CFrame())
 	switch i := j.Instance; {
 	case j.takesOffsetFromParts():
-		j.offset = offset
-		moved.assembly.invalidate()
+		j.setOffset(offset)
+		network.ToReplicas(i, func(twin *engine.Instance) {
+			if theirs := engine.FindState[Joint](twin); theirs != nil && theirs.active {
+				theirs.setOffset(offset)
+			}
+		})
 	case i.ClassName() == "RigidConstraint":
 		j.pullTogether()
 	case moved == j.parts[0]:
