@@ -139,14 +139,21 @@ func (r remoteCall) answer(side *engine.Side, callback *engine.Callback) {
 		}
 		if failure == nil {
 			p.report(func() []vm.Frame { return []vm.Frame{vm.Describe(callback.Function)} })
-			r.reply(side, func(to *engine.Side) { w.Wake(r.caller, results.open(to)...) }, results.values.Value())
+			r.reply(side, func(to *engine.Side) {
+				values := results.open(to)
+				engine.Emit(to, engine.RemoteAnswered{Results: values})
+				w.Wake(r.caller, values...)
+			}, results.values.Value())
 			return
 		}
 		message := failure.Error()
 		if failure.Abort == "" {
 			message = job.Report(failure)
 		}
-		r.reply(side, func(*engine.Side) { w.WakeWithError(r.caller, message) })
+		r.reply(side, func(to *engine.Side) {
+			engine.Emit(to, engine.RemoteAnswered{Error: message})
+			w.WakeWithError(r.caller, message)
+		})
 	})
 	job.Holds = []vm.Value{r.caller.Value()}
 	job.Start(r.args...)
