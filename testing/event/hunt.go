@@ -25,6 +25,8 @@ type Finding struct {
 	Seed int64 `json:"seed"`
 	// Steps are short sentences that tell how to bring it about.
 	Steps []string `json:"steps"`
+	// PartlyShrunk is true if the time ran out before the steps were made as few as they can be.
+	PartlyShrunk bool `json:"partly_shrunk,omitempty"`
 	// Scenario is the file that plays them.
 	Scenario string `json:"scenario"`
 }

@@ -1,7 +1,10 @@
 package hunt
 
 import (
+	"context"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/sim/checks"
 	"github.com/rbxls/rbxls/testing/event"
@@ -32,6 +35,8 @@ type finding struct {
 	sighting
 	// needsMode is set if it does not show under the other signal mode.
 	needsMode bool
+	// isPartlyShrunk is set if the time ran out first.
+	isPartlyShrunk bool
 }
 
 // needsTampering reports whether the game raised, or got stuck, only because of what a changed client had done earlier.
@@ -97,29 +102,67 @@ func (c *cause) end(found *finding) {
 
 // explain makes a finding of a sighting, or returns nil if its scenario does not fail.
 func (g *game) explain(p phases, seen sighting) *finding {
-	found := &finding{sighting: g.shrink(p.shrinking, seen)}
-	if g.guessesSignals {
-		other := found.recipe
-		other.defersSignals = !other.defersSignals
-		problem, shows := g.replay(p.confirming, other, seen)
-		if shows && found.defersSignals {
-			found.Problem = problem
-			found.recipe = other
-		} else if !shows && found.Severity == checks.Error {
-			// The fewest steps may depend on a timing that the whole run does not.
-			_, shows = g.replay(p.confirming, recipe{other.setting, seen.steps}, seen)
-		}
-		found.needsMode = !shows
+	ctx := p.confirmingWarnings
+	if seen.Severity == checks.Error {
+		ctx = p.confirmingErrors
 	}
-	if _, shows := g.replay(p.confirming, found.recipe, seen); !shows {
-		return nil
+	found := &finding{sighting: g.shrink(p.shrinking, ctx, seen)}
+	found.isPartlyShrunk = p.shrinking.Err() != nil && len(found.steps) > 2
+	if g.guessesSignals && (seen.Severity == checks.Error || seen.defersSignals) {
+		g.compareSignals(ctx, found, seen)
 	}
+
+	if g.confirm(ctx, found) || ctx.Err() != nil && found.wasReplayed {
+		return found
+	}
+	return nil
+}
+
+// confirm plays a finding's scenario to its end, and then as `rbxls run` would.
+func (g *game) confirm(ctx context.Context, found *finding) bool {
+	played := g.play(ctx, trial{recipe: found.recipe})
+	if !slices.ContainsFunc(played.sightings, func(seen sighting) bool { return seen.Key == found.Key }) {
+		return false
+	}
+	found.wasReplayed = true
 	if found.Kind == checks.Spin {
-		return found // `rbxls run` would take its whole timeout to say the same
+		return true // `rbxls run` would take its whole timeout to say the same
 	}
+	found.ignored = otherBugs(found.Problem, played.sightings)
 	file := scenario.Scenario{Name: "hunt", File: playedAs, Source: g.source(found.recipe, false, found.Kind)}
-	if result, _, err := g.runner.Play(p.confirming, file, g.runner.Request(file)); err != nil || result.Status != event.Fail {
-		return nil
+	result, _, err := g.runner.Play(ctx, file, g.runner.Request(file))
+	return err == nil && result.Status == event.Fail
+}
+
+// compareSignals plays a finding under the other signal mode, and prefers the one that needs no line in the scenario.
+func (g *game) compareSignals(ctx context.Context, found *finding, seen sighting) {
+	other := found.recipe
+	other.defersSignals = !other.defersSignals
+	problem, shows := g.replay(ctx, other, seen)
+	if shows && found.defersSignals {
+		found.Problem = problem
+		found.recipe = other
+	} else if !shows && found.Severity == checks.Error {
+		// The fewest steps may depend on a timing that the whole run does not.
+		other.steps = seen.steps
+		_, shows = g.replay(ctx, other, seen)
 	}
-	return found
+	found.needsMode = !shows && ctx.Err() == nil
+}
+
+var position = regexp.MustCompile(`^[^\n]*?:\d+: `)
+
+// otherBugs returns a part of the message of each other problem that would also fail a finding's scenario.
+func otherBugs(own checks.Problem, all []sighting) (texts []string) {
+	for _, other := range all {
+		whole, _, _ := strings.Cut(other.Line.Message, "\n")
+		// A text without its line number outlasts edits.
+		for _, text := range []string{position.ReplaceAllString(whole, ""), whole} {
+			if other.Kind == own.Kind && other.Key != own.Key && strings.TrimSpace(text) != "" && !strings.Contains(own.Line.Message, text) {
+				texts = addName(texts, text, maxCauses)
+				break
+			}
+		}
+	}
+	return texts
 }

@@ -3,8 +3,6 @@ package hunt
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -31,8 +29,8 @@ const scenarioFailed checks.Kind = "scenario"
 // playedAs is the file name under which the hunt plays its scenarios.
 const playedAs = project.ScenarioFolder + "/(hunt).luau"
 
-// firstStallLimit is how long a frame may take before the hunt looks into whether a script spins.
-const firstStallLimit = 250 * time.Millisecond
+// firstStallLimit is how long a frame may take, once a script is known to spin, before the hunt looks whether it is that one.
+const firstStallLimit = 25 * time.Millisecond
 
 // game plays scenarios, and is safe for concurrent use.
 type game struct {
@@ -87,6 +85,8 @@ type sighting struct {
 	recipe
 	// isLate is set for a problem that only the checks at the end of a run see.
 	isLate bool
+	// wasReplayed is set once the recipe has shown the problem as a scenario.
+	wasReplayed bool
 }
 
 // result is how one run went. It holds nothing of the run's world.
@@ -133,11 +133,17 @@ func (g *game) replay(ctx context.Context, r recipe, of sighting) (checks.Proble
 func (g *game) play(ctx context.Context, t trial) *result {
 	g.mutex.Lock()
 	limit := g.stallLimit
+	if len(g.spins) == 0 {
+		limit = g.Timeout
+	}
 	g.mutex.Unlock()
 	played := g.playWithin(ctx, t, limit)
 
 	g.mutex.Lock()
-	isSettled := played.spin == "" || g.spins[played.spin] || limit == g.Timeout
+	if played.spin != "" && limit == g.Timeout {
+		g.spins[played.spin] = true
+	}
+	isSettled := played.spin == "" || g.spins[played.spin]
 	g.mutex.Unlock()
 	if isSettled {
 		return played
@@ -192,11 +198,4 @@ func (g *game) playWithin(parent context.Context, t trial, stallLimit time.Durat
 
 func isRaised(kind checks.Kind) bool {
 	return kind == checks.ScriptError || kind == checks.HandlerCrash
-}
-
-// isExpected reports whether the user's scenario has called world:ExpectError for a problem.
-func isExpected(problem checks.Problem, expected []worldapi.Expectation) bool {
-	return isRaised(problem.Kind) && slices.ContainsFunc(expected, func(e worldapi.Expectation) bool {
-		return e.Of == worldapi.AnError && strings.Contains(problem.Line.Message, e.Text)
-	})
 }

@@ -74,6 +74,9 @@ func Run(ctx context.Context, options Options, stream *run.Stream) error {
 	if err := h.work(ctx); err != nil {
 		return err
 	}
+	if !h.scriptRan && len(h.order) == 0 && ctx.Err() == nil {
+		return &diag.Diagnostic{Message: "none of the game's scripts ran before the time was up", Fix: "Give --for more time."}
+	}
 	return h.report(stream, ctx.Err() != nil)
 }
 
@@ -96,8 +99,9 @@ func (l Limits) runsHere() int {
 }
 
 // phases has a context for each kind of job. They end in this order.
-type phases struct{ searching, shrinking, confirming context.Context }
+type phases struct{ searching, shrinking, confirmingWarnings, confirmingErrors context.Context }
 
+// newPhases gives errors all the time that they need, unless ctx is done. A slow game must not pass because it is slow.
 func newPhases(ctx context.Context, duration time.Duration) (p phases, release func()) {
 	p = phases{searching: ctx, shrinking: ctx}
 	endSearch, endShrinking := func() {}, func() {}
@@ -105,15 +109,19 @@ func newPhases(ctx context.Context, duration time.Duration) (p phases, release f
 		p.searching, endSearch = context.WithTimeout(ctx, duration)
 		p.shrinking, endShrinking = context.WithTimeout(ctx, duration+max(duration/overtimeShare, minOvertime))
 	}
-	var endConfirming func()
-	p.confirming, endConfirming = context.WithCancel(context.WithoutCancel(ctx))
-	forget := context.AfterFunc(p.shrinking, func() { time.AfterFunc(confirmTime, endConfirming) })
+	p.confirmingWarnings = outlast(p.shrinking, confirmTime)
+	p.confirmingErrors = outlast(ctx, confirmTime)
 	return p, func() {
-		forget()
 		endSearch()
 		endShrinking()
-		endConfirming()
 	}
+}
+
+// outlast returns a context that ends some time after another.
+func outlast(other context.Context, by time.Duration) context.Context {
+	ctx, end := context.WithCancel(context.WithoutCancel(other))
+	context.AfterFunc(other, func() { time.AfterFunc(by, end) })
+	return ctx
 }
 
 // work keeps every core busy until nothing is left to do. A job ends by sending what this goroutine must do with its result.

@@ -20,6 +20,8 @@ type setting struct {
 type recipe struct {
 	setting
 	steps []explore.Step
+	// ignored has texts of the game's other bugs, which should not fail the scenario.
+	ignored []string
 }
 
 func (r recipe) tampers() bool { return slices.ContainsFunc(r.steps, explore.Step.Tampers) }
@@ -32,6 +34,9 @@ func (g *game) source(r recipe, explores bool, kind checks.Kind) string {
 	}
 	if kind != "" {
 		body = append(body, fmt.Sprintf("world:Check(%s)", explore.Quote(string(kind))))
+	}
+	for _, text := range r.ignored {
+		body = append(body, fmt.Sprintf("world:ExpectError(%s) -- another bug", explore.Quote(text)))
 	}
 	body = append(body, "world:SetStudio(false)", fmt.Sprintf("world:SetSeed(%d)", r.seed))
 	if r.defersSignals || g.Engine.Signals == string(engine.Deferred) {

@@ -67,10 +67,10 @@ func (h *hunt) describe(c *cause) event.Finding {
 	found := c.found
 	log := h.locate(found.Line)
 	e := event.Finding{
-		Check: string(found.Kind), Severity: event.Severity(found.Severity), Seed: h.Engine.Seed,
+		Check: string(found.Kind), Severity: event.Severity(found.Severity), Seed: h.Engine.Seed, PartlyShrunk: found.isPartlyShrunk,
 		Message: log.Message, File: log.File, Line: log.Line, Stack: log.Stack, Side: log.Side, Player: log.Player,
 	}
-	if found.Kind == checks.Spin {
+	if found.Kind == checks.Spin && !strings.Contains(e.Message, "not enough memory") {
 		h.placeOnLoop(&e)
 	}
 	if found.needsTampering() {

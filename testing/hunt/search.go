@@ -64,6 +64,7 @@ type search struct {
 	unsupported  []string
 	notSimulated map[string]bool
 	gameSeconds  float64
+	scriptRan    bool
 	// troubles has the messages of runs that ended for a reason that is not the game's.
 	troubles []string
 }
@@ -132,6 +133,7 @@ func (s *search) merge(of plan, r *result) {
 	s.add(s.of.code, r.usage)
 	s.reach.Add(r.Reach)
 	s.gameSeconds += r.Seconds
+	s.scriptRan = s.scriptRan || r.ScriptRan
 	for _, message := range r.unsupported {
 		s.unsupported = addName(s.unsupported, message, maxUnsupported)
 	}

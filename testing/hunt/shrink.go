@@ -20,17 +20,27 @@ type shrinker struct {
 	tried map[string]bool
 }
 
-func (g *game) shrink(ctx context.Context, seen sighting) sighting {
-	s := &shrinker{ctx: ctx, game: g, best: seen, tried: map[string]bool{}}
-	if s.try(nil) {
-		return s.best
+// shrink makes its first few guesses, which are quick, until confirming is done, and all else until ctx is.
+func (g *game) shrink(ctx, confirming context.Context, seen sighting) sighting {
+	s := &shrinker{ctx: confirming, game: g, best: seen, tried: map[string]bool{}}
+	if len(seen.steps) == 0 {
+		return seen
 	}
-	// Most bugs need only the last few steps, and those replays are the quickest.
-	for tail := 0; tail < len(seen.steps); tail = 2*tail + 1 {
-		if s.remove(0, len(seen.steps)-tail, false) {
+	// Most bugs need only one player's last step, or the last few.
+	last := seen.steps[len(seen.steps)-1]
+	join := explore.Step{Player: last.Player, Call: "Join", Part: last.Part, Seconds: 1}
+	if last.IsPlay() && g.Stage == nil {
+		s.try(explore.WithFirstName([]explore.Step{join, last}))
+	}
+	for tail := 0; tail < len(s.best.steps); tail = 2*tail + 1 {
+		if s.remove(0, len(s.best.steps)-tail, false) {
 			break
 		}
+		if tail > 0 {
+			s.ctx = ctx
+		}
 	}
+	s.ctx = ctx
 	if len(s.best.steps) == len(seen.steps) && !s.try(seen.steps) {
 		return s.best // it cannot be played again, or the time is up
 	}
@@ -44,7 +54,7 @@ func (g *game) shrink(ctx context.Context, seen sighting) sighting {
 
 // try takes steps as the best so far if they show the problem.
 func (s *shrinker) try(steps []explore.Step) bool {
-	r := recipe{s.best.setting, joinWaits(steps)}
+	r := recipe{setting: s.best.setting, steps: joinWaits(steps)}
 	source := s.game.source(r, false, "")
 	if s.tried[source] || len(s.tried) >= maxReplays || s.ctx.Err() != nil {
 		return false
@@ -54,6 +64,7 @@ func (s *shrinker) try(steps []explore.Step) bool {
 	if shows {
 		s.best.Problem = problem
 		s.best.recipe = r
+		s.best.wasReplayed = true
 	}
 	return shows
 }
@@ -102,6 +113,9 @@ func (s *shrinker) remove(from, to int, keepsTime bool) bool {
 
 // removeSteps tries ever smaller ranges, from the end.
 func (s *shrinker) removeSteps() (changed bool) {
+	if len(s.best.steps) > 0 && s.try(nil) {
+		return false
+	}
 	changed = s.removeKinds()
 	for size := max(len(s.best.steps)/2, 1); size > 0; size /= 2 {
 		for to := len(s.best.steps); to > 0; to = min(to-size, len(s.best.steps)) {
@@ -113,15 +127,25 @@ func (s *shrinker) removeSteps() (changed bool) {
 }
 
 // removeKinds tries without all the steps of one player or one kind, which ranges would take many replays to find.
+// The last step stays, since the problem came during it.
 func (s *shrinker) removeKinds() (changed bool) {
 	without := func(matches func(explore.Step) bool) {
-		left := slices.DeleteFunc(slices.Clone(s.best.steps), matches)
-		changed = len(left) < len(s.best.steps)-1 && s.try(left) || changed
+		steps := s.best.steps
+		if last := len(steps) - 1; last > 0 {
+			left := append(slices.DeleteFunc(slices.Clone(steps[:last]), matches), steps[last])
+			changed = len(left) < last && s.try(left) || changed
+		}
 	}
+	without(explore.Step.IsPlay)
 	without(explore.Step.Tampers)
 	for _, like := range s.best.steps {
-		without(func(step explore.Step) bool { return step.Player == like.Player })
-		without(func(step explore.Step) bool { return step.Call == like.Call && like.Call != "Join" })
+		without(func(step explore.Step) bool { return step.Player == like.Player && step.IsPlay() })
+	}
+	for _, like := range s.best.steps {
+		// Without its teleport, a step would walk, which is slow.
+		without(func(step explore.Step) bool {
+			return step.Call == like.Call && like.Call != "Join" && like.Call != "Teleport"
+		})
 	}
 	return changed
 }
@@ -145,7 +169,7 @@ func (s *shrinker) simplifySteps() (changed bool) {
 	return changed
 }
 
-// renamePlayer gives the first name to a player who is alone.
+// renamePlayer gives the first name to the first player.
 func (s *shrinker) renamePlayer() {
 	if s.game.Stage == nil {
 		s.try(explore.WithFirstName(s.best.steps))

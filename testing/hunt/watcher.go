@@ -39,7 +39,7 @@ func (w *watcher) attach(world *engine.World) {
 	world.AddRecorder(w.record)
 	most := 0
 	w.explorer = explore.Attach(world, explore.Plan{
-		Seed: p.choices, Hints: w.game.hints, Memory: p.memory, Players: w.game.Players, Prefix: p.prefix,
+		Seed: p.choices, Number: p.number + 1, Hints: w.game.hints, Memory: p.memory, Players: w.game.Players, Prefix: p.prefix,
 		ReachedNewCode: func() bool {
 			before := most
 			most = p.covered.countNew(w.usage)
@@ -90,7 +90,7 @@ func (w *watcher) conclude(stalled bool) *result {
 			w.spin = seen.Key
 		}
 		// A run that is only long, or is stopped, is also aborted in whatever script was running.
-		return seen.Kind == checks.Spin && w.isCutShort && !stalled || isExpected(seen.Problem, w.Expected)
+		return seen.Kind == checks.Spin && w.isCutShort && !stalled || w.Expects(seen.Problem)
 	})
 	if stalled && w.spin == "" {
 		w.spin = "in no script"

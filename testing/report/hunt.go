@@ -85,6 +85,9 @@ func (s Screen) findingLines(finding event.Finding) []string {
 	for i, step := range finding.Steps {
 		steps = append(steps, fmt.Sprintf("%d. %s", i+1, clip(oneLine(step), sourceWidth)))
 	}
+	if finding.PartlyShrunk {
+		steps = append(steps, s.paint(faint, "Fewer steps may do: the hunt ended while it was shrinking these."))
+	}
 	return paragraphs(s.errorLines(new(finding.AsError())), steps, []string{s.paint(faint, "Scenario: ") + s.path(finding.Scenario)})
 }
 

@@ -15,6 +15,8 @@ type origin struct {
 	delivery        *delivery
 	// failedRead is the latest GetAsync on the way here that failed.
 	failedRead *read
+	// goodRead is the last read that worked, on the way to this record.
+	goodRead *read
 	// savingSince is the leave, or the first try that failed, of a save. Its data is from then, even if the player has rejoined.
 	savingSince engine.RecordID
 }

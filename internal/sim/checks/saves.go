@@ -42,6 +42,7 @@ type keyReads struct {
 
 type read struct {
 	keyReads *keyReads
+	key      storeKey
 	method   string
 	at       location
 	failed   bool
@@ -80,6 +81,9 @@ func (c *Checker) storeStarted(r engine.Record, started engine.StoreCall) {
 	for from.savingSince != 0 && reads.since > from.savingSince && started.Method != "GetAsync" {
 		reads = reads.previous
 	}
+	if good := from.goodRead; good != nil && good.key == key && started.Method != "GetAsync" && from.failedRead == nil {
+		reads = good.keyReads // the script has the data, even if its player has joined again since
+	}
 	transform := started.Transform.AsClosure()
 	seesOld := transform != nil && transform.UsesFirstArgument()
 
@@ -93,7 +97,7 @@ func (c *Checker) storeStarted(r engine.Record, started engine.StoreCall) {
 		call.write = &write{key: key, stack: stack, seesOld: true, delivery: from.delivery}
 	}
 	if started.Method == "GetAsync" || seesOld {
-		call.read = &read{keyReads: reads, method: started.Method, at: locationOf(stack)}
+		call.read = &read{keyReads: reads, key: key, method: started.Method, at: locationOf(stack)}
 		reads.latest = call.read
 	}
 	engine.Put(&c.calls, r.ID, call)
@@ -141,6 +145,7 @@ func (c *Checker) storeEnded(r engine.Record, ended engine.StoreResult) {
 			got.knows = ended.Written
 		}
 		got.keyReads.lastGood = got
+		next.goodRead = got
 	}
 }
 

@@ -17,7 +17,9 @@ func (c *Checker) startUpWaits() []engine.OpenWait {
 	w := c.world
 	return slices.DeleteFunc(w.OpenWaits(), func(wait engine.OpenWait) bool {
 		beganAt := wait.Parent.Side().GameTime() - (w.Now() - wait.Since).Seconds()
-		return c.scriptFailed || beganAt > startUpSeconds || w.Options.Allow.Has(allow.Wait(wait.Name)) || locationOf(wait.Stack) == location{}
+		// A wait in a player who has left, or in their character, holds up nothing that is still needed.
+		hasLeft := !wait.Parent.InGame() && (rootOf(wait.Parent).IsA("Player") || rootOf(wait.Parent).Child("Humanoid") != nil || wait.Parent.Destroyed())
+		return c.scriptFailed || hasLeft || beganAt > startUpSeconds || w.Options.Allow.Has(allow.Wait(wait.Name)) || locationOf(wait.Stack) == location{}
 	})
 }
 

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/device"
 	"github.com/rbxls/rbxls/internal/sim/engine"
+	"github.com/rbxls/rbxls/internal/sim/layout"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/parts"
 	"github.com/rbxls/rbxls/internal/sim/web"
@@ -32,6 +34,9 @@ func (e *Explorer) offer(p *player, offered *[kindCount][]action) {
 	offered[leaving] = []action{single("leave", 0.5, p.step("Leave")), {"rejoin", 1, func() []Step { return []Step{p.step("Rejoin", e.joinOptions())} }}}
 	offered[sending] = eachThing("send", p.remotes, func(remote thing) []Step { return e.send(p, remote) })
 	offered[failing] = e.faults(p)
+	if other := e.other(p); e.Hints.AsksForFriends && other != p && !p.hasFriend {
+		offered[joining] = append(offered[joining], single("befriend", 1, p.step("Befriend", other.name)))
+	}
 
 	root := p.root()
 	if root == nil {
@@ -39,10 +44,10 @@ func (e *Explorer) offer(p *player, offered *[kindCount][]action) {
 		return
 	}
 	offered[leaving] = append(offered[leaving], single("reset", 0.7, p.step("Reset")))
-	offered[using] = e.visits(p, "Use", p.controls)
+	offered[using] = append(e.visits(p, "Use", p.controls), eachThing("click", p.signs, func(button thing) []Step { return e.clickOnPart(p, button) })...)
 	offered[touching] = e.visits(p, "Touch", p.touched)
 	offered[pointing] = []action{{"click in the world", 1, func() []Step { return []Step{p.step("ClickAt", e.target(p))} }}}
-	offered[wandering] = []action{{"wander", 1, func() []Step { return []Step{p.step("WalkTo", e.near(p, 40))} }}}
+	offered[wandering] = []action{{"wander", 1, func() []Step { return []Step{p.step("WalkTo", e.near(p, 25))} }}}
 	for _, tool := range p.tools() {
 		offered[wielding] = append(offered[wielding], action{"tool " + labelOf(tool, tool.Parent()), 1, func() []Step {
 			return []Step{p.step("UseTool", tool.Name(), e.target(p))}
@@ -108,11 +113,38 @@ func (e *Explorer) visits(p *player, call string, things []thing) []action {
 	return actions
 }
 
-// near returns a point within some studs of the character, in whole numbers.
+// signStuds is how far from a SurfaceGui a player stands to click it.
+const signStuds = 5
+
+// clickOnPart goes in front of a button on a SurfaceGui, and clicks where it is drawn.
+func (e *Explorer) clickOnPart(p *player, button thing) []Step {
+	surface := member.Ancestor(button.Instance, member.OfClass("SurfaceGui"))
+	if surface == nil {
+		return []Step{Wait(1)}
+	}
+	part, canvas, box := layout.Adornee(surface), layout.Of(surface).Size, layout.Of(button.Instance).Rect
+	normal, isSide := map[string]value.Vector3{"Front": {Z: -1}, "Back": {Z: 1}, "Left": {X: -1}, "Right": {X: 1}}[member.ItemName(surface, "Face")]
+	if part == nil || !part.IsA("BasePart") || !part.IsDescendantOf(p.workspace()) || !isSide || canvas.X == 0 || canvas.Y == 0 {
+		return []Step{Wait(1)}
+	}
+	right := (box.Min.X+box.Max.X)/(2*canvas.X) - 0.5
+	down := (box.Min.Y+box.Max.Y)/(2*canvas.Y) - 0.5
+	within := normal.Scale(0.5).Add(value.Vector3{X: normal.Z, Z: -normal.X}.Scale(right))
+	size, frame := parts.SizeOf(part), parts.CFrameOf(part)
+	point := frame.PointToWorldSpace(value.Vector3{X: within.X * size.X, Y: -down * size.Y, Z: within.Z * size.Z})
+	return []Step{p.step("WalkTo", point.Add(frame.VectorToWorldSpace(normal).Scale(signStuds))), p.step("ClickAt", point)}
+}
+
+// near returns a point in whole numbers, within some studs of the character or of a position that the server has sent.
 func (e *Explorer) near(p *player, studs int) value.Vector3 {
 	var at value.Vector3
 	if root := p.root(); root != nil {
 		at = parts.CFrameOf(root).Position
+	}
+	if heard := e.heard[points]; len(heard) > 0 && e.oneIn(2) {
+		at = pick(e.random, heard...).(value.Vector3)
+		at.Y += 2
+		studs = pick(e.random, 0, studs)
 	}
 	moved := func(from float32, by int) float32 {
 		return float32(math.Round(float64(from)) + float64(e.random.IntN(2*by+1)-by))
@@ -139,13 +171,10 @@ func (e *Explorer) keys(p *player) (actions []action) {
 	for _, binding := range p.bindings {
 		keys = append(keys, binding.label)
 	}
-	service := p.client.Side.Service("UserInputService")
+	kind := device.Of(p.client.Side).Kind
 	for _, key := range keys {
-		device := "KeyboardEnabled"
-		if strings.HasPrefix(key, "Button") || strings.HasPrefix(key, "DPad") || strings.HasPrefix(key, "Thumbstick") {
-			device = "GamepadEnabled"
-		}
-		if service.Get(device) == true {
+		isOnGamepad := strings.HasPrefix(key, "Button") || strings.HasPrefix(key, "DPad") || strings.HasPrefix(key, "Thumbstick")
+		if isOnGamepad && kind == device.Console || !isOnGamepad && kind.HasKeyboard() {
 			actions = append(actions, action{"press " + key, 1, func() []Step {
 				return []Step{p.step("Press", key, pick[any](e.random, nil, nil, nil, nil, 1.0))}
 			}})

@@ -41,14 +41,21 @@ type mix struct {
 	isAlone bool
 	// variesDevices lets players join on more than a desktop.
 	variesDevices bool
+	// turn is how many choices one player makes in a row, on average.
+	turn int
 }
 
-func newMix(random *rand.Rand) mix {
-	m := mix{tampers: random.IntN(5) < 3, isAlone: random.IntN(3) == 0, variesDevices: random.IntN(4) == 0}
+// newMix gives the first runs of a hunt one subject each, since a slow game gets few.
+func newMix(random *rand.Rand, number int) mix {
+	m := mix{tampers: random.IntN(5) < 3, isAlone: random.IntN(3) == 0, variesDevices: random.IntN(4) == 0, turn: pick(random, 3, 10, 30)}
 	for k, usual := range usualWeights {
 		m.weights[k] = usual * pick(random, 0.05, 1, 1, 1, 3)
 	}
 	m.weights[failing] = usualWeights[failing] * pick(random, 0.0, 0, 1, 4)
+	if number >= 1 && number <= 3 {
+		m = mix{weights: usualWeights, isAlone: number == 1, tampers: number == 2, turn: 30}
+		m.weights[failing] *= []float64{5, 0, 0}[number-1]
+	}
 	if !m.tampers {
 		m.weights[sending] = 0
 	}
@@ -70,8 +77,6 @@ func single(key string, weight float64, steps ...Step) action {
 // score is how an action has done in this run.
 type score struct {
 	tries, skips int
-	// lastOffered is the number of the choice in which it could last be taken.
-	lastOffered int
 	// freshUntil is the last choice in which it counts as having just appeared.
 	freshUntil int
 }
@@ -87,15 +92,13 @@ const (
 	// freshChoices is for how many choices an action that has just appeared, as in a menu that opened, is favoured.
 	freshChoices = 4
 	freshBonus   = 5
-	// sameActor is the number of choices, on average, that one player makes in a row.
-	sameActor = 12
 )
 
 // appeal favours what has been tried least, what has led to new code, and what has just appeared.
 func (e *Explorer) appeal(a action) float64 {
 	past, now := e.Memory.actions[a.key], e.scoreOf(a.key)
 	tries := float64(past.tries + now.tries)
-	appeal := 0.1 + (2+float64(3*past.wins))/(2+tries)
+	appeal := float64(past.tries-past.skips+1)/float64(10*(past.tries+1)) + (2+float64(3*past.wins))/(2+tries)
 	appeal /= 1 + float64(now.tries)/3 + float64(2*now.skips*now.skips)
 	if now.freshUntil >= e.choices {
 		appeal *= freshBonus
@@ -110,13 +113,14 @@ func (e *Explorer) choose() {
 	var offered [kindCount][]action
 	offered[joining] = e.joins(len(present))
 	if len(present) > 0 {
-		isSameActor := slices.Contains(present, e.actor) && !e.oneIn(sameActor)
-		if !isSameActor {
+		if !slices.Contains(present, e.actor) {
 			e.actor = pick(e.random, present...)
+		} else if e.oneIn(e.mix.turn) {
+			e.actor = e.other(e.actor)
 		}
 		e.look(e.actor)
 		e.offer(e.actor, &offered)
-		e.noteFresh(slices.Concat(offered[clicking], offered[typing], offered[using], offered[wielding], offered[buying]), isSameActor)
+		e.noteFresh(slices.Concat(offered[clicking], offered[typing], offered[using], offered[wielding], offered[buying]))
 	}
 
 	var appeals [kindCount][]float64
@@ -136,16 +140,20 @@ func (e *Explorer) choose() {
 	e.queue = chosen.steps()
 }
 
-func (e *Explorer) noteFresh(actions []action, isSameActor bool) {
+// noteFresh finds the actions that the actor did not have at their last choice.
+func (e *Explorer) noteFresh(actions []action) {
+	before := e.actor.offered
+	e.actor.offered = map[string]bool{}
 	for _, a := range actions {
-		s := e.scoreOf(a.key)
-		if isSameActor && s.lastOffered < e.choices-1 {
-			s.freshUntil = e.choices + freshChoices
-			if s.tries == 0 && e.Memory.actions[a.key].tries == 0 && len(e.Played) > 0 {
-				e.Played[len(e.Played)-1].Novel = true
-			}
+		e.actor.offered[a.key] = a.weight > 0
+		if before[a.key] || a.weight == 0 {
+			continue
 		}
-		s.lastOffered = e.choices
+		s := e.scoreOf(a.key)
+		s.freshUntil = e.choices + freshChoices
+		if s.tries == 0 && e.Memory.actions[a.key].tries == 0 && len(e.Played) > 0 {
+			e.Played[len(e.Played)-1].Novel = true
+		}
 	}
 }
 

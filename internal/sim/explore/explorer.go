@@ -39,6 +39,8 @@ type Plan struct {
 	Memory *Memory // nil for none
 	// Players is how many may be in the game, or 0 for the default. A scenario's own number comes first.
 	Players int
+	// Number counts the runs of a hunt from 1, or is 0.
+	Number int
 	// Prefix is played before any step is chosen.
 	Prefix []Step
 	// ReachedNewCode reports whether the game has run new code since it was last asked. It may be nil.
@@ -48,7 +50,7 @@ type Plan struct {
 // Played is a step that had an effect, or may have had one.
 type Played struct {
 	Step
-	// Began is the game's time, in seconds.
+	// Began is in seconds of play.
 	Began float64
 	// Novel is set if it reached new code, or showed something that no run had tried.
 	Novel bool
@@ -90,7 +92,7 @@ func Attach(w *engine.World, plan Plan) *Explorer {
 		plan.Memory = &Memory{}
 	}
 	e := &Explorer{Plan: plan, world: w, random: rand.New(rand.NewPCG(plan.Seed, 0)), observer: newObserver(), scores: map[string]*score{}}
-	e.mix = newMix(e.random)
+	e.mix = newMix(e.random, plan.Number)
 	w.AddRecorder(e.record)
 	engine.WorldState[slot](w).explorer = e
 	return e
@@ -107,7 +109,7 @@ func (e *Explorer) Begin(players int, seconds float64) {
 	if !e.isTimed {
 		seconds = defaultSeconds
 	}
-	e.end = e.world.Now() + engine.TicksOf(seconds)
+	e.end = e.now() + engine.TicksOf(seconds)
 
 	if players == 0 {
 		players = e.Players
@@ -127,6 +129,9 @@ func (e *Explorer) Begin(players int, seconds float64) {
 	}
 }
 
+// now leaves out the time that was skipped, in which nobody plays.
+func (e *Explorer) now() engine.Ticks { return engine.Ticks(e.world.Frames()) * engine.Frame }
+
 func (e *Explorer) include(name string) {
 	if !slices.ContainsFunc(e.players, func(p *player) bool { return p.name == name }) {
 		e.players = append(e.players, &player{name: name})
@@ -136,7 +141,7 @@ func (e *Explorer) include(name string) {
 // Next returns the step to play, or false when the time is up. wasDone tells whether the last one could be done.
 func (e *Explorer) Next(wasDone bool) (Step, bool) {
 	e.finishStep(wasDone)
-	now, part := e.world.Now(), e.Parts-1
+	now, part := e.now(), e.Parts-1
 	if len(e.Prefix) > 0 {
 		step := e.Prefix[0]
 		if step.Part > part {
@@ -181,7 +186,7 @@ func (e *Explorer) Steps() (steps []Step) {
 	}
 	if e.current.Call != "" {
 		steps = append(steps, e.current.Step)
-		steps[len(steps)-1].Seconds = e.world.Now().Seconds() - e.current.Began
+		steps[len(steps)-1].Seconds = e.now().Seconds() - e.current.Began
 	}
 	return steps
 }
@@ -199,10 +204,13 @@ func (e *Explorer) finishStep(wasDone bool) {
 		e.skipped++
 		e.scoreOf(played.action).skips++
 	}
-	played.Seconds = e.world.Now().Seconds() - played.Began
+	played.Seconds = e.now().Seconds() - played.Began
 	if wasDone || played.Seconds > 0 {
 		played.Novel = e.ReachedNewCode != nil && e.ReachedNewCode()
 		e.Played = append(e.Played, played)
+		if played.Novel {
+			e.noteNovel(played)
+		}
 	}
 }
 
@@ -212,7 +220,9 @@ type player struct {
 	// client is nil while the player is not in the game.
 	client *network.Client
 	view
-	hasJoined, hasReceipt bool
+	// offered has the keys of what the player could do at their last choice.
+	offered                          map[string]bool
+	hasJoined, hasReceipt, hasFriend bool
 }
 
 func (p *player) step(call string, args ...any) Step {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
 )
 
 const (
@@ -12,6 +11,8 @@ const (
 	maxRemembered = 5000
 	// maxSamples is how many messages of one remote are kept.
 	maxSamples = 16
+	// endingPenalty is how many skips an action counts for if the run ended during it, as when a script spins.
+	endingPenalty = 30
 )
 
 // Level is how far players got with a remote or a button.
@@ -54,25 +55,28 @@ type Memory struct {
 	samples map[string][][]any
 }
 
-// history is how often an action was taken, and how often it was novel.
-type history struct{ tries, wins int }
+// history is how often an action was taken, was novel, and could not be done.
+type history struct{ tries, wins, skips int }
 
 // Lesson is what one run teaches. It holds nothing of the run's world.
 type Lesson struct {
 	Played []Played
 	Reach  Reach
 
-	tries   map[string]int
+	actions map[string]history
 	samples map[string][][]any
 }
 
 // Lesson is for when the run has ended.
 func (e *Explorer) Lesson() Lesson {
-	lesson := Lesson{Played: e.Played, Reach: e.Reach, tries: map[string]int{}, samples: e.samples}
+	lesson := Lesson{Played: e.Played, Reach: e.Reach, actions: map[string]history{}, samples: e.samples}
 	for key, s := range e.scores {
 		if s.tries > 0 {
-			lesson.tries[key] = s.tries
+			lesson.actions[key] = history{tries: s.tries, skips: min(s.skips, s.tries)}
 		}
+	}
+	if last, isKnown := lesson.actions[e.current.action]; isKnown && e.current.Call != "" {
+		lesson.actions[e.current.action] = history{tries: last.tries + endingPenalty, skips: last.skips + endingPenalty}
 	}
 	return lesson
 }
@@ -82,9 +86,9 @@ func (m *Memory) With(lesson Lesson) *Memory {
 	next := &Memory{actions: map[string]history{}, samples: map[string][][]any{}}
 	maps.Copy(next.actions, m.actions)
 	maps.Copy(next.samples, m.samples)
-	for _, key := range slices.Sorted(maps.Keys(lesson.tries)) {
+	for _, key := range slices.Sorted(maps.Keys(lesson.actions)) {
 		if past, isKnown := next.actions[key]; isKnown || len(next.actions) < maxRemembered {
-			next.actions[key] = history{past.tries + lesson.tries[key], past.wins}
+			next.actions[key] = history{past.tries + lesson.actions[key].tries, past.wins, past.skips + lesson.actions[key].skips}
 		}
 	}
 	for _, label := range slices.Sorted(maps.Keys(lesson.samples)) {
@@ -97,10 +101,8 @@ func (m *Memory) With(lesson Lesson) *Memory {
 		if !played.Novel || !isKnown {
 			continue
 		}
-		next.actions[played.action] = history{past.tries, past.wins + 1}
-		if label, isSend := strings.CutPrefix(played.action, "send "); isSend && played.Call == "Send" {
-			next.addSample(label, played.Args[1:])
-		}
+		past.wins++
+		next.actions[played.action] = past
 	}
 	return next
 }

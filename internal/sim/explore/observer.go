@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
@@ -22,7 +23,7 @@ const (
 // observer learns from what happens in one run.
 type observer struct {
 	Reach Reach
-	// samples has what honest clients have sent, by the label of the remote.
+	// samples has what honest clients have sent, and what has reached new code, by the label of the remote.
 	samples map[string][][]any
 	// heard has the values that the server has sent or stored, by their names in lower case. It has the ids that the game makes up as it runs.
 	heard         map[string][]any
@@ -89,6 +90,8 @@ func (o *observer) hear(name string, v vm.Value, left *int) {
 		o.hearValue(name, text)
 	} else if number, isNumber := v.AsNumber(); isNumber && !math.IsNaN(number) {
 		o.hearValue(name, number)
+	} else if point, isPoint := v.AsVector(); isPoint {
+		o.hearPoint(point)
 	}
 	if v.AsTable() == nil {
 		return
@@ -106,6 +109,19 @@ func (o *observer) hear(name string, v vm.Value, left *int) {
 	}
 }
 
+// points is the name under which all positions are heard.
+const points = "(points)"
+
+func (o *observer) hearPoint(point [3]float32) {
+	for i, axis := range point {
+		if !(math.Abs(float64(axis)) < 1e6) {
+			return
+		}
+		point[i] = float32(math.Round(float64(axis)))
+	}
+	o.hearValue(points, value.Vector3{X: point[0], Y: point[1], Z: point[2]})
+}
+
 func (o *observer) hearValue(name string, v any) {
 	values, isKnown := o.heard[name]
 	if slices.Contains(values, v) || !isKnown && len(o.heard) >= maxHeardNames {
@@ -114,11 +130,19 @@ func (o *observer) hearValue(name string, v any) {
 	o.heard[name] = append(values[max(0, len(values)+1-maxHeard):], v)
 }
 
+// noteNovel tries an action again soon, since the code that it has reached often hides more.
+func (e *Explorer) noteNovel(played Played) {
+	e.scoreOf(played.action).freshUntil = e.choices + freshChoices
+	if label, isSend := strings.CutPrefix(played.action, "send "); isSend && played.Call == "Send" {
+		e.samples[label] = withSample(e.samples[label], played.Args[1:])
+	}
+}
+
 // noteDone takes a step that could be done.
 func (e *Explorer) noteDone(step Step) {
 	_, label, _ := strings.Cut(e.current.action, " ")
 	switch step.Call {
-	case "Click":
+	case "Click", "ClickAt":
 		if e.Reach.Buttons[label] != 0 {
 			note(e.Reach.Buttons, label, Reached)
 		}
@@ -127,9 +151,11 @@ func (e *Explorer) noteDone(step Step) {
 		if e.Reach.Remotes[label] != 0 {
 			note(e.Reach.Remotes, label, Tampered)
 		}
-	case "Buy", "AnswerPrompt":
-		for _, p := range e.players {
-			p.hasReceipt = p.hasReceipt || p.name == step.Player
+	}
+	for _, p := range e.players {
+		if p.name == step.Player {
+			p.hasReceipt = p.hasReceipt || step.Call == "Buy" || step.Call == "AnswerPrompt"
+			p.hasFriend = p.hasFriend || step.Call == "Befriend"
 		}
 	}
 }

@@ -70,6 +70,9 @@ func WithFirstName(steps []Step) (renamed []Step) {
 	for _, step := range steps {
 		step.Player = exchange(step.Player)
 		step.Args = slices.Clone(step.Args)
+		if step.Call == "Befriend" {
+			step.Args[0] = exchange(step.Args[0].(string))
+		}
 		for n, arg := range step.Args {
 			step.Args[n] = mapValues(arg, func(v any) any {
 				if someone, isSomeone := v.(Someone); isSomeone {

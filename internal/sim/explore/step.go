@@ -70,6 +70,11 @@ func Declarations(steps ...Step) (lines []string) {
 // Tampers reports whether only a changed client could do the step.
 func (s Step) Tampers() bool { return s.Call == "Send" || s.Call == "Flood" || s.Call == "Teleport" }
 
+// IsPlay reports whether the step is done inside the game, and is no coming, going, wait or fault.
+func (s Step) IsPlay() bool {
+	return s.Player != "" && !slices.Contains([]string{"Join", "Leave", "Rejoin", "ShutdownServer", "CrashServer"}, s.Call)
+}
+
 // Arg returns an argument, counting from 0, or nil.
 func (s Step) Arg(n int) any {
 	if n < len(s.Args) {
@@ -103,6 +108,7 @@ var sentences = map[string]string{
 	"WalkTo":              "{who} walks to {0}",
 	"Drive":               "{who} drives for {2} s, with throttle {0} and steering {1}",
 	"Chat":                "{who} says {=0}",
+	"Befriend":            "{who} and {0} become friends",
 	"Buy":                 "{who} buys product {0}",
 	"BuyPass":             "{who} buys game pass {0} on the website",
 	"ResendReceipt":       "Roblox sends {who}'s last receipt again",

@@ -30,9 +30,9 @@ func (e *Explorer) send(p *player, remote thing) []Step {
 	var args []any
 	if samples := slices.Concat(e.Memory.samples[remote.label], e.samples[remote.label]); len(samples) > 0 && (len(shapes) == 0 || e.oneIn(2)) {
 		args = slices.Clone(pick(e.random, samples...))
-		if len(args) > 0 && e.oneIn(3) {
+		if len(args) > 0 && e.oneIn(2) {
 			at := e.random.IntN(len(args))
-			args[at] = guess(at)
+			args[at] = e.mixTables(args[at], guess(at))
 		}
 	} else {
 		count := len(shapes)
@@ -53,6 +53,17 @@ func (e *Explorer) send(p *player, remote thing) []Step {
 		return []Step{p.step("Flood", append([]any{pick(e.random, 2.0, 2, floodSize), path}, args...)...)}
 	}
 	return []Step{p.step("Send", append([]any{path}, args...)...)}
+}
+
+// mixTables returns a guess, unless it and a sample are tables. It then returns the sample with one field from the guess.
+func (e *Explorer) mixTables(sample, guess any) any {
+	known, _ := sample.(Table)
+	guessed, _ := guess.(Table)
+	if len(known) == 0 || len(guessed) == 0 || known[0].Key == nil || guessed[0].Key == nil {
+		return guess
+	}
+	field := pick(e.random, guessed...)
+	return append(slices.DeleteFunc(slices.Clone(known), func(entry Entry) bool { return entry.Key == field.Key }), field)
 }
 
 func (e *Explorer) shapesOf(p *player, remote thing) []*hints.Shape {

@@ -20,6 +20,8 @@ const (
 
 // view is what a player's client has in it.
 type view struct {
+	// signs are buttons on SurfaceGuis.
+	signs                                         []thing
 	buttons, boxes                                []thing
 	controls, touched, targets, remotes, bindings []thing
 	// nextSearch is the number of the choice at which the place is searched again.
@@ -87,6 +89,9 @@ func (e *Explorer) look(p *player) {
 func (e *Explorer) lookAtGUI(p *player, gui, parent *engine.Instance, parentShows, withHidden bool) {
 	for _, child := range parent.Children() {
 		shows := parentShows
+		if child.ClassName() == "SurfaceGui" {
+			continue // the search of the place finds these
+		}
 		if child.IsA("GuiObject") {
 			shows = shows && child.Get("Visible") == true
 		} else if child.IsA("LayerCollector") {
@@ -124,8 +129,10 @@ func (s *search) visit(parent *engine.Instance, inWorkspace bool) {
 	for _, child := range parent.Children() {
 		s.count++
 		switch class := child.ClassName(); {
-		case strings.HasPrefix(class, "Starter") || class == "PlayerGui":
+		case strings.HasPrefix(class, "Starter"):
 			continue
+		case class == "SurfaceGui" && (inWorkspace || child.IsDescendantOf(s.client.LocalPlayer())):
+			s.addSigns(child)
 		case class == "RemoteEvent" || class == "RemoteFunction" || class == "UnreliableRemoteEvent":
 			s.addRemote(child)
 		case class == "InputBinding":
@@ -149,6 +156,16 @@ func (s *search) add(list *[]thing, instance *engine.Instance, label string) {
 	// Any of those that are alike may be among the ones that are kept.
 	if s.random.IntN(s.alike[label]) < maxAlike {
 		*list = append(*list, thing{instance, label})
+	}
+}
+
+func (s *search) addSigns(surface *engine.Instance) {
+	for _, button := range surface.Descendants() {
+		if button.IsA("GuiButton") && len(button.Handlers(clickEvents...)) > 0 {
+			label := labelOf(button, surface.Parent().Parent())
+			note(s.Reach.Buttons, label, Seen)
+			s.add(&s.signs, button, label)
+		}
 	}
 }
 

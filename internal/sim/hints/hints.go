@@ -31,6 +31,8 @@ type Game struct {
 	Commands, Words []string
 	// Products and Passes are the ids of developer products and game passes.
 	Products, Passes []float64
+	// AsksForFriends is set if the game cares who is whose friend.
+	AsksForFriends bool
 
 	// constants has the strings and numbers that go by a name, in lower case. A table's are its keys and items.
 	constants map[string][]any
@@ -126,6 +128,7 @@ func (r reader) visit(node syntax.Node) bool {
 			}
 		}
 	case *syntax.FieldExpr:
+		r.AsksForFriends = r.AsksForFriends || strings.HasPrefix(n.Name, "IsFriendsWith") || strings.HasPrefix(n.Name, "GetFriends")
 		if _, isKey := api.Enum("KeyCode").Item(n.Name); isKey && nameOf(n.Object) == "KeyCode" && n.Name != "Unknown" {
 			add(&r.Keys, n.Name)
 		}

@@ -11,7 +11,8 @@ local LEAVE_SECONDS = 0.5
 local SETTLE_SECONDS = 0.2
 local SEND_SECONDS = 0.1
 local WALK_SECONDS = 15
-local ABOVE = Vector3.yAxis * 2
+-- How far a root part is above the ground.
+local STANDING_HEIGHT = 3
 
 -- What a tester keeps to itself.
 type State = { name: string, userId: number?, lastServer: any, receipt: string? }
@@ -107,7 +108,10 @@ function steps.ClickAt(state: State, target: any)
 end
 
 function steps.WalkTo(state: State, position: Vector3)
-	command(state, "move", "walkTo", { position = position, timeout = WALK_SECONDS })
+	local walk = { position = position, timeout = WALK_SECONDS }
+	if not command(state, "move", "walkTo", walk).reached then
+		command(state, "move", "moveTo", walk)
+	end
 end
 
 function steps.Touch(state: State, path: string)
@@ -141,6 +145,10 @@ end
 function steps.Chat(state: State, message: string)
 	world:Chat(clientOf(state), message)
 	natives.Step(SETTLE_SECONDS)
+end
+
+function steps.Befriend(state: State, name: string)
+	world:Befriend(clientOf(state), name)
 end
 
 function steps.Reset(state: State)
@@ -193,10 +201,29 @@ function steps.Send(state: State, path: string, ...: any)
 	steps.Flood(state, 1, path, ...)
 end
 
+-- Returns where to stand: beside what has a prompt, on a solid part, and inside any other.
+local function placeFor(object: Instance): Vector3
+	local holder = holderOf(object)
+	local frame, size
+	if holder:IsA("Model") then
+		frame, size = holder:GetBoundingBox()
+	else
+		frame, size = holder.CFrame, holder.Size
+	end
+	local extent = frame.XVector:Abs() * size.X + frame.YVector:Abs() * size.Y + frame.ZVector:Abs() * size.Z
+	if holder:IsA("BasePart") and not holder.CanCollide then
+		return frame.Position + Vector3.yAxis * math.max(STANDING_HEIGHT - extent.Y / 2 - 1, 0)
+	elseif holder ~= object and extent.Y > STANDING_HEIGHT then
+		local narrow = if extent.X < extent.Z then Vector3.xAxis else Vector3.zAxis
+		return frame.Position + narrow * (extent / 2 + Vector3.one * STANDING_HEIGHT)
+	end
+	return frame.Position + Vector3.yAxis * (extent.Y / 2 + STANDING_HEIGHT)
+end
+
 function steps.Teleport(state: State, path: string)
 	local client = clientOf(state)
 	local character = humanoidOf(client.LocalPlayer).Parent
-	local goal = holderOf(find(state, "Workspace", path)):GetPivot().Position + ABOVE
+	local goal = placeFor(find(state, "Workspace", path))
 	natives.tamper(client, pcall, character.PivotTo, character, CFrame.new(goal))
 	natives.Step(SETTLE_SECONDS)
 end

@@ -133,11 +133,16 @@ func check(c call) {
 	}
 	r.Checked = true
 	state.checker = checks.Attach(c.world, func(problem checks.Problem) {
-		if r.Failure == nil && (slices.Contains(state.kinds, problem.Kind) || len(state.kinds) == 0 && problem.Severity == checks.Error) {
+		if r.Failure == nil && !r.Expects(problem) && (slices.Contains(state.kinds, problem.Kind) || len(state.kinds) == 0 && problem.Severity == checks.Error) {
 			r.Failure = &problem.Line
 			r.ended = true
 		}
 	})
+}
+
+// Expects reports whether the scenario has called ExpectError for a problem.
+func (o *Outcome) Expects(problem checks.Problem) bool {
+	return slices.ContainsFunc(o.Expected, func(e Expectation) bool { return e.Of == AnError && strings.Contains(problem.Line.Message, e.Text) })
 }
 
 // finishRules makes the last checks, once the scenario has ended.

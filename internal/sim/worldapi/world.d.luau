@@ -135,6 +135,7 @@ export type ScenarioTester = {
 	Type: (self: ScenarioTester, path: string, text: string) -> boolean,
 	Press: (self: ScenarioTester, key: string, seconds: number?) -> boolean,
 	Chat: (self: ScenarioTester, message: string) -> boolean,
+	Befriend: (self: ScenarioTester, name: string) -> boolean,
 	Reset: (self: ScenarioTester) -> boolean,
 	Use: (self: ScenarioTester, path: string) -> boolean,
 	Touch: (self: ScenarioTester, path: string) -> boolean,
