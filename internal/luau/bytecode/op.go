@@ -83,6 +83,10 @@ const (
 	IterateNext  // C is the count of variables; jump D with the next entry
 	IterateTest  // unless A+3 is nil, make it the control and jump D
 
+	// CallBuiltin tries A = a library function of B, C and more (see BuiltinCall in E), and jumps D if it
+	// could. The ordinary call follows it.
+	CallBuiltin
+
 	Call   // call A with B arguments and keep C results, from A on; B and C are counts
 	Return // return the B values from A on; B is a count
 	Vararg // the B values from A on = ...; B is a count

@@ -32,11 +32,22 @@ func (c *compiler) call(e *syntax.CallExpr, results uint8) uint8 {
 	return slot
 }
 
+func (c *compiler) callStat(e *syntax.CallExpr) {
+	if b := c.builtinOf(e); b != nil {
+		c.callBuiltin(e, b, uint8(c.top), 0)
+	} else {
+		c.call(e, 0)
+	}
+}
+
 // spread computes a call or `...` as count values at the top of the registers,
 // which it does not reserve. It does nothing for an expression of one value.
 func (c *compiler) spread(e syntax.Expr, count uint8) bool {
 	switch e := e.(type) {
 	case *syntax.CallExpr:
+		if c.givesOneValue(e) {
+			return false
+		}
 		c.call(e, count)
 	case *syntax.VarargExpr:
 		c.line = e.Start.Line

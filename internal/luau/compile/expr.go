@@ -19,6 +19,16 @@ func (c *compiler) expr(e syntax.Expr, target uint8, scratch bool) {
 		return
 	}
 	top := c.top
+	if call, isCall := e.(*syntax.CallExpr); isCall {
+		if b := c.builtinOf(call); b != nil && b.gives != givesOther {
+			if scratch && int(target) == c.top-1 {
+				c.top--
+			}
+			c.callBuiltin(call, b, target, 1)
+			c.top = top
+			return
+		}
+	}
 	if !scratch && writesEarly(e) {
 		temporary := c.reserve(e, 1)
 		c.fresh(e, temporary)

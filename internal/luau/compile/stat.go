@@ -35,7 +35,7 @@ func (c *compiler) stat(s syntax.Stat) {
 	case *syntax.FunctionStat:
 		c.assignOne(s.Target, s.Func)
 	case *syntax.CallStat:
-		c.call(s.Call, 0)
+		c.callStat(s.Call)
 	case *syntax.IfStat:
 		c.ifStat(s)
 	case *syntax.ReturnStat:
@@ -60,6 +60,7 @@ func (c *compiler) localStat(s *syntax.LocalStat) {
 	if c.declareConstants(s) {
 		return
 	}
+	c.noteAliases(s)
 	if len(s.Locals) == 1 && len(s.Values) == 1 {
 		if literal, ok := s.Values[0].(*syntax.FunctionExpr); ok {
 			register := c.reserve(s, 1)

@@ -13,6 +13,7 @@ type variable struct {
 	register uint8
 
 	constant       *bytecode.Constant // when set, it has no register
+	alias          *builtinName       // it holds a global, or a field of one
 	sharedFunction bool               // it holds a function whose closures may be shared
 	shape          *shape             // it was given an empty table
 	countsTo       int32              // it is the index of a short loop from 1

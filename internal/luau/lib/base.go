@@ -12,10 +12,6 @@ func openBase(v *vm.VM, builtins *vm.Table, output func(*vm.Thread)) {
 	next := v.NewNext("next")
 	pairsStep := v.NewNext("")
 	arrayStep := v.NewArrayStep()
-	var kindNames [vm.KindBuffer + 1]vm.Value
-	for kind := range kindNames {
-		kindNames[kind] = v.Intern(vm.Kind(kind).String())
-	}
 	Functions{
 		{"assert", assert},
 		{"error", raiseError},
@@ -39,7 +35,7 @@ func openBase(v *vm.VM, builtins *vm.Table, output func(*vm.Thread)) {
 		{"setmetatable", setmetatable},
 		{"tonumber", tonumber},
 		{"tostring", tostring},
-		{"type", func(t *vm.Thread) vm.Result { return t.Give(kindNames[t.CheckAny(1).Kind()]) }},
+		{"type", func(t *vm.Thread) vm.Result { return t.Give(v.KindOf(t.CheckAny(1))) }},
 		{"typeof", func(t *vm.Thread) vm.Result { return t.Give(v.TypeOf(t.CheckAny(1))) }},
 		{"unpack", tableUnpack},
 		{"xpcall", vm.XPCall},

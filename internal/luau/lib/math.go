@@ -24,7 +24,7 @@ var mathFunctions = Functions{
 	{"deg", unary(func(x float64) float64 { return x / radiansPerDegree })},
 	{"exp", unary(number.Exp)},
 	{"floor", func(t *vm.Thread) vm.Result { return giveNumber(t, math.Floor(t.CheckNumber(1))) }},
-	{"fmod", binaryOperation(math.Mod)},
+	{"fmod", binaryOperation(number.Fmod)},
 	{"frexp", func(t *vm.Thread) vm.Result {
 		fraction, exponent := math.Frexp(t.CheckNumber(1))
 		return t.Return(vm.Number(fraction), vm.Int(exponent))

@@ -3,6 +3,7 @@ package lib
 import (
 	"math"
 
+	"github.com/rbxls/rbxls/internal/luau/number"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
@@ -28,38 +29,38 @@ var permutation = [256]byte{
 	222, 114, 67, 29, 24, 72, 243, 141, 128, 195, 78, 66, 215, 61, 156, 180,
 }
 
-var gradients = [16]vector{
-	{1, 1, 0}, {-1, 1, 0}, {1, -1, 0}, {-1, -1, 0}, {1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1},
-	{0, 1, 1}, {0, -1, 1}, {0, 1, -1}, {0, -1, -1}, {1, 1, 0}, {0, -1, 1}, {-1, 1, 0}, {0, -1, -1},
+var gradients = [16]number.Vector{
+	{X: 1, Y: 1}, {X: -1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: -1},
+	{X: 1, Z: 1}, {X: -1, Z: 1}, {X: 1, Z: -1}, {X: -1, Z: -1},
+	{Y: 1, Z: 1}, {Y: -1, Z: 1}, {Y: 1, Z: -1}, {Y: -1, Z: -1},
+	{X: 1, Y: 1}, {Y: -1, Z: 1}, {X: -1, Y: 1}, {Y: -1, Z: -1},
 }
 
 func mathNoise(t *vm.Thread) vm.Result {
-	var cell [3]byte
-	var inside vector
-	for axis, coordinate := range [3]float64{t.CheckNumber(1), t.OptNumber(2, 0), t.OptNumber(3, 0)} {
-		// The noise repeats, so wrapping first keeps the digits that matter.
-		wrapped := float32(math.Mod(coordinate, float64(len(permutation))))
-		corner := math.Floor(float64(wrapped))
-		cell[axis] = byte(toInt64(corner))
-		inside[axis] = wrapped - float32(corner)
-	}
-	// Bit n of an index tells which side of the cell a corner is on, along axis n.
-	var corners [8]float32
-	for i := range corners {
-		var hash byte
-		var offset vector
-		for axis := range cell {
-			side := byte(i >> axis & 1)
-			hash = permutation[hash+cell[axis]+side]
-			offset[axis] = inside[axis] - float32(side)
+	x, y, z := newNoiseAxis(t.CheckNumber(1)), newNoiseAxis(t.OptNumber(2, 0)), newNoiseAxis(t.OptNumber(3, 0))
+	// alongX blends the two corners of the cell that are on the given sides along y and z.
+	alongX := func(sideY, sideZ byte) float32 {
+		corner := func(sideX byte) float32 {
+			hash := permutation[permutation[permutation[x.cell+sideX]+y.cell+sideY]+z.cell+sideZ]
+			return gradients[hash%16].Dot(number.Vector{X: x.inside - float32(sideX), Y: y.inside - float32(sideY), Z: z.inside - float32(sideZ)})
 		}
-		corners[i] = gradients[hash%16].dot(offset)
+		return x.blend(corner(0), corner(1))
 	}
-	for axis, x := range inside {
-		eased := x * x * x * (float32(x*(float32(x*6)-15)) + 10)
-		for i := range len(corners) / 2 >> axis {
-			corners[i] = corners[2*i] + float32(eased*(corners[2*i+1]-corners[2*i]))
-		}
-	}
-	return giveNumber(t, float64(corners[0]))
+	return giveNumber(t, float64(z.blend(y.blend(alongX(0, 0), alongX(1, 0)), y.blend(alongX(0, 1), alongX(1, 1)))))
 }
+
+// noiseAxis is one coordinate: its cell, and how far into that it is.
+type noiseAxis struct {
+	cell          byte
+	inside, eased float32
+}
+
+func newNoiseAxis(coordinate float64) noiseAxis {
+	// The noise repeats, so wrapping first keeps the digits that matter.
+	wrapped := float32(number.Fmod(coordinate, float64(len(permutation))))
+	corner := math.Floor(float64(wrapped))
+	x := wrapped - float32(corner)
+	return noiseAxis{byte(toInt64(corner)), x, x * x * x * (float32(x*(float32(x*6)-15)) + 10)}
+}
+
+func (a noiseAxis) blend(low, high float32) float32 { return low + float32(a.eased*(high-low)) }

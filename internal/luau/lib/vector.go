@@ -29,11 +29,7 @@ var vectorFunctions = Functions{
 	{"magnitude", func(t *vm.Thread) vm.Result { return giveNumber(t, float64(checkVector(t, 1).magnitude())) }},
 	{"max", func(t *vm.Thread) vm.Result { return foldVectors(t, larger) }},
 	{"min", func(t *vm.Thread) vm.Result { return foldVectors(t, smaller) }},
-	{"normalize", func(t *vm.Thread) vm.Result {
-		v := checkVector(t, 1)
-		scale := 1 / v.magnitude()
-		return vector{v[0] * scale, v[1] * scale, v[2] * scale}.give(t)
-	}},
+	{"normalize", func(t *vm.Thread) vm.Result { return vectorOf(checkVector(t, 1).axes().Normalize()).give(t) }},
 	{"sign", eachAxis(sign[float64])},
 }
 
@@ -60,16 +56,12 @@ func (v vector) with(w vector, combine func(x, y float32) float32) vector {
 	return vector{combine(v[0], w[0]), combine(v[1], w[1]), combine(v[2], w[2])}
 }
 
-func (v vector) dot(w vector) float32 {
-	return float32(v[0]*w[0]) + float32(v[1]*w[1]) + float32(v[2]*w[2])
-}
+func vectorOf(v number.Vector) vector { return vector{v.X, v.Y, v.Z} }
 
-func (v vector) cross(w vector) vector {
-	area := func(i, j int) float32 { return float32(v[i]*w[j]) - float32(v[j]*w[i]) }
-	return vector{area(1, 2), area(2, 0), area(0, 1)}
-}
-
-func (v vector) magnitude() float32 { return float32(math.Sqrt(float64(v.dot(v)))) }
+func (v vector) axes() number.Vector   { return number.Vector{X: v[0], Y: v[1], Z: v[2]} }
+func (v vector) dot(w vector) float32  { return v.axes().Dot(w.axes()) }
+func (v vector) cross(w vector) vector { return vectorOf(v.axes().Cross(w.axes())) }
+func (v vector) magnitude() float32    { return v.axes().Magnitude() }
 
 func eachAxis(f func(float64) float64) vm.NativeFunc {
 	return func(t *vm.Thread) vm.Result {

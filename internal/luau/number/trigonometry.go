@@ -20,7 +20,11 @@ func wideSine(angle float64, extraQuarters int64) wide {
 	for _, part := range quarterTurn {
 		rest = rest.plus(exactProduct(-quarters, part))
 	}
-	quadrant := int64(quarters) + extraQuarters
+	return sineInQuadrant(rest, int64(quarters)+extraQuarters)
+}
+
+// sineInQuadrant returns the sine of a small angle and this many quarter turns.
+func sineInQuadrant(rest wide, quadrant int64) wide {
 	minusSquare := rest.times(rest).negated()
 	var sine wide
 	if quadrant&1 == 0 {
@@ -39,7 +43,7 @@ func Sin(angle float64) float64 {
 	if !isReducible(angle) {
 		return math.Sin(angle)
 	}
-	return wideSine(angle, 0).high
+	return roundedSine(angle, 0)
 }
 
 // Cos is math.cos.
@@ -47,7 +51,7 @@ func Cos(angle float64) float64 {
 	if !isReducible(angle) {
 		return math.Cos(angle)
 	}
-	return wideSine(angle, 1).high
+	return roundedSine(angle, 1)
 }
 
 // Tan is math.tan.

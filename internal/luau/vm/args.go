@@ -109,11 +109,15 @@ func (t *Thread) CheckTable(n int) *Table {
 
 // CheckNumber returns an argument that is a number, or a string that reads as one.
 func (t *Thread) CheckNumber(n int) float64 {
-	arg := t.Arg(n)
-	if arg.isNumber() {
-		return arg.float()
+	if n <= t.argCount && t.stack[t.argBase+n-1].isNumber() {
+		return t.stack[t.argBase+n-1].float()
 	}
-	converted, ok := arg.ToNumber()
+	return t.convertToNumber(n)
+}
+
+//go:noinline
+func (t *Thread) convertToNumber(n int) float64 {
+	converted, ok := t.Arg(n).ToNumber()
 	if !ok {
 		t.RaiseArgType(n, "number")
 	}

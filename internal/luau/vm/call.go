@@ -70,14 +70,8 @@ func (t *Thread) call(slot int, want uint8, link link) step {
 			t.frames[t.depth] = entered
 			t.argBase, t.argCount = slot+1, t.top-slot-1
 			result := (*native)(callee.ptr).call(t)
-			switch {
-			case result >= 0:
-				t.Poll()
-				return t.finish(t.top-int(result), int(result))
-			case result == resultYielded:
-				return stepYield
-			case result == resultFailed:
-				return stepFail
+			if result != resultProtected {
+				return t.afterNative(result)
 			}
 			slot = t.frame().protectedSlot()
 			want = bytecode.Many
@@ -86,6 +80,20 @@ func (t *Thread) call(slot int, want uint8, link link) step {
 			t.insertCallHandler(slot)
 		}
 	}
+}
+
+// afterNative goes on from the running native function, which has returned.
+func (t *Thread) afterNative(result Result) step {
+	switch result {
+	case resultYielded:
+		return stepYield
+	case resultFailed:
+		return stepFail
+	case resultProtected:
+		return t.call(t.frame().protectedSlot(), bytecode.Many, toProtected)
+	}
+	t.Poll()
+	return t.finish(t.top-int(result), int(result))
 }
 
 func (t *Thread) insertCallHandler(slot int) {

@@ -54,9 +54,12 @@ func (v *VM) Look(run func(t *Thread)) *Failure {
 	v.OnError, v.OnFailure, v.aborting = nil, nil, nil
 	v.heap.granted += lookBudget
 	v.heap.budget += lookBudget
+	block := v.block
+	v.block = vectorBlock{}
 	needsAttention := v.attention.Load()
 	defer func() {
 		heap.epoch = v.heap.epoch
+		v.block = block
 		v.serial, v.heap, v.failure, v.aborting = serial, heap, failure, aborting
 		v.OnError, v.OnFailure = onError, onFailure
 		if needsAttention {

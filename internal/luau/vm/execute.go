@@ -4,10 +4,11 @@ import (
 	"unsafe"
 
 	"github.com/rbxls/rbxls/internal/luau/bytecode"
+	"github.com/rbxls/rbxls/internal/luau/number"
 )
 
 // This file is the interpreter's inner loop, and is shaped for Go's register
-// allocator. The loop calls nothing that is not inlined, so its four variables
+// allocator. No variable of the loop lives across a call, so its four variables
 // stay in machine registers. Each case either does the common form of its
 // instruction and continues, or leaves the switch for general, which does every
 // form. A case may leave the switch for any reason, but must not have changed anything.
@@ -62,6 +63,7 @@ func floor(n float64) float64 {
 //
 //nolint:gocyclo,maintidx // one switch, on purpose
 func (t *Thread) execute() step {
+	var isDone bool
 reload:
 	f := t.frame()
 	pc, base := f.pc, t.slotAddress(f.base)
@@ -116,6 +118,11 @@ reload:
 			var table *Table
 			if object.bits == tagTable {
 				table = object.table()
+			} else if object.bits == tagVector && pc.op == bytecode.GetField && pc.d >= 0 {
+				if a.setNumber(float64(*(*float32)(unsafe.Add(object.ptr, pc.d)))) {
+					continue
+				}
+				break
 			} else {
 				table = t.vm.stringMethods
 				if !object.isString() || table == nil {
@@ -229,18 +236,37 @@ reload:
 			if a.setNumber(register(base, pc.b).float() + register(base, pc.c).float()) {
 				continue
 			}
+			if x, y := register(base, pc.b), register(base, pc.c); x.bits == tagVector && y.bits == tagVector && t.vm.block.left > 0 {
+				v, w := x.axes(), y.axes()
+				*a = t.vm.block.take(number.Vector{X: v.X + w.X, Y: v.Y + w.Y, Z: v.Z + w.Z})
+				continue
+			}
+			goto vectorPath
 		case bytecode.Subtract:
 			if a.setNumber(register(base, pc.b).float() - register(base, pc.c).float()) {
 				continue
 			}
+			if x, y := register(base, pc.b), register(base, pc.c); x.bits == tagVector && y.bits == tagVector && t.vm.block.left > 0 {
+				v, w := x.axes(), y.axes()
+				*a = t.vm.block.take(number.Vector{X: v.X - w.X, Y: v.Y - w.Y, Z: v.Z - w.Z})
+				continue
+			}
+			goto vectorPath
 		case bytecode.Multiply:
 			if a.setNumber(register(base, pc.b).float() * register(base, pc.c).float()) {
 				continue
 			}
+			if x, y := register(base, pc.b), register(base, pc.c); x.bits == tagVector && y.bits == tagVector && t.vm.block.left > 0 {
+				v, w := x.axes(), y.axes()
+				*a = t.vm.block.take(number.Vector{X: v.X * w.X, Y: v.Y * w.Y, Z: v.Z * w.Z})
+				continue
+			}
+			goto vectorPath
 		case bytecode.Divide:
 			if a.setNumber(register(base, pc.b).float() / register(base, pc.c).float()) {
 				continue
 			}
+			goto vectorPath
 		case bytecode.FloorDivide:
 			if a.setNumber(floor(register(base, pc.b).float() / register(base, pc.c).float())) {
 				continue
@@ -261,10 +287,17 @@ reload:
 			if a.setNumber(register(base, pc.b).float() * pc.k.float()) {
 				continue
 			}
+			if x := register(base, pc.b); x.bits == tagVector && t.vm.block.left > 0 {
+				v, n := x.axes(), float32(pc.k.float())
+				*a = t.vm.block.take(number.Vector{X: v.X * n, Y: v.Y * n, Z: v.Z * n})
+				continue
+			}
+			goto vectorPath
 		case bytecode.DivideK:
 			if a.setNumber(register(base, pc.b).float() / pc.k.float()) {
 				continue
 			}
+			goto vectorPath
 		case bytecode.FloorDivideK:
 			if a.setNumber(floor(register(base, pc.b).float() / pc.k.float())) {
 				continue
@@ -277,6 +310,7 @@ reload:
 			if a.setNumber(-register(base, pc.b).float()) {
 				continue
 			}
+			goto vectorPath
 		case bytecode.Not:
 			a.bits = Bool(!register(base, pc.b).Truthy()).bits
 			continue
@@ -422,13 +456,22 @@ reload:
 			}
 			continue
 
+		case bytecode.CallBuiltin:
+			if runningClosure(base).env.flags&safeEnvFlag != 0 {
+				f, pc, base = t.builtinStep(f, pc, base)
+			}
+			continue
 		case bytecode.Call:
 			f.pc = pc
-			if a.bits == tagClosure && pc.b != bytecode.Many {
+			if a.bits == tagClosure {
 				fn := (*Closure)(a.ptr).function
 				slot := f.base + int32(pc.a/uint16(valueSize))
 				if !fn.vararg && int(slot)+1+fn.registers < len(t.stack) && t.depth+1 < len(t.frames) && !t.vm.attention.Load() {
-					for missing := int(pc.b); missing < fn.params; missing++ {
+					missing := int(pc.b)
+					if missing == bytecode.Many {
+						missing = t.top - int(slot) - 1
+					}
+					for ; missing < fn.params; missing++ {
 						a.plus(1 + missing).bits = tagNil
 					}
 					t.depth++
@@ -438,24 +481,32 @@ reload:
 					continue
 				}
 			}
-			if next := t.callFrom(f, pc); next != stepRun {
+			if next := t.callFrom(f, pc, a); next != stepRun {
 				return next
 			}
 			goto reload
 		case bytecode.Return:
-			if pc.b > 1 || f.link == toProtected || f.want > 1 && f.want != bytecode.Many {
+			if f.link == toProtected {
 				break
 			}
-			result := (*Value)(t.slotAddress(f.results))
-			if pc.b == 1 {
+			result, count := (*Value)(t.slotAddress(f.results)), int(pc.b)
+			if count == 1 && (f.want <= 1 || f.want == bytecode.Many) {
 				*result = *a
 			} else {
-				result.bits = tagNil
+				if count == bytecode.Many {
+					count = t.top - int(f.base) - int(pc.a)/valueSize
+				}
+				for i := range count {
+					*result.plus(i) = *a.plus(i)
+				}
+				for ; count < int(f.want) && f.want != bytecode.Many; count++ {
+					result.plus(count).bits = tagNil
+				}
 			}
 			t.depth--
-			t.top = int(f.results) + 1
-			if f.want == bytecode.Many {
-				t.top = int(f.results) + int(pc.b)
+			t.top = int(f.results) + count
+			if f.want != bytecode.Many {
+				t.top = int(f.results) + int(f.want)
 			}
 			if f.link == toHost {
 				return stepExit
@@ -471,6 +522,12 @@ reload:
 			return next
 		}
 		goto reload
+	vectorPath:
+		f, pc, base, isDone = t.vectorStep(f, pc, base)
+		if isDone {
+			continue
+		}
+		goto slowPath
 	holds:
 		pc = pc.plus(pc.d)
 		continue

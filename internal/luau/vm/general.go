@@ -126,13 +126,26 @@ func (t *Thread) general(pc *instruction, base unsafe.Pointer) step {
 	return stepRun
 }
 
-// callFrom runs Call in full.
-func (t *Thread) callFrom(f *frame, pc *instruction) step {
+// callFrom runs Call in full. Most that come here are of a native function that gives one result or none.
+func (t *Thread) callFrom(f *frame, pc *instruction, callee *Value) step {
 	slot := int(f.base) + int(pc.a)/valueSize
 	if pc.b != bytecode.Many {
 		t.top = slot + 1 + int(pc.b)
 	}
-	return t.call(slot, uint8(pc.c), toLuau)
+	if callee.bits != tagNative || t.depth+1 >= len(t.frames) {
+		return t.call(slot, uint8(pc.c), toLuau)
+	}
+	t.depth++
+	*f.plus(1) = frame{base: int32(slot + 1), results: int32(slot), want: uint8(pc.c)}
+	t.argBase, t.argCount = slot+1, t.top-slot-1
+	result := (*native)(callee.ptr).call(t)
+	if result != 1 || pc.c > 1 && pc.c != bytecode.Many || t.vm.attention.Load() {
+		return t.afterNative(result)
+	}
+	t.depth--
+	t.stack[slot] = t.stack[t.top-1]
+	t.top = slot + 1
+	return stepRun
 }
 
 func (t *Thread) slotOf(register uint16) int { return int(t.frame().base) + int(register)/valueSize }

@@ -37,11 +37,12 @@ type loadedChunk struct {
 // in bytes, and its constant inline, so that the interpreter needs nothing
 // but the instruction and the frame's base.
 type instruction struct {
-	op      bytecode.Op
-	a, b, c uint16
-	d       int32
-	e       int32 // for a constant key: the node in which it was last found
-	k       Value
+	op        bytecode.Op
+	secondIsK bool // for CallBuiltin
+	a, b, c   uint16
+	d         int32
+	e         int32 // for a constant key: the node in which it was last found
+	k         Value
 }
 
 const instructionSize = int(unsafe.Sizeof(instruction{}))
@@ -82,6 +83,9 @@ func (v *VM) link(source *bytecode.Function, chunk *loadedChunk) *function {
 		if int(from.K) < len(constants) {
 			code[i].k = constants[from.K]
 		}
+		if from.Op == bytecode.GetField {
+			code[i].d = axisOffset(code[i].k)
+		}
 	}
 	v.Charge(codeSize(source))
 	return &function{
@@ -89,6 +93,14 @@ func (v *VM) link(source *bytecode.Function, chunk *loadedChunk) *function {
 		source: source, chunk: chunk,
 		children: make([]*function, len(source.Children)), templates: make([]*Table, len(source.Templates)),
 	}
+}
+
+// axisOffset returns where in a vector the field of a name is, or -1.
+func axisOffset(name Value) int32 {
+	if axis, ok := axisOf(name); ok {
+		return 4 * int32(axis)
+	}
+	return -1
 }
 
 // codeSize leaves out the counting, so that a counted run collects when a plain one does.
@@ -105,6 +117,9 @@ func linkInstruction(from bytecode.Instruction) instruction {
 	switch op := from.Op; {
 	case op >= bytecode.Call: // Call, Return and Vararg have counts
 		to.b, to.c = uint16(from.B), uint16(from.C)
+	case op == bytecode.CallBuiltin:
+		to.d = from.D * int32(instructionSize)
+		to.secondIsK = to.call().SecondIsK
 	case op >= bytecode.Jump || op == bytecode.Import:
 		to.d = from.D * int32(instructionSize)
 		to.e = from.E * int32(instructionSize)

@@ -87,6 +87,9 @@ func (v *VM) metamethod(value Value, e event) Value { return v.Metatable(value).
 // TypeName returns what typeof gives.
 func (v *VM) TypeName(value Value) string { return v.TypeOf(value).text() }
 
+// KindOf returns what type gives.
+func (v *VM) KindOf(value Value) Value { return v.kindNames[value.Kind()] }
+
 // TypeOf is TypeName as a value.
 func (v *VM) TypeOf(value Value) Value {
 	if userdata := value.AsUserdata(); userdata != nil {

@@ -1,18 +1,21 @@
 package vm
 
 import (
-	"math"
 	"unsafe"
 
+	"github.com/rbxls/rbxls/internal/luau/bytecode"
 	"github.com/rbxls/rbxls/internal/luau/number"
 )
 
 // arithmetic applies an operator to any two values. Negation passes its operand twice.
 func (t *Thread) arithmetic(e event, a, b Value) Value {
 	if a.bits == tagVector || b.bits == tagVector {
-		if result, ok := vectorArithmetic(e, a, b); ok {
-			t.vm.Charge(valueSize)
-			return result
+		op, x, y := bytecode.Add+bytecode.Op(e-eventAdd), asScalar(a), asScalar(b)
+		if e == eventNegate {
+			op = bytecode.Negate
+		}
+		if t.vm.vectorArithmetic(op, &x, &y, &x) {
+			return x
 		}
 	} else if x, ok := a.ToNumber(); ok {
 		if y, ok := b.ToNumber(); ok {
@@ -57,30 +60,12 @@ func numberArithmetic(e event, x, y float64) float64 {
 	return -x
 }
 
-func vectorArithmetic(e event, a, b Value) (Value, bool) {
-	scales := e == eventMultiply || e == eventDivide || e == eventFloorDivide
-	x, okX := vectorOperand(a, scales)
-	y, okY := vectorOperand(b, scales)
-	if !okX || !okY || e == eventModulo || e == eventPower {
-		return Value{}, false
+// asScalar returns the number that a string reads as, and any other value as it is.
+func asScalar(operand Value) Value {
+	if n, ok := operand.ToNumber(); ok {
+		return Number(n)
 	}
-	for axis := range x {
-		if e == eventFloorDivide {
-			x[axis] = float32(math.Floor(float64(x[axis] / y[axis])))
-		} else {
-			// A double has digits enough for this to round as single precision does.
-			x[axis] = float32(numberArithmetic(e, float64(x[axis]), float64(y[axis])))
-		}
-	}
-	return Vector(x[0], x[1], x[2]), true
-}
-
-func vectorOperand(operand Value, scalarAllowed bool) ([3]float32, bool) {
-	if operand.bits == tagVector {
-		return operand.vector(), true
-	}
-	scalar, ok := operand.ToNumber()
-	return [3]float32{float32(scalar), float32(scalar), float32(scalar)}, ok && scalarAllowed
+	return operand
 }
 
 // Equal returns a == b, with metamethods.

@@ -119,12 +119,6 @@ func Vector(x, y, z float32) Value {
 	return Value{bits: tagVector, ptr: unsafe.Pointer(&[3]float32{x, y, z})}
 }
 
-// NewVector is Vector, counted towards the memory limit.
-func (v *VM) NewVector(axes [3]float32) Value {
-	v.Charge(valueSize)
-	return Vector(axes[0], axes[1], axes[2])
-}
-
 func numberBits(n float64) uint64 { return ^math.Float64bits(n) }
 
 // float is the number, or NaN for any other value.

@@ -38,15 +38,16 @@ type VM struct {
 
 	serial uint32
 	heap   heap
+	block  vectorBlock
 	roots  []Tracer
 	// watchers has each object that Watch has reached.
 	watchers map[*object]Watcher
 
-	interned       map[string]Value
-	eventNames     [eventCount]Value
-	kindMetatables [kindCount]*Table
-	kindTypeNames  [kindCount]Value
-	stringMethods  *Table // the __index of strings, for the interpreter
+	interned                 map[string]Value
+	eventNames               [eventCount]Value
+	kindMetatables           [kindCount]*Table
+	kindNames, kindTypeNames [kindCount]Value // as type and typeof give them
+	stringMethods            *Table           // the __index of strings, for the interpreter
 }
 
 // Profiler follows control as it passes between threads. It must run no Luau.
@@ -68,6 +69,7 @@ func New(memoryLimit int) *VM {
 	for kind, name := range kindNames {
 		v.kindTypeNames[kind] = v.Intern(name)
 	}
+	v.kindNames = v.kindTypeNames
 	return v
 }
 
