@@ -53,6 +53,10 @@ const (
 	FloorDivideK
 	ModuloK
 	PowerK
+	KAdd // A = K + B, and likewise down to KDivide
+	KSubtract
+	KMultiply
+	KDivide
 	Negate      // A = -B
 	Not         // A = not B
 	Length      // A = #B

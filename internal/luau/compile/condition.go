@@ -59,6 +59,11 @@ func (c *compiler) comparison(e *syntax.BinaryExpr, truth bool) jump {
 		truth = !truth
 	}
 	equality := e.Op == syntax.Equal || e.Op == syntax.NotEqual
+	if constant, ok := c.foldKind(e.Left, bytecode.Number); ok && !equality {
+		// K < x is x > K. The two comparisons of each pair are two apart.
+		op := bytecode.JumpLessK + (bytecode.Op(e.Op-syntax.Less)+2)%4
+		return c.emitJump(bytecode.Instruction{Op: op, A: c.value(e.Right), K: c.constantIndex(constant)}, truth)
+	}
 	left := c.operand(e.Left)
 	if constant, ok := c.fold(e.Right); ok && (equality || constant.Kind == bytecode.Number) {
 		op := bytecode.JumpEqualK

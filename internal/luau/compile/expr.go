@@ -124,6 +124,11 @@ func (c *compiler) binary(e *syntax.BinaryExpr, target uint8, scratch bool) {
 		c.fresh(e.Left, first)
 		c.concat(target, first, e.Right)
 	case syntax.Add, syntax.Subtract, syntax.Multiply, syntax.Divide, syntax.FloorDivide, syntax.Modulo, syntax.Power:
+		if constant, ok := c.foldKind(e.Left, bytecode.Number); ok && e.Op <= syntax.Divide {
+			right := c.use(c.firstOperand(e.Right, target, scratch))
+			c.emit(bytecode.Instruction{Op: bytecode.KAdd + bytecode.Op(e.Op), A: target, B: right, K: c.constantIndex(constant)})
+			return
+		}
 		c.arithmetic(e.Op, target, c.firstOperand(e.Left, target, scratch), e.Right)
 	default:
 		holds := c.comparison(e, true)

@@ -44,7 +44,7 @@ func (t *Thread) Give(result Value) Result {
 // Push adds one result, for a function that finds them one by one.
 func (t *Thread) Push(value Value) {
 	if t.top >= len(t.stack) {
-		t.growStack(t.top + 1)
+		t.growStack(0)
 	}
 	t.stack[t.top] = value
 	t.top++

@@ -157,8 +157,9 @@ func (t *Thread) finish(first, count int) step {
 	}
 }
 
-func (t *Thread) grownSize(need int) int { return max(need, 2*len(t.stack)) }
+func (t *Thread) grownSize(need int) int { return max(need, 2*len(t.stack), initialStack) }
 
+// growStack at least doubles the stack.
 func (t *Thread) growStack(need int) {
 	size := t.grownSize(need)
 	t.vm.Reserve(size * valueSize)

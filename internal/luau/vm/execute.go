@@ -12,6 +12,8 @@ import (
 // stay in machine registers. Each case either does the common form of its
 // instruction and continues, or leaves the switch for general, which does every
 // form. A case may leave the switch for any reason, but must not have changed anything.
+//
+// Go stops inlining into a function of over 5,000 nodes, and execute is near that. A test watches for it.
 
 func register(base unsafe.Pointer, offset uint16) *Value { return (*Value)(unsafe.Add(base, offset)) }
 
@@ -304,6 +306,26 @@ reload:
 			}
 		case bytecode.ModuloK:
 			if x, y := register(base, pc.b).float(), pc.k.float(); a.setNumber(x - float64(floor(x/y)*y)) {
+				continue
+			}
+		case bytecode.PowerK:
+			if x := register(base, pc.b).float(); pc.k.float() == 2 && a.setNumber(x*x) {
+				continue
+			}
+		case bytecode.KAdd:
+			if a.setNumber(pc.k.float() + register(base, pc.b).float()) {
+				continue
+			}
+		case bytecode.KSubtract:
+			if a.setNumber(pc.k.float() - register(base, pc.b).float()) {
+				continue
+			}
+		case bytecode.KMultiply:
+			if a.setNumber(pc.k.float() * register(base, pc.b).float()) {
+				continue
+			}
+		case bytecode.KDivide:
+			if a.setNumber(pc.k.float() / register(base, pc.b).float()) {
 				continue
 			}
 		case bytecode.Negate:

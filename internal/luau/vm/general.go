@@ -75,6 +75,8 @@ func (t *Thread) general(pc *instruction, base unsafe.Pointer) step {
 	case bytecode.AddK, bytecode.SubtractK, bytecode.MultiplyK, bytecode.DivideK,
 		bytecode.FloorDivideK, bytecode.ModuloK:
 		t.set(pc.a, t.arithmetic(eventAdd+event(op-bytecode.AddK), *register(base, pc.b), pc.k))
+	case bytecode.KAdd, bytecode.KSubtract, bytecode.KMultiply, bytecode.KDivide:
+		t.set(pc.a, t.arithmetic(eventAdd+event(op-bytecode.KAdd), pc.k, *register(base, pc.b)))
 	case bytecode.PowerK:
 		t.set(pc.a, t.constantPower(*register(base, pc.b), pc.k))
 	case bytecode.Negate:
