@@ -48,6 +48,7 @@ func (f *runFlags) register(flags *pflag.FlagSet, timeoutUsage string) {
 	})
 	flags.Var(choice[string]{&f.settings.Signals, config.SignalModes}, "signals", "when event handlers run (default: as the place sets it)")
 	flags.Var(choice[string]{&f.settings.Warnings, config.WarningModes}, "warnings", "whether a warning from the game fails the run (default: show)")
+	flags.BoolVar(&f.settings.Compile, "compile", false, "let this run use the project's roblox-ts compiler without asking")
 	flags.BoolFunc("strict", "fail on what the simulator would only skip, such as sounds and physics", func(text string) error {
 		strict, err := strconv.ParseBool(text)
 		if err != nil {

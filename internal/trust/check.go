@@ -17,6 +17,8 @@ type Needed struct {
 
 	project Project
 	action  string // completes "Let this project ..."
+	// cause and fix are set by Because.
+	cause, fix string
 }
 
 // Question asks for the consent, in words that fit a terminal and an editor.
@@ -27,7 +29,17 @@ func (n *Needed) Grant() error { return n.project.Grant(n.Kind, n.Subject) }
 
 func (n *Needed) Error() string { return n.Unwrap().Error() }
 
+// Because returns the same need, with a message that begins with its cause and a fix of its own.
+func (n Needed) Because(cause, fix string) *Needed {
+	n.cause = cause
+	n.fix = fix
+	return &n
+}
+
 func (n *Needed) Unwrap() error {
+	if n.cause != "" {
+		return &diag.Diagnostic{Message: n.cause + ", and this project needs the user's consent to " + n.action, Fix: n.fix}
+	}
 	return &diag.Diagnostic{
 		Message: "this project needs the user's consent to " + n.action,
 		Fix:     fmt.Sprintf("To give it, the user runs `%s` in the project's folder.", n.project.command(n.Kind, n.Subject)),

@@ -30,6 +30,7 @@ const (
 	Upload   Kind = "upload"
 	LiveGame Kind = "live-game"
 	Target   Kind = "target"
+	Compile  Kind = "compile"
 )
 
 // Kinds lists them all, with what each allows.
@@ -42,6 +43,7 @@ var Kinds = []struct {
 	{Upload, "send a path outside the repository to Open Cloud"},
 	{LiveGame, "run specs in Studio in a published game, by its id"},
 	{Target, "let rbxls.toml alone send runs to studio or cloud"},
+	{Compile, "run its roblox-ts compiler, which can do anything that you can"},
 }
 
 // TakesPath reports whether the kind's subject is a file or folder, which covers all that is in it.
@@ -57,6 +59,8 @@ func (k Kind) CheckSubject(subject string) error {
 	switch {
 	case k == LiveGame && !isID(subject):
 		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a game's id", subject), Fix: "Give the number that game.GameId has in Studio."}
+	case k == Compile:
+		return &diag.Diagnostic{Message: "compile takes no subject", Fix: "Run `rbxls trust compile`."}
 	case k == Target && subject != "studio" && !(isCloud && isID(place)):
 		return &diag.Diagnostic{Message: fmt.Sprintf("%q is not a target", subject), Fix: "Give studio, or cloud: and the TestPlaceId, as in cloud:7654321."}
 	}

@@ -68,7 +68,7 @@ func emptyFileLike(file string) string {
 
 // Preview returns what a run would start from, or why none could start. It runs nothing.
 func (w *Workspace) Preview() (run.Options, error) {
-	s, err := w.snapshot(Settings{})
+	s, err := w.snapshot(Settings{runsNothing: true})
 	if err != nil {
 		return run.Options{}, err
 	}
@@ -96,6 +96,7 @@ func (w *Workspace) TestFiles() ([]string, error) {
 		}
 		return true
 	})
+	files = w.withSourceSpecs(files)
 	slices.Sort(files)
 	scenarios, err := w.readScenarios(w.overlays.freeze())
 	for _, s := range scenarios {

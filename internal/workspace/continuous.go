@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/compiled"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/testing/affected"
 	"github.com/rbxls/rbxls/testing/event"
@@ -24,6 +25,8 @@ type Rerun struct {
 
 	loop  *continuous
 	state gameState
+	// tests is Files as the graph knows them: as Luau, where Files has what that was compiled from.
+	tests []string
 	// edited is Saved, and the files of cancelled runs before this one.
 	edited []string
 	// buffered has the events of runAhead, for Test to send.
@@ -40,6 +43,8 @@ type continuous struct {
 	// results is nil while only a whole run can be trusted.
 	results *affected.Results
 	jobs    int
+	// sources is the map of the last run.
+	sources *compiled.Map
 }
 
 // TestContinuously runs the requested tests, and after each save those that it
@@ -56,7 +61,11 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, handl
 
 	var last *Rerun
 	stop := func() {}
-	for save := range w.Saves(ctx, extra...) {
+	// Only a run asks for consent.
+	compileWith := request.Settings
+	compileWith.Ask = nil
+	compileWith.keepCompilerWarm = true
+	for save := range w.saves(ctx, &compileWith, extra) {
 		stop()
 		last = c.plan(save, last)
 		if last == nil {
@@ -80,7 +89,9 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, handl
 
 // plan returns nil when there is nothing to run.
 func (c *continuous) plan(save Save, last *Rerun) *Rerun {
-	next := &Rerun{loop: c, state: save.state, Saved: save.Edited, edited: save.Edited}
+	next := &Rerun{loop: c, state: save.state, Saved: c.savedByUser(save.Edited)}
+	save.Edited = renamed(save.Edited, c.sources.OutputFile)
+	next.edited = save.Edited
 	isNewTest := func(file string) bool { return !c.graph.Knows(file) && c.isTestFile(file) }
 	if c.results == nil || save.Broad || save.Added || len(save.Removed) > 0 || slices.ContainsFunc(save.Edited, isNewTest) {
 		return next
@@ -90,7 +101,7 @@ func (c *continuous) plan(save Save, last *Rerun) *Rerun {
 		if last.Files == nil {
 			return next
 		}
-		tests = append(tests, last.Files...)
+		tests = append(tests, last.tests...)
 		next.edited = slices.Concat(last.edited, save.Edited)
 	}
 	if len(tests) == 0 {
@@ -98,6 +109,21 @@ func (c *continuous) plan(save Save, last *Rerun) *Rerun {
 	}
 	next.choose(tests)
 	return next
+}
+
+// savedByUser leaves out what a compiler wrote.
+func (c *continuous) savedByUser(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return c.sources.SourceFile(file) != file })
+}
+
+// renamed returns nil for nil, and otherwise the new names in order.
+func renamed(files []string, rename func(string) string) []string {
+	files = slices.Clone(files)
+	for i, file := range files {
+		files[i] = rename(file)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 func (c *continuous) isTestFile(file string) bool {
@@ -109,13 +135,19 @@ func (c *continuous) isTestFile(file string) bool {
 func (r *Rerun) choose(tests []string) {
 	c := r.loop
 	selection := c.graph.Select(tests)
-	r.Files = selection.Tests
+	r.tests = selection.Tests
+	r.Files = renamed(r.tests, c.sources.SourceFile)
 	// An edit may move what a line or an id selects, and fewer files would be split between worlds in another way.
 	isByPosition := len(c.request.IDs) > 0 || slices.ContainsFunc(c.request.Paths, lineSuffix.MatchString)
 	isSplit := c.request.Shard.Count > 1 || c.jobs > 1 && selection.SharesState
 	if isByPosition || isSplit || len(r.Files) == c.graph.Tests() {
-		r.Files = nil
+		r.chooseAll()
 	}
+}
+
+func (r *Rerun) chooseAll() {
+	r.Files = nil
+	r.tests = nil
 }
 
 func (r *Rerun) hasSpecs() bool {
@@ -133,10 +165,10 @@ func (r *Rerun) runAhead(ctx context.Context) bool {
 		}
 		// A runner script may check the results of all specs together.
 		if c.results == nil || c.graph.HasRunner() && outcome.PassesChanged {
-			r.Files = nil
+			r.chooseAll()
 			break
 		}
-		tests := r.Files
+		tests := r.tests
 		if outcome.Fixed {
 			// What tests leave running is checked only when none of them has failed.
 			tests = slices.Concat(tests, c.graph.Users([]string{string(engine.Engine)}))
@@ -185,8 +217,8 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, ev
 	w := *c.workspace
 	probe := &engine.Probe{KindOf: affected.KindOf}
 	request := c.request
-	request.Rerun = r.Files
-	needed := c.graph.Select(r.Files).Needs
+	request.Rerun = r.tests
+	needed := c.graph.Select(r.tests).Needs
 	adjusted := make(chan *snapshot, 1)
 	w.loaded = &r.state.main
 	w.loadedPlaces = r.state.places
@@ -216,8 +248,9 @@ func (r *Rerun) run(ctx context.Context, sink event.Sink) (*affected.Outcome, ev
 	}
 	options := (<-adjusted).options
 	c.jobs = options.Jobs
-	c.graph.Forget(slices.Concat(r.edited, r.Files))
-	c.graph.Record(affected.Run{Reported: report.Files(), Worlds: probe.Worlds(), Dependencies: options.Dependencies})
+	c.sources = options.Compiled
+	c.graph.Forget(slices.Concat(r.edited, r.tests))
+	c.graph.Record(affected.Run{Reported: renamed(report.Files(), c.sources.OutputFile), Worlds: probe.Worlds(), Dependencies: options.Dependencies})
 	outcome := c.results.Record(r.Files, &report)
 	if outcome.NeedsWholeRun {
 		c.results = nil

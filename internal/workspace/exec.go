@@ -34,5 +34,10 @@ func (w *Workspace) Exec(ctx context.Context, request ExecRequest, sink event.Si
 			return run.ExecResult{}, err
 		}
 	}
-	return run.Exec(ctx, s.options, *code, cmp.Or(request.Context, event.Edit), sink)
+	sources := s.options.Compiled
+	result, err := run.Exec(ctx, s.options, *code, cmp.Or(request.Context, event.Edit), func(e event.Event) { sink(run.InSource(sources, e)) })
+	if result.Error != nil {
+		result.Error = new(sources.Error(*result.Error))
+	}
+	return result, err
 }

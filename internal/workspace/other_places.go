@@ -107,7 +107,7 @@ func (w *Workspace) projectOf(place config.OtherPlace) (string, error) {
 func (w *Workspace) loadPlace(place config.OtherPlace, file string, s *snapshot) (run.Options, error) {
 	names := w.namesIn(file)
 	state, isWatched := w.loadedPlaces[file]
-	if !isWatched {
+	if !isWatched || len(s.typeScript) > 0 {
 		state.Project, state.Err = project.Load(file, project.Options{Overlay: s.overlays, TolerateAbsentPaths: true})
 	}
 	if state.Err != nil {

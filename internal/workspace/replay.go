@@ -50,9 +50,10 @@ func (w *Workspace) Replayable(request ReplayRequest) (Replay, error) {
 		attached := *s
 		attached.options.Engine.Attach = attach
 		_, err := run.Report(ctx, sink, func(stream *run.Stream) error {
+			stream.MapToSource(s.options.Compiled)
 			stream.Describe(defaultTarget, s.options.Engine.Seed)
 			stream.DescribeSignals(s.options.Signals())
-			return body(ctx, &attached, stream)
+			return errorInSource(s.options.Compiled, body(ctx, &attached, stream))
 		})
 		return err
 	}, nil

@@ -3,9 +3,11 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
+	"github.com/rbxls/rbxls/internal/robloxts"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
@@ -21,16 +23,20 @@ func (w *Workspace) report(ctx context.Context, command []string, settings Setti
 		}
 		settings.OnPlace = stream.NamePlace
 		s, err := w.snapshot(settings)
+		if found, is := errors.AsType[robloxts.Errors](err); is {
+			stream.LogErrors(found[1:])
+		}
 		if err != nil {
 			return err
 		}
 		k.snapshot.Store(s)
+		stream.MapToSource(s.options.Compiled)
 		stream.Describe(s.options.Target.Name(), s.options.Engine.Seed)
 		stream.DescribeSignals(s.options.Signals())
 		err = body(s, stream)
 		stream.WarnOfPlaces(s.options)
 		if err != nil || s.conclude == nil {
-			return err
+			return errorInSource(s.options.Compiled, err)
 		}
 		return s.conclude()
 	})

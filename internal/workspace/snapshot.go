@@ -38,6 +38,8 @@ type Settings struct {
 	Artifacts string
 	// Update accepts the pictures and snapshots of scenarios as their baselines.
 	Update bool
+	// Compile lets this run use the project's roblox-ts compiler without consent. Only the user's own flag may set it.
+	Compile bool
 	// Ask offers the user a consent that the run lacks. Without it, the run ends in a *trust.Needed.
 	Ask Ask
 	// ConfirmTarget makes a target that only rbxls.toml chose, other than the simulator, need the user's consent.
@@ -48,6 +50,9 @@ type Settings struct {
 	AllowUnsynced bool
 	// OnPlace, unless nil, gets the place of a run in Studio or on Open Cloud before any code runs there.
 	OnPlace func(name string, placeID, gameID int64)
+
+	// runsNothing leaves stale output of roblox-ts as it is. keepCompilerWarm starts the compiler before any edit.
+	runsNothing, keepCompilerWarm bool
 }
 
 // snapshot is the project and its settings at one moment.
@@ -55,7 +60,9 @@ type snapshot struct {
 	options  run.Options
 	config   config.Config
 	overlays map[string]string
-	conclude func() error // the last step of a run that reached its end; may be nil
+	// typeScript has the game's roblox-ts projects.
+	typeScript []*tsProject
+	conclude   func() error // the last step of a run that reached its end; may be nil
 }
 
 func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
@@ -64,7 +71,15 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		return nil, err
 	}
 	overlays := w.overlays.freeze()
-	loaded, err := w.load(overlays)
+	typeScript, err := w.compileAll(settings, overlays)
+	if err != nil {
+		return nil, err
+	}
+	load := w.load
+	if len(typeScript) > 0 {
+		load = w.loadCompiled
+	}
+	loaded, err := load(overlays)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +110,8 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		},
 	}
 	options.ScenarioTimeout = cmp.Or(settings.Timeout, defaults.Timeout, run.DefaultScenarioTimeout)
-	s := &snapshot{options: options, config: defaults, overlays: overlays}
+	w.addSourceMap(&options, typeScript, loaded.Root)
+	s := &snapshot{options: options, config: defaults, overlays: overlays, typeScript: typeScript}
 	if err := w.checkInputs(s, loaded, settings); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/internal/robloxts"
 	"github.com/rbxls/rbxls/testing/artifact"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -43,7 +44,7 @@ type TestRequest struct {
 // reads that file alone, so it is as quick in a large project as in a small one.
 func (w *Workspace) Tests(path string) (*run.Outline, error) {
 	file := w.Rel(path)
-	if !run.IsLuauFile(file) {
+	if !run.IsLuauFile(file) && !w.Compiles(path) {
 		return nil, nil
 	}
 	source, err := w.ReadFile(path)
@@ -57,6 +58,9 @@ func (w *Workspace) Tests(path string) (*run.Outline, error) {
 func OutlineOf(file, source string) *run.Outline {
 	if name, isScenario := scenario.NameOf(file); isScenario {
 		return run.ScenarioOutline(scenario.Scenario{Name: name, File: file, Source: source})
+	}
+	if robloxts.IsSource(file) {
+		return typeScriptOutline(file, source)
 	}
 	if !run.IsLuauFile(file) {
 		return nil
@@ -86,6 +90,9 @@ func (w *Workspace) runTests(ctx context.Context, request TestRequest, s *snapsh
 			return err
 		}
 		options.Selection.Paths = append(options.Selection.Paths, path)
+	}
+	if err := w.selectInOutput(&options.Selection, s); err != nil {
+		return err
 	}
 	if request.Rerun == nil {
 		options.FilesOnDisk = w.findTestFiles(options.Selection, options.Dependencies)

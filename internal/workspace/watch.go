@@ -12,6 +12,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/robloxts"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/sync/watch"
 	"github.com/rbxls/rbxls/testing/affected"
@@ -52,6 +53,9 @@ func (w *Watch) extraFiles() []string {
 			files = append(files, filepath.ToSlash(w.workspace.Abs(file)))
 		}
 	}
+	for _, p := range w.workspace.tsProjects(true) {
+		files = append(files, p.names.files(p.Watched())...)
+	}
 	for file := range w.requested.Range {
 		files = append(files, filepath.ToSlash(file.(string)))
 	}
@@ -70,17 +74,33 @@ type Save struct {
 // Saves yields a broad change at once, and then each later change until ctx
 // ends. Those that a slow reader misses are merged. Extra files are absolute.
 func (w *Watch) Saves(ctx context.Context, extra ...string) iter.Seq[Save] {
+	return w.saves(ctx, nil, extra)
+}
+
+// saves is Saves. With settings, it compiles TypeScript first, so that an edit and its output are one change.
+func (w *Watch) saves(ctx context.Context, compileWith *Settings, extra []string) iter.Seq[Save] {
 	return func(yield func(Save) bool) {
 		for _, file := range extra {
 			w.requested.Store(file, nil)
 			_, _ = w.watcher.Reread(ctx, []string{file}) // it fails only when the loop below would end
 		}
 		var last *Save
-		for state := range w.states(ctx) {
+		var compileErr error
+		compile := func() (mayHaveWritten bool) {
+			if compileWith == nil {
+				return false
+			}
+			var projects []*tsProject
+			projects, compileErr = w.workspace.compileAll(*compileWith, nil)
+			return len(projects) > 0 || compileErr != nil
+		}
+		for state := range w.states(ctx, compile) {
 			save := Save{affected.Change{Broad: true}, state}
 			if last != nil {
 				save.Change = w.workspace.compareGames(last.state, state)
 			}
+			// No test need use the file that is wrong.
+			save.Broad = save.Broad || compileErr != nil && !save.IsEmpty()
 			last = &save
 			if !save.IsEmpty() && !yield(save) {
 				return
@@ -105,7 +125,7 @@ func compareStates(before, after watch.State) (change affected.Change) {
 		isUnused := paths.HasPrefix(file, project.ScenarioFolder) && !run.IsLuauFile(file) && !paths.HasPrefix(file, baseline.Folder)
 		switch {
 		case version == before.Extra[file] || isUnused:
-		case scenario.IsHelper(file) && exists && existed:
+		case (scenario.IsHelper(file) || robloxts.IsSource(file)) && exists && existed:
 			change.Edited = append(change.Edited, file)
 		case !isScenarioFile(file):
 			change.Broad = true

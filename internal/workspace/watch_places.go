@@ -26,7 +26,8 @@ type gameWatch struct {
 }
 
 // states yields the latest state, and then each later one until ctx ends or the Watch is closed.
-func (w *Watch) states(ctx context.Context) iter.Seq[gameState] {
+// It calls prepare before each, which reports whether it may have written files.
+func (w *Watch) states(ctx context.Context, prepare func() bool) iter.Seq[gameState] {
 	return func(yield func(gameState) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
@@ -44,6 +45,11 @@ func (w *Watch) states(ctx context.Context) iter.Seq[gameState] {
 				return
 			}
 			g.watchOnly(ctx, w.workspace.otherProjects())
+			if prepare() {
+				for _, watcher := range g.watchers() {
+					_, _ = watcher.CatchUp(ctx) // it fails only when watching has ended
+				}
+			}
 			if last != nil && len(g.places) > 0 {
 				g.reread(ctx, w.workspace.compareGames(*last, g.state()).Edited)
 			}
@@ -89,9 +95,13 @@ func (g *gameWatch) reread(ctx context.Context, edited []string) {
 	for _, file := range edited {
 		files = append(files, g.workspace.Abs(file))
 	}
-	for _, watcher := range append(slices.Collect(maps.Values(g.places)), g.watcher) {
+	for _, watcher := range g.watchers() {
 		_, _ = watcher.Reread(ctx, files) // it fails only when watching has ended
 	}
+}
+
+func (g *gameWatch) watchers() []*watch.Watcher {
+	return append(slices.Collect(maps.Values(g.places)), g.watcher)
 }
 
 func (g *gameWatch) state() gameState {

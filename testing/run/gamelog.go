@@ -82,7 +82,7 @@ func (g *GameLog) Add(line target.Log) event.Log {
 	if line.Side != event.Edit {
 		g.judge.add(line)
 	}
-	return g.handle(line)
+	return g.options.Compiled.Log(g.handle(line))
 }
 
 // Count passes the lines to send until flush is called. Each error and warning
@@ -115,6 +115,7 @@ func (g *GameLog) Verdict() event.SuiteEnd {
 	end, _ := Report(context.Background(), func(event.Event) {}, func(stream *Stream) error { // the error is also the end's reason
 		g.mu.Lock()
 		defer g.mu.Unlock()
+		stream.MapToSource(g.options.Compiled)
 		return g.judge.report(stream, &g.relay)
 	})
 	return end
@@ -129,14 +130,14 @@ func (g *GameLog) Error(caught Caught, on event.OnServer) event.Error {
 	defer g.mu.Unlock()
 	located := g.relay.onServer(on).locate(caught.failure)
 	located.OnServer = on
-	return located
+	return g.options.Compiled.Error(located)
 }
 
 // Locate finds the file of a line that the console has too, and so does not count it.
 func (g *GameLog) Locate(line target.Log) event.Log {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.relay.locatedInGame(asGameLine(line))
+	return g.options.Compiled.Log(g.relay.locatedInGame(asGameLine(line)))
 }
 
 // FileOf returns the file of the script with a full name, or "" if there is none or the game's places differ in it.
@@ -149,5 +150,5 @@ func (g *GameLog) FileOf(script string) string {
 		}
 		file = cmp.Or(file, other)
 	}
-	return file
+	return g.options.Compiled.SourceFile(file)
 }

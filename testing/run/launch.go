@@ -55,6 +55,9 @@ func newLaunch(place *tree.Instance, side event.Side, j job, options Options) la
 	if options.Stubs != nil {
 		place, j.Stubs = mountModule(place, *options.Stubs, side)
 	}
+	if j.Jest != nil {
+		place = withReloadableRuntime(place)
+	}
 	if j.Jest != nil && !options.Target.Capabilities().LoadModule {
 		// Without debug.loadmodule, Jest compiles each module itself.
 		place = addressByName("ServerScriptService").edit(place, func(service *tree.Instance) {

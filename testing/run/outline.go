@@ -58,9 +58,7 @@ func IsLuauFile(file string) bool { return path.Ext(file) == ".luau" || path.Ext
 
 // OutlineOf reads the tests of a spec, which need not be free of errors.
 func OutlineOf(spec Script) *Outline {
-	root := &Outline{ID: escapeID(spec.File), Kind: File}
-	root.adopt(spec.File, discover.Tests(syntax.Parse(spec.Source)))
-	return root
+	return OutlineOfNodes(spec.File, discover.Tests(syntax.Parse(spec.Source)))
 }
 
 // ScenarioOutline is the node of a scenario's file, with a child for each test in the table that it returns.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/compiled"
 	"github.com/rbxls/rbxls/internal/contain"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -18,6 +19,8 @@ type Stream struct {
 	sink  event.Sink // nil once the run has ended
 	start event.SuiteStart
 	end   event.SuiteEnd
+	// sources is set by MapToSource.
+	sources *compiled.Map
 	// early holds the logs that come before the number of tests is known.
 	early   []event.Log
 	started bool
@@ -53,6 +56,7 @@ func Report(ctx context.Context, sink event.Sink, body func(*Stream) error) (eve
 	s.end.HasFocus = len(s.focuses) > 0
 	s.openLocked(0)
 	s.end.DurationMS = event.Milliseconds(time.Since(began))
+	s.end.Reason = s.sources.Rewrite(s.end.Reason)
 	s.sink = nil
 	sink(s.end)
 	return s.end, err
