@@ -62,11 +62,21 @@ func (w *World) Remove(b *Body) {
 	if b.world != w {
 		return
 	}
-	w.detachAll(b)
 	b.Wake()
 	w.WakeWithin(b.swept)
+	w.Withdraw(b)
+}
+
+// Withdraw is Remove for a body that a fixed collider takes the place of, and so wakes nothing.
+func (w *World) Withdraw(b *Body) {
+	if b.world != w {
+		return
+	}
+	w.detachAll(b)
+	if b.awake {
+		w.awakeCount--
+	}
 	w.index.Remove(b.entry)
-	w.awakeCount--
 	b.world, b.entry, b.awake = nil, nil, false
 }
 
