@@ -37,6 +37,8 @@ type finding struct {
 	needsMode bool
 	// isPartlyShrunk is set if the time ran out first.
 	isPartlyShrunk bool
+	// follows has the keys of the problems of which it is a likely result.
+	follows []string
 }
 
 // needsTampering reports whether the game raised, or got stuck, only because of what a changed client had done earlier.
@@ -121,8 +123,16 @@ func (g *game) explain(p phases, seen sighting) *finding {
 // confirm plays a finding's scenario to its end, and then as `rbxls run` would.
 func (g *game) confirm(ctx context.Context, found *finding) bool {
 	played := g.play(ctx, trial{recipe: found.recipe})
-	if !slices.ContainsFunc(played.sightings, func(seen sighting) bool { return seen.Key == found.Key }) {
+	at := slices.IndexFunc(played.sightings, func(seen sighting) bool { return seen.Key == found.Key })
+	if at < 0 {
 		return false
+	}
+	// A bad value goes on to be saved, or to make other code raise.
+	for _, earlier := range played.sightings[:at] {
+		isBadValue := earlier.Kind == checks.BadNumber || earlier.Kind == checks.Unsavable
+		if isBadValue && (found.Kind == checks.BadNumber || isRaised(found.Kind) && found.tampers()) {
+			found.follows = append(found.follows, earlier.Key)
+		}
 	}
 	found.wasReplayed = true
 	if found.Kind == checks.Spin {

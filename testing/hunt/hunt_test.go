@@ -318,3 +318,16 @@ end)`, ``)
 		t.Errorf("got %+v", f)
 	}
 }
+
+func TestWhatFollowsFromABadValueIsNoSecondFinding(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `remote("Bet").OnServerEvent:Connect(function(player, amount)
+	if type(amount) == "number" and not (math.abs(amount) > 10) then
+		player:SetAttribute("Coins", amount)
+		pcall(function() game:GetService("DataStoreService"):GetDataStore("Coins"):SetAsync(player.UserId, amount) end)
+	end
+end)`, ``)
+	if f := p.hunt(3).only(t); f.Check != "bad-number" || f.Line != 4 {
+		t.Errorf("got %+v", f)
+	}
+}

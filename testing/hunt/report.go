@@ -90,7 +90,7 @@ func (h *hunt) describe(c *cause) event.Finding {
 	return e
 }
 
-// onePerCause sorts findings, the errors first, and keeps the most telling of those on one line.
+// onePerCause sorts findings, the errors first, and keeps the most telling of those on one line. It leaves out those that follow from another.
 func onePerCause(all []described) (distinct []described) {
 	rank := func(d described) int {
 		if isRaised(d.found.Kind) || d.found.Kind == scenarioFailed {
@@ -103,6 +103,12 @@ func onePerCause(all []described) (distinct []described) {
 	})
 	for _, d := range all {
 		sharesLine := func(other described) bool { return other.File == d.File && other.Line == d.Line }
+		isItsCause := func(other described) bool {
+			return slices.Contains(d.found.follows, other.found.Key) && len(other.found.follows) == 0
+		}
+		if slices.ContainsFunc(all, isItsCause) {
+			continue
+		}
 		if d.Line == 0 || d.found.Kind == checks.BrokenRule || !slices.ContainsFunc(distinct, sharesLine) {
 			distinct = append(distinct, d)
 		}

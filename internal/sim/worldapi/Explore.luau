@@ -51,7 +51,12 @@ end
 
 local function aim(state: State, target: any)
 	local isPoint = typeof(target) == "Vector3"
-	command(state, "input", "aim", if isPoint then { position = target } else { name = find(state, "Workspace", target) })
+	command(
+		state,
+		"input",
+		"aim",
+		if isPoint then { position = target } else { name = find(state, "Workspace", target) }
+	)
 end
 
 local function serverFor(state: State, wantsOther: boolean?): any
