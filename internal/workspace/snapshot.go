@@ -36,6 +36,8 @@ type Settings struct {
 	Agent bool
 	// Artifacts is a folder in which to keep the run, even if it passes.
 	Artifacts string
+	// Trace keeps a timeline of what passes too.
+	Trace bool
 	// Update accepts the pictures and snapshots of scenarios as their baselines.
 	Update bool
 	// Compile lets this run use the project's roblox-ts compiler without consent. Only the user's own flag may set it.

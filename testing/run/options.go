@@ -53,7 +53,15 @@ type Options struct {
 	// FailOnWarnings makes a warning from the game count as an error.
 	FailOnWarnings bool
 	// Jobs is how many worlds may run at once. With 0, specs share one world.
-	Jobs int
+	Jobs      int
+	Timelines Timelines
+}
+
+// Timelines says what to play again with a recorder. The zero value records nothing.
+type Timelines struct {
+	OfFailures, OfAll bool
+	// Source reads one of the project's files.
+	Source func(file string) (string, error)
 }
 
 // Script is a file of Luau, which the place may or may not hold.
