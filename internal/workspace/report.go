@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/config"
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/robloxts"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -31,6 +32,10 @@ func (w *Workspace) report(ctx context.Context, command []string, settings Setti
 		}
 		k.snapshot.Store(s)
 		stream.MapToSource(s.options.Compiled)
+		s.options.Timelines = run.Timelines{OfFailures: true, OfAll: settings.Trace, Source: w.Files().Source}
+		if settings.Trace && !s.options.Target.Capabilities().Scenarios {
+			return &diag.Diagnostic{Message: "only the simulator can record a timeline", Fix: "Use --on sim, or leave out --trace."}
+		}
 		stream.Describe(s.options.Target.Name(), s.options.Engine.Seed)
 		stream.DescribeSignals(s.options.Signals())
 		err = body(s, stream)
