@@ -28,6 +28,7 @@ var suites = map[string]suite{
 	"editor":     compareEditor,
 	"game":       playGame,
 	"growth":     measureGrowth,
+	"hunt":       measureHunt,
 	"lemur":      compareLemur,
 	"luau":       compareLuau,
 	"physics":    measurePhysics,
