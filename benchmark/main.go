@@ -2,7 +2,7 @@
 //
 //	go run ./benchmark [-runs N] [-modules N,N] [-rbxls FILE] [SUITE...]
 //
-// The peers are lua5.1 and rojo, from PATH, and Lemur (see compareLemur). One that is absent is left out.
+// The peers are luau, lua5.1 and rojo, from PATH, and Lemur (see compareLemur). One that is absent is left out.
 package main
 
 import (
@@ -33,6 +33,7 @@ var suites = map[string]suite{
 	"luau":       compareLuau,
 	"physics":    measurePhysics,
 	"playtests":  measurePlaytests,
+	"reference":  compareReference,
 	"servers":    growServers,
 	"sim-memory": measureSimMemory,
 	"streaming":  measureStreaming,
@@ -52,6 +53,10 @@ func main() {
 			}
 			syncSizes = append(syncSizes, size)
 		}
+		return nil
+	})
+	flag.Func("programs", "a `FOLDER` of Luau programs for the reference suite; may be repeated", func(folder string) error {
+		programFolders = append(programFolders, folder)
 		return nil
 	})
 	flag.Parse()

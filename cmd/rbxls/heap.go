@@ -7,15 +7,14 @@ import (
 )
 
 // collectLessOften suits a command that runs Luau, which makes much garbage and keeps little.
-// Go's default comes back once the heap has grown, so that a large game takes no more memory.
+// A large heap is collected as Go would, so that a large game takes no more memory.
 func collectLessOften() {
-	const smallHeap = 16 << 20
+	const (
+		leastGrowth = 32 << 20
+		smallest    = 4 << 20 // Go takes a heap to be at least this
+	)
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	if live[0].Value.Uint64() > smallHeap {
-		debug.SetGCPercent(100)
-		return
-	}
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(max(100, 100*leastGrowth/max(int(live[0].Value.Uint64()), smallest)))
 	runtime.AddCleanup(new(*int), func(struct{}) { collectLessOften() }, struct{}{}) // runs after the next collection
 }
