@@ -56,6 +56,8 @@ type Manager struct {
 	noFiles *run.GameLog
 	// activities are the simulator's. Studio shows none.
 	activities activities
+	// trace is of the latest playtest in the simulator, and nextTrace of the one that was last asked for.
+	trace, nextTrace atomic.Pointer[Trace]
 }
 
 // Open starts following Studio's playtests, until Close. If the bridge to Studio
@@ -95,6 +97,7 @@ func (m *Manager) began(source target.Source, id string) {
 	if !isOurs {
 		log = m.loadLog(source)
 	}
+	m.beginTrace(log)
 	test := m.console.begin(source, id, log)
 	if !source.Capabilities.OwnPlace {
 		for _, warning := range log.Warnings() {
@@ -117,6 +120,7 @@ func (m *Manager) ended(id string, summary target.Summary) {
 	if test := m.console.playtest(id); test != nil {
 		log := m.logOf(test)
 		log.End(summary)
+		m.endTrace(log)
 		m.console.end(test, log.Verdict())
 	}
 }
@@ -221,7 +225,7 @@ func (m *Manager) prepare(ctx context.Context, id string) (target.Session, *run.
 	}
 	project, err := m.options.Load(session.Source().Target)
 	project.Engine.Profile = true
-	return session, run.NewGameLog(project), err
+	return session, m.recordedLog(session, project), err
 }
 
 func (m *Manager) start(ctx context.Context, session target.Session, log *run.GameLog, start Start) (state target.SessionState, err error) {

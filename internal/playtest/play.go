@@ -40,7 +40,14 @@ func Play(ctx context.Context, project run.Options, options PlayOptions, stream 
 		options.Args, _ = json.Marshal(map[string]string{"run": report.RunID()}) // strings cannot fail
 	}
 	stopped, err := playOnce(ctx, project.Target, options, report)
-	return report.Finish(stopped, options.Duration, err)
+	err = report.Finish(stopped, options.Duration, err)
+	if err == nil {
+		if options.Collect {
+			options.Duration = stopped.Seconds // it may have ended early
+		}
+		attachTimeline(ctx, project, options, stream)
+	}
+	return err
 }
 
 func playOnce(ctx context.Context, on target.Target, options PlayOptions, report *run.PlayReport) (stopped target.SessionState, err error) {

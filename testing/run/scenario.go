@@ -52,9 +52,15 @@ func (r *ScenarioRunner) playAll(ctx context.Context, scenarios []scenario.Scena
 		requests = append(requests, readyScenario{r.Request(s), r.baselinesOf(s)})
 	}
 	var noGame error
+	var all []Played
 	err := recordAll(ctx, r.options, requests, func(index int, played *recording) {
-		noGame = cmp.Or(r.report(scenarios[index], played, stream), noGame)
+		result, err := r.report(scenarios[index], played, stream)
+		noGame = cmp.Or(err, noGame)
+		all = append(all, Played{scenarios[index], result.ID, result.Name, result.Status, result.Error, result.VirtualSeconds})
 	})
+	if err == nil && noGame == nil {
+		r.AttachTimelines(ctx, all, stream)
+	}
 	return cmp.Or(err, noGame)
 }
 

@@ -120,14 +120,11 @@ func (r *ScenarioRunner) Play(ctx context.Context, s scenario.Scenario, request 
 		return result, nil, err
 	}
 	stream := &Stream{started: true, sink: func(e event.Event) {
-		switch e := e.(type) {
-		case event.Case:
-			result = e
-		case event.Log:
-			log = append(log, e)
+		if line, isLog := e.(event.Log); isLog {
+			log = append(log, line)
 		}
 	}}
-	err = r.report(s, played, stream)
+	result, err = r.report(s, played, stream)
 	return result, log, err
 }
 
@@ -136,13 +133,13 @@ func (r *ScenarioRunner) baselinesOf(s scenario.Scenario) *baseline.Set {
 }
 
 // report sends a scenario's log and its case. Its error means that the project has no game to boot.
-func (r *ScenarioRunner) report(s scenario.Scenario, played *recording, stream *Stream) (noGame error) {
+func (r *ScenarioRunner) report(s scenario.Scenario, played *recording, stream *Stream) (result event.Case, noGame error) {
 	p := &scenarioReport{at: scenarioSite(s), stream: stream, relay: r.locators.relay(target.MainPlace)}
 	p.replay(played)
 	if played.wasCutShort {
-		return nil
+		return result, nil
 	}
-	result := stream.newCase(p.at, played.took)
+	result = stream.newCase(p.at, played.took)
 	result.Status, result.Error = p.verdict(played)
 	result.VirtualSeconds = played.outcome.Seconds
 	stream.notSimulated(played.outcome.NotSimulated)
@@ -163,5 +160,5 @@ func (r *ScenarioRunner) report(s scenario.Scenario, played *recording, stream *
 		result.Error.Message += p.describeWaits(played.outcome.Waits)
 	}
 	stream.send(result)
-	return noGame
+	return result, noGame
 }

@@ -39,6 +39,7 @@ func SuggestSignals(ctx context.Context, options TestOptions, stream *Stream) er
 	options.FilesOnDisk = nil
 	options.Engine.Probe = nil
 	options.Engine.Attach = nil
+	options.Timelines = Timelines{}
 	options.Baselines.Update = false
 	passing := func(mode engine.SignalBehavior, tests []event.Case) (passed []event.Case) {
 		options.Engine.Signals = string(mode)

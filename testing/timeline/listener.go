@@ -32,7 +32,7 @@ type listener struct {
 	stacks  map[stackKey]*target.Log
 	steps
 	stores
-	camera
+	errors int // so far
 }
 
 type stackKey struct {
@@ -48,13 +48,13 @@ type call struct {
 func listen(r *Recorder, w *engine.World) *listener {
 	l := &listener{Recorder: r, world: w, idOf: map[engine.RecordID]int{}, servers: map[int]int{}, stacks: map[stackKey]*target.Log{}}
 	l.stores = newStores()
-	l.camera = newCamera()
 	w.AddRecorder(l.record)
 	w.Instrument(l.instrument)
-	w.Observe(engine.Observer{Changed: l.changed})
+	w.Observe(engine.Observer{Changed: changed})
 	w.AfterFrame(func() (done bool) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
+		l.endReturned()
 		l.seconds = l.now()
 		l.takePictures(whenDue)
 		return false
@@ -66,6 +66,7 @@ func (l *listener) now() float64 { return l.world.Now().Seconds() }
 
 // add keeps something that happens now.
 func (l *listener) add(e entry, cause engine.RecordID) int {
+	l.endReturned()
 	l.keepSteps()
 	e.Time = l.now()
 	e.Cause = l.idOf[cause]

@@ -35,14 +35,10 @@ type shot struct {
 	isFixed bool
 }
 
-// camera knows which sides have changed since their last picture.
-type camera struct {
-	views  map[engine.SideID]*view
-	errors int
-}
-
+// view is the state of a side: what has happened since its last picture.
 type view struct {
-	time float64
+	hasPicture bool
+	time       float64
 	// hasChanged is set when something came, went or changed its look, and hasMoved when it only moved.
 	hasChanged, hasMoved bool
 }
@@ -56,13 +52,11 @@ const (
 	always                     // the same, however recent their last picture is
 )
 
-func newCamera() camera { return camera{views: map[engine.SideID]*view{}} }
-
-func (l *listener) changed(change engine.Change) {
+func changed(change engine.Change) {
 	i := change.Instance
 	side := i.Side()
-	v := l.views[side.SideID]
-	if v == nil || v.hasChanged || change.Kind == engine.AttributeChange {
+	v := engine.SideState[view](side)
+	if !v.hasPicture || v.hasChanged || change.Kind == engine.AttributeChange {
 		return
 	}
 	switch moves := change.Name == "CFrame" || change.Name == "Position"; {
@@ -95,13 +89,8 @@ func (l *listener) takePictures(when urgency) {
 			continue
 		}
 		*count++
-		v := l.views[side.SideID]
-		if v == nil {
-			v = &view{time: -1e18, hasChanged: true}
-			l.views[side.SideID] = v
-		}
-		if v.isDue(when, (now-v.time)/l.album.gap()) {
-			*v = view{time: now}
+		if v := engine.SideState[view](side); v.isDue(when, (now-v.time)/l.album.gap()) {
+			*v = view{hasPicture: true, time: now}
 			l.album.add(shot{l.sideLane(side), now, sketchOf(side), when == always})
 		}
 	}
@@ -110,6 +99,8 @@ func (l *listener) takePictures(when urgency) {
 // isDue takes how many gaps have passed since the last picture.
 func (v *view) isDue(when urgency, gaps float64) bool {
 	switch {
+	case !v.hasPicture:
+		return true
 	case !v.hasChanged && !v.hasMoved:
 		return false
 	case when == always:

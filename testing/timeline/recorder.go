@@ -71,13 +71,12 @@ func (r *Recorder) Attach() engine.Attach {
 }
 
 // End takes the last pictures, and lets go of the world, which must not be running.
-// The last step of a scenario ends at the time at which that returned.
-func (r *Recorder) End(returned float64) {
+func (r *Recorder) End() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if l := r.listener; l != nil {
 		r.seconds = l.now()
-		l.endSteps(0, returned)
+		l.endSteps(0, r.seconds)
 		l.takePictures(always)
 	}
 	r.listener = nil

@@ -12,12 +12,12 @@ import (
 
 const (
 	// maxStepDepth is how many of the scenario's own calls a step can be inside.
-	maxStepDepth = 2
+	maxStepDepth = 3
 	// maxStepStack is deeper than any step, with the calls of the world API around it.
-	maxStepStack = 16
+	maxStepStack = 24
 )
 
-// steps follows the statements of a scenario's test, and of the functions that it calls itself.
+// steps follows the statements of a scenario's test, and of the scenario's functions that run within it.
 // A statement is a step if time passes or something is recorded while it runs. One of the test's
 // own is also a step the first time that it runs. So a loop that only computes adds nothing.
 type steps struct {
@@ -59,7 +59,7 @@ func (l *listener) instrument(file, source string) (*bytecode.Chunk, vm.Statemen
 	}
 }
 
-// depthOf finds no step in another thread, nor in a function that the world or the game calls, such as a condition.
+// depthOf finds no step in another thread, such as that of an event's handler.
 func (l *listener) depthOf(t *vm.Thread) (depth int, isStep bool) {
 	if l.thread == nil {
 		first, _ := t.Frame(0)
@@ -70,13 +70,10 @@ func (l *listener) depthOf(t *vm.Thread) (depth int, isStep bool) {
 		return 0, false
 	}
 	depth = -1
-	isCalledByOthers := false
 	for level := range t.Depth() {
 		switch frame, _ := t.Frame(level); {
-		case frame.Native:
 		case frame.Script == nil || !l.isScenario(frame.Script.File):
-			isCalledByOthers = true
-		case isCalledByOthers || vm.RawEqual(frame.Function, l.body):
+		case vm.RawEqual(frame.Function, l.body):
 			return 0, false
 		default:
 			depth++
@@ -106,6 +103,20 @@ func (l *listener) keepSteps() {
 			step := Record{Time: s.time, Lane: scenarioLane, Kind: Step, Text: s.text, Depth: s.depth}
 			s.id = l.keep(entry{step, l.stackOf(engine.ContextOf(l.thread).Side, s.stack)})
 		}
+	}
+}
+
+// endReturned ends the statements whose functions have returned, such as the last of a condition that is waited for.
+func (l *listener) endReturned() {
+	for _, s := range slices.Backward(l.running) {
+		frame, _ := l.thread.Frame(l.thread.Depth() - len(s.stack))
+		if vm.RawEqual(frame.Function, s.stack[0].Function) {
+			return
+		}
+		if s.id != 0 {
+			l.entry(s.id).End = new(max(l.seconds, s.time))
+		}
+		l.running = l.running[:len(l.running)-1]
 	}
 }
 
