@@ -44,10 +44,15 @@ type breakpointSet map[string][]*breakpoint
 
 // Place moves each breakpoint down to a line that has a statement, or sets its Problem.
 func Place(source string, wanted []Breakpoint) []Breakpoint {
+	return PlaceInSource(source, nil, wanted)
+}
+
+// PlaceInSource is Place for the file that some Luau was compiled from. table is its compiled.File.Lines.
+func PlaceInSource(source string, table []int, wanted []Breakpoint) []Breakpoint {
 	var lines []int32
 	compiled, compileErr := luau.CompileCounting(source)
 	if compileErr == nil {
-		lines = slices.Sorted(slices.Values(compiled.Counted))
+		lines = slices.Sorted(slices.Values(sourceLines(compiled.Counted, table)))
 	}
 	placed := slices.Clone(wanted)
 	for n := range placed {
@@ -151,7 +156,7 @@ func (s *script) breakpointAt(statement int) *breakpoint {
 		s.set = set
 		s.byStatement = make([]*breakpoint, len(s.hits))
 		for _, b := range (*set)[s.file] {
-			if first := slices.Index(s.compiled.Counted, int32(b.Line)); first >= 0 {
+			if first := slices.Index(s.lines, int32(b.Line)); first >= 0 {
 				s.byStatement[first] = b
 			}
 		}

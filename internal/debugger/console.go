@@ -28,8 +28,7 @@ func (r *run) logged(logged engine.Log) {
 	line := Output{Level: event.Level(logged.Level), Text: logged.Message, Side: nameOf(logged.Side, logged.Player, logged.Server, logged.Place), Time: logged.Time}
 	for _, frame := range slices.Backward(logged.Frames) {
 		if frame.File != "" {
-			line.File = frame.File
-			line.Line = frame.Line
+			line.File, line.Line = d.sources.Source(frame.File, frame.Line)
 		}
 	}
 	if r.isEvaluating {

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/rbxls/rbxls/internal/compiled"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -90,6 +91,9 @@ type Debugger struct {
 	ctx     context.Context
 	program Program
 	output  func(Output)
+	// sources and dependencies are set by UseSources.
+	sources      *compiled.Map
+	dependencies []string
 
 	breakpoints    atomic.Pointer[breakpointSet]
 	errorFilter    atomic.Int32

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
 
@@ -37,9 +36,9 @@ func (d *Debugger) Frames() (frames []*Frame) {
 }
 
 func (r *run) newFrame(t *vm.Thread, call vm.Frame) *Frame {
-	file := fileOf(call)
+	file, line := r.d.sources.Source(fileOf(call), call.Line)
 	return &Frame{
-		Function: cmp.Or(call.Name, "(anonymous)"), File: file, Line: call.Line, IsLibrary: paths.InPackageFolder(file),
+		Function: cmp.Or(call.Name, "(anonymous)"), File: file, Line: line, IsLibrary: r.d.isLibrary(file),
 		run: r, call: call, context: engine.ContextOf(t),
 	}
 }

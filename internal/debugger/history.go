@@ -27,6 +27,8 @@ type threadState struct {
 	number int
 	// marks has, for each depth of calls, the position of the latest statement there. At depth 0 is what started the thread.
 	marks []int64
+	// lines has, for each depth of calls in compiled code, the line of the latest statement there.
+	lines []sourceLine
 }
 
 func (r *run) stateOf(t *vm.Thread) *threadState {

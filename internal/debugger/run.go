@@ -9,7 +9,6 @@ import (
 	"github.com/rbxls/rbxls/internal/luau"
 	"github.com/rbxls/rbxls/internal/luau/bytecode"
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/testing/event"
 )
@@ -58,9 +57,11 @@ type chunkKey struct{ file, source string }
 
 // chunk is a file compiled with a hook before each statement.
 type chunk struct {
-	file      string
-	compiled  *bytecode.Chunk
-	isLibrary bool
+	file     string
+	compiled *bytecode.Chunk
+	// lines has each statement's line in the file. With isCompiled, both are those of the source.
+	lines                 []int32
+	isCompiled, isLibrary bool
 }
 
 // script is a chunk in one run, for all its copies on every side.
@@ -157,7 +158,8 @@ func (r *run) instrument(file, source string) (*bytecode.Chunk, vm.StatementHook
 		if err != nil {
 			return nil, nil // the engine reports it
 		}
-		c = &chunk{file: file, compiled: compiled, isLibrary: paths.InPackageFolder(file)}
+		c = &chunk{file: file, compiled: compiled, isLibrary: r.d.isLibrary(file)}
+		c.setSource(r.d.sources)
 		r.d.chunks[key] = c
 	}
 	s := r.scripts[c]
@@ -175,11 +177,12 @@ func (r *run) atStatement(t *vm.Thread, s *script, statement int) {
 	r.position++
 	s.hits[statement]++
 	state := r.stateOf(t)
-	if !s.isLibrary {
+	beginsLine := state.beginsLine(s.chunk, statement, t.Depth())
+	if beginsLine && !s.isLibrary {
 		r.mark(state, t.Depth())
 	}
 	g := r.goal
-	if r.position == g.limit || !g.isReplay && (r.endsStep(t, state, s) || s.breakpointAt(statement) != nil || r.d.pauseRequested.Load()) {
+	if r.position == g.limit || !g.isReplay && (beginsLine && r.endsStep(t, state, s) || s.breakpointAt(statement) != nil || r.d.pauseRequested.Load()) {
 		r.thread = t
 		r.script = s
 		r.statement = statement

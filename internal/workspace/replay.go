@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 
+	"github.com/rbxls/rbxls/internal/compiled"
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/playtest"
 	"github.com/rbxls/rbxls/internal/sim/engine"
@@ -19,6 +20,8 @@ type ReplayRequest struct {
 	Scenario string
 	Play     *playtest.PlayOptions
 	Settings
+	// OnSources, unless nil, is told what the run's Luau was compiled from, and which folders hold packages.
+	OnSources func(sources *compiled.Map, dependencies []string)
 }
 
 // Replay plays the same run each time that it is called, one world at a time, and gives each new world to attach.
@@ -38,6 +41,9 @@ func (w *Workspace) Replayable(request ReplayRequest) (Replay, error) {
 	s, err := w.snapshot(request.Settings)
 	if err != nil {
 		return nil, err
+	}
+	if request.OnSources != nil {
+		request.OnSources(s.options.Compiled, s.options.Dependencies)
 	}
 	if err := w.freezeScenarios(s); err != nil {
 		return nil, err
