@@ -203,6 +203,8 @@ type SuiteEnd struct {
 	Unsupported int      `json:"unsupported"`
 	DurationMS  float64  `json:"duration_ms"`
 	Artifacts   []string `json:"artifacts"` // files that the run wrote
+	// Timelines are those of the Artifacts that are timelines.
+	Timelines []Timeline `json:"timelines,omitempty"`
 	// Reason says why the run ended as it did, when its cases do not.
 	Reason string `json:"reason,omitempty"`
 	// GameSeconds is how much of the game's time a playtest lasted.
