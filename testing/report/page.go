@@ -7,17 +7,20 @@ import (
 	"fmt"
 	"html/template"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/rbxls/rbxls/testing/event"
+	"github.com/rbxls/rbxls/testing/timeline"
 )
 
 // A browser slows down past these. The folder has the rest.
 const (
-	pageLogLimit    = 2500 // lines at each end
-	maxPageFailures = 200
-	maxPageLine     = 2000 // characters
+	pageLogLimit     = 2500 // lines at each end
+	maxPageFailures  = 200
+	maxPageLine      = 2000    // characters
+	maxPageTimelines = 8 << 20 // bytes
 )
 
 //go:embed page.html
@@ -42,6 +45,7 @@ type PageOptions struct {
 type page struct {
 	Title, Command, Counts, Took, NotSimulated string
 	Status                                     event.Status
+	ScriptPolicy                               string
 	Facts                                      []Fact
 	Failures                                   []pageFailure
 	MoreFailures                               int
@@ -78,9 +82,12 @@ type pageAttachment struct {
 	Title, Name string
 	Picture     template.URL
 	Text        []pageLine
+	IsTimeline  bool
+	// Timeline is its page, unless the report has no room for that.
+	Timeline string
 }
 
-// Page returns one HTML file that needs no other. It has no script, and forbids itself any.
+// Page returns one HTML file that needs no other. It forbids itself any script but that of its timelines.
 func Page(r *Record, options PageOptions) []byte {
 	s := options.screen()
 	p := page{
@@ -91,8 +98,19 @@ func Page(r *Record, options PageOptions) []byte {
 		p.Facts = append(p.Facts, Fact{fact.Name, oneLine(fact.Value)})
 	}
 	attached := map[string][]pageAttachment{}
+	room := maxPageTimelines
 	for _, attachment := range r.Attachments {
-		attached[attachment.Case] = append(attached[attachment.Case], shownAttachment(attachment))
+		shown, others := shownAttachment(attachment), attached[attachment.Case]
+		if !shown.IsTimeline {
+			attached[attachment.Case] = append(others, shown)
+			continue
+		}
+		room -= len(attachment.Data)
+		if room >= 0 {
+			shown.Timeline = string(attachment.Data)
+			p.ScriptPolicy = timeline.ScriptPolicy()
+		}
+		attached[attachment.Case] = slices.Insert(others, 0, shown)
 	}
 	take := func(id string) []pageAttachment {
 		defer delete(attached, id)
@@ -103,6 +121,11 @@ func Page(r *Record, options PageOptions) []byte {
 		failure := s.pageFailure(len(p.Failures)+1, r.End.Status, fault)
 		failure.Name = "The run"
 		failure.Attachments = take("")
+		for _, finding := range r.Findings {
+			if finding.File == fault.File && finding.Line == fault.Line && strings.HasPrefix(fault.Message, finding.Message) {
+				failure.Attachments = append(failure.Attachments, take(finding.Scenario)...)
+			}
+		}
 		if fault.Side != "" {
 			failure.Name = "An error on " + oneLine(fault.SideName(fault.Side, fault.Player))
 		}
@@ -174,7 +197,7 @@ func (s Screen) pageFailure(anchor int, status event.Status, err event.Error) pa
 }
 
 func shownAttachment(a event.Attachment) pageAttachment {
-	shown := pageAttachment{Title: oneLine(a.Title), Name: a.Name}
+	shown := pageAttachment{Title: oneLine(a.Title), Name: a.Name, IsTimeline: strings.HasSuffix(a.Name, event.TimelineFile)}
 	if mediaType, isPicture := pictureTypes[path.Ext(a.Name)]; isPicture {
 		shown.Picture = template.URL(fmt.Sprintf("data:%s;base64,%s", mediaType, base64.StdEncoding.EncodeToString(a.Data)))
 	} else if path.Ext(a.Name) == ".txt" {
