@@ -13,6 +13,9 @@ import (
 	"github.com/rbxls/rbxls/testing/report"
 )
 
+// resultEvent has one of a run's events as its body.
+const resultEvent = "rbxls/event"
+
 var errNotStopped = errors.New("the run is not stopped")
 
 // move ignores the thread that the client names: a world's sides all stop and go together.
@@ -73,6 +76,9 @@ func (s *server) ended(stop debugger.Stop) {
 	code := 3
 	for _, e := range stop.Events {
 		show(e)
+		if _, isAttachment := e.(event.Attachment); s.launched.Events && !isAttachment {
+			s.notify(resultEvent, e)
+		}
 		if end, isEnd := e.(event.SuiteEnd); isEnd {
 			code = map[event.Status]int{event.Fail: 1, event.Crash: 3, event.Timeout: 3}[end.Status]
 		}

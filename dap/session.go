@@ -52,6 +52,8 @@ type launchArguments struct {
 	Play         playArgument
 	StopOnEntry  bool
 	NoDebug      bool
+	// Events asks for the results as resultEvent too, for a view of tests.
+	Events bool
 
 	On, Signals, Place string
 	Seed               *int64

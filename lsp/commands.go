@@ -39,6 +39,9 @@ type commandArgument struct {
 	Players   int      `json:"players,omitempty"`
 	Duration  float64  `json:"duration,omitempty"`
 	TestsOnly bool     `json:"testsOnly,omitempty"`
+	Scenario  string   `json:"scenario,omitempty"`
+	Project   uri.URI  `json:"project,omitempty"`
+	Runs      int      `json:"runs,omitempty"`
 	Token     string   `json:"token,omitempty"` // comes back with the run's events
 
 	progress protocol.ProgressToken // the client's own, if it sent one
@@ -65,6 +68,10 @@ var commands = map[string]commandFunc{
 	commandStop:    (*server).stop,
 	commandClear:   (*server).clear,
 	commandSync:    (*server).sync,
+
+	commandHunt:        (*server).hunt,
+	commandKeepFinding: (*server).keepFinding,
+	commandTimeline:    (*server).openTimeline,
 
 	commandCompare:    (*server).compare,
 	commandKeepFile:   keep(live.KeepFiles),
@@ -131,6 +138,7 @@ func (s *server) stop(ctx context.Context, argument commandArgument) (any, error
 		handleAsync(ctx)
 		return nil, nil
 	}
+	defer s.hunts.stop()()
 	waitForPlays := s.plays.stop()
 	handleAsync(ctx)
 	waitForPlays()

@@ -14,6 +14,8 @@ type features struct {
 	markdown, nestSymbols                     bool
 	// showRuns is true if it has a test view and a console, fed by rbxls's own notifications.
 	showRuns bool
+	// debug is true if it has the command rbxls.debug, which starts `rbxls dap`.
+	debug bool
 }
 
 func featuresOf(capabilities protocol.ClientCapabilities) features {
@@ -29,7 +31,7 @@ func featuresOf(capabilities protocol.ClientCapabilities) features {
 			Hover          struct{ ContentFormat []protocol.MarkupKind }
 			DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
 		}
-		Experimental struct{ Rbxls bool }
+		Experimental struct{ Rbxls, RbxlsDebug bool }
 	}
 	text, _ := protocol.Marshal(&capabilities)
 	_ = json.Unmarshal(text, &has) // a part of another shape is left false
@@ -41,5 +43,6 @@ func featuresOf(capabilities protocol.ClientCapabilities) features {
 		markdown:      slices.Contains(has.TextDocument.Hover.ContentFormat, protocol.MarkupKindMarkdown),
 		nestSymbols:   has.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport,
 		showRuns:      has.Experimental.Rbxls,
+		debug:         has.Experimental.RbxlsDebug,
 	}
 }

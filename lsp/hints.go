@@ -12,10 +12,14 @@ import (
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-// maxHintLength is how many characters of a message a hint shows. Hover has the rest.
-const maxHintLength = 80
+// How many characters a hint shows of a message, and at least of each local. Hover has the rest.
+const (
+	maxHintLength  = 80
+	minLocalLength = 30
+)
 
-// InlayHint gives each test's result at the end of its first line, and marks the lines that coverage missed.
+// InlayHint gives each test's result at the end of its first line, and the locals that a
+// failing line uses at the end of that line. It marks the lines that coverage missed.
 func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
 	file := params.TextDocument.URI
 	hints := []protocol.InlayHint{}
@@ -32,6 +36,13 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 		})
 	}
 	now := s.buffers.snapshot()
+	hasLocals := map[int]bool{} // by line
+	for _, p := range s.results.Problems(pathOf(file))[pathOf(file)] {
+		if line, isEdited := now.Find(p.At); !isEdited && !hasLocals[line] && len(p.Frame.Uses) > 0 {
+			hasLocals[line] = true
+			add(now.rangeOf(p.At).End, localsHint(p.Frame))
+		}
+	}
 	for _, at := range s.results.Uncovered(pathOf(file)) {
 		if _, isEdited := now.Find(at); !isEdited {
 			add(now.rangeOf(at).End, "not covered")
@@ -40,16 +51,29 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 	return hints, nil
 }
 
+// localsHint cuts long values, so that one table does not hide the locals after it.
+func localsHint(frame event.Frame) string {
+	locals := frame.UsedLocals()
+	for n, local := range locals {
+		locals[n] = shorten(strings.ReplaceAll(local, "\n", `\n`), max(maxHintLength/len(locals), minLocalLength))
+	}
+	return strings.Join(locals, ", ")
+}
+
+func shorten(text string, length int) string {
+	if letters := []rune(text); len(letters) > length {
+		return string(letters[:length]) + "…"
+	}
+	return text
+}
+
 // hintFor leaves the message out for a test view, which shows it on the line that failed.
 func hintFor(outcomes []*results.Outcome, withMessage bool) string {
 	if at := slices.IndexFunc(outcomes, (*results.Outcome).Failed); at >= 0 && !withMessage {
 		return "✗"
 	} else if at >= 0 {
 		message, _, _ := strings.Cut(outcomes[at].Error.Message, "\n")
-		if letters := []rune(message); len(letters) > maxHintLength {
-			message = string(letters[:maxHintLength]) + "…"
-		}
-		return "✗ " + message
+		return "✗ " + shorten(message, maxHintLength)
 	}
 	if outcomes[0].Status == event.Skip {
 		return statusWords[event.Skip]

@@ -8,22 +8,28 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/rbxls/rbxls/internal/workspace/results"
+	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 )
 
 // maxTestsInHover is how many tests one hover describes.
 const maxTestsInHover = 5
 
-// Hover describes the tests that failed on a line, or that it declares.
+// Hover describes the tests that failed on a line, or that it declares, and the locals of any other error on it.
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	file, line := params.TextDocument.URI, params.Position.Line
 	now := s.buffers.snapshot()
 	var outcomes []*results.Outcome
+	var others []*results.Problem
 	isListed := map[*results.Outcome]bool{}
 	for _, p := range s.results.Problems(pathOf(file))[pathOf(file)] {
-		if p.Outcome != nil && now.rangeOf(p.At).Start.Line == line {
+		switch {
+		case now.rangeOf(p.At).Start.Line != line:
+		case p.Outcome != nil:
 			outcomes = append(outcomes, p.Outcome)
 			isListed[p.Outcome] = true
+		case len(p.Frame.Locals) > 0:
+			others = append(others, p)
 		}
 	}
 	if tests := s.testFile(file); tests != nil {
@@ -38,7 +44,7 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 			}
 		})
 	}
-	if len(outcomes) == 0 {
+	if len(outcomes)+len(others) == 0 {
 		return nil, nil
 	}
 	text := hoverText{markdown: s.client.can.markdown}
@@ -47,6 +53,14 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	}
 	if more := len(outcomes) - maxTestsInHover; more > 0 {
 		text.parts = append(text.parts, fmt.Sprintf("And %d more.", more))
+	}
+	for _, p := range others[:min(len(others), maxTestsInHover)] {
+		message, _, _ := strings.Cut(p.Message, "\n") // its diagnostic has the rest
+		if p.Side != "" {
+			message = results.WithNote(message, p.Side)
+		}
+		text.block("text", message)
+		text.locals(p.Frame)
 	}
 	content := &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: printable(strings.Join(text.parts, "\n\n"))}
 	if text.markdown {
@@ -71,10 +85,18 @@ func (h *hoverText) describe(o *results.Outcome) {
 	if o.Failed() {
 		h.block("text", o.Error.Message)
 		h.block("diff", o.Diff())
+		h.locals(o.Error.Frame())
 	}
 	if len(o.Output) > 0 {
 		h.parts = append(h.parts, "Output:")
 		h.block("text", strings.Join(o.Output, "\n"))
+	}
+}
+
+func (h *hoverText) locals(frame event.Frame) {
+	if len(frame.Locals) > 0 {
+		h.parts = append(h.parts, "Locals:")
+		h.block("lua", strings.Join(frame.AllLocals(), "\n"))
 	}
 }
 

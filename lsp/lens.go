@@ -11,6 +11,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/run"
+	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 var runTitles = map[run.Kind]string{run.File: "Run file", run.Block: "Run tests", run.Test: "Run test", run.Scenario: "Run scenario"}
@@ -25,10 +26,19 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 	lenses := []protocol.CodeLens{}
 	status := s.status.current()
 	if tests := s.testFile(file); tests != nil {
-		results.Walk(tests.outline, func(node *run.Outline) { lenses = append(lenses, tests.lenses(node, len(status.Studios) > 0)...) })
+		results.Walk(tests.outline, func(node *run.Outline) {
+			lenses = append(lenses, tests.lenses(node, len(status.Studios) > 0)...)
+			if s.client.can.debug && node.IsTest() {
+				lenses = append(lenses, tests.debugLens(node))
+			}
+			if s.client.can.showRuns && node.IsTest() {
+				lenses = append(lenses, tests.timelineLenses(node)...)
+			}
+		})
+		lenses = append(lenses, tests.huntLenses()...)
 	} else if gameScript.MatchString(uri.Basename(file)) {
 		if _, err := s.projects.of(file); err == nil {
-			lenses = playLenses(file, status)
+			lenses = append(playLenses(file, status), s.debugPlayLenses(file)...)
 		}
 	}
 	return lenses, nil
@@ -64,6 +74,30 @@ func (t *testFile) lenses(node *run.Outline, hasStudio bool) []protocol.CodeLens
 	return append(lenses, protocol.CodeLens{Range: t.heading(node), Command: command(title, name, argument)})
 }
 
+// huntLenses puts one on the line of each call of world:Explore.
+func (t *testFile) huntLenses() (lenses []protocol.CodeLens) {
+	if t.outline.Kind != run.Scenario {
+		return nil
+	}
+	for _, line := range scenario.ExploreLines(t.text.text) {
+		if name, isKnown := scenarioAt(t.outline, line); isKnown {
+			argument := commandArgument{URI: t.uri, Scenario: printable(name)}
+			lenses = append(lenses, protocol.CodeLens{Range: t.text.lineRange(int(line)), Command: command("Hunt for bugs", commandHunt, argument)})
+		}
+	}
+	return lenses
+}
+
+// scenarioAt names the scenario that holds a line, and its test if the file has several.
+func scenarioAt(file *run.Outline, line int32) (name string, isKnown bool) {
+	for _, test := range file.Children {
+		if at := test.Source.Range; at.Start.Line <= line && line <= at.End.Line && !test.Source.Dynamic {
+			return file.Source.Phrase + scenario.TestSeparator + test.Source.Phrase, true
+		}
+	}
+	return file.Source.Phrase, file.IsTest()
+}
+
 func differsFromBaseline(o *results.Outcome) bool {
 	return o.Failed() && strings.Contains(o.Error.Message, phrases.Replace(run.FixByUpdating))
 }
@@ -88,6 +122,6 @@ func playLenses(file uri.URI, now status) []protocol.CodeLens {
 	return lenses
 }
 
-func command(title, name string, argument commandArgument) protocol.Command {
+func command(title, name string, argument any) protocol.Command {
 	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{encode(argument)}}
 }

@@ -81,6 +81,7 @@ func (s *server) Shutdown(context.Context) error {
 	s.phase = shutDown
 	s.runs.stop()
 	s.plays.stop()
+	s.hunts.stop()
 	return nil
 }
 

@@ -21,10 +21,7 @@ const maxFilesNamed = 3
 
 // play is the command. It stops the playtest before it, and returns the last event of its own.
 func (s *server) play(ctx context.Context, argument commandArgument) (any, error) {
-	project, err := s.projects.oneFor(argument.URI)
-	if err == nil {
-		project, err = s.projects.gameOf(project)
-	}
+	project, err := s.projects.gameFor(argument.URI)
 	if err != nil {
 		return nil, err
 	}

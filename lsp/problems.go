@@ -62,12 +62,14 @@ func problemDiagnostics(problems []*results.Problem, now *snapshot) (diagnostics
 		if group[0].Level == event.LevelWarn {
 			severity = protocol.DiagnosticSeverityWarning
 		}
-		if key.fromPlaytest {
-			_, isStale := now.Find(group[0].At)
-			message = withSides(message, group, isStale)
-			if isStale {
+		// No run of tests will replace these, so an edit is the only sign of a fix.
+		if key.fromPlaytest || group[0].Finding != nil {
+			notes := sourcesOf(group)
+			if _, isStale := now.Find(group[0].At); isStale {
+				notes = append(notes, "stale: the line has changed")
 				severity = protocol.DiagnosticSeverityInformation
 			}
+			message = results.WithNote(message, strings.Join(notes, "; "))
 		}
 		diagnostic := newDiagnostic(key.where, severity, message)
 		diagnostic.RelatedInformation = relatedTo(group, now)
@@ -76,19 +78,18 @@ func problemDiagnostics(problems []*results.Problem, now *snapshot) (diagnostics
 	return diagnostics
 }
 
-// withSides adds who logged a playtest's message, and how often.
-func withSides(message string, group []*results.Problem, isStale bool) string {
-	var notes []string
+// sourcesOf says who logged a playtest's message and how often, or that a hunt found it.
+func sourcesOf(group []*results.Problem) (notes []string) {
+	if group[0].Finding != nil {
+		return []string{"found by a hunt"}
+	}
 	for _, p := range group {
 		notes = append(notes, p.Side)
 		if p.Count > 1 {
 			notes[len(notes)-1] += fmt.Sprintf(", %d times", p.Count)
 		}
 	}
-	if isStale {
-		notes = append(notes, "stale: the line has changed")
-	}
-	return results.WithNote(message, strings.Join(notes, "; "))
+	return notes
 }
 
 func relatedTo(group []*results.Problem, now *snapshot) (related []protocol.DiagnosticRelatedInformation) {

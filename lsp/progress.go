@@ -58,6 +58,13 @@ func (p *progress) advance(ctx context.Context) {
 	p.send(ctx, &report)
 }
 
+// report takes the share of the work that is done, from 0 to 1.
+func (p *progress) report(ctx context.Context, message string, share float64) {
+	if time.Since(p.reported) >= progressInterval {
+		p.send(ctx, &protocol.WorkDoneProgressReport{Kind: "report", Message: &message, Percentage: new(uint32(100 * share))})
+	}
+}
+
 func (p *progress) end(ctx context.Context, summary string) {
 	p.send(ctx, &protocol.WorkDoneProgressEnd{Kind: "end", Message: new(printable(summary))})
 	if p.token != nil {

@@ -40,6 +40,15 @@ func (p *projects) at(dir string) (*workspace.Workspace, error) {
 	return workspace.Open(options)
 }
 
+// gameFor is gameOf for the project that oneFor returns.
+func (p *projects) gameFor(file uri.URI) (*workspace.Workspace, error) {
+	project, err := p.oneFor(file)
+	if err != nil {
+		return nil, err
+	}
+	return p.gameOf(project)
+}
+
 // gameOf returns the project that `rbxls play` would use beside one that is for tests.
 func (p *projects) gameOf(project *workspace.Workspace) (*workspace.Workspace, error) {
 	if err := p.settingsError(project.Dir()); err != nil {

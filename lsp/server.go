@@ -32,6 +32,7 @@ type server struct {
 	syncs    syncs
 	runs     runQueue
 	plays    runQueue
+	hunts    runQueue
 
 	studioRuns atomic.Int32  // counts the server's own runs in Studio
 	rescan     chan struct{} // wakes followProjects

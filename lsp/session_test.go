@@ -20,8 +20,8 @@ func TestLifecycle(t *testing.T) {
 	equal(t, capabilities.PositionEncoding, utf16Positions)
 	equal(t, capabilities.ExecuteCommandProvider.Commands,
 		[]string{
-			"rbxls.clear", "rbxls.compare", "rbxls.installPlugin", "rbxls.keepFile", "rbxls.keepStudio",
-			"rbxls.lockPlaytests", "rbxls.play", "rbxls.runAll", "rbxls.runFile", "rbxls.runTest",
+			"rbxls.clear", "rbxls.compare", "rbxls.hunt", "rbxls.installPlugin", "rbxls.keepFile", "rbxls.keepFinding", "rbxls.keepStudio",
+			"rbxls.lockPlaytests", "rbxls.openTimeline", "rbxls.play", "rbxls.runAll", "rbxls.runFile", "rbxls.runTest",
 			"rbxls.stop", "rbxls.sync", "rbxls.unlockPlaytests", "rbxls.watch",
 		})
 	expectCode(t, e.call("initialize", object{"capabilities": object{}}, nil), jsonrpc2.InvalidRequest)

@@ -14,11 +14,12 @@ import (
 
 // settings come as initialization options, and later as the section "rbxls".
 type settings struct {
-	Project    string  `json:"project"`
-	Continuous bool    `json:"continuous"`
-	Sync       bool    `json:"sync"`
-	Players    int     `json:"players"`
-	Duration   float64 `json:"duration"`
+	Project      string  `json:"project"`
+	Continuous   bool    `json:"continuous"`
+	Sync         bool    `json:"sync"`
+	Players      int     `json:"players"`
+	Duration     float64 `json:"duration"`
+	HuntDuration float64 `json:"huntDuration"`
 }
 
 // setup is the editor's settings and folders at one moment. It never changes.

@@ -9,7 +9,7 @@ import (
 )
 
 // onStudio is the target that the lenses for Studio ask for.
-const onStudio = "studio"
+const onSimulator, onStudio = "sim", "studio"
 
 // status is what a status bar shows.
 type status struct {

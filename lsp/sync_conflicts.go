@@ -72,25 +72,18 @@ func (d difference) diagnostic(now *snapshot) protocol.Diagnostic {
 	return newDiagnostic(now.rangeOf(d.at), severity, fmt.Sprintf("%s with %s: %s", head, d.where, withSettings(d.Message)))
 }
 
-// CodeAction offers both sides anywhere in the file, since a choice is about all of it.
-func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
-	actions := []protocol.CommandOrCodeAction{}
-	now := s.buffers.snapshot()
+// conflictActions offers both sides anywhere in the file, since a choice is about all of it.
+func (s *server) conflictActions(file uri.URI, now *snapshot) (actions []protocol.CommandOrCodeAction) {
 	offers := [][2]string{{commandKeepFile, "Keep this file"}, {commandKeepStudio, "Keep Studio's version"}}
 	if s.client.canCompare() {
 		offers = slices.Insert(offers, 0, [2]string{commandCompare, "Compare with Studio's version"})
 	}
-	for _, d := range s.syncs.differences.in(params.TextDocument.URI) {
+	for _, d := range s.syncs.differences.in(file) {
 		for _, side := range offers {
-			actions = append(actions, &protocol.CodeAction{
-				Title:       side[1],
-				Kind:        new(protocol.CodeActionKindQuickFix),
-				Diagnostics: []protocol.Diagnostic{d.diagnostic(now)},
-				Command:     protocol.Command{Title: side[1], Command: side[0], Arguments: []protocol.LSPAny{encode(commandArgument{ID: d.ID, URI: params.TextDocument.URI})}},
-			})
+			actions = append(actions, quickFix([]protocol.Diagnostic{d.diagnostic(now)}, command(side[1], side[0], commandArgument{ID: d.ID, URI: file})))
 		}
 	}
-	return actions, nil
+	return actions
 }
 
 // chosenBy returns the difference with the argument's id, or with no id all of the file's.

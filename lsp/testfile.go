@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/internal/workspace/results"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
@@ -15,6 +16,7 @@ import (
 // testFile is a spec or scenario as it reads now, with its tests' latest results.
 type testFile struct {
 	uri      uri.URI
+	project  *workspace.Workspace
 	text     *mapper
 	outline  *run.Outline
 	outcomes map[*run.Outline][]*results.Outcome // under each node
@@ -34,7 +36,7 @@ func (s *server) testFile(file uri.URI) *testFile {
 	if isStale {
 		return nil
 	}
-	return &testFile{file, text, outline, s.results.Outcomes(file.FsPath(), outline, s.buffers.snapshot().Tracker)}
+	return &testFile{file, project, text, outline, s.results.Outcomes(file.FsPath(), outline, s.buffers.snapshot().Tracker)}
 }
 
 var statusWords = map[event.Status]string{

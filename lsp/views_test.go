@@ -65,7 +65,7 @@ func TestResultsInLensesAndHints(t *testing.T) {
 		"1 Run file · 1 failed, 1 passed, 1 skipped in T, 1 not run", "3 Run tests · 1 failed, 1 passed, 1 skipped in T, 1 not run",
 		"4 Run test", "5 Run test · skipped", "7 Run test · 1 failed, 1 passed in T",
 	})
-	equal(t, e.hints(spec), []string{"5:17 skipped", "7:59 ✗ not one"})
+	equal(t, e.hints(spec), []string{"5:17 skipped", "7:59 ✗ not one", "7:59 n = 2"})
 	e.runLens(spec, 4)
 	equal(t, e.hints(spec)[0], "4:31 ✓")
 	e.execute(commandClear)
@@ -88,7 +88,7 @@ func TestHover(t *testing.T) {
 
 	e = startMath(t)
 	e.runLens(spec, 4)
-	equal(t, e.hover(module, 3), "Math doubles failed in T\n\nattempt to index number with 'value'")
+	equal(t, e.hover(module, 3), "Math doubles failed in T\n\nattempt to index number with 'value'\n\nLocals:\n\nn = 2")
 }
 
 func TestSymbols(t *testing.T) {
@@ -114,9 +114,9 @@ func TestCoverageAsHints(t *testing.T) {
 		"0 passed, 1 failed; 83.3% of lines covered (5 of 6)")
 	e.open(module)
 	e.change(module, edit(1, 0, 0, "\n"))
-	equal(t, e.hints(module), []string{"7:15 not covered"})
+	equal(t, e.hints(module), []string{"4:19 n = 2", "7:15 not covered"})
 	e.runLens(spec, 4)
-	equal(t, e.hints(module), nil)
+	equal(t, e.hints(module), []string{"4:19 n = 2"})
 }
 
 func startWithTestView(t *testing.T, files map[string]string) *editor {

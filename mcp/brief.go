@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 )
 
@@ -49,7 +50,7 @@ type logEvent struct {
 
 func briefLog(line event.Log) logEvent {
 	line.Message = clip(line.Message, maxMessage)
-	line.Stack = line.Stack[:min(len(line.Stack), maxFrames)]
+	line.Stack = briefStack(line.Stack, line.File, line.Line)
 	return logEvent{line.Kind(), line}
 }
 
@@ -62,7 +63,7 @@ func briefCase(result event.Case) caseEvent {
 	if result.Error != nil {
 		fault := *result.Error
 		fault.Message = clip(fault.Message, maxMessage)
-		fault.Stack = listed(fault.Stack[:min(len(fault.Stack), maxFrames)])
+		fault.Stack = listed(briefStack(fault.Stack, fault.File, fault.Line))
 		fault.Expected, fault.Actual = clip(fault.Expected, maxMessage), clip(fault.Actual, maxMessage)
 		result.Error = &fault
 	}
@@ -77,6 +78,13 @@ func errorText(fault event.Error) string {
 	}
 	if server := fault.ServerName(); server != "" {
 		text += "\n  on " + server
+	}
+	locals := fault.Frame().UsedLocals()
+	if fault.File == target.CodeChunk { // it is in no file, so nothing has read which its line uses
+		locals = fault.Frame().AllLocals()
+	}
+	for _, local := range keep(locals, maxLocalsBytes, new(int)) {
+		text += "\n  " + local
 	}
 	if len(fault.Stack) > 1 {
 		for _, frame := range fault.Stack[:min(len(fault.Stack), maxFrames)] {

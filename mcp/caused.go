@@ -28,18 +28,20 @@ type caused struct {
 
 // problem is a line of the console, which has the rest of it.
 type problem struct {
-	Message string     `json:"message"`
-	Side    event.Side `json:"side"`
-	Server  int        `json:"server,omitempty"`
-	File    string     `json:"file,omitempty"`
-	Line    int        `json:"line,omitempty"`
-	Count   int        `json:"count,omitempty"`
+	Message string            `json:"message"`
+	Side    event.Side        `json:"side"`
+	Server  int               `json:"server,omitempty"`
+	File    string            `json:"file,omitempty"`
+	Line    int               `json:"line,omitempty"`
+	Count   int               `json:"count,omitempty"`
+	Locals  map[string]string `json:"locals,omitempty"`
 }
 
 func causedBy(effects playtest.Effects) (c caused) {
 	problems := func(lines []event.Log, bytes int) (brief []problem) {
 		for _, line := range lines {
-			brief = append(brief, problem{clip(line.Message, bytes/2), line.Side, line.Server, line.File, line.Line, line.Count})
+			frame := event.FrameAt(line.Stack, line.File, line.Line)
+			brief = append(brief, problem{clip(line.Message, bytes/2), line.Side, line.Server, line.File, line.Line, line.Count, someLocals(frame, frame.Uses)})
 		}
 		return keepSome(brief, bytes, &c.Omitted)
 	}

@@ -15,7 +15,7 @@ import (
 
 const instructions = `rbxls runs and tests a Roblox (Rojo) project, in the user's Studio or in its own headless simulator.
 
-The loop: edit the files, call sync_to_studio, then run_specs for tests, or run_test to see whether the game starts without errors. To try a feature, start a playtest, walk through it with the bot_ tools, and check the server with bot_wait_for. Each action's reply has caused: the errors, remotes and changes that came with it. To rejoin, plant saves, inject faults or loop, use execute_luau with context world. save_scenario keeps what the bot did as a regression test. Stop the playtest when you are done.
+The loop: edit the files, call sync_to_studio, then run_specs for tests, or run_test to see whether the game starts without errors. To try a feature, start a playtest, walk through it with the bot_ tools, and check the server with bot_wait_for. Each action's reply has caused: the errors, remotes and changes that came with it. To rejoin, plant saves, inject faults or loop, use execute_luau with context world. save_scenario keeps what the bot did as a regression test. Stop the playtest when you are done. hunt finds bugs by itself.
 
 A call goes to the running playtest, else to the connected Studio, else to the simulator. run_specs goes to the simulator unless studioId names a Studio. Any tool takes a studioId from list_studios or playtest; pass "sim" to leave Studio alone. player is a name (by default the first). After a teleport, server is a number from playtest's servers (by default the player's). In the tools' arguments, defaults are in brackets. The simulator is far faster than real time, and its time passes only during calls. It has no rendering or sound, and says so when a game needs what it lacks.
 
@@ -52,6 +52,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Op
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "rbxls", Version: workspace.Version()}, &sdk.ServerOptions{Instructions: instructions})
 	s.addSyncTools()
 	s.addTestTools()
+	s.addHuntTool()
 	s.addPlaytestTools()
 	s.addCodeTools()
 	s.addBotTools()

@@ -46,7 +46,7 @@ func TestToolsAreDescribed(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, copyOfExample(t))
 	readOnly := strings.Fields("bot_observe console inspect list_studios performance screenshot script_read tree")
-	harmless := append([]string{"save_scenario"}, readOnly...)
+	harmless := append([]string{"hunt", "save_scenario"}, readOnly...)
 	for tool, err := range a.session.Tools(a.ctx, nil) {
 		check(t, err)
 		reply{t, tool.Name, tool.InputSchema}.is("properties.studioId.type", "string")

@@ -24,7 +24,7 @@ async function call(name, args = {}) {
 try {
   const { tools } = await client.listTools();
   const promised = `sync_to_studio run_test run_specs playtest run_code execute_luau bot_query_server bot_observe bot_move
-    bot_action bot_command bot_wait_for console list_studios tree inspect script_read performance screenshot save_scenario`;
+    bot_action bot_command bot_wait_for console list_studios tree inspect script_read performance screenshot save_scenario hunt`;
   assert.deepEqual(tools.map((tool) => tool.name).sort(), promised.split(/\s+/).sort());
 
   while ((await call("list_studios")).target !== target);
@@ -50,6 +50,7 @@ try {
   assert.equal((await call("playtest", { op: "stop" })).mode, "edit");
   await call("run_test", { duration: 0.1 });
   await call("run_specs", { studioId: "sim" });
+  await call("hunt", { runs: 1 });
   assert.equal(called.size, tools.length);
 
   const refused = await client.callTool({ name: "bot_observe", arguments: {} });

@@ -159,6 +159,8 @@ type Frame struct {
 	Dependency   bool     `json:"dependency,omitempty"`   // in a package, not in the user's own code
 	// Locals has a short text for each local and upvalue, where the simulator raised an error.
 	Locals map[string]string `json:"locals,omitempty"`
+	// Uses names the locals that the line uses, in its order.
+	Uses []string `json:"uses,omitempty"`
 }
 
 // Log is one line of the console.

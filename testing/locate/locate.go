@@ -32,13 +32,14 @@ type Options struct {
 type Locator struct {
 	options Options
 	index   func() *index
+	parsed  *sync.Map // the *syntax.Block of each file in which an error had locals
 	// known has the target's own script for each chunk name, while one error is being located.
 	known map[string]callstack.Script
 }
 
 // New returns a Locator for the tree under root, which is usually a DataModel.
 func New(root *tree.Instance, options Options) *Locator {
-	return &Locator{options: options, index: sync.OnceValue(func() *index { return newIndex(root, false) })}
+	return &Locator{options: options, parsed: new(sync.Map), index: sync.OnceValue(func() *index { return newIndex(root, false) })}
 }
 
 // forError returns a Locator that also knows the scripts that came with an error. Its innermost frame wins.
@@ -49,7 +50,7 @@ func (l *Locator) forError(e callstack.Error) *Locator {
 			known[frame.Chunk] = frame.Script
 		}
 	}
-	return &Locator{l.options, l.index, known}
+	return &Locator{l.options, l.index, l.parsed, known}
 }
 
 // FileOf returns the file of the script with a full name, or "".

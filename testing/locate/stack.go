@@ -31,6 +31,7 @@ func (l *Locator) frame(call callstack.Frame) event.Frame {
 	frame := l.frameIn(scripts, call)
 	frame.Function = call.Function
 	frame.Locals = call.Locals
+	frame.Uses = l.usedLocals(call)
 	return frame
 }
 

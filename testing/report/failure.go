@@ -33,7 +33,15 @@ func (s Screen) errorLines(err *event.Error) []string {
 	if len(stack) == 1 && stack[0].File == err.File && stack[0].Line == err.Line {
 		stack = nil // it would only repeat the location
 	}
-	return paragraphs(message, s.diffLines(err.Expected, err.Actual), s.sourceLines(err.File, err.Line), s.stackLines(stack))
+	return paragraphs(message, s.diffLines(err.Expected, err.Actual), s.sourceLines(err.File, err.Line), s.localLines(err.Frame()), s.stackLines(stack))
+}
+
+// localLines shows the locals that a frame's line uses.
+func (s Screen) localLines(frame event.Frame) (shown []string) {
+	for _, name := range frame.Uses {
+		shown = append(shown, s.paint(yellow, name)+" = "+oneLine(frame.Locals[name]))
+	}
+	return shown
 }
 
 func paragraphs(parts ...[]string) []string {
@@ -193,12 +201,12 @@ func (s Screen) logLines(entry event.Log) []string {
 		all[0] += s.paint(bold, fmt.Sprintf(" (%d times)", entry.Count))
 	}
 	all[0] = label + all[0]
+	details := s.localLines(event.FrameAt(entry.Stack, entry.File, entry.Line))
 	if len(entry.Stack) > 1 {
-		for _, frame := range s.stackLines(entry.Stack) {
-			all = append(all, "  "+frame)
-		}
+		details = append(details, s.stackLines(entry.Stack)...)
 	}
-	return all
+	indented(details)
+	return append(all, details...)
 }
 
 // NotSimulated names the API members that were used but had no effect.

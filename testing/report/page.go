@@ -60,6 +60,14 @@ type pageFailure struct {
 	Name, Declared, Place, Command       string
 	Message, Diff, Source, Stack, Output []pageLine
 	Attachments                          []pageAttachment
+	Frames                               []pageFrame
+}
+
+// pageFrame is a call that has locals. The one that failed starts open.
+type pageFrame struct {
+	Place, Function string
+	Open            bool
+	Locals          []pageLine
 }
 
 type pageFile struct {
@@ -193,7 +201,29 @@ func (s Screen) pageFailure(anchor int, status event.Status, err event.Error) pa
 	if len(err.Stack) > 1 {
 		failure.Stack = marked(s.stackLines(err.Stack), nil)
 	}
+	failure.Frames = s.pageFrames(err)
 	return failure
+}
+
+func (s Screen) pageFrames(err event.Error) (frames []pageFrame) {
+	hasOpened := false
+	for _, frame := range err.Stack {
+		if len(frame.Locals) == 0 {
+			continue
+		}
+		shown := pageFrame{Place: s.place(frame.File, frame.Line), Function: oneLine(frame.Function)}
+		shown.Open = !hasOpened && frame.File == err.File && frame.Line == err.Line
+		hasOpened = hasOpened || shown.Open
+		for n, local := range frame.AllLocals() {
+			line := pageLine{Text: oneLine(local)}
+			if n < len(frame.Uses) {
+				line.Class = "changed"
+			}
+			shown.Locals = append(shown.Locals, line)
+		}
+		frames = append(frames, shown)
+	}
+	return frames
 }
 
 func shownAttachment(a event.Attachment) pageAttachment {

@@ -99,6 +99,7 @@ func (r *scenarioReport) endScenario(c event.Case) {
 		all[0] = fmt.Sprintf("[%s] %s: %s", cmp.Or(oneLine(failure.SideName(failure.Side, failure.Player)), "scenario"), r.place(failure.File, failure.Line), all[0])
 		r.write("", r.paint(red, "---- scenario error"))
 		r.write("", all...)
+		r.write("  ", r.localLines(failure.Frame())...)
 		if len(failure.Stack) > 1 {
 			r.write("  ", r.stackLines(failure.Stack)...)
 		}

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-import { fileUri, type EventParams, type LogEvent } from "./protocol";
+import { fileUri, usedLocals, type EventParams, type LogEvent } from "./protocol";
 
 const language = "rbxls-console";
 
@@ -38,6 +38,7 @@ export class GameConsole implements vscode.Disposable, vscode.DocumentLinkProvid
     const level = log.level === "warn" || log.level === "error" ? `${log.level}: ` : "";
     const times = log.count ? ` (${log.count} times)` : "";
     const lines = [`${log.time.toFixed(2).padStart(6)} [${log.player ?? log.side}] ${level}${log.message}${times}${this.link(project, log)}`];
+    lines.push(...usedLocals(log).map((local) => `         ${local}`));
     const stack = log.stack ?? [];
     const repeatsTheLocation = stack.length === 1 && stack[0]?.file === log.file && stack[0]?.line === log.line;
     for (const frame of repeatsTheLocation ? [] : stack) {

@@ -7,11 +7,13 @@ import { DidChangeConfigurationNotification, State } from "vscode-languageclient
 import { DiffViews } from "./compare";
 import { Connection } from "./connection";
 import { GameConsole } from "./console";
+import { registerDebugger } from "./debug";
 import { registerMcp } from "./mcp";
 import { compareRequest, coverageSent, eventSent, settled, statusChanged, testsChanged } from "./protocol";
 import { TestRuns } from "./runs";
 import { Client, serverProgram, whyNotRunnable } from "./server";
 import { StatusItem } from "./status";
+import { Timelines } from "./timelines";
 import { TestTree } from "./tree";
 import { UnsavedDocuments } from "./unsaved";
 
@@ -24,7 +26,8 @@ class Views implements vscode.Disposable {
   private readonly gameConsole = new GameConsole();
   private readonly diffs = new DiffViews();
   private readonly unsaved = new UnsavedDocuments(this.connection);
-  private readonly tree = new TestTree(this.connection);
+  private readonly timelines = new Timelines();
+  readonly tree = new TestTree(this.connection);
   private readonly runs = new TestRuns(this.connection, this.tree);
 
   constructor(private readonly log: vscode.LogOutputChannel) {}
@@ -32,7 +35,10 @@ class Views implements vscode.Disposable {
   /** The client's handlers end with it. */
   newClient(program: string): Client {
     const { connection, tree, runs } = this;
-    const client = new Client(program, this.log, () => connection.inOrder(() => tree.clearResults()));
+    const client = new Client(program, this.log, {
+      cleared: () => connection.inOrder(() => tree.clearResults()),
+      openTimeline: (file, project) => this.timelines.open(file, project),
+    });
     client.onNotification(testsChanged, ({ uri }) => void connection.inOrder(() => tree.refresh(uri)));
     client.onNotification(coverageSent, (params) => {
       void connection.inOrder(() => {
@@ -41,6 +47,7 @@ class Views implements vscode.Disposable {
     });
     client.onNotification(eventSent, (params) => {
       if (params.kind === "test") {
+        this.timelines.note(params);
         void connection.inOrder(() => runs.show(params));
       } else {
         this.gameConsole.show(params);
@@ -86,7 +93,7 @@ class Views implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.status, this.gameConsole, this.diffs, this.unsaved, this.runs, this.tree).dispose();
+    vscode.Disposable.from(this.status, this.gameConsole, this.diffs, this.unsaved, this.timelines, this.runs, this.tree).dispose();
   }
 }
 
@@ -118,6 +125,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     views,
     registerMcp(context),
+    registerDebugger(context, views.tree),
     vscode.commands.registerCommand("rbxls.restart", restart),
     vscode.commands.registerCommand("rbxls.playInStudio", () => vscode.commands.executeCommand("rbxls.play", { on: "studio" })),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

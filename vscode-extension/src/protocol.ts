@@ -25,6 +25,9 @@ export interface Frame {
   line: number;
   function: string;
   script?: string;
+  locals?: Record<string, string>;
+  /** The names of the locals that the line uses. */
+  uses?: string[];
 }
 
 export interface CaseEvent {
@@ -35,6 +38,8 @@ export interface CaseEvent {
   line: number;
   status: "pass" | "fail" | "skip" | "timeout" | "unsupported";
   duration_ms: number;
+  /** Only a scenario has this. */
+  virtual_seconds?: number;
   /** Why it was skipped. */
   reason?: string;
   error?: { message: string; file: string; line: number; stack: Frame[]; expected?: string; actual?: string };
@@ -70,6 +75,7 @@ export interface EndEvent extends Record<"passed" | "failed" | "skipped" | "unsu
   reason?: string;
   not_simulated?: string[];
   artifacts: string[];
+  timelines?: { case?: string; title: string; file: string }[];
 }
 
 export type RunEvent = { run: string } & ({ event: "suite_start"; target: string; place?: Place } | CaseEvent | LogEvent | EndEvent);
@@ -123,6 +129,22 @@ export const testsChanged = new NotificationType<{ uri?: string }>("rbxls/testsC
 export const eventSent = new NotificationType<EventParams>("rbxls/event");
 export const coverageSent = new NotificationType<CoverageParams>("rbxls/coverage");
 export const statusChanged = new NotificationType<Status>("rbxls/statusChanged");
+
+/** The arguments of the debugger's launch request. docs/debugging.md describes them. */
+export interface Launch {
+  name?: string;
+  project?: string;
+  cwd?: string;
+  test?: string | string[];
+  scenario?: string;
+  play?: boolean | { players?: number; duration?: number };
+}
+
+/** Gives a text such as "coins = 30" for each local that the failing line uses. */
+export function usedLocals({ file, line, stack = [] }: { file?: string; line?: number; stack?: Frame[] }): string[] {
+  const frame = stack.find((each) => each.file === file && each.line === line && each.locals);
+  return frame?.uses?.map((name) => `${name} = ${frame.locals?.[name] ?? ""}`) ?? [];
+}
 
 /** Events name files from the project file's folder, except those on another drive. */
 export function fileUri(project: string, file: string): Uri {

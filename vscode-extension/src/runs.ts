@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
+import { debugTests } from "./debug";
 import { fileUri, type CommandArgument, type CoverageParams, type EventParams } from "./protocol";
 import { Results } from "./results";
 import { showFailure } from "./server";
@@ -35,6 +36,36 @@ export class TestRuns implements vscode.Disposable {
     profile("Studio", vscode.TestRunProfileKind.Run, false, { on: "studio" });
     profile("Simulator", vscode.TestRunProfileKind.Coverage, true, { on: "sim", coverage: true }).loadDetailedCoverage = (_, file) =>
       Promise.resolve(this.coveredLines.get(file) ?? []);
+    tree.controller.createRunProfile("Simulator", vscode.TestRunProfileKind.Debug, (request) => this.debug(request), true);
+  }
+
+  /** The debugger gives the results, one project after another. */
+  private async debug(tests: vscode.TestRunRequest): Promise<void> {
+    const token = randomUUID();
+    const run = this.createRun(tests);
+    this.requested.set(token, new Results(run, this.tree));
+    try {
+      for (const [project, nodes] of this.selection(tests)) {
+        const items = nodes?.map((id) => this.tree.find(project, id)).filter((item) => !!item) ?? [];
+        // A file is given by its path, since its id may have escapes.
+        const test = items.map((item) => (item.id.includes("::") ? this.tree.idOf(item) : (item.uri?.fsPath ?? item.id)));
+        const name = items.length === 1 ? items[0]?.label : "Tests";
+        await debugTests(run, { name, project: vscode.Uri.parse(project).fsPath, test: nodes ? test : fileUri(project, ".").fsPath }, (event) => {
+          const key = event.event === "case" ? (nodes?.length === 1 ? nodes[0] : event.file) : undefined;
+          const failure = event.event === "suite_end" && event.status !== "pass" ? event.reason : undefined;
+          void this.connection.inOrder(() => this.show({ project, kind: "test", token, nodes, key, failure, event }));
+        });
+      }
+    } finally {
+      await this.end(token, run);
+    }
+  }
+
+  private end(token: string, run: vscode.TestRun): Promise<unknown> {
+    return this.connection.inOrder(() => {
+      this.requested.delete(token);
+      run.end();
+    });
   }
 
   private async start(tests: vscode.TestRunRequest, cancel: vscode.CancellationToken, options: CommandArgument): Promise<void> {
@@ -51,10 +82,7 @@ export class TestRuns implements vscode.Disposable {
     if (!(await this.send(token, { tests, options, stop: run.token })) && !this.connection.client) {
       showFailure("the server is not running");
     }
-    await this.connection.inOrder(() => {
-      this.requested.delete(token);
-      run.end();
-    });
+    await this.end(token, run);
   }
 
   /** If the server goes away, resumeWatches asks the next one. If it refuses, the view must stop showing a continuous run. */

@@ -14,7 +14,7 @@ import {
 } from "vscode-languageclient/node";
 
 const versionTimeoutMs = 20_000;
-// By name, since a .luau file has no language unless another extension gives it one.
+// By name, since a user may give .luau files another language.
 const documentSelector = ["**/*.{luau,lua}", "**/*.{project,meta,model}.{json,jsonc}"].map((pattern) => ({ scheme: "file", pattern }));
 
 /** The program in the setting, or else the bundled one. */
@@ -45,12 +45,25 @@ export async function whyNotRunnable(program: string): Promise<string | undefine
   }
 }
 
-/** A playtest shows its console, and from the palette it plays the game that is being edited. */
-async function playArgument(given: object | undefined): Promise<object> {
+/** The project's file that is being edited, if one is. */
+export function editedFile(): vscode.Uri | undefined {
   const edited = vscode.window.activeTextEditor?.document;
-  const uri = edited && isServed(edited) ? edited.uri.toString() : undefined;
-  await vscode.commands.executeCommand("rbxls.showConsole");
-  return { uri, ...given };
+  return edited && isServed(edited) ? edited.uri : undefined;
+}
+
+/** From the palette, a playtest or a hunt plays the game that is being edited. A playtest shows its console. */
+async function withDefaults(command: string, args: object[]): Promise<object[]> {
+  const uri = editedFile()?.toString();
+  if (command === "rbxls.play") {
+    await vscode.commands.executeCommand("rbxls.showConsole");
+  }
+  return command === "rbxls.play" || command === "rbxls.hunt" ? [{ uri, ...args[0] }] : args;
+}
+
+/** What the extension's views do for the server's commands. */
+export interface CommandViews {
+  cleared(): Promise<unknown>;
+  openTimeline(file: vscode.Uri, project: string): Promise<void>;
 }
 
 export function isServed(document: vscode.TextDocument): boolean {
@@ -65,7 +78,7 @@ export function showFailure(message: string): void {
 const connectionLost = new Set<unknown>([ErrorCodes.PendingResponseRejected, ErrorCodes.ConnectionInactive, ErrorCodes.MessageWriteError]);
 
 export class Client extends LanguageClient {
-  constructor(program: string, log: vscode.LogOutputChannel, onCleared: () => Promise<unknown>) {
+  constructor(program: string, log: vscode.LogOutputChannel, views: CommandViews) {
     super(
       "rbxls",
       "rbxls",
@@ -77,9 +90,13 @@ export class Client extends LanguageClient {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
           executeCommand: async (command, args: object[]) => {
-            const { result } = await this.execute(command, command === "rbxls.play" ? [await playArgument(args[0])] : args);
+            if (command === "rbxls.openTimeline") {
+              const { uri, project } = args[0] as { uri: string; project: string };
+              return views.openTimeline(vscode.Uri.parse(uri), project);
+            }
+            const { result } = await this.execute(command, await withDefaults(command, args));
             if (command === "rbxls.clear" && args.length === 0) {
-              await onCleared();
+              await views.cleared();
             }
             return result;
           },
@@ -109,6 +126,6 @@ export class Client extends LanguageClient {
 
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { rbxls: true };
+    params.capabilities.experimental = { rbxls: true, rbxlsDebug: true };
   }
 }

@@ -1,5 +1,5 @@
 // The text of a test run in the Test Results panel, which is a terminal.
-import type { CaseEvent, EndEvent, LogEvent, Place } from "./protocol";
+import { usedLocals, type CaseEvent, type EndEvent, type LogEvent, type Place } from "./protocol";
 
 const colours = { faint: 2, red: 31, green: 32, yellow: 33 };
 type Colour = keyof typeof colours;
@@ -34,15 +34,17 @@ export function logLine(line: LogEvent): string {
   return lines(prefix + message, "    ", levelColours[level]);
 }
 
-export function failure({ message, file, line }: NonNullable<CaseEvent["error"]>): string {
-  return lines(file ? `${file}:${line}: ${message}` : message, "    ", "red");
+export function failure(error: NonNullable<CaseEvent["error"]>): string {
+  const { message, file, line } = error;
+  const locals = usedLocals(error).map((local) => lines(local, "      "));
+  return lines(file ? `${file}:${line}: ${message}` : message, "    ", "red") + locals.join("");
 }
 
 export function summary(end: EndEvent): string {
   const rare = (["unsupported", "skipped"] as const).filter((kind) => end[kind] > 0).map((kind) => `, ${end[kind]} ${kind}`);
   const verdict = end.status === "pass" ? "" : "The run failed: ";
   const counts = `${verdict}${end.passed} passed, ${end.failed} failed${rare.join("")} in ${Math.round(end.duration_ms)} ms`;
-  const page = end.artifacts.find((file) => file.endsWith(".html"));
+  const page = end.artifacts.find((file) => file.endsWith(".html") && !end.timelines?.some((timeline) => timeline.file === file));
   const notes = [end.reason, end.not_simulated && `Not simulated: ${end.not_simulated.join(", ")}`, page && `Report: ${page}`];
   return lines(`\n${counts}`, "", end.status === "pass" ? "green" : "red") + notes.map((note) => (note ? lines(note, "") : "")).join("");
 }

@@ -103,6 +103,10 @@ export class TestTree implements vscode.Disposable {
     return files?.get(id) ?? search(files?.get(fileOf(id)));
   }
 
+  hasFile(file: vscode.Uri): boolean {
+    return [...this.controller.items].some(([, project]) => [...project.children].some(([, item]) => item.uri?.toString() === file.toString()));
+  }
+
   root(project: string): vscode.TestItem {
     return this.controller.items.get(project) ?? this.add(this.controller.items, project, project.slice(project.lastIndexOf("/") + 1));
   }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
 )
 
@@ -27,7 +28,8 @@ func (w *World) FramesWithLocals(stack []vm.Frame) callstack.Stack {
 	_ = w.VM.Look(func(t *vm.Thread) {
 		filled := 0
 		for n := 0; n < len(frames) && filled < maxFramesWithLocals; n++ {
-			if frames[n].File != "" {
+			// A package's frames must not use up the count before the user's own. The innermost raised the error.
+			if file := frames[n].File; file != "" && (n == 0 || !paths.InPackageFolder(file)) {
 				frames[n].Locals = localsOf(t, calls[n])
 				filled++
 			}
@@ -40,7 +42,9 @@ func (w *World) FramesWithLocals(stack []vm.Frame) callstack.Stack {
 func localsOf(t *vm.Thread, call vm.Frame) (texts map[string]string) {
 	variables := call.Locals()
 	if call.IsCurrent() {
-		variables = append(call.Function.AsClosure().Upvalues(), variables...)
+		closure := call.Function.AsClosure()
+		constants, _ := closure.OuterLocals()
+		variables = slices.Concat(constants, closure.Upvalues(), variables)
 	}
 	for _, variable := range slices.Backward(variables) {
 		_, isHidden := texts[variable.Name]

@@ -180,7 +180,9 @@ func (s *session) AddPlayers(ctx context.Context, count int) (target.SessionStat
 func (s *session) Eval(ctx context.Context, code target.Code) (reply string, err error) {
 	call := sim.Code{
 		Runtime: plugin.LiveRuntime(), Main: []string{"rbxls", "Live"}, Request: code.Request,
-		Payload: &tree.Instance{Name: target.CodeChunk, Class: "ModuleScript", Properties: map[string]any{"Source": code.Source}},
+		Payload: &tree.Instance{
+			Name: target.CodeChunk, Class: "ModuleScript", Properties: map[string]any{"Source": code.Source}, Origin: tree.Origin{File: target.CodeChunk},
+		},
 	}
 	if code.Side == event.Edit {
 		if code.Server != 0 {

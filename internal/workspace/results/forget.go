@@ -14,7 +14,7 @@ import (
 	"github.com/rbxls/rbxls/testing/run"
 )
 
-// Clear drops the results of runs and playtests. An id or a file, unless empty, limits it to those.
+// Clear drops the results of runs, playtests and hunts. An id or a file, unless empty, limits it to those.
 func (s *Store) Clear(id, file string) {
 	isInID := func(o *Outcome) bool { return id == "" || o != nil && run.Contains(id, o.ID) }
 	s.forget(

@@ -44,7 +44,19 @@ type logKey struct {
 // StartPlaytest drops the problems of the project's last playtest. place is what is
 // played, and may be nil. unsynced are the scripts that differ in the Studio that plays it.
 func (s *Store) StartPlaytest(project *workspace.Workspace, place *tree.Instance, unsynced []workspace.UnsyncedScript) *Playtest {
-	// The playtest keeps these texts, whatever is saved while it runs.
+	p := &Playtest{
+		store: s, collector: newCollector(project, fromPlaytest, scriptTexts(project, place)),
+		unsynced: map[string]lineMap{}, seen: map[logKey]*Problem{}, perLine: map[logKey]int{},
+	}
+	for _, script := range unsynced {
+		p.unsynced[script.File] = newLineMap(script.InStudio, script.InFile)
+	}
+	p.updateStore()
+	return p
+}
+
+// scriptTexts returns what a game will play, by file, whatever is saved while it runs. place may be nil.
+func scriptTexts(project *workspace.Workspace, place *tree.Instance) map[string]string {
 	texts := map[string]string{}
 	if place != nil {
 		place.Walk(func(path []*tree.Instance) bool {
@@ -54,15 +66,7 @@ func (s *Store) StartPlaytest(project *workspace.Workspace, place *tree.Instance
 			return true
 		})
 	}
-	p := &Playtest{
-		store: s, collector: newCollector(project, fromPlaytest, texts),
-		unsynced: map[string]lineMap{}, seen: map[logKey]*Problem{}, perLine: map[logKey]int{},
-	}
-	for _, script := range unsynced {
-		p.unsynced[script.File] = newLineMap(script.InStudio, script.InFile)
-	}
-	p.updateStore()
-	return p
+	return texts
 }
 
 // Add takes a line of the console, and returns it with the line numbers of the files.
@@ -113,7 +117,8 @@ func (p *Playtest) count(line event.Log) {
 			return
 		}
 		p.perLine[site]++
-		p.seen[key] = p.add(Problem{Level: line.Level, Message: line.Message, Side: key.side, Stack: p.calls(line.Stack)}, line.File, line.Line)
+		p.seen[key] = p.addLine(line)
+		p.seen[key].Side = key.side
 	}
 	p.seen[key].Count += times
 	if p.update == nil {
@@ -147,6 +152,10 @@ func (p *Playtest) updateStore() {
 func (p *Playtest) Finish(end event.SuiteEnd, err error) (failedWithoutError bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if len(end.Timelines) > 0 {
+		p.addTimelines(end)
+		p.updateStore()
+	}
 	if p.addError(err) != nil {
 		p.updateStore()
 		return false

@@ -18,6 +18,7 @@ type origin uint8
 const (
 	fromTests origin = iota
 	fromPlaytest
+	fromHunt
 	fromCheck
 	fromSettings
 )
@@ -28,7 +29,12 @@ type Problem struct {
 	Level   event.Level
 	Message string
 	Stack   []Call
+	// Frame has the locals of the line, if the simulator raised the error.
+	Frame   event.Frame
 	Outcome *Outcome // of the test that failed, or nil
+	Finding *Finding // or nil
+	// Timeline is the path of the page that shows its run, or "".
+	Timeline string
 	// Cause is set for a mistake in the project or its settings, and also says how to fix it.
 	Cause *diag.Diagnostic
 	// In a playtest, Side logged the message Count times.
@@ -49,6 +55,9 @@ type Call struct {
 	Function string
 }
 
+// Project returns the path of the project file.
+func (p *Problem) Project() string { return p.project }
+
 // testFile is the file of the test that failed, or else the problem's own.
 func (p *Problem) testFile() string {
 	if p.Outcome == nil {
@@ -63,7 +72,7 @@ func (p *Problem) mentions(file string) bool {
 
 // isInCode leaves out errors in the project and its settings, which may be about a missing file.
 func (p *Problem) isInCode() bool {
-	return p.ofRun == nil && (p.origin == fromTests || p.origin == fromPlaytest)
+	return p.ofRun == nil && (p.origin == fromTests || p.origin == fromPlaytest || p.origin == fromHunt)
 }
 
 // SideName reads "server" or "client Mina", and says which server if the game has had several.
@@ -126,6 +135,12 @@ func (c *collector) addError(err error) *Problem {
 		return c.addDiagnostic(cause, event.LevelError)
 	}
 	return nil
+}
+
+// addLine adds an error or a warning from the console.
+func (c *collector) addLine(line event.Log) *Problem {
+	p := Problem{Level: line.Level, Message: line.Message, Stack: c.calls(line.Stack), Frame: event.FrameAt(line.Stack, line.File, line.Line)}
+	return c.add(p, line.File, line.Line)
 }
 
 func (c *collector) calls(stack []event.Frame) (calls []Call) {

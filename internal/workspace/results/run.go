@@ -23,6 +23,7 @@ type Outcome struct {
 	Declared Location
 	Target   string
 	Output   []string
+	Timeline string // as in Problem
 	// ByID is true if its run selected tests by id, and not only whole files.
 	ByID bool
 	// RunFailed is true if its run failed for a reason other than a failed test.
@@ -78,6 +79,8 @@ func (r *Run) Add(e event.Event) {
 		r.addCase(e)
 	case event.Log:
 		r.addLog(e)
+	case event.SuiteEnd:
+		r.addTimelines(e)
 	}
 }
 
@@ -112,6 +115,7 @@ func (r *Run) addCase(c event.Case) {
 		return
 	}
 	p := Problem{Outcome: o, Level: event.LevelError, Message: strings.TrimSuffix(c.Error.Message+"\n"+o.Diff(), "\n"), Stack: r.calls(c.Error.Stack)}
+	p.Frame = c.Error.Frame()
 	if c.Error.Side != "" {
 		p.Message = WithNote(p.Message, SideName(c.Error.Side, c.Error.Player, c.Error.OnServer))
 	}
@@ -140,7 +144,7 @@ func (r *Run) addLog(line event.Log) {
 		output := r.output[line.Case]
 		r.output[line.Case] = append(output[max(0, len(output)+1-maxOutputLines):], line.Message)
 	case line.Level == event.LevelError && line.File != "":
-		r.add(Problem{Level: line.Level, Message: line.Message, Stack: r.calls(line.Stack)}, line.File, line.Line)
+		r.addLine(line)
 	}
 }
 
