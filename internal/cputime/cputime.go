@@ -15,7 +15,9 @@ var running = struct {
 	sync.Mutex
 	meters map[any]int
 	paused map[any]bool
-}{meters: map[any]int{}, paused: map[any]bool{}}
+	// refunds adds up while a worker has a meter.
+	refunds map[any]time.Duration
+}{meters: map[any]int{}, paused: map[any]bool{}, refunds: map[any]time.Duration{}}
 
 // Meter measures one piece of work. It is not for concurrent use.
 type Meter struct {
@@ -23,6 +25,7 @@ type Meter struct {
 	began   time.Time
 	process time.Duration // the process's time at the last reading
 	share   time.Duration
+	refunds time.Duration // the worker's, when the count began
 }
 
 // Start returns a running meter, which the caller must stop once. worker is any
@@ -32,12 +35,20 @@ func Start(worker any) *Meter {
 	defer running.Unlock()
 	running.meters[worker]++
 	m := &Meter{worker: worker}
-	m.Reset()
+	m.reset()
 	return m
 }
 
 // Reset starts the count anew.
-func (m *Meter) Reset() { *m = Meter{worker: m.worker, began: time.Now(), process: processTime()} }
+func (m *Meter) Reset() {
+	running.Lock()
+	defer running.Unlock()
+	m.reset()
+}
+
+func (m *Meter) reset() {
+	*m = Meter{worker: m.worker, began: time.Now(), process: processTime(), refunds: running.refunds[m.worker]}
+}
 
 // Read returns the time used so far, which is never more than the real time.
 // The more often it is called, the better it follows other meters that start and stop.
@@ -49,7 +60,7 @@ func (m *Meter) Read() time.Duration {
 		m.share += (now - m.process) / time.Duration(len(running.meters))
 	}
 	m.process = now
-	return min(m.share, time.Since(m.began))
+	return max(min(m.share, time.Since(m.began))-(running.refunds[m.worker]-m.refunds), 0)
 }
 
 // Stop gives the meter's share back to the others.
@@ -59,6 +70,16 @@ func (m *Meter) Stop() {
 	running.meters[m.worker]--
 	if running.meters[m.worker] == 0 {
 		delete(running.meters, m.worker)
+		delete(running.refunds, m.worker)
+	}
+}
+
+// Refund takes time off a worker's meters, for work that it was made to do besides its own.
+func Refund(worker any, extra time.Duration) {
+	running.Lock()
+	defer running.Unlock()
+	if running.meters[worker] > 0 {
+		running.refunds[worker] += extra
 	}
 }
 
