@@ -87,6 +87,7 @@ func (f *streamFlags) withReports(ws *workspace.Workspace, next event.Sink) even
 
 		if at := slices.IndexFunc(end.Artifacts, func(file string) bool { return path.Base(file) == artifact.PageFile }); at >= 0 && !f.asJSON {
 			stderr.Kept(end.Artifacts[at])
+			stderr.KeptTimelines(end.Timelines)
 		}
 		if report.InActions() {
 			f.annotate(ws, record)

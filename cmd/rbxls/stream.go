@@ -29,6 +29,9 @@ func (f *streamFlags) register(command *cobra.Command, args []string, timeoutUsa
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print one JSON event a line")
 	command.Flags().StringVar(&f.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	command.Flags().StringVar(&f.settings.Artifacts, "artifacts", "", "keep the run's folder in `DIR`, even if it passes (default: .rbxls/runs, if it does not)")
+	if command.Name() != "hunt" {
+		command.Flags().BoolVar(&f.settings.Trace, "trace", false, "keep a timeline of what happened, even if the run passes")
+	}
 	f.runFlags.register(command.Flags(), timeoutUsage)
 	command.PreRunE = func(*cobra.Command, []string) error { return f.refuse(f.checkOutputs(command)) }
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {

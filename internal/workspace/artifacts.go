@@ -86,7 +86,8 @@ func (k *keeper) before(ctx context.Context, next event.Sink) event.Sink {
 func (k *keeper) isWorthKeeping(ctx context.Context) bool {
 	end := k.record.End
 	wasRefused := end.Status == event.Fail && end.Reason != "" && len(k.record.Cases) == 0 && end.GameSeconds == 0
-	return end.Status != event.Pass && !wasRefused && !slices.Contains(k.command, listFlag) && !errors.Is(context.Cause(ctx), context.Canceled)
+	hasTimeline := slices.ContainsFunc(k.record.Attachments, func(a event.Attachment) bool { return a.Name == event.TimelineFile })
+	return (end.Status != event.Pass || hasTimeline) && !wasRefused && !slices.Contains(k.command, listFlag) && !errors.Is(context.Cause(ctx), context.Canceled)
 }
 
 func (k *keeper) keep() error {

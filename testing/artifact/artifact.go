@@ -85,14 +85,18 @@ func Keep(dir string, r *report.Record, about About, files report.Files, eventPa
 	names := []string{PageFile, ManifestFile, EventsFile, LogFile}
 	contents := map[string][]byte{".gitignore": []byte("*\n")}
 	m := newManifest(r, about)
+	before := r.End
 	for i := range r.Attachments {
 		a := &r.Attachments[i]
+		isTimeline := a.Name == event.TimelineFile
 		a.Name = fileName(i+1, a.Name)
+		if isTimeline {
+			r.End.Timelines = append(r.End.Timelines, event.Timeline{Case: a.Case, Title: a.Title, File: eventPath(filepath.Join(folder, a.Name))})
+		}
 		names = append(names, a.Name)
 		contents[a.Name] = a.Data
 		m.Attachments = append(m.Attachments, attached{a.Name, a.Title, a.Case})
 	}
-	before := r.End.Artifacts
 	for _, name := range names {
 		r.End.Artifacts = append(r.End.Artifacts, eventPath(filepath.Join(folder, name)))
 	}
@@ -118,7 +122,7 @@ func Keep(dir string, r *report.Record, about About, files report.Files, eventPa
 		}
 	}
 	if err != nil {
-		r.End.Artifacts = before
+		r.End = before
 	}
 	return err
 }

@@ -95,6 +95,9 @@ func (r *ScenarioRunner) recordTimeline(ctx context.Context, played Played) (*ti
 		Title: played.Title, Status: played.Status, FailedAt: outcome.Seconds,
 		Locate: r.locators.locateWithStack(r.options.Compiled), Source: r.options.Timelines.Source,
 	}
+	if outcome.Failure != nil {
+		options.FailedAt = outcome.Failure.Time
+	}
 	if played.Error != nil {
 		options.Failure = new(r.options.Compiled.Error(*played.Error))
 	}

@@ -372,7 +372,7 @@ export class Marks {
     this.fill("panel", 1, 0, top, width, rulerHeight);
     this.fill("edge", 1, 0, top + rulerHeight - 1, width, 1);
     pen.textAlign = "center";
-    times.forEach((time) => this.write(seconds(time), "faint", axis.xOf(time), y, 100));
+    times.forEach((time) => this.write(seconds(time), "faint", Math.min(axis.xOf(time), width - 3.5 * seconds(time).length), y, 100));
     for (const { from, to } of waits) {
       const left = axis.xOf(from);
       const room = axis.xOf(to) - left;
