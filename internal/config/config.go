@@ -30,6 +30,7 @@ const maxSize = 256 << 10
 type Config struct {
 	Project string // the project file to use when only its folder is known, relative to that folder
 	Runner  string // relative to the project's folder, with "/"
+	Context string // one of Contexts
 	Stubs   string // a module that stands in for unsupported members, written like Runner
 	Place   string // a saved place to add the project to, written like Runner
 	On      string // one of Targets

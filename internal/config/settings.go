@@ -17,6 +17,9 @@ var (
 	WarningModes = []string{"show", "fail"}
 )
 
+// Contexts are the sides on which code can run.
+var Contexts = []string{"server", "client", "edit"}
+
 // MaxJobs bounds the worlds that run at once, each of which may take a gigabyte.
 const MaxJobs = 256
 
@@ -38,6 +41,7 @@ type setting struct {
 var settings = []setting{
 	{"project", "the path of a project file", `"test.project.json"`, func(c *Config, v any) bool { return storePath(&c.Project, v) }},
 	{"runner", "the path of a script", `"tests/run.server.luau"`, func(c *Config, v any) bool { return storePath(&c.Runner, v) }},
+	{"context", oneOf(Contexts), `"client"`, func(c *Config, v any) bool { return store(&c.Context, v) && slices.Contains(Contexts, c.Context) }},
 	{"stubs", "the path of a module", `"tests/Stubs.luau"`, func(c *Config, v any) bool { return storePath(&c.Stubs, v) }},
 	{"place", "the path of a place file", `"map.rbxl"`, func(c *Config, v any) bool { return storePath(&c.Place, v) }},
 	{"on", oneOf(Targets), `"sim"`, func(c *Config, v any) bool { return store(&c.On, v) && slices.Contains(Targets, c.On) }},

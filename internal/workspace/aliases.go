@@ -16,7 +16,7 @@ func (w *Workspace) convertRequires(options *run.Options) error {
 	if config == nil {
 		return err
 	}
-	place, warnings, err := config.Convert(options.Place)
+	place, warnings, err := config.Convert(options.Place, options.Absent)
 	options.Place = place
 	options.Warnings = slices.Concat(options.Warnings, warnings)
 	return err

@@ -5,9 +5,16 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/rbxls/rbxls/testing/nearby"
 )
 
 var submodulePath = regexp.MustCompile(`(?m)^[ \t]*path[ \t]*=(.*)$`)
+
+// nearby is what lies around the project, for advice.
+func (w *Workspace) nearby(s *snapshot) *nearby.Files {
+	return nearby.Around(w.projectFile, w.base, s.options.Dependencies)
+}
 
 // submodules returns the folders of the git submodules in the project's
 // repository, in the form that events give files.

@@ -15,6 +15,8 @@ import (
 	"github.com/rbxls/rbxls/testing/scenario"
 )
 
+const contextFlag = "--context="
+
 // maxSearchedFolders ends the search in a folder that holds far more than one project, such as a user's home.
 const maxSearchedFolders = 20_000
 

@@ -34,4 +34,24 @@ function Expected.globals(current: () -> Expected?): { [string]: (text: string) 
 	return globals
 end
 
+-- What a runner script with a framework of its own has declared, for its whole run.
+Expected.ofScript = Expected.new()
+
+-- Returns that script's expectError and expectWarning.
+function Expected.forScript(): ((text: string) -> (), (text: string) -> ())
+	local globals = Expected.globals(function()
+		return Expected.ofScript
+	end)
+	return globals.expectError, globals.expectWarning
+end
+
+function Expected.scriptAllows(message: string): boolean
+	for _, text in Expected.ofScript.errors do
+		if string.find(message, text, 1, true) then
+			return true
+		end
+	end
+	return false
+end
+
 return Expected

@@ -2,6 +2,7 @@
 -- Follows the project's own runner script. rbxls wraps that script's source in
 -- a function and passes it here, so the script keeps its place, name and lines.
 
+local Expected = require(script.Parent.Expected)
 local Failure = require(script.Parent.Failure)
 local Host = require(script.Parent.Host)
 local Job = require(script.Parent.Job)
@@ -84,7 +85,11 @@ return function(withTask: (any) -> () -> ...any)
 		append(beforeTests, Step.take())
 	end
 
-	local completed, failures = Step.run(withTask(Threads.task))
+	local body = withTask(Threads.task)
+	local returned: any = nil
+	local completed, failures = Step.run(function()
+		returned = body()
+	end)
 	if Session.runs == 0 then
 		beforeTests = failures
 		failures = {}
@@ -111,6 +116,8 @@ return function(withTask: (any) -> () -> ...any)
 		afterTests = failures,
 		waiting = waiting,
 		hasCallsLeft = hasCallsLeft(),
+		expected = Expected.unlessEmpty(Expected.ofScript),
+		returnedResults = type(returned) == "table" or returned == false,
 	})
 	Leftovers()
 	Host.finish()

@@ -7,6 +7,7 @@
 --
 -- rbxls cuts every stack at its first frame in this module.
 
+local Expected = require(script.Parent.Expected)
 local Failure = require(script.Parent.Failure)
 local Host = require(script.Parent.Host)
 local Job = require(script.Parent.Job)
@@ -39,7 +40,7 @@ end
 -- Takes an error that nothing caught.
 function Step.noteError(message: string, stack: Host.Stack, source: Instance?)
 	-- With no stack it is task.spawn(error, text), which is how libraries log in red and go on.
-	if stack == "" or message == RESUMED_CANCELLED_THREAD then
+	if stack == "" or message == RESUMED_CANCELLED_THREAD or Expected.scriptAllows(message) then
 		return
 	end
 	local failure = Failure.new(message, stack)

@@ -11,6 +11,7 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
+	"github.com/rbxls/rbxls/sync/project"
 )
 
 // stringRequire spares most scripts the parser.
@@ -20,13 +21,14 @@ type converter struct {
 	resolver
 	// places has the path of each script, from below the DataModel, by its file. For a file that is in two places it has the first.
 	places   map[string][]*tree.Instance
+	absent   []project.Absent
 	warnings []*diag.Diagnostic
 }
 
 // Convert returns a place in which each require of a path is one of an instance. No line moves.
-// A path that leads to no module stays, as in darklua, and gets a warning if it is in the user's own code.
-func (config *Config) Convert(place *tree.Instance) (_ *tree.Instance, warnings []*diag.Diagnostic, _ error) {
-	c := &converter{resolver: resolver{Config: config, aliases: map[string]map[string]string{}}, places: map[string][]*tree.Instance{}}
+// A path that leads to no module fails when it runs. It gets a warning too, unless it is in a package or leads into an absent one.
+func (config *Config) Convert(place *tree.Instance, absent []project.Absent) (_ *tree.Instance, warnings []*diag.Diagnostic, _ error) {
+	c := &converter{resolver: resolver{Config: config, aliases: map[string]map[string]string{}}, places: map[string][]*tree.Instance{}, absent: absent}
 	place.Walk(func(path []*tree.Instance) bool {
 		if script := path[len(path)-1]; script.IsScript() && script.Origin.File != "" && c.places[script.Origin.File] == nil {
 			c.places[script.Origin.File] = slices.Clone(path)
@@ -52,9 +54,9 @@ func (c *converter) convertScript(from []*tree.Instance) string {
 	}
 	lines := strings.Split(source, "\n")
 	for _, literal := range slices.Backward(requiredPaths(source)) {
-		if to := c.find(file, literal); to != nil {
+		if code := c.convertPath(from, literal); code != "" {
 			line := lines[literal.Start.Line-1]
-			lines[literal.Start.Line-1] = line[:literal.Start.Column] + "(" + c.expression(from, to) + ")" + line[literal.End.Column:]
+			lines[literal.Start.Line-1] = line[:literal.Start.Column] + "(" + code + ")" + line[literal.End.Column:]
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -82,24 +84,32 @@ func requiredPaths(source string) (literals []*syntax.StringExpr) {
 	return literals
 }
 
-func (c *converter) find(file string, required *syntax.StringExpr) []*tree.Instance {
+// convertPath returns the code to use instead of a path, or nothing to leave it.
+func (c *converter) convertPath(from []*tree.Instance, required *syntax.StringExpr) string {
+	file := from[len(from)-1].Origin.File
 	module := c.modulePath(file, required.Value)
 	if module == "" {
-		return nil
+		return ""
 	}
 	for _, candidate := range c.candidates(module) {
 		if to := c.places[candidate]; to != nil && to[len(to)-1].Class == "ModuleScript" {
-			return to
+			return c.expression(from, to)
 		}
 	}
-	if !paths.InPackageFolder(file) {
-		c.warnings = append(c.warnings, &diag.Diagnostic{
-			File: file, Line: int(required.Start.Line),
-			Message: fmt.Sprintf("by %s, %q is %s, and the project has no module there", c.file, required.Value, module),
-			Fix:     "Correct the path, install the package, or add its folder to the project file.",
-		})
+	problem := &diag.Diagnostic{
+		File: file, Line: int(required.Start.Line),
+		Message: fmt.Sprintf("by %s, %q is %s, and the project has no module there", c.file, required.Value, module),
+		Fix:     "Correct the path, install the package, or add its folder to the project file.",
 	}
-	return nil
+	if i := slices.IndexFunc(c.absent, func(absent project.Absent) bool { return strings.HasPrefix(module+"/", absent.Path+"/") }); i >= 0 {
+		problem.Fix = cmp.Or(c.absent[i].Install, problem.Fix)
+	} else if !paths.InPackageFolder(file) {
+		c.warnings = append(c.warnings, problem)
+	}
+	if first, _, _ := strings.Cut(required.Value, "/"); slices.Contains([]string{".", "..", "@self", "@game"}, first) {
+		return "" // Roblox may find it among the instances
+	}
+	return "error(" + syntax.Quote(problem.Message+". "+problem.Fix) + ")"
 }
 
 // expression starts from the script when that is the shorter way, as darklua's does. It matters in a copy, as in PlayerScripts.

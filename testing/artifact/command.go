@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 )
@@ -23,9 +24,16 @@ var (
 	powerShellQuote = regexp.MustCompile(`['‘’‚‛]`)
 )
 
-// commandLine quotes words for PowerShell on Windows, and for a POSIX shell elsewhere.
+// Quote joins words for the user's shell.
+func Quote(words ...string) string { return quoteFor(runtime.GOOS, words) }
+
 func commandLine(system string, words []string) string {
-	line := "rbxls"
+	return quoteFor(system, append([]string{"rbxls"}, words...))
+}
+
+// quoteFor quotes words for PowerShell on Windows, and for a POSIX shell elsewhere.
+func quoteFor(system string, words []string) string {
+	var line []string
 	for _, word := range words {
 		switch {
 		case plainWord.MatchString(word):
@@ -34,7 +42,7 @@ func commandLine(system string, words []string) string {
 		default:
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
-		line += " " + word
+		line = append(line, word)
 	}
-	return line
+	return strings.Join(line, " ")
 }

@@ -146,9 +146,8 @@ func (c *collector) addEvent(text []byte, line target.Log) error {
 
 var caseStatuses = []event.Status{event.Pass, event.Fail, event.Skip, event.Timeout, event.Unsupported}
 
-// addCase counts a case that cannot be read as failed, since leaving it out could pass the run.
-func (c *collector) addCase(text []byte, line target.Log) {
-	var result event.Case
+// parseCase counts a case that cannot be read as failed, since leaving it out could pass the run.
+func parseCase(text []byte) (result event.Case) {
 	err := json.Unmarshal(text, &result)
 	if err == nil && !slices.Contains(caseStatuses, result.Status) {
 		err = fmt.Errorf("its status is %q, and must be pass, fail, skip, timeout or unsupported", result.Status)
@@ -157,7 +156,11 @@ func (c *collector) addCase(text []byte, line target.Log) {
 		result.Status = event.Fail
 		result.Error = &event.Error{Message: "This case's TEST line cannot be read: " + err.Error()}
 	}
+	return result
+}
 
+func (c *collector) addCase(text []byte, line target.Log) {
+	result := parseCase(text)
 	result.Name = cmp.Or(result.Name, result.ID)
 	result.ID = cmp.Or(result.ID, result.Name)
 	if result.File == "" {
@@ -167,7 +170,7 @@ func (c *collector) addCase(text []byte, line target.Log) {
 	if result.Status == event.Pass || result.Status == event.Skip {
 		result.Error = nil
 	} else {
-		result.Error = c.located(cmp.Or(result.Error, &event.Error{Message: "The runner gave no error."}), result)
+		result.Error = c.relay.locatePrinted(result.Error, result)
 		if c.stream.failures() < maxStates {
 			c.keepState(result.ID, line)
 		}
@@ -175,12 +178,13 @@ func (c *collector) addCase(text []byte, line target.Log) {
 	c.stream.send(result)
 }
 
-// located finds the file of an error that is only Roblox's text.
-func (c *collector) located(given *event.Error, result event.Case) *event.Error {
+// locatePrinted finds the file of an error that is only Roblox's text. Given may be nil.
+func (r *relay) locatePrinted(given *event.Error, result event.Case) *event.Error {
+	given = cmp.Or(given, &event.Error{Message: "The runner gave no error."})
 	if given.File != "" {
 		return given
 	}
-	found := c.relay.locateText(given.Message)
+	found := r.locateText(given.Message)
 	found.Expected, found.Actual = given.Expected, given.Actual
 	if found.File == "" {
 		found.File, found.Line = result.File, result.Line

@@ -76,7 +76,7 @@ func (t *testRun) nothingFound() error {
 	case len(t.jest.specs) > 0:
 		fault.Fix = "Jest selects no file. Check testMatch in jest.config, and that the tests lie under its folder."
 	default:
-		fault.Fix = "Add a spec, such as Cart.spec.luau, where the project file includes it, or name a test script with --runner."
+		fault.Fix = t.whereTestsMayBe()
 	}
 	return fault
 }

@@ -102,7 +102,8 @@ func (p *plan) jestLaunches() ([]launch, error) {
 	named := slices.IndexFunc(specs, func(spec found) bool { return hasJestName(spec.names()) })
 	switch {
 	case named >= 0 && len(p.jest.cores) == 0:
-		return nil, jestLacks(specs[named], "the project holds no Jest", "Run `wally install`, and see that the project file includes DevPackages.")
+		const addJest = "Install Jest with your package manager, and see that the project file includes its folder, such as DevPackages."
+		return nil, jestLacks(specs[named], "the project holds no Jest", cmp.Or(p.options.howToInstall(), addJest))
 	case named >= 0 && len(p.jest.configs) == 0:
 		return nil, jestLacks(specs[named], "the project holds no "+jestConfigName, "Add a jest.config.luau that says `return {}` to the folder above the tests.")
 	case len(specs) == 0:
@@ -113,10 +114,10 @@ func (p *plan) jestLaunches() ([]launch, error) {
 	configs := slices.Clone(p.jest.configs)
 	slices.SortStableFunc(configs, func(a, b found) int { return cmp.Compare(len(b), len(a)) })
 	var launches []launch
-	for _, side := range []event.Side{event.Server, event.Client} {
+	for _, side := range allSides {
 		j := p.job(jestJob)
 		for _, config := range configs {
-			if config.side() == side {
+			if p.sideOf(config) == side && !p.isHiddenFromContext(config) {
 				j.Specs = append(j.Specs, addressOf(p.surveyed, config))
 			}
 		}

@@ -113,7 +113,7 @@ func whyNothingWasPlayed(options Options) *diag.Diagnostic {
 	}
 	return &diag.Diagnostic{
 		Message: noScriptRan + ": the project has no Script or LocalScript of its own",
-		Fix:     "Name a server script NAME.server.luau, and a client script NAME.client.luau. If the game is in another project file, choose that one.",
+		Fix:     "Name a server script NAME.server.luau, and a client script NAME.client.luau.",
 	}
 }
 

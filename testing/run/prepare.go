@@ -28,8 +28,11 @@ type plan struct {
 func prepare(options TestOptions) (*plan, error) {
 	p := &plan{options: options, surveyed: options.Place}
 	var named found
-	if options.Runner != nil {
-		p.surveyed, named = mountRunner(p.surveyed, *options.Runner)
+	if runner := options.Runner; runner != nil {
+		if options.Context == event.Client && findFile(p.surveyed, runner.File) == nil {
+			p.surveyed, _ = addScript(p.surveyed, addressByName("StarterPlayer", "StarterPlayerScripts"), "LocalScript", *runner)
+		}
+		p.surveyed, named = mountRunner(p.surveyed, *runner)
 	}
 	s := surveyOf(p.surveyed, options.Dependencies)
 	p.specs, p.runners, p.jest, p.lookalikes = s.specs, s.runners, s.jest, s.lookalikes
@@ -53,7 +56,10 @@ func prepare(options TestOptions) (*plan, error) {
 	}
 	p.place = withOurTestEZ(p.place, slices.Concat(absentTestEZ(options.Absent), s.testEZ))
 
-	var err error
+	err := p.checkContext()
+	if err != nil {
+		return nil, err
+	}
 	all := slices.Concat(p.specs, p.jest.specs)
 	p.selected, err = options.Selection.withoutScenarios(options.Scenarios, all).resolve(all, p.runners, options)
 	return p, err
@@ -96,11 +102,15 @@ func (p *plan) runnerLaunches(runner found, starts calls) []launch {
 	if p.selected.runners[runner.file()] {
 		j.Picks = nil
 	}
-	class, side := runner.instance().Class, runner.side()
-	if class == "ModuleScript" {
-		class = map[event.Side]string{event.Server: "Script", event.Client: "LocalScript"}[side]
+	class, side := runner.instance().Class, p.sideOf(runner)
+	if class == "ModuleScript" || side != runner.side() {
+		class = map[event.Side]string{event.Server: "Script", event.Client: "LocalScript", event.Edit: "Script"}[side]
 	}
-	place := wrap(withIdleEndingApart(p.place, j.Entry), j.Entry, class, "require("+runtimeInLuau+".RunnerScript)(", ")")
+	globals := ""
+	if j.Calls == 0 {
+		globals = "local expectError, expectWarning = require(" + runtimeInLuau + ".Expected).forScript(); "
+	}
+	place := wrap(withIdleEndingApart(p.place, j.Entry), j.Entry, class, globals+"require("+runtimeInLuau+".RunnerScript)(", ")")
 
 	var specs []found
 	if starts.testEZ > 0 {
@@ -139,7 +149,7 @@ func withIdleEndingApart(place *tree.Instance, at address) *tree.Instance {
 // specLaunches run TestEZ's specs with no script, in a world for each side that has any.
 func (p *plan) specLaunches() []launch {
 	var launches []launch
-	for _, side := range []event.Side{event.Server, event.Client} {
+	for _, side := range allSides {
 		for _, part := range p.parts(p.specs) {
 			j := p.job(specsJob)
 			for _, spec := range p.specsToLoad(side, part) {
@@ -171,7 +181,7 @@ func (p *plan) specsToLoad(side event.Side, within *part) []found {
 	for _, spec := range p.specs {
 		isRepeat := seen[spec.file()] && IsSpecFile(spec.file())
 		seen[spec.file()] = true
-		if isRepeat || spec.side() != side {
+		if isRepeat || p.sideOf(spec) != side || p.isHiddenFromContext(spec) {
 			continue
 		}
 		specs = append(specs, spec)

@@ -54,19 +54,20 @@ type pick struct {
 
 // message is what the runtime gives to host.emit.
 type message struct {
-	Kind         string    `json:"kind"`
-	Site         site      `json:"site"`         // begin, case, skip, listed, focus
-	Failures     []failure `json:"failures"`     // case, script, leftovers, result, badStubs
-	Expected     expected  `json:"expected"`     // case
-	Tests        int       `json:"tests"`        // plan
-	Files        []string  `json:"files"`        // found: those that other worlds are responsible for
-	Ours         []string  `json:"ours"`         // found
-	RanTests     bool      `json:"ranTests"`     // script
-	AfterTests   []failure `json:"afterTests"`   // script
-	Waiting      *failure  `json:"waiting"`      // script: a thread of it that has not ended
-	HasCallsLeft bool      `json:"hasCallsLeft"` // script
-	Values       []string  `json:"values"`       // result
-	Text         string    `json:"text"`         // crash, state; why a test is skipped, for skip and listed
+	Kind            string    `json:"kind"`
+	Site            site      `json:"site"`            // begin, case, skip, listed, focus
+	Failures        []failure `json:"failures"`        // case, script, leftovers, result, badStubs
+	Expected        expected  `json:"expected"`        // case, script
+	Tests           int       `json:"tests"`           // plan
+	Files           []string  `json:"files"`           // found: those that other worlds are responsible for
+	Ours            []string  `json:"ours"`            // found
+	RanTests        bool      `json:"ranTests"`        // script
+	AfterTests      []failure `json:"afterTests"`      // script
+	Waiting         *failure  `json:"waiting"`         // script: a thread of it that has not ended
+	HasCallsLeft    bool      `json:"hasCallsLeft"`    // script
+	ReturnedResults bool      `json:"returnedResults"` // script
+	Values          []string  `json:"values"`          // result
+	Text            string    `json:"text"`            // crash, state; why a test is skipped, for skip and listed
 }
 
 // site is plugin/runtime/Site.luau.

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/diag"
@@ -25,6 +26,10 @@ func (t *testRun) startRunner(ctx context.Context, runner found) error {
 		return nil
 	}
 
+	if starts == (calls{}) {
+		t.printed = &printedTests{script: at.File, namesakes: map[string]int{}}
+		defer func() { t.printed = nil }()
+	}
 	launches := t.runnerLaunches(runner, starts)
 	if len(launches) == 0 {
 		t.seen.broken[at.File] = true // it falls to another shard, which alone learns what it runs
@@ -66,11 +71,20 @@ func (t *testRun) judgeRunner(at site, starts calls, outcome message) bool {
 	if outcome.Waiting != nil && mustFinish {
 		failures = append(failures, *outcome.Waiting)
 	}
+	hasPrinted := false
+	if t.printed != nil {
+		failures = append(failures, t.printed.failures()...)
+		hasPrinted = t.printed.cases > 0
+	}
+	if hasOwnFramework && !t.options.List {
+		t.adviseOwnFramework(at, failures, outcome.ReturnedResults && !hasPrinted)
+	}
 	neverCalled := "This script ended without calling TestBootstrap:run"
 	if starts.jest > 0 {
 		neverCalled = "This script ended without Jest having run"
 	}
 	switch {
+	case hasPrinted && len(failures) == 0: // its tests stand for it
 	case hasOwnFramework && t.options.List:
 		t.stream.list(at, "")
 	case hasOwnFramework, len(failures) > 0:
@@ -82,6 +96,26 @@ func (t *testRun) judgeRunner(at site, starts calls, outcome message) bool {
 		return false
 	}
 	return true
+}
+
+// adviseOwnFramework warns where the verdict on a script may not be that of its framework.
+func (t *testRun) adviseOwnFramework(at site, failures []failure, hasUnreadResults bool) {
+	if len(failures) == 0 && hasUnreadResults {
+		t.stream.log(warningLog(&diag.Diagnostic{
+			File: at.File, Line: 1,
+			Message: "This script returned a value, which rbxls does not read. It passed only because nothing raised an error.",
+			Fix:     `Raise an error when a test fails, or print a line for each test, such as TEST {"event": "case", "name": "adds", "status": "pass"}`,
+		}))
+	}
+	isInTestFile := func(f failure) bool { return f.InOtherThread && IsNamedLikeTest(t.relay.locate(f).File) }
+	if i := slices.IndexFunc(failures, isInTestFile); i >= 0 {
+		raised := t.relay.locate(failures[i])
+		t.stream.log(warningLog(&diag.Diagnostic{
+			File: raised.File, Line: raised.Line,
+			Message: "An error in another thread fails the runner script, even if its framework passed the test.",
+			Fix:     fmt.Sprintf("If a test raises it on purpose, call expectError with part of its text at the top of %s.", at.File),
+		}))
+	}
 }
 
 // judgeRaised deals with a script that raised after tests which all passed. One that has

@@ -70,7 +70,7 @@ func (c *specConsole) addToScript(m message) message {
 	lines := c.byTest[""]
 	if !m.RanTests {
 		delete(c.byTest, "")
-		m.Failures = append(m.Failures, expected{}.failuresAmong(lines)...)
+		m.Failures = append(m.Failures, m.Expected.failuresAmong(lines)...)
 		return m
 	}
 	kept := slices.Clip(lines[:c.sinceLastTest])

@@ -10,6 +10,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
+	"github.com/rbxls/rbxls/testing/nearby"
 	"github.com/rbxls/rbxls/testing/scenario"
 )
 
@@ -31,6 +32,10 @@ type TestOptions struct {
 	FailOnFocus bool
 	// FilesOnDisk, unless nil, returns the files in the project's folder that are named like tests.
 	FilesOnDisk func() []string
+	// Nearby, unless nil, is asked for advice when tests did not run.
+	Nearby *nearby.Files
+	// Context, unless empty, is the side on which all specs and runner scripts run.
+	Context event.Side
 }
 
 // isShare reports whether other runs are responsible for some of the selected tests.
@@ -41,21 +46,27 @@ func Tests(ctx context.Context, options TestOptions, stream *Stream) error {
 	for _, warning := range options.Warnings {
 		stream.log(warningLog(warning))
 	}
-	p, err := prepare(options)
+	t, err := runAndCheck(ctx, options, stream)
 	if err != nil {
 		return err
 	}
+	t.suggestContext(ctx)
+	return SuggestSignals(ctx, options, stream)
+}
+
+func runAndCheck(ctx context.Context, options TestOptions, stream *Stream) (*testRun, error) {
+	p, err := prepare(options)
+	if err != nil {
+		return nil, err
+	}
 	t := newTestRun(p, stream)
 	if err := t.runAll(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	if err := t.nameWhatDidNotRun(); err != nil {
-		return err
+		return nil, err
 	}
-	if err := t.checkThatTestsRan(ctx); err != nil {
-		return err
-	}
-	return SuggestSignals(ctx, options, stream)
+	return t, t.checkThatTestsRan(ctx)
 }
 
 // testRun runs a plan's launches, one after another.
@@ -70,6 +81,10 @@ type testRun struct {
 	answered struct{ testEZ, jest bool }
 	seen     seenTests
 	console  specConsole
+	// onWrongSide is the first test that failed as if it needed another side, or nil.
+	onWrongSide *site
+	// printed is nil unless a script with a framework of its own is running.
+	printed *printedTests
 	// reported has the ids of the scripts and hooks that failed, which each world of a split run may repeat.
 	reported map[string]bool
 	isSplit  bool
@@ -131,7 +146,9 @@ func (t *testRun) runSpecs(ctx context.Context) error {
 		launches = t.specLaunches()
 		t.planIsWhole = len(launches) == 1 && !t.answered.jest
 		for _, spec := range t.specs {
-			t.seen.found[spec.file()] = true
+			if !t.isHiddenFromContext(spec) {
+				t.seen.found[spec.file()] = true
+			}
 		}
 	}
 	if !t.answered.jest {
@@ -159,11 +176,17 @@ func (t *testRun) runLaunch(ctx context.Context, l launch) (script message, err 
 	t.latest = site{}
 	t.console = specConsole{options: t.options.Options}
 	var leftovers []failure
+	isResult := false // of the line that is being handled
 	t.relay = &relay{
-		onLine: func(line target.Log) { t.console.add(t.running, line) },
+		onLine: func(line target.Log) {
+			isResult = t.readPrinted(line)
+			t.console.add(t.running, line)
+		},
 		onLog: func(log event.Log) {
 			log.Case = t.running
-			t.stream.log(log)
+			if !isResult {
+				t.stream.log(log)
+			}
 		},
 		onMessage: func(m message) {
 			switch m.Kind {
@@ -259,6 +282,9 @@ func (t *testRun) report(at site, failures []failure) {
 		for _, attachment := range shown(at.id()) {
 			t.stream.Attach(attachment)
 		}
+	}
+	if err != nil && t.onWrongSide == nil && t.mayNeedAnotherSide(err) {
+		t.onWrongSide = &at
 	}
 	t.stream.result(at, status, err, took)
 }

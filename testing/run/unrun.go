@@ -9,15 +9,15 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/allow"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/locate"
+	"github.com/rbxls/rbxls/testing/nearby"
 	"github.com/rbxls/rbxls/testing/scenario"
 )
 
 // maxNamedApart is how many files that did not run for one reason get a warning each. The rest share one.
-const maxNamedApart = 10
+const maxNamedApart = 3
 
 // seenTests is what the worlds of a run have reported about its files.
 type seenTests struct {
@@ -176,6 +176,10 @@ func (t *testRun) whyUnrun(spec found, isJests bool) (why, fix string) {
 	switch {
 	case t.seen.found[file]:
 		return "", ""
+	case t.isHiddenFromContext(spec):
+		return "a client does not see " + spec[0].Name, "Move it, or choose another --context."
+	case t.runtimeOf(file).Name != "":
+		return "it is " + writtenFor(t.runtimeOf(file)), runWith(t.runtimeOf(file), file)
 	case module.Class != "ModuleScript":
 		return "it is a " + module.Class + ", and only a ModuleScript can be a spec", "Take .server or .client out of its name."
 	case isJests && !t.selected.files[file] && !hasTestSuffix(module.Name) && SpecOutline(Script{file, module.Source()}) == nil:
@@ -183,7 +187,7 @@ func (t *testRun) whyUnrun(spec found, isJests bool) (why, fix string) {
 	case t.hasOwnFramework:
 		return runners + " has a framework of its own, which did not load it", "Add it to what that script runs, or run it without that script."
 	case !isJests && !isSpec(module):
-		return "only Jest runs a .test file, and no jest.config lies above it", "For TestEZ, end its name in .spec. For Jest, add a jest.config.luau."
+		return "only Jest runs a .test file, and no jest.config lies above it", "For TestEZ, end its name in .spec. For Jest, add a jest.config.luau. For another framework, name its script with --runner."
 	case !isJests:
 		return "it is not under the roots that " + runners + " gives to TestBootstrap:run", "Add its folder to those roots, or move it."
 	case runners != "":
@@ -252,6 +256,17 @@ func (t *testRun) unrunScenarios() (missed []unrun) {
 	return slices.Compact(missed)
 }
 
+func howToAllow(file string) string {
+	return fmt.Sprintf("add %q to allow in rbxls.toml.", "NotRun:"+file)
+}
+
+func (t *testRun) runtimeOf(file string) nearby.Runtime {
+	if t.options.Nearby == nil || allow.List(t.options.Engine.Allow).HasNotRun(file) {
+		return nearby.Runtime{}
+	}
+	return t.options.Nearby.RuntimeOf(file)
+}
+
 func (t *testRun) filesOutsideTheProject() (missed []unrun) {
 	if t.options.FilesOnDisk == nil {
 		return nil
@@ -260,23 +275,21 @@ func (t *testRun) filesOutsideTheProject() (missed []unrun) {
 	if len(files) == 0 {
 		return nil
 	}
-	included := map[string]bool{}
-	t.surveyed.Walk(func(path []*tree.Instance) bool {
-		included[found(path).file()] = true
-		return true
-	})
+	included := filesOf(t.surveyed)
 	for _, file := range files {
 		_, isScenario := scenario.NameOf(file)
 		top, _, _ := strings.Cut(file, "/")
 		switch {
-		case included[file], isScenario:
+		case included[file] != nil, isScenario:
 		case top == project.ScenarioFolder:
 			missed = append(missed, unrun{file, `its name or its folder's starts with "_"`, "Rename it. A file that is no scenario belongs in " + scenario.HelperFolder + "."})
 		case strings.EqualFold(top, project.ScenarioFolder):
 			missed = append(missed, unrun{file, "the folder of scenarios must be spelt " + project.ScenarioFolder, "Rename the folder."})
+		case t.runtimeOf(file).Name != "":
+			runtime := t.runtimeOf(file)
+			missed = append(missed, unrun{file, "it is " + writtenFor(runtime), runWith(runtime, file) + " To hide this, " + howToAllow(file)})
 		default:
-			orAllow := fmt.Sprintf(" If it is not meant to run here, add %q to allow in rbxls.toml.", "NotRun:"+file)
-			missed = append(missed, unrun{file, "the project file does not include it", includeSpec + orAllow})
+			missed = append(missed, unrun{file, "the project file does not include it", includeSpec + " If it is not meant to run here, " + howToAllow(file)})
 		}
 	}
 	return missed
