@@ -27,6 +27,8 @@ type notifier struct {
 	queueMutex sync.Mutex
 	queue      []fsnotify.Event
 	overflowed bool
+	// markers has a channel for each file whose event a flush waits for.
+	markers sync.Map
 }
 
 func newNotifier(root string, poll bool) *notifier {
@@ -74,6 +76,10 @@ func (n *notifier) drain(source *fsnotify.Watcher) {
 }
 
 func (n *notifier) report(event fsnotify.Event, err error) {
+	if arrived, isMarker := n.markers.LoadAndDelete(event.Name); isMarker {
+		close(arrived.(chan struct{}))
+		return
+	}
 	n.queueMutex.Lock()
 	defer n.queueMutex.Unlock()
 	if event.Name != "" {

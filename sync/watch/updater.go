@@ -55,7 +55,7 @@ func (u *updater) run(catchUps <-chan catchUp, stop <-chan struct{}) {
 		case <-timer.C:
 		case request := <-catchUps:
 			u.waiting = append(u.waiting, request.answer)
-			u.reread(request.files)
+			u.reread(request)
 		}
 		timer.Reset(u.step())
 	}
@@ -160,13 +160,14 @@ func (u *updater) takeEvents() {
 	}
 }
 
-func (u *updater) reread(files []string) {
+func (u *updater) reread(request catchUp) {
+	files := request.files
 	isGone := func(file string) bool {
 		_, err := os.Stat(paths.From(u.events.root, file))
 		return err != nil
 	}
 	// A file that is gone may be anywhere now.
-	if len(files) == 0 || slices.ContainsFunc(files, isGone) {
+	if len(files) == 0 && !request.hasAllEvents || request.hasAllEvents && u.isPolling() || slices.ContainsFunc(files, isGone) {
 		u.scan()
 	}
 	for _, file := range files {

@@ -43,6 +43,7 @@ var ErrClosed = errors.New("the project is no longer watched")
 // A Watcher follows one project. It is safe for concurrent use.
 type Watcher struct {
 	latest   atomic.Pointer[snapshot]
+	events   *notifier
 	catchUps chan catchUp
 	stop     func()
 	stopped  chan struct{}
@@ -50,8 +51,10 @@ type Watcher struct {
 
 // A catchUp asks for a state that is current in some files, or with none in all.
 type catchUp struct {
-	files  []string
-	answer chan<- State
+	files []string
+	// hasAllEvents is set when the event of every earlier change has been queued.
+	hasAllEvents bool
+	answer       chan<- State
 }
 
 type snapshot struct {
@@ -69,7 +72,7 @@ func Start(projectFile string, options Options) *Watcher {
 
 func start(projectFile string, options Options, delays delays, events *notifier) *Watcher {
 	stopping, first := make(chan struct{}), make(chan State, 1)
-	w := &Watcher{catchUps: make(chan catchUp), stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{})}
+	w := &Watcher{events: events, catchUps: make(chan catchUp), stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{})}
 	w.latest.Store(&snapshot{replaced: make(chan struct{})})
 	u := &updater{
 		reloader: project.NewReloader(projectFile, options.Load, events),
@@ -120,10 +123,15 @@ func (w *Watcher) CatchUp(ctx context.Context) (State, error) { return w.Reread(
 
 // Reread is CatchUp for some of the project's files, at a cost that does not grow with the rest.
 func (w *Watcher) Reread(ctx context.Context, files []string) (State, error) {
+	return w.ask(ctx, catchUp{files: files})
+}
+
+func (w *Watcher) ask(ctx context.Context, wanted catchUp) (State, error) {
 	request, answer := w.catchUps, make(chan State, 1)
+	wanted.answer = answer
 	for {
 		select {
-		case request <- catchUp{files, answer}:
+		case request <- wanted:
 			request = nil
 		case state := <-answer:
 			return state, nil
