@@ -15,7 +15,7 @@ import (
 
 const instructions = `rbxls runs and tests a Roblox (Rojo) project, in the user's Studio or in its own headless simulator.
 
-The loop: edit the files, call sync_to_studio, then run_specs for tests, or run_test to see whether the game starts without errors. To try a feature, start a playtest, walk through it with the bot_ tools, and check the server with bot_wait_for. Each action's reply has caused: the errors, remotes and changes that came with it. To rejoin, plant saves, inject faults or loop, use execute_luau with context world. save_scenario keeps what the bot did as a regression test. Stop the playtest when you are done. hunt finds bugs by itself.
+The loop: edit the files, call sync_to_studio, then run_specs for tests, or run_test to see whether the game starts without errors. To try a feature, start a playtest, walk through it with the bot_ tools, and check the server with bot_wait_for. Each action's reply has caused: the errors, remotes and changes that came with it. To rejoin, plant saves, inject faults or loop, use execute_luau with context world. save_scenario keeps what the bot did as a regression test. Stop the playtest when you are done. hunt finds bugs by itself. To learn why something failed, use trace and watch_line.
 
 A call goes to the running playtest, else to the connected Studio, else to the simulator. run_specs goes to the simulator unless studioId names a Studio. Any tool takes a studioId from list_studios or playtest; pass "sim" to leave Studio alone. player is a name (by default the first). After a teleport, server is a number from playtest's servers (by default the player's). In the tools' arguments, defaults are in brackets. The simulator is far faster than real time, and its time passes only during calls. It has no rendering or sound, and says so when a game needs what it lacks.
 
@@ -59,6 +59,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Op
 	s.addViewTools()
 	s.addScreenshotTool()
 	s.addRecordingTools()
+	s.addTimelineTools()
 
 	// At once, to follow the playtests that the user starts. With no project, each call tries again and says why.
 	_, _ = s.project()

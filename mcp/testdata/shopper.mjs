@@ -24,7 +24,8 @@ async function call(name, args = {}) {
 try {
   const { tools } = await client.listTools();
   const promised = `sync_to_studio run_test run_specs playtest run_code execute_luau bot_query_server bot_observe bot_move
-    bot_action bot_command bot_wait_for console list_studios tree inspect script_read performance screenshot save_scenario hunt`;
+    bot_action bot_command bot_wait_for console list_studios tree inspect script_read performance screenshot save_scenario hunt
+    trace watch_line`;
   assert.deepEqual(tools.map((tool) => tool.name).sort(), promised.split(/\s+/).sort());
 
   while ((await call("list_studios")).target !== target);
@@ -51,6 +52,9 @@ try {
   await call("run_test", { duration: 0.1 });
   await call("run_specs", { studioId: "sim" });
   await call("hunt", { runs: 1 });
+  await call("run_test", { studioId: "sim", duration: 0.1 });
+  assert.equal((await call("trace")).title, "Playtest");
+  await call("watch_line", { file: "Scenarios/Saving.luau", line: 1, expressions: ["1"], scenario: "Saving" });
   assert.equal(called.size, tools.length);
 
   const refused = await client.callTool({ name: "bot_observe", arguments: {} });
