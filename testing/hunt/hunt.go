@@ -77,7 +77,7 @@ func Run(ctx context.Context, options Options, stream *run.Stream) error {
 	if !h.scriptRan && len(h.order) == 0 && ctx.Err() == nil {
 		return &diag.Diagnostic{Message: "none of the game's scripts ran before the time was up", Fix: "Give --for more time."}
 	}
-	return h.report(stream, ctx.Err() != nil)
+	return h.report(ctx, stream, ctx.Err() != nil)
 }
 
 // hunt belongs to one goroutine. Its jobs get only the game, which is safe to share.

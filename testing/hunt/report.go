@@ -2,6 +2,7 @@ package hunt
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"path"
@@ -24,7 +25,7 @@ type described struct {
 	found *finding
 }
 
-func (h *hunt) report(stream *run.Stream, stopped bool) (err error) {
+func (h *hunt) report(ctx context.Context, stream *run.Stream, stopped bool) (err error) {
 	for _, trouble := range h.troubles {
 		stream.Warn(&diag.Diagnostic{Message: "A run ended early: " + trouble})
 	}
@@ -40,12 +41,15 @@ func (h *hunt) report(stream *run.Stream, stopped bool) (err error) {
 			})
 		}
 	}
+	var saved []described
 	for _, each := range onePerCause(all) {
 		path, unsaved := h.Save(fileName(each), h.scenarioOf(each))
 		each.Scenario = path
 		err = cmp.Or(err, unsaved)
 		stream.Find(each.Finding)
+		saved = append(saved, each)
 	}
+	h.attachTimelines(ctx, saved, stream)
 
 	h.code.meter.Probe.Add(h.counts)
 	lines := h.code.meter.Report()
