@@ -64,7 +64,7 @@ func (s *server) runProject(ctx context.Context, project *workspace.Workspace, s
 	request := s.testRequest(selected, argument)
 	return view.show(ctx, func(ctx context.Context, sink event.Sink) (event.SuiteEnd, error) {
 		if !argument.Coverage {
-			return project.Test(ctx, request, sink)
+			return s.cache.Test(ctx, project, request, sink)
 		}
 		return project.Cover(ctx, request, sink, func(report coverage.Report) error {
 			view.showCoverage(ctx, report)

@@ -27,6 +27,7 @@ type server struct {
 	buffers  *buffers
 	projects *projects
 	results  *results.Store
+	cache    workspace.Cache
 	listings listings
 	status   statusBoard
 	syncs    syncs
@@ -55,6 +56,7 @@ func newServer(session context.Context, conn jsonrpc2.Conn, options Options, end
 	}
 	s.status = statusBoard{client: s.client, studios: map[string][]string{}, playing: map[*playView]bool{}, syncs: map[string]syncStatus{}}
 	s.syncs.differences.bySync = map[*projectSync]map[uri.URI][]difference{}
+	context.AfterFunc(session, s.cache.Close)
 	s.projects = &projects{buffers: s.buffers}
 	s.results = results.NewStore(&s.buffers.overlays, s.resultsChanged)
 	return s
