@@ -147,8 +147,10 @@ func (k *keeper) about() artifact.About {
 	if about.Settings.Jobs > 0 && k.command[0] != "play" {
 		about.Command = append(about.Command, fmt.Sprintf("--jobs=%d", about.Settings.Jobs))
 	}
-	if at := slices.IndexFunc(k.command, func(word string) bool { return strings.HasPrefix(word, runnerFlag) }); at >= 0 {
-		about.Flags = append(about.Flags, k.command[at])
+	for _, word := range k.command {
+		if strings.HasPrefix(word, runnerFlag) || strings.HasPrefix(word, contextFlag) {
+			about.Flags = append(about.Flags, word)
+		}
 	}
 	return about
 }

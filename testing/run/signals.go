@@ -33,14 +33,7 @@ func SuggestSignals(ctx context.Context, options TestOptions, stream *Stream) er
 	if len(failed) == 0 || options.Signals() == "" || options.chosenSignals() != engine.AsInPlace {
 		return nil
 	}
-	options.Shard = Shard{}
-	options.Rerun = nil
-	options.Jobs = 0
-	options.FilesOnDisk = nil
-	options.Engine.Probe = nil
-	options.Engine.Attach = nil
-	options.Timelines = Timelines{}
-	options.Baselines.Update = false
+	options = options.forRetry()
 	passing := func(mode engine.SignalBehavior, tests []event.Case) (passed []event.Case) {
 		options.Engine.Signals = string(mode)
 		options.Selection = Selection{}
