@@ -17,7 +17,7 @@ import (
 var runTitles = map[run.Kind]string{run.File: "Run file", run.Block: "Run tests", run.Test: "Run test", run.Scenario: "Run scenario"}
 
 // gameScript matches the files of Scripts and LocalScripts.
-var gameScript = regexp.MustCompile(`\.(server|client)\.luau?$`)
+var gameScript = regexp.MustCompile(`\.(server|client)\.(luau?|tsx?)$`)
 
 // CodeLens never fails: editors ask about every buffer after every edit, and a
 // file outside any project simply has no lenses.

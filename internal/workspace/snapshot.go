@@ -55,6 +55,8 @@ type Settings struct {
 
 	// runsNothing leaves stale output of roblox-ts as it is. keepCompilerWarm starts the compiler before any edit.
 	runsNothing, keepCompilerWarm bool
+	// asItIs is for a game that is running already, on whatever Luau there was.
+	asItIs bool
 }
 
 // snapshot is the project and its settings at one moment.
@@ -73,15 +75,7 @@ func (w *Workspace) snapshot(settings Settings) (*snapshot, error) {
 		return nil, err
 	}
 	overlays := w.overlays.freeze()
-	typeScript, err := w.compileAll(settings, overlays)
-	if err != nil {
-		return nil, err
-	}
-	load := w.load
-	if len(typeScript) > 0 {
-		load = w.loadCompiled
-	}
-	loaded, err := load(overlays)
+	loaded, typeScript, err := w.loadCompiled(settings, overlays)
 	if err != nil {
 		return nil, err
 	}

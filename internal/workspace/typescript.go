@@ -161,11 +161,29 @@ func (w *Workspace) addSourceMap(options *run.Options, projects []*tsProject, ma
 	options.Compiled = compiled.NewMap(all)
 }
 
-// loadCompiled reads a roblox-ts project afresh, since a watcher may not have seen all that the compiler wrote.
-func (w *Workspace) loadCompiled(overlays map[string]string) (*project.Project, error) {
-	fresh := *w
-	fresh.loaded = nil
-	return fresh.load(overlays)
+// loadCompiled is load, once the output of any roblox-ts project is up to date.
+func (w *Workspace) loadCompiled(settings Settings, overlays map[string]string) (*project.Project, []*tsProject, error) {
+	if settings.asItIs {
+		// A compile can only add lines here: those of the scripts that it leaves as they were read.
+		loaded, err := w.load(overlays)
+		projects := w.tsProjects(false)
+		for _, p := range projects {
+			if w.compile(p, settings) != nil {
+				p.build = p.Check(w.recordFile(p))
+			}
+		}
+		return loaded, projects, err
+	}
+	projects, err := w.compileAll(settings, overlays)
+	if err != nil {
+		return nil, nil, err
+	}
+	reader := *w
+	if len(projects) > 0 {
+		reader.loaded = nil // a watcher may not have seen all that the compiler wrote
+	}
+	loaded, err := reader.load(overlays)
+	return loaded, projects, err
 }
 
 // addRecordedMap is addSourceMap for the output as it is. It compiles nothing, and refuses nothing.
@@ -175,6 +193,17 @@ func (w *Workspace) addRecordedMap(options *run.Options, root *tree.Instance) {
 		p.build = p.Check(w.recordFile(p))
 	}
 	w.addSourceMap(options, projects, root)
+}
+
+// TypeScriptTexts returns the saved text of each file that roblox-ts makes a script of, by absolute path.
+func (w *Workspace) TypeScriptTexts() map[string]string {
+	texts := map[string]string{}
+	for _, p := range w.tsProjects(true) {
+		for _, file := range p.names.files(p.Sources()) {
+			texts[w.Abs(file)], _ = readText(w.Abs(file), nil) // a run says what cannot be read
+		}
+	}
+	return texts
 }
 
 // errorInSource maps the place of a mistake that ended a run.

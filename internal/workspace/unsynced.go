@@ -8,6 +8,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/studio"
 	"github.com/rbxls/rbxls/sync/live"
+	"github.com/rbxls/rbxls/testing/run"
 )
 
 // UnsyncedScript is a script whose code in Studio is not that of its file.
@@ -15,6 +16,8 @@ type UnsyncedScript struct {
 	File     string
 	InFile   string
 	InStudio string // empty when Studio lacks the script
+	// CompiledFrom is its TypeScript, if it has any.
+	CompiledFrom string
 }
 
 // UnsyncedScripts compares the project's scripts with those of the window that a playtest
@@ -51,7 +54,15 @@ func (w *Workspace) unsyncedIn(ctx context.Context, bridge *studio.Bridge, windo
 	if err != nil {
 		return nil, err
 	}
-	return unsyncedUnder(files, place), nil
+	scripts := unsyncedUnder(files, place)
+	var known run.Options
+	w.addRecordedMap(&known, files)
+	for i, script := range scripts {
+		if source := known.Compiled.SourceFile(script.File); source != script.File {
+			scripts[i].CompiledFrom = source
+		}
+	}
+	return scripts, nil
 }
 
 func unsyncedUnder(files, place *tree.Instance) (scripts []UnsyncedScript) {
@@ -62,7 +73,7 @@ func unsyncedUnder(files, place *tree.Instance) (scripts []UnsyncedScript) {
 			inStudio = place.Children[match]
 		}
 		if child.IsScript() && child.Origin.File != "" && unixLines(child.Source()) != unixLines(inStudio.Source()) {
-			scripts = append(scripts, UnsyncedScript{child.Origin.File, child.Source(), inStudio.Source()})
+			scripts = append(scripts, UnsyncedScript{File: child.Origin.File, InFile: child.Source(), InStudio: inStudio.Source()})
 		}
 		scripts = append(scripts, unsyncedUnder(child, inStudio)...)
 	}

@@ -31,7 +31,9 @@ type Playtest struct {
 	seen             map[logKey]*Problem
 	perLine          map[logKey]int
 	errors, warnings int
-	update           *time.Timer // nil when the store is up to date
+	// otherBuilds has the TypeScript of which Studio runs other Luau, so that its lines mean nothing.
+	otherBuilds []string
+	update      *time.Timer // nil when the store is up to date
 }
 
 // logKey is what makes two lines of the console the same.
@@ -50,6 +52,9 @@ func (s *Store) StartPlaytest(project *workspace.Workspace, place *tree.Instance
 	}
 	for _, script := range unsynced {
 		p.unsynced[script.File] = newLineMap(script.InStudio, script.InFile)
+		if script.CompiledFrom != "" {
+			p.otherBuilds = append(p.otherBuilds, script.CompiledFrom)
+		}
 	}
 	p.updateStore()
 	return p
@@ -57,7 +62,7 @@ func (s *Store) StartPlaytest(project *workspace.Workspace, place *tree.Instance
 
 // scriptTexts returns what a game will play, by file, whatever is saved while it runs. place may be nil.
 func scriptTexts(project *workspace.Workspace, place *tree.Instance) map[string]string {
-	texts := map[string]string{}
+	texts := project.TypeScriptTexts()
 	if place != nil {
 		place.Walk(func(path []*tree.Instance) bool {
 			if script := path[len(path)-1]; script.IsScript() && script.Origin.File != "" {
@@ -85,13 +90,16 @@ func (p *Playtest) inFiles(log event.Log) event.Log {
 		return log
 	}
 	move := func(file string, line int) (string, int) {
-		if now, isEdited := p.unsynced[file].find(line); !isEdited {
+		if now, isEdited := p.unsynced[file].find(line); !isEdited && !slices.Contains(p.otherBuilds, file) {
 			return file, now
 		}
 		return "", 0
 	}
 	if _, isEdited := p.unsynced[log.File].find(log.Line); isEdited {
 		log.Message = WithNote(log.Message, fmt.Sprintf("in Studio's copy of %s, on line %d, which the file no longer has", log.File, log.Line))
+	}
+	if slices.Contains(p.otherBuilds, log.File) {
+		log.Message = WithNote(log.Message, "in Studio's copy of "+log.File+", which was compiled from another version of it")
 	}
 	log.File, log.Line = move(log.File, log.Line)
 	log.Stack = slices.Clone(log.Stack)

@@ -1,0 +1,2 @@
+-- Luau among the sources is copied.
+warn("the door is open")

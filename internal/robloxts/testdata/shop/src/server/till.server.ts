@@ -1,0 +1,11 @@
+import { Cart } from "shared/cart";
+
+const cart = new Cart();
+cart.add(5);
+const total = cart.total();
+print("total", total);
+try {
+	cart.add(-total);
+} finally {
+	print("closed");
+}
