@@ -35,6 +35,8 @@ type TestRequest struct {
 	Shard run.Shard
 	// Rerun, unless nil, narrows the selected tests to those in these files, as events name them.
 	Rerun []string
+	// MinCoverage is the percentage of lines, of functions and of branches below which Cover fails.
+	MinCoverage float64
 	// InCI, unless nil, is used instead of the environment's CI.
 	InCI *bool
 	Settings
