@@ -17,7 +17,8 @@ import (
 // command is the words after `rbxls` that ask for this run, less the flags of Settings.
 func (w *Workspace) report(ctx context.Context, command []string, settings Settings, sink event.Sink, body func(*snapshot, *run.Stream) error) (event.SuiteEnd, error) {
 	k := &keeper{w: w, began: time.Now(), command: command, settings: settings}
-	_, err := run.Report(ctx, k.before(ctx, sink), func(stream *run.Stream) error {
+	var missing run.Missing
+	_, err := run.Report(ctx, missing.Watch(k.before(ctx, sink)), func(stream *run.Stream) error {
 		settings.Describe(stream)
 		if err := k.checkFolder(); err != nil {
 			return err
@@ -38,7 +39,7 @@ func (w *Workspace) report(ctx context.Context, command []string, settings Setti
 		}
 		stream.Describe(s.options.Target.Name(), s.options.Engine.Seed)
 		stream.DescribeSignals(s.options.Signals())
-		err = body(s, stream)
+		err = missing.Explain(stream, s.options, w.nearby(s), body(s, stream))
 		stream.WarnOfPlaces(s.options)
 		if err != nil || s.conclude == nil {
 			return errorInSource(s.options.Compiled, err)

@@ -30,6 +30,8 @@ type TestRequest struct {
 	Name  string
 	// Runner is the path of the script that starts the tests.
 	Runner string
+	// Context, unless empty, is the side on which specs run.
+	Context event.Side
 	// List sends an event.Listed for each test, and runs none.
 	List  bool
 	Shard run.Shard
@@ -86,6 +88,8 @@ func (w *Workspace) runTests(ctx context.Context, request TestRequest, s *snapsh
 		Options: s.options, List: request.List, Shard: request.Shard, Rerun: request.Rerun,
 		Selection: run.Selection{IDs: request.IDs, Name: request.Name}, FailOnFocus: *cmp.Or(request.InCI, new(inCI())),
 	}
+	options.Context = cmp.Or(request.Context, event.Side(s.config.Context))
+	options.Nearby = w.nearby(s)
 	for _, argument := range request.Paths {
 		path, err := w.selectionPath(argument, s.overlays)
 		if err != nil {
@@ -141,6 +145,9 @@ func (w *Workspace) testCommand(request TestRequest) []string {
 	}
 	if request.Runner != "" {
 		words = append(words, runnerFlag+w.Rel(request.Runner))
+	}
+	if request.Context != "" {
+		words = append(words, contextFlag+string(request.Context))
 	}
 	if request.Shard.Count > 1 {
 		words = append(words, fmt.Sprintf("--shard=%d/%d", request.Shard.Index, request.Shard.Count))
