@@ -69,6 +69,9 @@ func Run(ctx context.Context, options Options, stream *run.Stream) error {
 	if err != nil {
 		return err
 	}
+	if g.guessesSignals {
+		stream.DescribeSignals("")
+	}
 	stream.BeginHunt(options.Options)
 	h := &hunt{game: g, search: newSearch(g), causes: map[string]*cause{}}
 	if err := h.work(ctx); err != nil {

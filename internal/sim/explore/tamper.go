@@ -43,7 +43,12 @@ func (e *Explorer) send(p *player, remote thing) []Step {
 			args = append(args, guess(n))
 		}
 	}
-	if len(args) > 0 && e.oneIn(3) {
+	// A game with many remotes gives each few tries, so the plainest junk comes early.
+	if tries := e.Memory.actions[e.current.action].tries + e.scoreOf(e.current.action).tries; tries == 2 && len(args) > 0 {
+		args = []any{Table{}, Table{}, Table{}}[:min(len(args), 3)]
+	} else if tries == 3 {
+		args = nil
+	} else if len(args) > 0 && e.oneIn(3) {
 		at := e.random.IntN(len(args))
 		args[at] = e.spoil(p, args[at])
 	}
