@@ -138,9 +138,10 @@ func (f *follower) shapeOf(expr syntax.Expr) *Shape {
 			return object.item()
 		}
 	case *syntax.BinaryExpr:
-		if e.Op == syntax.Or {
+		switch e.Op {
+		case syntax.Or:
 			return f.shapeOf(e.Left)
-		} else if e.Op == syntax.And {
+		case syntax.And:
 			return f.shapeOf(e.Right)
 		}
 	case *syntax.IfExpr:
