@@ -94,6 +94,22 @@ func (h *hunt) describe(c *cause) event.Finding {
 	return e
 }
 
+// handler names the request that a crash answers, and the function that it is in, since one missing check often fails on several lines.
+// It is empty for any other finding.
+func (d described) handler() string {
+	steps := d.found.steps
+	if d.found.Kind != checks.HandlerCrash || len(steps) == 0 || steps[len(steps)-1].Call != "Send" || len(d.Stack) == 0 {
+		return ""
+	}
+	sent := steps[len(steps)-1]
+	// A game with one remote names its request in the first argument.
+	request, _ := sent.Arg(1).(string)
+	if table, isTable := sent.Arg(1).(explore.Table); isTable && len(table) > 0 {
+		request, _ = table[0].Value.(string)
+	}
+	return fmt.Sprint(sent.Arg(0), " ", request, " ", d.Stack[0].Function, " ", len(d.Stack))
+}
+
 // onePerCause sorts findings, the errors first, and keeps the most telling of those on one line. It leaves out those that follow from another.
 func onePerCause(all []described) (distinct []described) {
 	rank := func(d described) int {
@@ -106,7 +122,9 @@ func onePerCause(all []described) (distinct []described) {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), rank(a)-rank(b), len(a.Steps)-len(b.Steps))
 	})
 	for _, d := range all {
-		sharesLine := func(other described) bool { return other.File == d.File && other.Line == d.Line }
+		sharesLine := func(other described) bool {
+			return other.File == d.File && (other.Line == d.Line || d.handler() != "" && d.handler() == other.handler())
+		}
 		isItsCause := func(other described) bool {
 			return slices.Contains(d.found.follows, other.found.Key) && len(other.found.follows) == 0
 		}

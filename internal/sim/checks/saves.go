@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -169,8 +170,17 @@ func (c *Checker) checkWrite(server *engine.Side, w *write, ended engine.StoreRe
 	}
 }
 
+// lockName matches a store or a key for session locks, which are emptied on purpose.
+var lockName = regexp.MustCompile(`(\b|_)(lock|LOCK)s?(\b|_)|Locks?(\b|_|Store)`)
+
 func (c *Checker) checkOverwrite(server *engine.Side, w *write, before, after vm.Value) {
+	if w.seesOld && lockName.MatchString(w.key.store+" "+w.key.name) {
+		return
+	}
 	severity := Error
+	if w.seesOld && w.wasPending && w.missing.method == "UpdateAsync" {
+		severity = Warning // two updates were under way at once, and each saw what it replaced
+	}
 	lost, found := findLeaf(before, after, leaf.isEmptied)
 	if !found {
 		lost, found = findLeaf(before, after, leaf.isLost)
