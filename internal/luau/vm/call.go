@@ -164,6 +164,10 @@ func (t *Thread) growStack(need int) {
 	size := t.grownSize(need)
 	t.vm.Reserve(size * valueSize)
 	t.vm.Charge(size * valueSize)
+	if size <= cap(t.stack) {
+		t.stack = t.stack[:size]
+		return
+	}
 	grown := make([]Value, size)
 	copy(grown, t.stack)
 	t.stack = grown
@@ -196,11 +200,40 @@ func (t *Thread) closureOf(f *frame) *Closure { return (*Closure)(t.stack[f.base
 // Call calls a value and returns its first result. The callee cannot yield,
 // and its error goes on through the caller.
 func (t *Thread) Call(callee Value, args ...Value) Value {
+	if callee.bits == tagNative && (*native)(callee.ptr).simple && t.vm.nesting+1 < maxNesting {
+		return t.callSimple(callee, args)
+	}
 	results, failure := t.tryCall(callee, args, 1)
 	if failure != nil {
 		t.vm.raise(failure)
 	}
 	return results[0]
+}
+
+// callSimple is Call for a function from NewSimpleFunction. It leaves an error to whoever would catch it next.
+func (t *Thread) callSimple(callee Value, args []Value) Value {
+	slot, top, argBase, argCount := t.freeSlot(), t.top, t.argBase, t.argCount
+	t.top = slot
+	t.Push(callee)
+	t.Return(args...)
+	if t.depth+1 >= len(t.frames) {
+		t.growFrames()
+	}
+	t.depth++
+	t.frames[t.depth] = frame{base: int32(slot + 1), results: int32(slot), want: 1, link: toHost}
+	t.argBase, t.argCount = slot+1, len(args)
+	t.unyieldable++
+	t.vm.nesting++
+	var result Value
+	if count := (*native)(callee.ptr).call(t); count > 0 {
+		result = t.stack[t.top-int(count)]
+	}
+	t.Poll()
+	t.vm.nesting--
+	t.unyieldable--
+	t.depth--
+	t.top, t.argBase, t.argCount = top, argBase, argCount
+	return result
 }
 
 // CallAll is Call with every result. They are valid until the thread's next push or call.

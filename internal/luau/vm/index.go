@@ -32,6 +32,11 @@ func (t *Thread) index(object, key Value, pc *instruction) Value {
 			if axis, ok := axisOf(key); ok {
 				return Number(float64(object.vector()[axis]))
 			}
+			if t.vm.VectorIndex != nil {
+				if field := t.vm.VectorIndex(object.vector(), key); !field.IsNil() {
+					return field
+				}
+			}
 			handler = t.indexHandler(object, key, eventIndex)
 		default:
 			handler = t.indexHandler(object, key, eventIndex)
@@ -140,11 +145,14 @@ func frozenField(object, name Value) Value {
 	if table := object.AsTable(); table != nil && table.Frozen() {
 		return table.Get(name)
 	}
+	if userdata := object.AsUserdata(); userdata != nil && userdata.Type.Constant != nil {
+		return userdata.Type.Constant(userdata, name)
+	}
 	return Value{}
 }
 
 // resolveImport rewrites an Import, once it has run, to skip the lookups of as
-// much of its path as leads through frozen tables.
+// much of its path as leads through frozen tables and constant fields.
 func resolveImport(env *Table, pc *instruction) {
 	pc.op = bytecode.GetGlobal
 	if env.flags&safeEnvFlag == 0 || !env.Get(pc.k).IsNil() {

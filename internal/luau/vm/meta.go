@@ -85,7 +85,12 @@ func (v *VM) Metatable(value Value) *Table {
 func (v *VM) metamethod(value Value, e event) Value { return v.Metatable(value).event(e) }
 
 // TypeName returns what typeof gives.
-func (v *VM) TypeName(value Value) string { return v.TypeOf(value).text() }
+func (v *VM) TypeName(value Value) string {
+	if userdata := value.AsUserdata(); userdata != nil {
+		return userdata.Type.Name
+	}
+	return v.TypeOf(value).text()
+}
 
 // KindOf returns what type gives.
 func (v *VM) KindOf(value Value) Value { return v.kindNames[value.Kind()] }
@@ -93,6 +98,9 @@ func (v *VM) KindOf(value Value) Value { return v.kindNames[value.Kind()] }
 // TypeOf is TypeName as a value.
 func (v *VM) TypeOf(value Value) Value {
 	if userdata := value.AsUserdata(); userdata != nil {
+		if name := userdata.Type.NameValue; !name.IsNil() {
+			return name
+		}
 		return String(userdata.Type.Name)
 	}
 	return v.kindTypeNames[value.Kind()]

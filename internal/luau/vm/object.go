@@ -35,6 +35,7 @@ type native struct {
 	call   NativeFunc
 	name   string
 	holds  []Value
+	simple bool   // see NewSimpleFunction
 	cursor uint64 // for next and the step of ipairs: the tag that lets a loop skip calling them
 }
 
@@ -45,9 +46,18 @@ func (v *VM) NewFunction(name string, fn NativeFunc, holds ...Value) Value {
 	return Value{bits: tagNative, ptr: unsafe.Pointer(function)}
 }
 
+// NewSimpleFunction is NewFunction for one that never uses Thread.Yield or Thread.Throw. It is quicker as a metamethod.
+func (v *VM) NewSimpleFunction(name string, fn NativeFunc) Value {
+	function := v.NewFunction(name, fn)
+	(*native)(function.ptr).simple = true
+	return function
+}
+
 // UserType is what the userdata of one host type have in common.
 type UserType struct {
 	Name string // what typeof gives
+	// NameValue is Name from VM.Intern, which makes typeof quicker. It may be nil.
+	NameValue Value
 	// Metatable has the type's operators, __tostring, __metatable and so on. It may be nil.
 	Metatable *Table
 	// Index and NewIndex, when set, serve in place of __index and __newindex.
@@ -55,6 +65,9 @@ type UserType struct {
 	// arguments to read and cannot yield.
 	Index    func(t *Thread, self *Userdata, key Value) Value
 	NewIndex func(t *Thread, self *Userdata, key, value Value)
+	// Constant, when set, gives a field that never changes and that the host keeps alive, or else nil.
+	// Compiled code may then look it up once.
+	Constant func(self *Userdata, key Value) Value
 }
 
 // Userdata is a host object. If Data refers to Luau values, it implements Tracer.
@@ -67,6 +80,11 @@ type Userdata struct {
 // NewUserdata returns a userdata with a new identity.
 func (v *VM) NewUserdata(of *UserType, data any) *Userdata {
 	return &Userdata{object: v.newObject(userdataSize), Type: of, Data: data}
+}
+
+// InitUserdata is NewUserdata for one that is a field of its own Data, which saves an allocation.
+func (v *VM) InitUserdata(u *Userdata, of *UserType, data any) {
+	*u = Userdata{object: v.newObject(userdataSize), Type: of, Data: data}
 }
 
 // userdataSize allows for a small Data beside the userdata itself.

@@ -57,11 +57,9 @@ const (
 // NewThread returns a suspended thread that will call body. When a thread is
 // running, the new one starts with that thread's Globals and Host.
 func (v *VM) NewThread(body Value) *Thread {
-	t, tail := withTail[Thread, [initialFrames]frame]()
+	t := &Thread{vm: v}
 	t.object = v.newObject(int(unsafe.Sizeof(*t)) + initialFrames*frameSize + initialStack*valueSize)
-	t.vm = v
-	t.frames = (*[initialFrames]frame)(tail)[:]
-	t.stack = make([]Value, initialStack)
+	t.takeStack()
 	t.Push(body)
 	if creator := v.running; creator != nil {
 		t.Globals = creator.Globals
@@ -176,11 +174,8 @@ func (t *Thread) proceed(first func() step) ([]Value, *Failure) {
 		t.failure = v.failure
 		return nil, t.failure
 	}
-	results := t.stack[:t.top]
 	t.status = Dead
-	t.stack = nil
-	t.top = 0
-	return results, nil
+	return t.releaseStack(), nil
 }
 
 // Close makes a suspended or dead thread dead and drops its stack. It returns

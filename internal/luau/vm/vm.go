@@ -25,6 +25,9 @@ type VM struct {
 	// OnGuarded, if set, is called with each abort that Guard catches. It must run no Luau.
 	OnGuarded func(*Failure)
 
+	// VectorIndex, if set, is asked for a vector's field before __index is. It gives nil to leave the key to __index.
+	VectorIndex func(vector [3]float32, key Value) Value
+
 	// Profiler, if set, is told who has control.
 	Profiler Profiler
 
@@ -40,6 +43,9 @@ type VM struct {
 	heap   heap
 	block  vectorBlock
 	roots  []Tracer
+	spares []spare
+	// endedFrames stands in for the frames that a thread has handed on.
+	endedFrames [1]frame
 	// watchers has each object that Watch has reached.
 	watchers map[*object]Watcher
 
