@@ -49,7 +49,7 @@ func (c call) raiseSelf(method, expected string) {
 func as[T any](v vm.Value) (result T, ok bool) {
 	if vector, wantsVector := any(&result).(*value.Vector3); wantsVector {
 		xyz, ok := v.AsVector()
-		*vector = value.Vector3{X: xyz[0], Y: xyz[1], Z: xyz[2]}
+		*vector = vectorOf(xyz)
 		return result, ok
 	}
 	if userdata := v.AsUserdata(); userdata != nil {
@@ -87,8 +87,17 @@ func fold[T any](combine func(T, T) T) func(call, T) any {
 	}
 }
 
-func (c call) float(n int) float32        { return float32(c.CheckNumber(n)) }
-func (c call) vector(n int) value.Vector3 { return arg[value.Vector3](c, n) }
+func (c call) float(n int) float32 { return float32(c.CheckNumber(n)) }
+
+func (c call) vector(n int) value.Vector3 {
+	xyz, ok := c.Arg(n).AsVector()
+	if !ok {
+		c.RaiseArgType(n, "Vector3")
+	}
+	return vectorOf(xyz)
+}
+
+func vectorOf(xyz [3]float32) value.Vector3 { return value.Vector3{X: xyz[0], Y: xyz[1], Z: xyz[2]} }
 
 // loose reads anything that is no number as zero.
 func (c call) loose(n int) float64 {

@@ -3,13 +3,14 @@ package datatype
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
 // wrap returns a new userdata, or nil if data is of no defined type.
 func (ts *Types) wrap(data any) vm.Value {
-	k := ts.catalog.byType[reflect.TypeOf(data)]
+	k := ts.kindOf(data)
 	if k == nil {
 		return vm.Nil
 	}
@@ -19,17 +20,35 @@ func (ts *Types) wrap(data any) vm.Value {
 	return ts.vm.NewUserdata(ts.userTypes[k.id], data).Value()
 }
 
+// kindOf returns nil if data is of no defined type. A game uses few types, so it first tries those that it has used.
+func (ts *Types) kindOf(data any) *kind {
+	const maxUsedKinds = 8
+	goType := reflect.TypeOf(data)
+	for _, k := range ts.usedKinds {
+		if k.goType == goType {
+			return k
+		}
+	}
+	k := ts.catalog.byType[goType]
+	if k != nil {
+		ts.usedKinds = slices.Insert(ts.usedKinds[:min(len(ts.usedKinds), maxUsedKinds-1)], 0, k)
+	}
+	return k
+}
+
 func (ts *Types) newFunction(name string, fn func(c call) any) vm.Value {
-	return ts.vm.NewFunction(name, func(t *vm.Thread) vm.Result {
+	return ts.vm.NewSimpleFunction(name, func(t *vm.Thread) vm.Result {
 		result := fn(call{t, ts})
-		results, several := result.(tuple)
-		if !several {
-			return t.Return(ts.ToLuau(result))
+		switch results := result.(type) {
+		case pushed:
+			return t.ReturnPushed(int(results))
+		case tuple:
+			for _, result := range results {
+				t.Push(ts.ToLuau(result))
+			}
+			return t.ReturnPushed(len(results))
 		}
-		for _, result := range results {
-			t.Push(ts.ToLuau(result))
-		}
-		return t.ReturnPushed(len(results))
+		return t.Give(ts.ToLuau(result))
 	})
 }
 
@@ -63,8 +82,8 @@ func (ts *Types) newUserType(k *kind) *vm.UserType {
 		meta.SetField("__eq", ts.newFunction("", func(c call) any { return k.equal(dataOf(c.Arg(1)), dataOf(c.Arg(2))) }))
 	}
 	meta.Freeze()
-	return &vm.UserType{
-		Name: k.name, Metatable: meta,
+	of := &vm.UserType{
+		Name: k.name, NameValue: ts.vm.Intern(k.name), Metatable: meta,
 		Index: func(t *vm.Thread, self *vm.Userdata, key vm.Value) vm.Value {
 			return k.read(call{t, ts}, self.Data, key)
 		},
@@ -72,12 +91,32 @@ func (ts *Types) newUserType(k *kind) *vm.UserType {
 			self.Data = k.write(call{t, ts}, self.Data, key, assigned)
 		},
 	}
+	if k.fixed != nil {
+		of.Constant = func(self *vm.Userdata, key vm.Value) vm.Value {
+			if name, _ := key.AsString(); k.members.Get(name) == nil {
+				return k.fixed(ts, self.Data, name)
+			}
+			return vm.Nil
+		}
+	}
+	return of
 }
 
 // newVectorMetatable has no operators, equality or tostring: those are the VM's.
 func (ts *Types) newVectorMetatable(k *kind) *vm.Table {
 	meta := ts.newMetatable(nil)
-	meta.SetField("__type", vm.String(k.name))
+	meta.SetField("__type", ts.vm.Intern(k.name))
+	ts.vm.VectorIndex = func(vector [3]float32, key vm.Value) vm.Value {
+		name, _ := key.AsString()
+		switch m := k.members.Get(name); {
+		case m == nil:
+			return vm.Nil
+		case m.ofVector != nil:
+			return m.ofVector(ts, vectorOf(vector))
+		default:
+			return ts.method(m)
+		}
+	}
 	meta.SetField("__index", ts.vm.NewFunction("", func(t *vm.Thread) vm.Result {
 		return t.Return(k.read(call{t, ts}, dataOf(t.Arg(1)), t.Arg(2)))
 	}))
@@ -85,17 +124,26 @@ func (ts *Types) newVectorMetatable(k *kind) *vm.Table {
 	return meta
 }
 
+func (ts *Types) method(m *member) vm.Value {
+	method := &ts.methods[m.slot]
+	if method.IsNil() {
+		*method = ts.newFunction("", m.method)
+	}
+	return *method
+}
+
 func (k *kind) read(c call, self any, key vm.Value) vm.Value {
 	name, isString := key.AsString()
-	if m := k.members[name]; m != nil {
+	if m := k.members.Get(name); m != nil {
 		if m.get != nil {
 			return m.get(c, self)
 		}
-		method := &c.types.methods[m.slot]
-		if method.IsNil() {
-			*method = c.types.newFunction("", m.method)
+		return c.types.method(m)
+	}
+	if k.fixed != nil {
+		if found := k.fixed(c.types, self, name); !found.IsNil() {
+			return found
 		}
-		return *method
 	}
 	if k.index != nil {
 		if found, ok := k.index(c, self, key); ok {
@@ -124,7 +172,7 @@ func (k *kind) write(c call, self any, key, assigned vm.Value) (changed any) {
 	if !ok {
 		c.raiseOperand(2, "string", key)
 	}
-	m := k.members[name]
+	m := k.members.Get(name)
 	if m == nil || m.set == nil {
 		return c.fail("%s cannot be assigned to", name)
 	}

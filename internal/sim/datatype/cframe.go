@@ -16,7 +16,7 @@ func defineCFrame(cat *catalog) {
 		if right, ok := as[value.CFrame](c.Arg(2)); ok {
 			return left.Mul(right)
 		}
-		return left.PointToWorldSpace(c.vector(2))
+		return c.giveVector(left.PointToWorldSpace(c.vector(2)))
 	})
 }
 
@@ -89,13 +89,13 @@ func defineCFrameProperties(d definition[value.CFrame]) {
 	d.number("X x", func(f T) float32 { return f.Position.X })
 	d.number("Y y", func(f T) float32 { return f.Position.Y })
 	d.number("Z z", func(f T) float32 { return f.Position.Z })
-	d.property("Position p", func(f T) any { return f.Position })
+	d.vector("Position p", func(f T) value.Vector3 { return f.Position })
 	d.property("Rotation", func(f T) any { return T{Rotation: f.Rotation} })
-	d.property("RightVector rightVector", func(f T) any { return f.RightVector() })
-	d.property("UpVector upVector", func(f T) any { return f.UpVector() })
-	d.property("LookVector lookVector", func(f T) any { return f.LookVector() })
+	d.vector("RightVector rightVector", func(f T) value.Vector3 { return f.RightVector() })
+	d.vector("UpVector upVector", func(f T) value.Vector3 { return f.UpVector() })
+	d.vector("LookVector lookVector", func(f T) value.Vector3 { return f.LookVector() })
 	for axis, name := range []string{"XVector", "YVector", "ZVector"} {
-		d.property(name, func(f T) any { return f.Rotation.Column(axis) })
+		d.vector(name, func(f T) value.Vector3 { return f.Rotation.Column(axis) })
 	}
 }
 
@@ -114,12 +114,9 @@ func defineCFrameMethods(d definition[value.CFrame]) {
 	d.method("VectorToWorldSpace vectorToWorldSpace", transformEach(T.VectorToWorldSpace, value.Vector3{}))
 	d.method("VectorToObjectSpace vectorToObjectSpace", transformEach(T.VectorToObjectSpace, value.Vector3{}))
 
-	components := func(_ call, f T) any {
-		results := make(tuple, 12)
-		for i, component := range f.Components() {
-			results[i] = component
-		}
-		return results
+	components := func(c call, f T) any {
+		all := f.Components()
+		return c.giveFloats(all[:]...)
 	}
 	d.method("GetComponents", components)
 	d.method("components", components)
@@ -128,14 +125,14 @@ func defineCFrameMethods(d definition[value.CFrame]) {
 		return tuple{axis, angle}
 	})
 
-	toAngles := func(f T, order value.RotationOrder) any {
+	toAngles := func(c call, f T, order value.RotationOrder) any {
 		angles := f.Rotation.EulerAngles(order)
-		return tuple{angles.X, angles.Y, angles.Z}
+		return c.giveFloats(angles.X, angles.Y, angles.Z)
 	}
-	d.method("ToEulerAngles", func(c call, f T) any { return toAngles(f, c.rotationOrder(2)) })
-	d.method("ToEulerAnglesXYZ toEulerAnglesXYZ", func(_ call, f T) any { return toAngles(f, value.OrderXYZ) })
-	d.method("ToEulerAnglesYXZ toEulerAnglesYXZ", func(_ call, f T) any { return toAngles(f, value.OrderYXZ) })
-	d.method("ToOrientation toOrientation", func(_ call, f T) any { return toAngles(f, value.OrderYXZ) })
+	d.method("ToEulerAngles", func(c call, f T) any { return toAngles(c, f, c.rotationOrder(2)) })
+	d.method("ToEulerAnglesXYZ toEulerAnglesXYZ", func(c call, f T) any { return toAngles(c, f, value.OrderXYZ) })
+	d.method("ToEulerAnglesYXZ toEulerAnglesYXZ", func(c call, f T) any { return toAngles(c, f, value.OrderYXZ) })
+	d.method("ToOrientation toOrientation", func(c call, f T) any { return toAngles(c, f, value.OrderYXZ) })
 }
 
 // transformEach makes a method with a result for each argument. With none, it transforms origin.

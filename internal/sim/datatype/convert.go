@@ -37,7 +37,7 @@ func (ts *Types) ToLuau(v any) vm.Value {
 	case value.Enum:
 		return vm.Number(float64(v))
 	case value.Vector3:
-		return vm.Vector(v.X, v.Y, v.Z)
+		return ts.newVector(v)
 	case value.Color3uint8:
 		return ts.wrap(v.Color3())
 	case value.OptionalCFrame:
@@ -54,6 +54,10 @@ func (ts *Types) ToLuau(v any) vm.Value {
 		return ts.enumRoot
 	}
 	return ts.wrap(v)
+}
+
+func (ts *Types) newVector(v value.Vector3) vm.Value {
+	return ts.vm.NewVector([3]float32{v.X, v.Y, v.Z})
 }
 
 func orNil(v any, present bool) any {
@@ -95,7 +99,7 @@ func (ts *Types) FromLuau(v vm.Value) (converted any, ok bool) {
 		return v.AsString()
 	}
 	data := dataOf(v)
-	_, ok = ts.catalog.byType[reflect.TypeOf(data)]
+	ok = ts.kindOf(data) != nil
 	return orNil(data, ok), ok
 }
 
@@ -111,6 +115,10 @@ func (ts *Types) Coerce(v vm.Value, want api.Type) (converted any, ok bool) {
 	case api.String:
 		return v.ToText()
 	case api.EnumType:
+		if userdata := v.AsUserdata(); userdata != nil {
+			item, _ := userdata.Data.(value.EnumItem)
+			return userdata.Data, item.Enum == want.Name // already boxed
+		}
 		return toItem(v, want.Name)
 	case api.DataType:
 		return ts.coerceDataType(v, want.Name)

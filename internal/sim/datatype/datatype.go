@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/nametable"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
@@ -34,8 +35,8 @@ type Types struct {
 
 	userTypes []*vm.UserType // by kind.id
 	methods   []vm.Value     // by member.slot
-	enums     map[string]vm.Value
-	items     map[itemKey]vm.Value
+	usedKinds []*kind
+	enums     nametable.Table[enumObjects]
 	enumRoot  vm.Value
 }
 
@@ -46,8 +47,6 @@ func Open(v *vm.VM, globals *vm.Table, host Host) *Types {
 		vm: v, host: host, catalog: catalog,
 		userTypes: make([]*vm.UserType, len(catalog.kinds)),
 		methods:   make([]vm.Value, catalog.methodCount),
-		enums:     map[string]vm.Value{},
-		items:     map[itemKey]vm.Value{},
 	}
 	v.AddRoot(types)
 	for _, k := range catalog.kinds {
@@ -70,10 +69,10 @@ func (ts *Types) Trace(m *vm.Marker) {
 		}
 	}
 	m.MarkAll(ts.methods)
-	for _, enum := range ts.enums {
-		m.Mark(enum)
-	}
-	for _, item := range ts.items {
-		m.Mark(item)
+	for enum := range ts.enums.Values {
+		m.Mark(enum.object)
+		for item := range enum.items.Values {
+			m.Mark(*item)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/nametable"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
@@ -12,13 +13,16 @@ import (
 type kind struct {
 	id        int
 	name      string
+	goType    reflect.Type
 	wording   wording
 	statics   []static
-	members   map[string]*member
+	members   nametable.Table[member]
 	operators []static
 	text      func(c call, self any) string
 	// equal is nil for a type with one object per value, which then compares by identity.
 	equal func(a, b any) bool
+	// fixed serves keys that are no member, and whose values never change. It gives nil for others.
+	fixed func(ts *Types, self any, name string) vm.Value
 	// index and newIndex serve keys that are no fixed member.
 	index    func(c call, self any, key vm.Value) (vm.Value, bool)
 	newIndex func(c call, self any, key, assigned vm.Value)
@@ -42,11 +46,13 @@ type static struct {
 
 // member is a property or a method of a value.
 type member struct {
-	name   string
-	get    func(c call, self any) vm.Value
-	set    func(c call, self any, assigned vm.Value) (changed any)
-	method func(c call) any
-	slot   int // where a VM keeps the method's function
+	name string
+	get  func(c call, self any) vm.Value
+	// ofVector is get for a property of Vector3, which it reads with no allocation.
+	ofVector func(ts *Types, self value.Vector3) vm.Value
+	set      func(c call, self any, assigned vm.Value) (changed any)
+	method   func(c call) any
+	slot     int // where a VM keeps the method's function
 }
 
 // definition fills in the kind whose values are Ts.
@@ -62,13 +68,28 @@ type definition[T any] struct {
 // tuple is any number of results.
 type tuple []any
 
+// pushed is how many results a function has pushed itself, to save boxing them.
+type pushed uint8
+
+func (c call) giveVector(v value.Vector3) any {
+	c.Push(c.types.newVector(v))
+	return pushed(1)
+}
+
+func (c call) giveFloats(numbers ...float32) any {
+	for _, n := range numbers {
+		c.Push(vm.Number(float64(n)))
+	}
+	return pushed(len(numbers))
+}
+
 func define[T any](c *catalog, name string, wording wording) definition[T] {
 	k := &kind{
-		id: len(c.kinds), name: name, wording: wording, members: map[string]*member{},
+		id: len(c.kinds), name: name, goType: reflect.TypeFor[T](), wording: wording,
 		text: func(call, any) string { return name }, equal: value.Equal,
 	}
 	c.kinds = append(c.kinds, k)
-	c.byType[reflect.TypeFor[T]()] = k
+	c.byType[k.goType] = k
 	return definition[T]{k, c}
 }
 
@@ -103,7 +124,7 @@ func (d definition[T]) constant(name string, constant T) {
 func (d definition[T]) add(names string, m *member) {
 	m.name = d.list(names)
 	for name := range strings.FieldsSeq(names) {
-		d.members[name] = m
+		d.members.Add(name, m)
 	}
 }
 
@@ -116,6 +137,11 @@ func (d definition[T]) number(names string, get func(T) float32) {
 	d.add(names, &member{get: func(_ call, self any) vm.Value { return vm.Number(float64(get(self.(T)))) }})
 }
 
+// vector is number for a Vector3.
+func (d definition[T]) vector(names string, get func(T) value.Vector3) {
+	d.add(names, &member{get: func(c call, self any) vm.Value { return c.types.newVector(get(self.(T))) }})
+}
+
 // computed is property for one that needs the VM, or can fail.
 func (d definition[T]) computed(names string, get func(c call, self T) any) {
 	d.add(names, &member{get: func(c call, self any) vm.Value { return c.types.ToLuau(get(c, self.(T))) }})
@@ -124,7 +150,7 @@ func (d definition[T]) computed(names string, get func(c call, self T) any) {
 // setter lets scripts assign to a property. It changes a copy, which then
 // replaces the userdata's Data, so a Go value that the host took stays as it was.
 func (d definition[T]) setter(name string, set func(c call, self *T, assigned vm.Value)) {
-	d.members[name].set = func(c call, self any, assigned vm.Value) any {
+	d.members.Get(name).set = func(c call, self any, assigned vm.Value) any {
 		changed := self.(T)
 		set(c, &changed, assigned)
 		return changed

@@ -3,15 +3,18 @@ package datatype
 import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/nametable"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
 // enumRoot is the global Enum.
 type enumRoot struct{}
 
-type itemKey struct {
-	enum *api.EnumInfo
-	name string
+// enumObjects is what one VM has made of an enum so far.
+type enumObjects struct {
+	info   *api.EnumInfo
+	object vm.Value
+	items  nametable.Table[vm.Value]
 }
 
 func defineEnums(cat *catalog) {
@@ -24,11 +27,7 @@ func defineEnums(cat *catalog) {
 		}
 		return list.Value()
 	})
-	root.index = func(c call, _ any, key vm.Value) (vm.Value, bool) {
-		name, _ := key.AsString()
-		enum := c.types.enum(name)
-		return enum, !enum.IsNil()
-	}
+	root.fixed = func(ts *Types, _ any, name string) vm.Value { return ts.enum(name) }
 
 	enum := define[*api.EnumInfo](cat, "Enum", enumPath)
 	enum.equal = nil
@@ -36,20 +35,16 @@ func defineEnums(cat *catalog) {
 	enum.method("GetEnumItems", func(c call, e *api.EnumInfo) any {
 		list := c.VM().NewTable(len(e.Items), 0)
 		for i, item := range e.Items {
-			list.SetInt(i+1, c.types.item(e, item.Name))
+			list.SetInt(i+1, c.types.EnumItem(e.Name, item.Name))
 		}
 		return list.Value()
 	})
-	enum.method("FromName", func(c call, e *api.EnumInfo) any { return c.types.item(e, c.CheckString(2)) })
+	enum.method("FromName", func(c call, e *api.EnumInfo) any { return c.types.EnumItem(e.Name, c.CheckString(2)) })
 	enum.method("FromValue", func(c call, e *api.EnumInfo) any {
 		item, found := e.ItemByValue(c.CheckInt(2))
 		return orNil(e.Value(item), found)
 	})
-	enum.index = func(c call, self any, key vm.Value) (vm.Value, bool) {
-		name, _ := key.AsString()
-		item := c.types.item(self.(*api.EnumInfo), name)
-		return item, !item.IsNil()
-	}
+	enum.fixed = func(ts *Types, self any, name string) vm.Value { return ts.EnumItem(self.(*api.EnumInfo).Name, name) }
 
 	item := define[value.EnumItem](cat, "EnumItem", enumPath)
 	item.equal = nil
@@ -73,10 +68,23 @@ func pathOf(data any) string {
 
 // EnumItem returns this VM's one object for an item, or nil if there is no such item.
 func (ts *Types) EnumItem(enum, name string) vm.Value {
-	if info := api.Enum(enum); info != nil {
-		return ts.item(info, name)
+	objects := ts.objectsOf(enum)
+	if objects == nil {
+		return vm.Nil
 	}
-	return vm.Nil
+	if object := objects.items.Get(name); object != nil {
+		return *object
+	}
+	item, found := objects.info.Item(name)
+	switch {
+	case !found:
+		return vm.Nil
+	case item.Name != name:
+		return ts.EnumItem(enum, item.Name)
+	}
+	object := ts.wrap(objects.info.Value(item))
+	objects.items.Add(item.Name, &object)
+	return object
 }
 
 // itemOf goes by the value where the name is unknown, as files may give only that.
@@ -88,31 +96,27 @@ func (ts *Types) itemOf(item value.EnumItem) vm.Value {
 }
 
 func (ts *Types) enum(name string) vm.Value {
-	object, made := ts.enums[name]
-	if made {
-		return object
+	objects := ts.objectsOf(name)
+	if objects == nil {
+		return vm.Nil
 	}
-	if info := api.Enum(name); info != nil {
-		object = ts.wrap(info)
-		ts.enums[info.Name] = object
+	if objects.object.IsNil() {
+		objects.object = ts.wrap(objects.info)
 	}
-	return object
+	return objects.object
 }
 
-func (ts *Types) item(enum *api.EnumInfo, name string) vm.Value {
-	if object, made := ts.items[itemKey{enum, name}]; made {
-		return object
+// objectsOf returns nil if there is no such enum.
+func (ts *Types) objectsOf(enum string) *enumObjects {
+	objects := ts.enums.Get(enum)
+	if objects != nil {
+		return objects
 	}
-	item, found := enum.Item(name)
-	switch {
-	case !found:
-		return vm.Nil
-	case item.Name != name:
-		return ts.item(enum, item.Name)
+	if info := api.Enum(enum); info != nil {
+		objects = &enumObjects{info: info}
+		ts.enums.Add(info.Name, objects)
 	}
-	object := ts.wrap(enum.Value(item))
-	ts.items[itemKey{enum, item.Name}] = object
-	return object
+	return objects
 }
 
 // itemNamed returns an item, or the zero value if there is none.

@@ -44,8 +44,10 @@ func (i *Instance) SetAttribute(name string, v any) {
 		i.attributes[at].Value = v
 	}
 	i.afterChange(AttributeChange, name, old, v)
-	i.signals[signalKey{attributeSignal, name}].Fire()
-	i.Fire("AttributeChanged", vm.String(name))
+	if i.Watched() {
+		i.findSignal(signalKey{attributeSignal, name}).Fire()
+		i.Fire("AttributeChanged", vm.String(name))
+	}
 }
 
 // Tags returns the tags, oldest first. The slice stays as it is when they change.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -43,7 +44,7 @@ func (b *builder) instance(node *tree.Instance) *Instance {
 	}
 	i.runCreatedHooks()
 	for _, name := range i.class.derived {
-		if v, given := i.stored[name]; given && fits(i.class.member(name).Type, v) {
+		if v, given := i.stored[name]; given && i.class.member(name).fits(v) {
 			i.Assign(name, v)
 		}
 	}
@@ -76,9 +77,16 @@ func (i *Instance) unfold() {
 func (b *builder) resolveReferences(i *Instance) {
 	for name, v := range i.stored {
 		if ref, ok := v.(value.Ref); ok && b.byID[ref.ID] != nil {
-			i.put(name, b.byID[ref.ID])
+			i.put(cmp.Or(i.class.member(name), unknownReference(name)), b.byID[ref.ID])
 		}
 	}
+}
+
+// unknownReference stands for a property that only a file knows, so that its target is saved again.
+func unknownReference(name string) *member {
+	m := &member{name: name}
+	m.current = m
+	return m
 }
 
 // Copy returns an instance with the same properties, attributes and tags, and no children.
@@ -91,11 +99,7 @@ func (i *Instance) Copy() *Instance {
 	copied.origin = i.origin
 	copied.charge(overhead)
 	copied.attributes = slices.Clone(i.attributes)
-	for name, v := range i.own {
-		if _, isCallback := v.(*Callback); !isCallback {
-			copied.put(name, v)
-		}
-	}
+	copied.borrowOwn(propertiesWithout(i.lendOwn(), holds[*Callback]))
 	copied.runCreatedHooks()
 	return copied
 }
@@ -105,9 +109,9 @@ func (i *Instance) Clone() *Instance {
 	copies := map[*Instance]*Instance{}
 	root := i.cloneInto(copies)
 	for _, copied := range copies {
-		for name, v := range copied.own {
-			if target, ok := v.(*Instance); ok && copies[target] != nil {
-				copied.own[name] = copies[target]
+		for _, property := range copied.own {
+			if target, ok := property.Value.(*Instance); ok && copies[target] != nil {
+				copied.put(property.member, copies[target])
 			}
 		}
 	}

@@ -24,7 +24,9 @@ func (s *Side) Capture() *tree.Instance {
 // GivenProperties returns the names, sorted, of those that a file or a script has given a value.
 func (i *Instance) GivenProperties() []string {
 	names := slices.DeleteFunc(slices.Collect(maps.Keys(i.stored)), func(name string) bool { return slices.Contains(i.class.derived, name) })
-	names = slices.AppendSeq(names, maps.Keys(i.own))
+	for _, property := range i.own {
+		names = append(names, property.Name())
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // ChangeKind is what part of an instance a Change is to.
 type ChangeKind uint8
 
@@ -37,9 +39,11 @@ func (i *Instance) afterChange(kind ChangeKind, name string, old, next any) {
 
 // Unset takes back what was stored in a property since the instance was made.
 func (i *Instance) Unset(name string) {
-	if old, set := i.own[name]; set {
-		i.beforeChange(PropertyChange, name, old, nil)
-		delete(i.own, name)
+	isNamed := func(p Property) bool { return p.Name() == name }
+	if at := slices.IndexFunc(i.own, isNamed); at >= 0 {
+		i.beforeChange(PropertyChange, name, i.own[at].Value, nil)
+		i.unshareOwn()
+		i.own = slices.DeleteFunc(i.own, isNamed)
 		i.Changed(name)
 	}
 }

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
+	"github.com/rbxls/rbxls/internal/roblox/nametable"
 )
 
 // class is one world's view of a class. Members are resolved as scripts ask for them.
@@ -14,7 +16,9 @@ type class struct {
 	name  string
 	// info is Instance's for a class that the API table lacks.
 	info    *api.ClassInfo
-	members map[string]*member // nil for a name that is no member
+	members nametable.Table[member]
+	// otherNames has some of the names that are no member, such as those of children.
+	otherNames map[string]struct{}
 
 	derived         []string
 	serverOnly      bool
@@ -25,18 +29,21 @@ type class struct {
 	stored          []func(*Instance, string)
 }
 
-// maxRememberedNames bounds a class's cache, which also sees the names of children.
+// maxRememberedNames bounds otherNames.
 const maxRememberedNames = 1024
 
 type member struct {
 	*api.Member
 	Behaviour
-	name     string // the current spelling
+	name     string  // the current spelling
+	current  *member // under that spelling
 	function vm.Value
 	// initial is a property's default, if hasDefault.
 	initial    any
 	hasDefault bool
 	pair       string // see pairOf
+	// goType is that of a property's values, where only one will do.
+	goType reflect.Type
 }
 
 func (m *member) fullName() string { return m.Class + "." + m.name }
@@ -78,16 +85,25 @@ func (c *class) inherit(model Model) {
 
 // member returns nil for a name that the class lacks.
 func (c *class) member(name string) *member {
-	m, resolved := c.members[name]
-	if resolved {
+	if m := c.members.Get(name); m != nil {
 		return m
 	}
-	if declared := c.info.Member(name); declared != nil {
-		m = c.resolve(declared)
+	return c.firstUse(name)
+}
+
+func (c *class) firstUse(name string) *member {
+	if _, isOther := c.otherNames[name]; isOther {
+		return nil
 	}
-	if m != nil || len(c.members) < maxRememberedNames {
-		Put(&c.members, name, m)
+	declared := c.info.Member(name)
+	if declared == nil {
+		if len(c.otherNames) < maxRememberedNames {
+			Put(&c.otherNames, name, struct{}{})
+		}
+		return nil
 	}
+	m := c.resolve(declared)
+	c.members.Add(declared.Name, m)
 	return m
 }
 
@@ -97,7 +113,14 @@ func (c *class) resolve(declared *api.Member) *member {
 		Behaviour: c.world.catalog.Behaviour(c.info, declared),
 		name:      cmp.Or(declared.AliasOf, declared.Name),
 	}
+	m.current = m
+	if declared.AliasOf != "" {
+		m.current = cmp.Or(c.member(m.name), m)
+	}
 	if m.Kind == api.Property {
+		if zero, hasZero := m.Type.Zero(); hasZero {
+			m.goType = reflect.TypeOf(zero)
+		}
 		m.initial, m.hasDefault = c.info.Default(m.name)
 		m.pair = pairOf(c.info, declared)
 		if pairInitial, known := c.info.Default(m.pair); known && !m.hasDefault {

@@ -20,13 +20,28 @@ const (
 	attributeSignal
 )
 
+type keyedSignal struct {
+	key signalKey
+	*Signal
+}
+
+// findSignal returns nil if no script has asked for the signal.
+func (i *Instance) findSignal(key signalKey) *Signal {
+	for at := range i.signals {
+		if each := &i.signals[at]; each.key == key {
+			return each.Signal
+		}
+	}
+	return nil
+}
+
 // signal returns one of the instance's signals. The first time, prepare sets it up.
 func (i *Instance) signal(key signalKey, prepare func(*Signal)) *Signal {
-	s := i.signals[key]
+	s := i.findSignal(key)
 	if s == nil {
 		s = i.NewSignal(key.name)
 		prepare(s)
-		Put(&i.signals, key, s)
+		i.signals = append(i.signals, keyedSignal{key, s})
 	}
 	return s
 }
@@ -49,10 +64,7 @@ var ancestryEvents = []string{"AncestryChanged", "ChildAdded", "ChildRemoved", "
 
 // listened returns an event's signal, or nil if no script has asked for it.
 func (i *Instance) listened(event string) *Signal {
-	if i.signals == nil {
-		return nil
-	}
-	return i.signals[signalKey{eventSignal, event}]
+	return i.findSignal(signalKey{eventSignal, event})
 }
 
 // Fire fires one of the instance's events.
@@ -89,7 +101,7 @@ func (i *Instance) Changed(properties ...string) {
 		return
 	}
 	for _, name := range properties {
-		i.signals[signalKey{propertySignal, name}].Fire()
+		i.findSignal(signalKey{propertySignal, name}).Fire()
 		switch changed := i.listened("Changed"); {
 		case changed == nil:
 		case i.class.changedCarries == "":

@@ -57,7 +57,8 @@ func (i *Instance) move(parent *Instance) {
 	}
 	i.afterChange(ParentChange, "Parent", old, parent)
 
-	moved := i.appendDescendants([]*Instance{i})
+	var few [16]*Instance
+	moved := i.appendDescendants(append(few[:0], i))
 	for _, each := range moved {
 		for _, hook := range each.class.moved {
 			hook(each)

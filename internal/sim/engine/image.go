@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
@@ -21,12 +20,6 @@ type Image struct {
 	stored    map[string]any
 	origin    *tree.Instance
 	fromPlace bool
-}
-
-// Property is a property's name and value.
-type Property struct {
-	Name  string
-	Value any
 }
 
 // IsLocal reports whether the instance's class stays on the side that made it.
@@ -53,12 +46,7 @@ func (i *Instance) Image() *Image {
 	i.catchUp()
 	image := &Image{Name: i.name, Attributes: slices.Clone(i.attributes), Tags: i.tags, class: i.class, stored: i.stored, origin: i.origin}
 	image.fromPlace = i.fromPlace
-	for name, v := range i.own {
-		if i.Shares(name, v) {
-			image.Properties = append(image.Properties, Property{name, v})
-		}
-	}
-	slices.SortFunc(image.Properties, func(a, b Property) int { return strings.Compare(a.Name, b.Name) })
+	image.Properties = propertiesWithout(i.lendOwn(), func(p Property) bool { return !i.Shares(p.Name(), p.Value) })
 	return image
 }
 
@@ -71,11 +59,7 @@ func (s *Side) NewFrom(image *Image) *Instance {
 	i.attributes = slices.Clone(image.Attributes)
 	i.origin = image.origin
 	i.fromPlace = image.fromPlace
-	for _, property := range image.Properties {
-		if _, isReference := property.Value.(*Instance); !isReference {
-			i.put(property.Name, property.Value)
-		}
-	}
+	i.borrowOwn(propertiesWithout(image.Properties, holds[*Instance]))
 	i.runCreatedHooks()
 	return i
 }
@@ -87,7 +71,7 @@ func (i *Instance) Rebase(image *Image) { i.stored = image.stored }
 func (i *Instance) Receive(name string, v any) {
 	m := i.class.member(name)
 	if m.Set == nil {
-		i.Set(name, v)
+		i.set(m, v)
 		return
 	}
 	failure := i.side.receiver().Protect(func(*vm.Thread) { m.Set(i, v) })

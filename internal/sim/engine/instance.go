@@ -14,7 +14,7 @@ import (
 type Instance struct {
 	class    *class
 	side     *Side
-	userdata *vm.Userdata
+	userdata vm.Userdata
 	name     string
 	// origin is the snapshot's node that the instance, or what it is a copy of, was built from.
 	origin *tree.Instance
@@ -27,15 +27,18 @@ type Instance struct {
 	byName map[string]nameEntry
 
 	// stored is the properties from the place's files, shared and never written.
-	// own is those that were set since.
-	stored, own map[string]any
-	attributes  []Attribute
-	tags        []string
-	signals     map[signalKey]*Signal
-	states      []any
-	postponed   func()
+	stored map[string]any
+	// own is those that were set since, by name.
+	own        []Property
+	attributes []Attribute
+	tags       []string
+	signals    []keyedSignal
+	states     []any
+	postponed  func()
 
 	parentLocked, reparenting, destroyed bool
+	// ownShared is set while others may be reading own.
+	ownShared bool
 	// folded is set while children lacks those of origin.Folded: see Children.
 	folded bool
 	// fromPlace is set for an instance that the place began with, and for its replicas.
@@ -45,7 +48,7 @@ type Instance struct {
 }
 
 const (
-	instanceSize = int(unsafe.Sizeof(Instance{}))
+	instanceSize = int(unsafe.Sizeof(Instance{}) - unsafe.Sizeof(vm.Userdata{})) // the VM counts the userdata
 	// overhead is charged for each instance that is made or cloned, beside its own size. It covers the lists
 	// and indexes that hold it, and the room that Go's collector needs while a runaway loop makes more.
 	overhead  = 512
@@ -66,7 +69,7 @@ func (s *Side) New(class string) *Instance {
 
 func (s *Side) allocate(of *class) *Instance {
 	i := &Instance{class: of, side: s}
-	i.userdata = s.World.VM.NewUserdata(s.World.instanceType, i)
+	s.World.VM.InitUserdata(&i.userdata, s.World.instanceType, i)
 	s.World.VM.Charge(instanceSize)
 	return i
 }
@@ -128,8 +131,8 @@ func (i *Instance) Trace(m *vm.Marker) {
 	for _, child := range i.children {
 		m.Mark(child.Value())
 	}
-	for _, v := range i.own {
-		traceProperty(m, v)
+	for _, property := range i.own {
+		traceProperty(m, property.Value)
 	}
 	for _, attribute := range i.attributes {
 		traceProperty(m, attribute.Value)

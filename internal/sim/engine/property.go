@@ -28,18 +28,17 @@ func (i *Instance) Lookup(name string) (v any, known bool) {
 
 func (i *Instance) lookup(m *member) (v any, known bool) {
 	i.catchUp()
-	v, known = i.own[m.name]
-	if known {
-		return v, true
+	if at := i.ownIndex(m); at >= 0 {
+		return i.own[at].Value, true
 	}
-	v, known = i.stored[m.name]
-	if known && fits(m.Type, v) {
-		return v, true
-	}
-	if m.pair != "" {
-		v = asPair(i.stored[m.pair])
-		if v != nil && fits(m.Type, v) {
+	if len(i.stored) > 0 {
+		if v, given := i.stored[m.name]; given && m.fits(v) {
 			return v, true
+		}
+		if m.pair != "" {
+			if v := asPair(i.stored[m.pair]); v != nil && m.fits(v) {
+				return v, true
+			}
 		}
 	}
 	return m.initial, m.hasDefault
@@ -56,17 +55,16 @@ func (i *Instance) catchUp() {
 }
 
 // fits reports whether a file's value has the type that a property holds.
-func fits(t api.Type, v any) bool {
-	if t.Kind == api.Object {
+func (m *member) fits(v any) bool {
+	if m.Type.Kind == api.Object {
 		return false // references were resolved when the side was built
 	}
-	zero, hasZero := t.Zero()
-	return !hasZero || reflect.TypeOf(zero) == reflect.TypeOf(v)
+	return m.goType == nil || m.goType == reflect.TypeOf(v)
 }
 
 // Get is Lookup, with nil for a value that is not known.
 func (i *Instance) Get(name string) any {
-	v, _ := i.Lookup(name)
+	v, _ := i.lookup(i.class.member(name))
 	return v
 }
 
@@ -79,33 +77,27 @@ func Get[T any](i *Instance, name string) T {
 // Store gives a property a value, and reports whether that changed it. The value
 // is nil, an *Instance, a *Callback, or has the Go type of the property's api.Type.
 // It runs no setter, and fires nothing.
-func (i *Instance) Store(name string, v any) (changed bool) {
+func (i *Instance) Store(name string, v any) (changed bool) { return i.store(i.class.member(name), v) }
+
+func (i *Instance) store(m *member, v any) (changed bool) {
+	name := m.name
 	if target, ok := v.(*Instance); ok && target == nil {
 		v = nil
 	}
-	old, known := i.Lookup(name)
+	old, known := i.lookup(m)
 	if known && same(old, v) {
 		return false
 	}
 	i.beforeChange(PropertyChange, name, old, v)
-	i.put(name, v)
-	if pair := i.class.member(name).pair; pair != "" {
-		i.put(pair, asPair(v))
+	i.put(m, v)
+	if m.pair != "" {
+		i.put(i.class.member(m.pair), asPair(v))
 	}
 	i.afterChange(PropertyChange, name, old, v)
 	for _, hook := range i.class.stored {
 		hook(i, name)
 	}
 	return true
-}
-
-func (i *Instance) put(name string, v any) {
-	if i.own == nil {
-		i.own = map[string]any{}
-	}
-	count := len(i.own)
-	i.own[name] = v
-	i.World().VM.Charge((len(i.own) - count) * entrySize)
 }
 
 func same(a, b any) bool {
@@ -120,13 +112,15 @@ func same(a, b any) bool {
 }
 
 // Set is Store, and fires the events of a change.
-func (i *Instance) Set(name string, v any) {
-	if !i.Store(name, v) {
+func (i *Instance) Set(name string, v any) { i.set(i.class.member(name), v) }
+
+func (i *Instance) set(m *member, v any) {
+	if !i.store(m, v) || !i.Watched() {
 		return
 	}
-	i.Changed(name)
-	if pair := i.class.member(name).pair; pair != "" {
-		i.Changed(pair)
+	i.Changed(m.name)
+	if m.pair != "" {
+		i.Changed(m.pair)
 	}
 }
 
@@ -137,7 +131,7 @@ func (i *Instance) assign(m *member, v any) {
 	if m.Set != nil {
 		m.Set(i, v)
 	} else {
-		i.Set(m.name, v)
+		i.set(m, v)
 	}
 }
 
@@ -157,8 +151,10 @@ func (i *Instance) read(m *member) vm.Value {
 		return w.ToLuau(m.Get(i))
 	}
 	// A read-only property is data too, where a file gave it a value.
-	if _, inFile := i.stored[m.name]; m.Fidelity == Unsupported && !(inFile && m.ReadOnly) {
-		w.Unsupported(m.fullName())
+	if m.Fidelity == Unsupported {
+		if _, inFile := i.stored[m.name]; !inFile || !m.ReadOnly {
+			w.Unsupported(m.fullName())
+		}
 	}
 	v, known := i.lookup(m)
 	if !known {

@@ -56,7 +56,9 @@ func (s *saver) one(i *Instance) *tree.Instance {
 	for _, name := range i.class.derived {
 		delete(node.Properties, name) // Build has turned it into the property that it derives from
 	}
-	maps.Copy(node.Properties, i.own)
+	for _, property := range i.own {
+		node.Properties[property.Name()] = property.Value
+	}
 	for _, name := range slices.Sorted(maps.Keys(node.Properties)) {
 		switch v := node.Properties[name].(type) {
 		case *Instance:

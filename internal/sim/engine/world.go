@@ -151,7 +151,7 @@ func (w *World) newLibrary(list lib.Functions) *vm.Table {
 
 // newUserType returns a type whose metatable is locked, as all of Roblox's are.
 func (w *World) newUserType(name string, text func(data any) string) *vm.UserType {
-	of := &vm.UserType{Name: name, Metatable: w.VM.NewTable(0, 2)}
+	of := &vm.UserType{Name: name, NameValue: w.VM.Intern(name), Metatable: w.VM.NewTable(0, 2)}
 	of.Metatable.SetField("__metatable", vm.String("The metatable is locked"))
 	of.Metatable.SetField("__tostring", w.VM.NewFunction("__tostring", func(t *vm.Thread) vm.Result {
 		return t.Return(vm.String(text(t.Arg(1).AsUserdata().Data)))

@@ -102,7 +102,7 @@ func (c *Client) admit(nodes []*node) {
 func (c *Client) refresh(replica *engine.Instance, image *engine.Image) {
 	replica.SetName(image.Name)
 	for _, property := range image.Properties {
-		c.setProperty(replica, property.Name, property.Value)
+		c.setProperty(replica, property.Name(), property.Value)
 	}
 	for _, old := range slices.Clone(replica.Attributes()) {
 		if !slices.ContainsFunc(image.Attributes, func(kept engine.Attribute) bool { return kept.Name == old.Name }) {
@@ -168,7 +168,7 @@ func (c *Client) setProperty(replica *engine.Instance, name string, v any) {
 func (c *Client) storeReferences(replica *engine.Instance, image *engine.Image) {
 	for _, property := range image.Properties {
 		if _, isReference := property.Value.(*engine.Instance); isReference {
-			replica.Store(property.Name, c.localValue(replica, property.Name, property.Value))
+			replica.Store(property.Name(), c.localValue(replica, property.Name(), property.Value))
 		}
 	}
 }
