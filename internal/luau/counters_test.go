@@ -63,8 +63,18 @@ func TestCountersLeaveTheSameCode(t *testing.T) {
 	}
 	source := "local a, b = ... if a and b or not a then a = if b then a or 1 else 2 end\n" + sampleSource
 	plain, _ := luau.Compile(source)
-	covering, _ := luau.CompileCovering(source)
-	if got, want := sizes(covering.Main), sizes(plain.Main); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	for _, compile := range []func(string) (*bytecode.Chunk, error){luau.CompileCovering, luau.CompileProfiling} {
+		counting, _ := compile(source)
+		if got, want := sizes(counting.Main), sizes(plain.Main); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestACounterBeforeAReturnKeepsEveryResult(t *testing.T) {
+	chunk, _ := luau.CompileProfiling("local function all(...) return ... end local function pass() return 1, all(2, 3, 4) end return pass()")
+	v := vm.New(0)
+	if results, _ := v.NewThread(v.Load(chunk, "=test", v.NewTable(0, 0))).Resume(); len(results) != 4 || !vm.RawEqual(results[3], vm.Int(4)) {
+		t.Errorf("got %v", results)
 	}
 }

@@ -95,6 +95,7 @@ func (c *class) firstUse(name string) *member {
 	if _, isOther := c.otherNames[name]; isOther {
 		return nil
 	}
+	defer c.world.ownWork()()
 	declared := c.info.Member(name)
 	if declared == nil {
 		if len(c.otherNames) < maxRememberedNames {

@@ -14,7 +14,22 @@ type Attach func(*World) (console func(Log))
 type Instrumenter func(file, source string) (*bytecode.Chunk, vm.StatementHook)
 
 // Instrument sets the world's Instrumenter, before any script loads.
-func (w *World) Instrument(instrumenter Instrumenter) { *WorldState[Instrumenter](w) = instrumenter }
+func (w *World) Instrument(instrument Instrumenter) {
+	w.InstrumentAll(func(script *vm.Script, _, source string) (*bytecode.Chunk, vm.StatementHook) {
+		if script.File == "" {
+			return nil, nil
+		}
+		return instrument(script.File, source)
+	})
+}
+
+// ScriptInstrumenter is an Instrumenter that is also given the scripts that have no file.
+type ScriptInstrumenter func(script *vm.Script, chunkName, source string) (*bytecode.Chunk, vm.StatementHook)
+
+// InstrumentAll is Instrument for every script.
+func (w *World) InstrumentAll(instrument ScriptInstrumenter) {
+	*WorldState[ScriptInstrumenter](w) = instrument
+}
 
 // instrumented returns nil unless a debugger wants the script.
 func (c *Context) instrumented(script *vm.Script, chunkName string) *vm.Closure {
@@ -36,11 +51,11 @@ func (c *Context) LoadFile(source, file string) (vm.Value, error) {
 
 func (c *Context) instrumentedSource(script *vm.Script, chunkName, source string) *vm.Closure {
 	w := c.Side.World
-	instrument := *WorldState[Instrumenter](w)
-	if instrument == nil || script.File == "" {
+	instrument := *WorldState[ScriptInstrumenter](w)
+	if instrument == nil {
 		return nil
 	}
-	chunk, hook := instrument(script.File, source)
+	chunk, hook := instrument(script, vm.ChunkName(chunkName), source)
 	if chunk == nil {
 		return nil
 	}

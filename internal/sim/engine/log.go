@@ -103,6 +103,7 @@ func FormatFrames(stack []vm.Frame, format string) []string {
 
 func (s *Side) write(kind Kind, level Level, message string, stack []vm.Frame) {
 	w := s.World
+	defer w.ownWork()()
 	Emit(s, Logged{level, kind, message, stack})
 	if w.Options.Log == nil {
 		return

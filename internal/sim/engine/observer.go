@@ -10,6 +10,8 @@ type Observer struct {
 	Connected func(*Connection)
 	// Waits is called when a thread begins to wait, or is scheduled. It must run no Luau.
 	Waits func(Waiter)
+	// Sent is called with each message or answer that a remote sends, once for each receiver. It must run no Luau.
+	Sent func(from *Side, remote *Instance, bytes int)
 }
 
 // Observe adds an observer, after any that the world has.
@@ -38,6 +40,17 @@ func (w *World) observeWait(waiter Waiter) Waiter {
 		}
 	}
 	return waiter
+}
+
+// ObserveSent reports a remote's message. It asks for the size only if that is wanted.
+func (s *Side) ObserveSent(remote *Instance, size func() int) {
+	for _, observer := range s.World.observers {
+		if observer.Sent != nil {
+			end := s.World.ownWork()
+			observer.Sent(s, remote, size())
+			end()
+		}
+	}
 }
 
 // Thread returns the thread that waits.

@@ -8,11 +8,22 @@ import (
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
-// Profile adds up the real time that each script's threads take. No script can see it.
+// ownWork begins work that only the simulator has to do, so that a profile does not charge it to the running line.
+func (w *World) ownWork() (end func()) {
+	if w.VM.Profiler == nil {
+		return func() {}
+	}
+	w.VM.Profiler.Enter(nil)
+	return w.VM.Profiler.Leave
+}
+
+// Profile is a vm.Profiler that adds up the real time of each script's threads. It is cheap
+// enough to leave on, since it does not follow lines as package profiler does.
 type Profile struct {
 	byName map[string]*ScriptTime
-	// nested is how much of the present resumption went to those inside it.
-	nested time.Duration
+	// entered has nil for work that is no script's.
+	entered []*ScriptTime
+	since   time.Time
 }
 
 // ScriptTime is what the scripts of one full name have cost.
@@ -22,18 +33,31 @@ type ScriptTime struct {
 	Resumes int
 }
 
-// measure starts timing a resumption, and returns what ends it.
-func (p *Profile) measure(thread *vm.Thread) func() {
-	began, outer := time.Now(), p.nested
-	p.nested = 0
-	return func() {
-		took := time.Since(began)
-		if entry := p.entryFor(ContextOf(thread)); entry != nil {
-			entry.Time += took - p.nested
-			entry.Resumes++
-		}
-		p.nested = outer + took
+// Enter implements vm.Profiler.
+func (p *Profile) Enter(thread *vm.Thread) {
+	p.charge()
+	var entry *ScriptTime
+	if thread != nil && thread.Host != nil {
+		entry = p.entryFor(ContextOf(thread))
 	}
+	if entry != nil {
+		entry.Resumes++
+	}
+	p.entered = append(p.entered, entry)
+}
+
+// Leave implements vm.Profiler.
+func (p *Profile) Leave() {
+	p.charge()
+	p.entered = p.entered[:len(p.entered)-1]
+}
+
+func (p *Profile) charge() {
+	now := time.Now()
+	if last := len(p.entered) - 1; last >= 0 && p.entered[last] != nil {
+		p.entered[last].Time += now.Sub(p.since)
+	}
+	p.since = now
 }
 
 func (p *Profile) entryFor(c *Context) *ScriptTime {

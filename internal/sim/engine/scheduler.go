@@ -129,9 +129,6 @@ func (w *World) resume(thread *vm.Thread, args ...vm.Value) {
 	if w.halted {
 		return
 	}
-	if w.Options.Profile != nil {
-		defer w.Options.Profile.measure(thread)()
-	}
 	results, failure := thread.Resume(args...)
 	if failure != nil && thread.Status() == vm.Suspended && w.jobs[thread] == nil {
 		// Threads are nested as deep as they go, so no handler could hook of it now.

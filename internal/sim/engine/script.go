@@ -20,6 +20,7 @@ type syntaxError struct {
 // load compiles the context's script into a function that runs in its globals.
 func (c *Context) load() (vm.Value, *syntaxError) {
 	w, name := c.Side.World, "="+c.Script.FullName()
+	defer w.ownWork()()
 	chunk, counts, err := w.compile(c.Script)
 	script := w.newScript(c.Script)
 	if body := c.instrumented(script, name); body != nil {

@@ -115,6 +115,9 @@ func New(catalog *Catalog, options Options) *World {
 	w.Conditions.Teleport.Delay = DefaultTeleportDelay
 	w.usage = options.Probe.addWorld()
 	w.scheduler.init()
+	if options.Profile != nil {
+		w.VM.Profiler = options.Profile
+	}
 	w.instanceType = w.newInstanceType()
 	w.signalType = w.newSignalType()
 	w.connectionType = w.newConnectionType()

@@ -111,6 +111,11 @@ func fireClients(c engine.Call, clients []*network.Client, args []vm.Value) {
 	p.report(c.Thread.Stack)
 }
 
+// observe reports that a payload is sent.
+func (p *packer) observe(remote *engine.Instance, sent *payload) {
+	p.from.ObserveSent(remote, func() int { return wireSize(p.World, sent.values.Value()) })
+}
+
 // receiver is what a side does with the arguments that reach its copy of a remote.
 type receiver func(remote *engine.Instance, args []vm.Value)
 
@@ -121,6 +126,7 @@ func (receive receiver) recordAndCall(remote *engine.Instance, args []vm.Value) 
 
 // sendToServer calls receive with the server's remote, and with the player before the arguments.
 func (p *packer) sendToServer(remote *engine.Instance, sent *payload, receive receiver, holds ...vm.Value) {
+	p.observe(remote, sent)
 	p.from.World.CausedBy(p.cause, func() {
 		throttleBegan := network.ClientAt(p.from).RemoteToServer(remote, func(player *engine.Instance) {
 			receive.recordAndCall(remote, append([]vm.Value{player.Value()}, sent.open(remote.Side())...))
@@ -141,6 +147,7 @@ func (p *packer) noteThrottle(remote *engine.Instance) {
 
 // sendToClient calls receive with the client's replica of a remote, if it has one by then.
 func (p *packer) sendToClient(remote *engine.Instance, client *network.Client, sent *payload, receive receiver) {
+	p.observe(remote, sent)
 	p.from.World.CausedBy(p.cause, func() {
 		client.RemoteToClient(remote, func(side *engine.Side) {
 			if replica := network.Counterpart(remote, side); replica != nil {
