@@ -83,14 +83,15 @@ func TestRecordsLeadBackToTheirCauses(t *testing.T) {
 		want := []string{
 			"1 from 0: engine.RemoteSent on the client at 0 s, test:1\n",
 			"2 from 1: engine.RemoteReceived on the server at 0 s, ",
-			"3 from 2: engine.RemoteSent on the client at 0 s, test:2\n",
-			"4 from 3: engine.RemoteReceived on the server at 0 s, ",
-			"5 from 4: engine.StoreCall on the server at 1 s, test:4\n",
-			"6 from 5: engine.StoreResult on the server at 1 s, ",
-			"7 from 6: engine.RemoteSent on the server at 1 s, test:5\n",
-			"8 from 7: engine.RemoteReceived on the client at 1 s, ",
-			"9 from 0: engine.RemoteSent on the server at 2 s, test:7\n",
-			"10 from 9: engine.RemoteReceived on the client at 2 s, ",
+			"3 from 2: engine.RemoteAnswered on the client at 0 s, ",
+			"4 from 2: engine.RemoteSent on the client at 0 s, test:2\n",
+			"5 from 4: engine.RemoteReceived on the server at 0 s, ",
+			"6 from 5: engine.StoreCall on the server at 1 s, test:4\n",
+			"7 from 6: engine.StoreResult on the server at 1 s, ",
+			"8 from 7: engine.RemoteSent on the server at 1 s, test:5\n",
+			"9 from 8: engine.RemoteReceived on the client at 1 s, ",
+			"10 from 0: engine.RemoteSent on the server at 2 s, test:7\n",
+			"11 from 10: engine.RemoteReceived on the client at 2 s, ",
 		}
 		if diff := cmp.Diff(want, records); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", mode, diff)

@@ -48,6 +48,8 @@ type Capabilities struct {
 	LoadModule bool
 	// Introspection means that the target itself reports which scripts ran and which still wait.
 	Introspection bool
+	// Replays means that the same job always runs the same way, and that Engine.Attach can watch it.
+	Replays bool
 	// RealTime means that game time follows the clock, and so also passes between calls.
 	RealTime bool
 	// OwnPlace means that the target has its own copy of the place, which only sync updates.
@@ -96,7 +98,7 @@ type Engine struct {
 	Places []Place `json:"-"`
 	// Probe is nil, or the *engine.Probe in which the simulator records the scripts that ran.
 	Probe any `json:"-"`
-	// Attach is nil, or a func(*engine.World) that the simulator calls with each new world.
+	// Attach is nil, or an engine.Attach that the simulator calls with each new world.
 	Attach  any  `json:"-"`
 	Profile bool // the simulator measures the time that each script takes
 }

@@ -43,7 +43,7 @@ func (c *Cache) forget() {
 func (c *Cache) Test(ctx context.Context, w *Workspace, request TestRequest, sink event.Sink) (event.SuiteEnd, error) {
 	specs := w.namedSpecs(request)
 	// A compiler would change the files after they were taken from here.
-	if specs == nil || w.Target(request.On) != defaultTarget || len(w.tsProjects(false)) > 0 {
+	if specs == nil || !w.Capabilities(request.On).Parallel || len(w.tsProjects(false)) > 0 {
 		return w.Test(ctx, request, sink)
 	}
 	state, isCurrent := c.current(ctx, w, specs)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/target"
 )
 
@@ -68,9 +69,9 @@ func (d *Draft) begin(step Step) (player, client string, ok bool) {
 	}
 	for _, name := range step.Players {
 		if !slices.Contains(d.present, name) && !d.taken[name] {
-			arguments := quote(name)
+			arguments := syntax.Quote(name)
 			if step.Device != "" {
-				arguments += ", { Device = " + quote(step.Device) + " }"
+				arguments += ", { Device = " + syntax.Quote(step.Device) + " }"
 			}
 			d.linef("%s = world:AddPlayer(%s)", d.variablesFor(name), arguments)
 		}
@@ -142,7 +143,7 @@ func (d *Draft) Taken(step Step) {
 func botCall(family, command string, args map[string]any) string {
 	short, known := shorthands[command]
 	if !known {
-		return fmt.Sprintf("Command(%s, %s, %s)", quote(family), quote(command), literal(args))
+		return fmt.Sprintf("Command(%s, %s, %s)", syntax.Quote(family), syntax.Quote(command), literal(args))
 	}
 	var given []string
 	for _, names := range short.parameters {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/target"
 )
 
@@ -21,8 +22,8 @@ func (d *Draft) follow(step Step) {
 			d.servers[name] = server.Server
 			d.Checks++
 			d.linef("world:Eventually(function()")
-			d.linef("\tlocal server = world:ServerOf(%s)", quote(name))
-			d.linef("\treturn server.Number == %d and server.Place == %s", server.Server, quote(server.Place))
+			d.linef("\tlocal server = world:ServerOf(%s)", syntax.Quote(name))
+			d.linef("\treturn server.Number == %d and server.Place == %s", server.Server, syntax.Quote(server.Place))
 			d.linef("end)")
 			delete(d.bound, name)
 			d.bind(name)
@@ -38,7 +39,7 @@ func onItsServer(step Step, body string) string {
 	if usesPlayer.MatchString(body) {
 		find := "GetPlayers()[1]"
 		if step.Player != "" {
-			find = "FindFirstChild(" + quote(step.Player) + ")"
+			find = "FindFirstChild(" + syntax.Quote(step.Player) + ")"
 		}
 		body = `local player = game:GetService("Players"):` + find + "; " + body
 	}

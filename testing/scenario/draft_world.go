@@ -1,5 +1,7 @@
 package scenario
 
+import "github.com/rbxls/rbxls/internal/luau/syntax"
+
 // World adds code that used `world`. It may have added, removed or rejoined anyone, so present is who was in the game after it.
 // If it raised by mistake, and not in a check, the scenario repeats what it did until then.
 func (d *Draft) World(step Step, body string, present []string, raised bool) {
@@ -23,7 +25,7 @@ func (d *Draft) World(step Step, body string, present []string, raised bool) {
 func (d *Draft) bind(name string) int {
 	if !d.bound[name] {
 		variables := d.variablesFor(name)
-		d.linef("%s = world:ServerOf(%s).Find(%s), world:Client(%[2]s)", variables, quote(name), quote("Players."+name))
+		d.linef("%s = world:ServerOf(%s).Find(%s), world:Client(%[2]s)", variables, syntax.Quote(name), syntax.Quote("Players."+name))
 	}
 	return d.numbers[name]
 }

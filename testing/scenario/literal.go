@@ -1,13 +1,13 @@
 package scenario
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 )
 
 // literal returns Luau for a value as encoding/json decodes one.
@@ -15,7 +15,7 @@ func literal(v any) string {
 	var items []string
 	switch v := v.(type) {
 	case string:
-		return quote(v)
+		return syntax.Quote(v)
 	case float64:
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	case bool:
@@ -28,7 +28,7 @@ func literal(v any) string {
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			name := key
 			if !identifier.MatchString(key) || slices.Contains(keywords, key) {
-				name = "[" + quote(key) + "]"
+				name = "[" + syntax.Quote(key) + "]"
 			}
 			items = append(items, name+" = "+literal(v[key]))
 		}
@@ -45,23 +45,6 @@ var (
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	keywords   = strings.Fields("and break do else elseif end false for function if in local nil not or repeat return then true until while")
 )
-
-func quote(text string) string {
-	var quoted strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			quoted.WriteString(`\` + string(r))
-		case r == '\n':
-			quoted.WriteString(`\n`)
-		case unicode.IsPrint(r):
-			quoted.WriteRune(r)
-		default:
-			fmt.Fprintf(&quoted, `\u{%X}`, r)
-		}
-	}
-	return `"` + quoted.String() + `"`
-}
 
 // longString returns code as a string that reads as code does.
 func longString(code string) string {

@@ -22,7 +22,7 @@ func (Target) Name() string { return "sim" }
 
 // Capabilities implements target.Target.
 func (Target) Capabilities() target.Capabilities {
-	return target.Capabilities{MaxPlayers: 200, Scenarios: true, Parallel: true, Coverage: true, SignalModes: true, LoadModule: true, Introspection: true}
+	return target.Capabilities{MaxPlayers: 200, Scenarios: true, Parallel: true, Coverage: true, SignalModes: true, LoadModule: true, Introspection: true, Replays: true}
 }
 
 // Run implements target.Target.
