@@ -107,7 +107,8 @@ func (s *server) launch(arguments launchArguments) (any, error) {
 	}
 	replay, err := ws.Replayable(workspace.ReplayRequest{
 		Tests: arguments.Test, Scenario: arguments.Scenario, Play: arguments.Play.options,
-		Settings: workspace.Settings{On: arguments.On, Seed: arguments.Seed, Signals: arguments.Signals, Place: arguments.Place},
+		Settings:  workspace.Settings{On: arguments.On, Seed: arguments.Seed, Signals: arguments.Signals, Place: arguments.Place},
+		OnSources: s.debugger.UseSources,
 	})
 	if err != nil {
 		return nil, err
@@ -116,6 +117,7 @@ func (s *server) launch(arguments launchArguments) (any, error) {
 	if usual := ws.Target(""); usual != "sim" {
 		s.say(fmt.Sprintf("This project runs on %s, but only the simulator can be debugged, so this run is simulated.\n", usual))
 	}
+	s.placeWaiting()
 	for path := range s.breakpoints {
 		s.install(path)
 	}
