@@ -10,6 +10,18 @@ local function text(value: any): string?
 	return if type(value) == "string" and value ~= "" then value else nil
 end
 
+-- Jest gives a failed expectation its stack as text. The simulator's frames are the same, and have locals.
+local function fromExpectation(stack: Host.Stack?): Host.Stack?
+	if type(stack) == "table" then
+		for at, frame in stack do
+			if frame["function"] == "throwingMatcher" then
+				return table.move(stack, at + 1, #stack, 1, {})
+			end
+		end
+	end
+	return nil
+end
+
 local Thrown = {}
 
 -- `stack` is where the value was raised, when that was seen.
@@ -30,7 +42,9 @@ function Thrown.failure(value: any, stack: Host.Stack?): Failure.Failure
 	end
 	-- Jest colours its messages for a terminal that Roblox lacks.
 	local plain = string.gsub(message :: string, "\27%[[%d;]*m", "")
-	local failure = Failure.new(plain, text(rawget(value, "__stack")) or stack or text(rawget(value, "stack")) or "")
+	local own = if rawget(value, "matcherResult") then fromExpectation(stack) else nil
+	local failure =
+		Failure.new(plain, own or text(rawget(value, "__stack")) or stack or text(rawget(value, "stack")) or "")
 	if string.find(plain, TIMED_OUT) then
 		failure.status = "timeout"
 	end
