@@ -5,6 +5,7 @@ package darklua
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -140,7 +141,7 @@ func decode(file, text string, into any) error {
 		return nil
 	}
 	problem := &diag.Diagnostic{File: file, Message: "cannot be read: " + err.Error(), Fix: "Correct it. rbxls reads it to resolve requires as darklua would."}
-	if syntaxError, ok := err.(*json5.SyntaxError); ok {
+	if syntaxError, ok := errors.AsType[*json5.SyntaxError](err); ok {
 		problem.Line = 1 + strings.Count(text[:min(int(syntaxError.Offset), len(text))], "\n")
 	}
 	return problem

@@ -12,6 +12,7 @@ import (
 
 func TestChangesInStudioReachTheFiles(t *testing.T) {
 	const meta = `{"attributes": {"A": 1}}`
+	const model = `{"className": "Model", "childOrder": ["a.luau"]}`
 	for name, c := range map[string]struct {
 		before files
 		code   string
@@ -40,6 +41,8 @@ func TestChangesInStudioReachTheFiles(t *testing.T) {
 		"another class":              {files{"a.luau": "a"}, `G.a:Destroy() new("Script", "a", G, "b")`, files{"a.server.luau": "b"}},
 		"names that mean something": {nil, `new("ModuleScript", "init", G, "i") new("ModuleScript", "a.server", G, "a")`,
 			files{"init/init.luau": "i", "a.server/init.luau": "a"}},
+		"scripts in a pulled model": {files{"m/init.meta.json": model, "m/a.luau": "a"}, `G.m.a.Source = "b" new("Script", "s", G.m, "s")`,
+			files{"m/init.meta.json": model, "m/a.luau": "b", "m/s.server.luau": "s"}},
 		"odd names": {nil, `new("ModuleScript", "é 世.spec", G, "a")`, files{"é 世.spec.luau": "a"}},
 	} {
 		for when, offline := range map[string]bool{"connected": false, "disconnected": true} {
