@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rbxls/rbxls/internal/config"
 	"github.com/rbxls/rbxls/internal/workspace"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/report"
@@ -46,6 +47,7 @@ func testCommand(args []string) *cobra.Command {
 	command.Flags().StringVar(&request.Name, "name", "", "run only the tests whose full name contains `TEXT`")
 	command.Flags().BoolVar(&request.List, "list", false, "list the tests and run none")
 	command.Flags().StringVar(&request.Runner, "runner", "", "the script `FILE` that starts the tests (default: the one that calls TestBootstrap:run or runCLI)")
+	command.Flags().Var(choice[event.Side]{&request.Context, config.Contexts}, "context", "the side on which specs run (default: by where each spec is)")
 	command.Flags().Func("shard", "split the test files into N parts and run part I, as `I/N`, such as 2/4", func(text string) (err error) {
 		request.Shard, err = parseShard(text)
 		return err

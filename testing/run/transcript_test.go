@@ -129,6 +129,7 @@ func (p *printer) run(t *testing.T, w *workspace.Workspace, words []string) {
 		t.Fatal(err)
 	}
 	request.Paths = flags.Args()
+	request.Context = event.Side(*side)
 
 	if words[0] == "exec" {
 		result, err := w.Exec(t.Context(), workspace.ExecRequest{File: flags.Arg(0), Context: event.Side(*side), Settings: request.Settings}, p.event)
