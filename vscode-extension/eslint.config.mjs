@@ -10,5 +10,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
   },
+  // The type checker knows the browser's names.
+  { files: ["testing/timeline/page/*.js"], rules: { "no-undef": "off" } },
   { files: ["**/*.mjs"], languageOptions: { globals: { console: "readonly" } } },
 );

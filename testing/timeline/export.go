@@ -65,7 +65,9 @@ func (r *Recorder) Timeline(options Options) *Timeline {
 
 // nameOnlyServer calls it "server", as the console does.
 func (t *Timeline) nameOnlyServer() {
-	isServer := func(lane Lane) bool { return lane.Kind == ServerLane }
+	isServer := func(lane Lane) bool {
+		return lane.Kind == ServerLane && strings.HasPrefix(lane.Name, string(event.Server))
+	}
 	if first := slices.IndexFunc(t.Lanes, isServer); first >= 0 && !slices.ContainsFunc(t.Lanes[first+1:], isServer) {
 		t.Lanes[first].Name = string(event.Server)
 	}
@@ -87,7 +89,9 @@ func (t *Timeline) locate(entries []entry, locate func(target.Log) event.Log) {
 	byStack := map[*target.Log]int{nil: 0}
 	for _, e := range entries {
 		origin, isKnown := byStack[e.from]
-		if e.Kind == Log {
+		if e.at != nil {
+			origin = originOf(event.Log{File: e.at.File, Line: e.at.Line, Stack: e.at.Stack})
+		} else if e.Kind == Log {
 			log := locate(*e.from)
 			e.Kind = kindOfLevel[log.Level]
 			e.Text = log.Message

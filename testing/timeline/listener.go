@@ -89,7 +89,7 @@ func (l *listener) record(r engine.Record) {
 	if !isShown {
 		return
 	}
-	id := l.add(entry{described, l.stackOf(r.Side, r.Frames())}, r.Cause)
+	id := l.add(entry{Record: described, from: l.stackOf(r.Side, r.Frames())}, r.Cause)
 	if len(l.idOf) > 4*MaxRecords {
 		maps.DeleteFunc(l.idOf, func(_ engine.RecordID, kept int) bool { return kept < id-MaxRecords })
 	}
@@ -197,7 +197,11 @@ func (l *listener) format(values ...vm.Value) string {
 func (l *listener) serverLane(side *engine.Side) int {
 	lane, isKnown := l.servers[side.ServerNumber]
 	if !isKnown {
-		lane = l.lane(ServerLane, onServer(side).ServerName())
+		name := onServer(side).ServerName()
+		if side.Server.Role != engine.Server {
+			name = string(side.Role) // specs may run on a side that has no server
+		}
+		lane = l.lane(ServerLane, name)
 		l.servers[side.ServerNumber] = lane
 		l.beginStay(lane, lane, l.now())
 	}
@@ -205,7 +209,7 @@ func (l *listener) serverLane(side *engine.Side) int {
 }
 
 func (l *listener) sideLane(side *engine.Side) int {
-	if side.Role == engine.Client {
+	if side.Player != "" {
 		return l.lane(ClientLane, side.Player)
 	}
 	return l.serverLane(side)
@@ -238,9 +242,9 @@ func (l *listener) logged(line engine.Log) {
 	from := simtarget.LogOf(line)
 	from.Message = clip(from.Message)
 	from.Stack = slices.Clone(from.Stack[:min(len(from.Stack), maxFrames)])
-	e := entry{Record{Lane: l.servers[max(line.Server, 1)], Kind: Log}, &from}
+	e := entry{Record: Record{Lane: l.servers[max(line.Server, 1)], Kind: Log}, from: &from}
 	switch {
-	case line.Side == engine.Client:
+	case line.Player != "":
 		e.Lane = l.lane(ClientLane, line.Player)
 	case l.isFromScenario(line.Frames):
 		e.Lane = scenarioLane

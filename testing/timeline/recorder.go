@@ -27,6 +27,7 @@ type Recorder struct {
 	listener *listener
 	entries  []entry
 	lastID   int
+	test     int // the ID of the spec that is running
 	seconds  float64
 	lanes    []Lane
 	laneOf   map[laneKey]int
@@ -40,6 +41,8 @@ type entry struct {
 	Record
 	// from has the stack, and for a console line the message too. Entries share it. It may be nil.
 	from *target.Log
+	// at is set instead for a record whose file is known.
+	at *Origin
 }
 
 type laneKey struct {
@@ -47,7 +50,7 @@ type laneKey struct {
 	name string
 }
 
-// NewRecorder takes the files of a scenario and its helpers, or none for a playtest.
+// NewRecorder takes the files of a scenario and its helpers, or none for a playtest or specs.
 func NewRecorder(scenarioFiles ...string) *Recorder {
 	r := &Recorder{laneOf: map[laneKey]int{}, sources: map[string]string{}}
 	r.isScenario = func(file string) bool { return slices.Contains(scenarioFiles, file) }

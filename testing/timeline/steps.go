@@ -101,7 +101,7 @@ func (l *listener) keepSteps() {
 	for n := range l.running {
 		if s := &l.running[n]; s.id == 0 {
 			step := Record{Time: s.time, Lane: scenarioLane, Kind: Step, Text: s.text, Depth: s.depth}
-			s.id = l.keep(entry{step, l.stackOf(engine.ContextOf(l.thread).Side, s.stack)})
+			s.id = l.keep(entry{Record: step, from: l.stackOf(engine.ContextOf(l.thread).Side, s.stack)})
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 // maxOverlaps is how many of a key's open calls a new one is compared with.
 const maxOverlaps = 16
 
+var writes = []string{"SetAsync", "UpdateAsync", "IncrementAsync", "RemoveAsync"}
+
 // stores follows the calls of data stores, to find a read that misses a write.
 type stores struct {
 	calls map[engine.RecordID]*storeCall
@@ -20,8 +22,8 @@ type stores struct {
 type storeKey struct{ store, key string }
 
 type storeCall struct {
-	id, server int
-	isRead     bool
+	id, server     int
+	isRead, isOpen bool
 	// overlaps has the writes that were open during a read, or the reads during a write.
 	overlaps []*storeCall
 	// version is the ID of what it read or wrote, once hasVersion is set. IDs sort by age.
@@ -56,7 +58,15 @@ func callText(call engine.StoreCall) string {
 
 func (l *listener) beginStoreCall(record engine.RecordID, id int, call engine.StoreCall) {
 	key := storeKey{storeName(call), call.Key}
-	begun := &storeCall{id: id, server: l.entry(id).On, isRead: call.Method == "GetAsync"}
+	begun := &storeCall{id: id, isOpen: true, server: l.entry(id).On, isRead: call.Method == "GetAsync"}
+	l.entry(id).Result = "had not ended"
+	if call.Method == "SetAsync" {
+		l.entry(id).Result = "had not yet written " + l.format(l.world.VM.Running().Arg(3))
+	}
+	if !begun.isRead && !slices.Contains(writes, call.Method) {
+		l.calls[record] = begun
+		return
+	}
 	others := l.open[key]
 	for _, other := range others[max(len(others)-maxOverlaps, 0):] {
 		// A server that reads and then writes does not expect to read that write.
@@ -90,6 +100,7 @@ func (l *listener) endStoreCall(record engine.RecordID, result engine.StoreResul
 		e.Replaced = l.format(result.Read.Value)
 	}
 
+	ended.isOpen = false
 	ended.version = result.Written.ID
 	ended.hasVersion = result.Applied
 	if ended.isRead {
@@ -101,8 +112,12 @@ func (l *listener) endStoreCall(record engine.RecordID, result engine.StoreResul
 		if other.isRead {
 			read, write = other, ended
 		}
-		if read.hasVersion && write.hasVersion && read.version < write.version {
-			l.entry(read.id).Missed = write.id
+		// The run may end before the write does, so until then it is taken to land.
+		isNewer := write.isOpen || write.hasVersion && read.version < write.version
+		if e := l.entry(read.id); read.hasVersion && isNewer {
+			e.Missed = write.id
+		} else if e.Missed == write.id {
+			e.Missed = 0
 		}
 	}
 	ended.overlaps = nil

@@ -86,7 +86,7 @@ type Record struct {
 	On   int    `json:"on,omitempty"`
 	Kind Kind   `json:"kind"`
 	Text string `json:"text"`
-	// Result says how a store call ended, and Replaced is the value that a write replaced.
+	// Result says what a store call did, and Replaced is the value that a write replaced.
 	Result   string `json:"result,omitempty"`
 	Replaced string `json:"replaced,omitempty"`
 	Failed   bool   `json:"failed,omitempty"`

@@ -10,10 +10,10 @@ const narrowestView = 0.05;
 /** @typedef {{ time: number, at: number, isShortened: boolean }} Stretch from a time, at a place on the axis, to the next one */
 
 export class Axis {
-  /** @param {import("./model.js").Timeline} timeline */
-  constructor(timeline) {
-    const end = Math.max(timeline.seconds, narrowestView);
-    const times = Float64Array.from([0, end, ...timeline.records.flatMap((record) => [record.time, record.end ?? record.time])]).sort();
+  /** @param {import("./model.js").Model} model */
+  constructor({ timeline, horizon }) {
+    const end = Math.max(horizon, narrowestView);
+    const times = Float64Array.from([0, timeline.seconds, end, ...timeline.records.flatMap((record) => [record.time, record.end ?? record.time])]).sort();
     const waits = [];
     let busy = end;
     for (const [n, to] of times.entries()) {

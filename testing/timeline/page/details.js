@@ -55,12 +55,12 @@ export class Details {
   /** @param {import("./model.js").Entry} record */
   heading(record) {
     const { model } = this;
-    const end = model.endOf(record);
+    const end = record.end ?? record.time;
     const lane = record.on ? `${model.nameOf(record.lane)}, on ${model.nameOf(record.on)}` : model.nameOf(record.lane);
     const when = end > record.time ? `from ${seconds(record.time)} to ${seconds(end)}` : `at ${seconds(record.time)}`;
     const parts = [make("h2", "", symbolOf(lookOf(record)), ` ${lane}, ${when}`), make("p", "", make("b", "", record.text))];
-    if (record.kind === "store") {
-      parts.push(make("p", "", record.result ?? "has not ended"));
+    if (record.result) {
+      parts.push(make("p", "", record.result));
     }
     if (record.replaced) {
       parts.push(make("p", "faint", `in place of ${record.replaced}`));

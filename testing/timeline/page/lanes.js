@@ -16,7 +16,7 @@ export class Lanes {
     this.element = find("#lanes", HTMLElement);
     this.canvas = find("#lanes canvas", HTMLCanvasElement);
     this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    this.axis = new Axis(model.timeline);
+    this.axis = new Axis(model);
     this.marks = new Marks(model, this.axis, this.pen);
     this.isStale = false;
     this.arrange();

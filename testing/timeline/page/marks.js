@@ -157,6 +157,11 @@ export class Marks {
     this.fill("page", 1, 0, top, width, height);
     times.forEach((time) => this.fill("edge", 0.4, Math.round(axis.xOf(time)), top, 1, height));
     waits.forEach(({ from, to }) => this.fill("edge", 0.3, axis.xOf(from), top, axis.xOf(to) - axis.xOf(from), height));
+    if (this.model.horizon > this.model.timeline.seconds) {
+      const end = Math.max(axis.xOf(this.model.timeline.seconds), 0);
+      this.fill("edge", 0.3, end, top, width, height);
+      this.write("after the run's end", "faint", end + 14, top + rulerHeight + 15, width - end - 14);
+    }
     for (const band of inView) {
       this.fill("edge", 0.7, 0, band.top + band.height - 1, width, 1);
       this.drawStays(band, width);
@@ -236,7 +241,7 @@ export class Marks {
     this.fill(colour, isCall ? 0.3 : 0.16, left, y - 9, width, 18);
     this.fill(colour, 1, left, y - 9, 2, 18);
     const start = Math.max(left, this.axis.left - 10) + 6;
-    const text = isCall && this.model.servers.length > 1 ? `${record.text.split("(", 1)[0] ?? ""} · ${this.model.nameOf(record.on)}` : record.text;
+    const text = isCall && this.model.servers.length > 1 ? `${this.model.nameOf(record.on)}: ${record.text}` : record.text;
     this.write(record.missed ? `▲ ${text}` : text, "text", start, y, (width < 40 ? next : right) - start - 4);
   }
 

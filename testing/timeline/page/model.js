@@ -1,5 +1,5 @@
 // The timeline's data, and what the user has picked and filtered. timeline.go explains each field.
-import { find, make } from "./dom.js";
+import { clamp, find, make } from "./dom.js";
 
 /**
  * @typedef {"step" | "remote" | "store" | "player" | "teleport" | "server" | "log" | "warning" | "error"} Kind
@@ -39,6 +39,9 @@ export class Model {
   constructor(timeline) {
     this.timeline = timeline;
     this.servers = timeline.lanes.flatMap((lane, index) => (lane.kind === "server" ? [index] : []));
+    const hasOpenCall = timeline.records.some((record) => record.kind === "store" && record.end === undefined);
+    /** Where the axis ends. It leaves room to show the calls that had not ended. */
+    this.horizon = hasOpenCall ? timeline.seconds + clamp(timeline.seconds / 5, 0.05, 15) : timeline.seconds;
     /** The records that pass the filter. */
     this.shown = timeline.records;
     this.filter = { text: "", lane: -1, hidden: /** @type {Set<Kind>} */ (new Set()) };
@@ -70,11 +73,11 @@ export class Model {
   }
 
   /**
-   * A step or a call that has not ended lasts to the end of the run.
+   * A step that has not ended lasts to the end of the run, and a call of a store past it.
    * @param {Entry} record
    */
   endOf(record) {
-    return record.end ?? (record.kind === "step" || record.kind === "store" ? this.timeline.seconds : record.time);
+    return record.end ?? (record.kind === "store" ? this.horizon : record.kind === "step" ? this.timeline.seconds : record.time);
   }
 
   /**
@@ -85,7 +88,7 @@ export class Model {
     const text = record.text.split("\n", 1)[0] ?? "";
     const server = record.on && this.servers.length > 1 ? ` on ${this.nameOf(record.on)}` : "";
     if (record.kind === "store") {
-      return `${text}${server} ${record.result ?? "has not ended"}`;
+      return `${text}${server} ${record.result ?? ""}`;
     }
     return server ? `${text},${server}` : text;
   }
@@ -101,7 +104,8 @@ export class Model {
       return `${began}, and missed a write.`;
     }
     const writer = write.on === read.on ? "its own" : `${this.nameOf(write.on)}'s`;
-    return `${began}, before ${writer} ${write.text.split("(", 1)[0] ?? ""} ended at ${seconds(this.endOf(write))}. So it read the old value.`;
+    const ended = write.end === undefined ? "had ended" : `ended at ${seconds(write.end)}`;
+    return `${began}, before ${writer} ${write.text.split("(", 1)[0] ?? ""} ${ended}. So it read the old value.`;
   }
 
   /**
