@@ -62,4 +62,5 @@ func TestVSCode(t *testing.T) {
 	u.start(codeServer, append(flags, "--bind-addr", address, "--auth", "none", "--disable-proxy")...)
 
 	t.Log(u.run(node, filepath.Join(extension, "test", "journey.mjs"), chromium, "http://"+address, u.game, *screenshots))
+	t.Log(u.run(node, filepath.Join(extension, "test", "typescript.mjs"), chromium, "http://"+address, testenv.RobloxTS(t, "shop"), *screenshots))
 }

@@ -15,7 +15,7 @@ import {
 
 const versionTimeoutMs = 20_000;
 // By name, since a user may give .luau files another language.
-const documentSelector = ["**/*.{luau,lua}", "**/*.{project,meta,model}.{json,jsonc}"].map((pattern) => ({ scheme: "file", pattern }));
+const documentSelector = ["**/*.{luau,lua,ts,tsx}", "**/*.{project,meta,model}.{json,jsonc}"].map((pattern) => ({ scheme: "file", pattern }));
 
 /** The program in the setting, or else the bundled one. */
 export function serverProgram(context: vscode.ExtensionContext): string {
