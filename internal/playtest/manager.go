@@ -33,6 +33,8 @@ type Options struct {
 	Dir string
 	// Load reads the files as they are now, for the target with this name.
 	Load func(target string) (run.Options, error)
+	// LoadRunning, unless nil, is used instead for a game that someone else has started. It refuses no stale file.
+	LoadRunning func(target string) (run.Options, error)
 	// Agent is true if an agent makes the requests, so that the user's lock applies.
 	Agent  bool
 	Studio studiotarget.Target
@@ -127,7 +129,11 @@ func (m *Manager) ended(id string, summary target.Summary) {
 
 // loadLog reads the files as they are now. If the project is broken, lines keep Roblox's own names.
 func (m *Manager) loadLog(source target.Source) *run.GameLog {
-	project, _ := m.options.Load(source.Target)
+	load := m.options.Load
+	if m.options.LoadRunning != nil {
+		load = m.options.LoadRunning
+	}
+	project, _ := load(source.Target)
 	return run.NewGameLog(project)
 }
 
