@@ -114,8 +114,8 @@ func (s *server) launch(arguments launchArguments) (any, error) {
 		return nil, err
 	}
 	s.launched = &launched{ws, replay, arguments}
-	if usual := ws.Target(""); usual != "sim" {
-		s.say(fmt.Sprintf("This project runs on %s, but only the simulator can be debugged, so this run is simulated.\n", usual))
+	if !ws.Capabilities("").Replays {
+		s.say(fmt.Sprintf("This project runs on %s, but only the simulator can be debugged, so this run is simulated.\n", ws.Target("")))
 	}
 	s.placeWaiting()
 	for path := range s.breakpoints {
