@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +19,7 @@ import (
 	"github.com/rbxls/rbxls/internal/trust"
 	"github.com/rbxls/rbxls/sync/project"
 	"github.com/rbxls/rbxls/testing/baseline"
+	"github.com/rbxls/rbxls/testing/profiler"
 )
 
 // OutputKind is a sort of file that a flag tells rbxls to write.
@@ -35,6 +37,7 @@ type OutputKind struct {
 // The kinds of output.
 var (
 	CoverageOutput  = OutputKind{flag: "--coverage", example: "lcov.info", start: `^(TN:.*\s+)?SF:`, usualName: `\.(info|lcov)$`}
+	ProfileOutput   = OutputKind{flag: "--profile", example: "luau.pprof", usualName: `\.(pprof|prof|pb|pb\.gz)$`}
 	JUnitOutput     = OutputKind{flag: "--junit", example: "junit.xml", start: `^(<\?xml[^>]*>\s*)?<testsuite`, usualName: `\.xml$`}
 	SourcemapOutput = OutputKind{flag: "--output", example: "sourcemap.json", start: `^\{\s*"name":\s*".*",\s*"className":\s*"\w+",\s*"filePaths":`, usualName: `sourcemap.*\.json$`}
 	BuildOutput     = OutputKind{flag: "--output", example: "build.rbxl", usualName: `\.rbx[lm]x?$`}
@@ -136,6 +139,9 @@ func (k OutputKind) wrote(path string) bool {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, enough))
+	if k == ProfileOutput {
+		return profiler.Wrote(io.MultiReader(bytes.NewReader(start), file))
+	}
 	return k.start != "" && regexp.MustCompile(k.start).MatchString(textfile.Decode(start))
 }
 

@@ -123,13 +123,13 @@ func answerCalls(remote *engine.Instance) {
 		next := (*waiting)[0]
 		(*waiting)[0] = remoteCall{} // or the array would keep its client
 		*waiting = (*waiting)[1:]
-		next.answer(remote.Side(), callback)
+		next.answer(remote, callback)
 	}
 }
 
 // answer runs the callback. As in Roblox, its error shows on its own side and is raised in the caller.
-func (r remoteCall) answer(side *engine.Side, callback *engine.Callback) {
-	w := side.World
+func (r remoteCall) answer(remote *engine.Instance, callback *engine.Callback) {
+	side, w := remote.Side(), remote.World()
 	var job *engine.Job
 	job = callback.Context.NewJob(callback.Function, func(outcome *engine.Outcome) {
 		p, failure := newPacker(side), outcome.Failure
@@ -138,6 +138,7 @@ func (r remoteCall) answer(side *engine.Side, callback *engine.Callback) {
 			failure = callback.Context.Protect(func(*vm.Thread) { results = p.pack(outcome.Results, r.client) })
 		}
 		if failure == nil {
+			p.observe(remote, results)
 			p.report(func() []vm.Frame { return []vm.Frame{vm.Describe(callback.Function)} })
 			r.reply(side, func(to *engine.Side) {
 				values := results.open(to)
