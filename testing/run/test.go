@@ -212,6 +212,9 @@ func (t *testRun) runLaunch(ctx context.Context, l launch) (script message, err 
 	if note := t.relay.failureNote; note != "" && t.stream.failures() > failedBefore {
 		t.stream.log(warningLog(&diag.Diagnostic{Message: note}))
 	}
+	if err == nil {
+		t.traceSpecs(ctx, l, t.stream.failures() > failedBefore)
+	}
 	return script, err
 }
 
