@@ -29,13 +29,13 @@ const AllScenarios = "all"
 func (w *Workspace) ScenarioFolder() string { return w.Abs(project.ScenarioFolder) }
 
 // Scenarios returns the scenarios with these names, in their order. It is an error when there is none.
-// "Name::test" and "Name:line" ask for one test in a file.
+// "Name::test" and "Name:line" ask for one test in a file. The path of a finding's scenario is a name too.
 func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 	all, err := w.readScenarios(w.overlays.freeze())
 	if err != nil {
 		return nil, err
 	}
-	if len(all) == 0 {
+	if len(all) == 0 && !slices.ContainsFunc(names, isFinding) {
 		return nil, &diag.Diagnostic{
 			Message: "no scenarios found",
 			Fix:     fmt.Sprintf("Add %s/Name.luau beside the project file, which returns function(world).", project.ScenarioFolder),
@@ -54,6 +54,12 @@ func (w *Workspace) Scenarios(names ...string) ([]scenario.Scenario, error) {
 			line, _ = strconv.Atoi(match[2])
 		}
 		switch at := slices.Index(known, scenarioName(name)); {
+		case isFinding(argument):
+			finding, err := w.readFinding(argument)
+			if err != nil {
+				return nil, err
+			}
+			chosen = append(chosen, finding)
 		case at >= 0:
 			file := all[at]
 			file.Test = test
