@@ -30,7 +30,7 @@ type Replay func(ctx context.Context, attach engine.Attach, sink event.Sink) err
 
 // Replayable reads the project once, so that later edits do not change the run. It ignores `on` in rbxls.toml.
 func (w *Workspace) Replayable(request ReplayRequest) (Replay, error) {
-	if request.On != "" && request.On != defaultTarget {
+	if request.On != "" && !w.Capabilities(request.On).Replays {
 		return nil, &diag.Diagnostic{
 			Message: "only a run in the simulator can be debugged, since no other can be played again exactly",
 			Fix:     "Leave out `on`, or use Studio's own debugger.",
