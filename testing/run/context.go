@@ -90,7 +90,7 @@ func (t *testRun) suggestContext(ctx context.Context) {
 	t.stream.log(warningLog(&diag.Diagnostic{
 		File: test.File, Line: test.line(),
 		Message: fmt.Sprintf("%q failed here, but works on the %s side.", test.name(), strings.Join(sides, " or ")),
-		Fix:     fmt.Sprintf("To run the specs there, add %s, or put context = %q in rbxls.toml.", strings.Join(flags, " or "), sides[0]),
+		Fix:     fmt.Sprintf("To run the specs there, put context = %q in rbxls.toml, or add %s.", sides[0], strings.Join(flags, " or ")),
 	}))
 }
 

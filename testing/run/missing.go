@@ -188,7 +188,7 @@ func onlyInSavedPlace(missing []missingInstance, options Options, files *nearby.
 }
 
 func usePlace(files *nearby.Files, file string) string {
-	return fmt.Sprintf("Run again with `%s`, or put place = %q in rbxls.toml.", artifact.Quote("--place", files.Argument(file)), file)
+	return fmt.Sprintf("Put place = %q in rbxls.toml, or add `%s`.", file, artifact.Quote("--place", files.Argument(file)))
 }
 
 // withOtherGames adds where else the scripts of a project that has none may be.
