@@ -38,7 +38,8 @@ func (r *Recorder) Timeline(options Options) *Timeline {
 		Records: []Record{}, Origins: []Origin{{}}, Pictures: []Picture{}, Shapes: []string{},
 	}
 	r.mu.Lock()
-	entries := slices.Clone(r.entries[max(len(r.entries)-MaxRecords+1, 0):]) // with room for the failure
+	entries := slices.Clone(r.entries[max(len(r.entries)-MaxRecords, 0):])
+	firstError := r.firstError
 	shots := slices.Clone(r.album.shots)
 	sources := maps.Clone(r.sources)
 	t.Seconds = r.seconds
@@ -50,6 +51,9 @@ func (r *Recorder) Timeline(options Options) *Timeline {
 
 	if len(entries) > 0 && entries[0].ID > 1 {
 		t.Notes = append(t.Notes, fmt.Sprintf("The first %s are left out, since a timeline keeps the last %d.", diag.Count(entries[0].ID-1, "record"), MaxRecords))
+		if firstError.ID != 0 && firstError.ID < entries[0].ID {
+			t.Notes = append(t.Notes, fmt.Sprintf("The first error was among them, at %.3f s: %s", firstError.Time, options.Locate(*firstError.from).Message))
+		}
 	}
 	t.nameOnlyServer()
 	t.locate(entries, options.Locate)

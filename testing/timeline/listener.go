@@ -249,8 +249,11 @@ func (l *listener) logged(line engine.Log) {
 	case l.isFromScenario(line.Frames):
 		e.Lane = scenarioLane
 	}
-	l.add(e, l.world.Cause())
+	id := l.add(e, l.world.Cause())
 	if line.Level == engine.LevelError {
+		if l.errors == 0 {
+			l.firstError = *l.entry(id)
+		}
 		l.takePicturesAtError()
 	}
 }

@@ -24,14 +24,15 @@ type Recorder struct {
 
 	mu sync.Mutex
 	// listener is nil before Attach and after End, so that a Recorder keeps no world alive.
-	listener *listener
-	entries  []entry
-	lastID   int
-	test     int // the ID of the spec that is running
-	seconds  float64
-	lanes    []Lane
-	laneOf   map[laneKey]int
-	album    album
+	listener   *listener
+	entries    []entry
+	firstError entry
+	lastID     int
+	test       int // the ID of the spec that is running
+	seconds    float64
+	lanes      []Lane
+	laneOf     map[laneKey]int
+	album      album
 	// sources has each file's text as it ran.
 	sources map[string]string
 }

@@ -309,6 +309,16 @@ func TestPicturesFollowTheGameWithinABound(t *testing.T) {
 	}
 }
 
+func TestOfTooManyRecordsTheLastAreKept(t *testing.T) {
+	t.Parallel()
+	got := newGame(t, `task.spawn(function() error("early") end)
+		for n = 1, 126000 do game.ReplicatedStorage.Tell:FireAllClients(n) end`, "local _", `world:ExpectError("early") world:Boot()`).traced()
+	last := got.Records[len(got.Records)-1]
+	if len(got.Records) != timeline.MaxRecords || got.Record(last.ID).Text != "Tell:FireAllClients(126000)" || len(got.Notes) != 2 || !strings.HasSuffix(got.Notes[1], "early") {
+		t.Errorf("%d records end in %+v, with %q", len(got.Records), last, got.Notes)
+	}
+}
+
 // The scenario prints what depends on the numbers of objects, on the clocks, and on when memory is collected.
 func TestRecordingChangesNothing(t *testing.T) {
 	t.Parallel()

@@ -78,17 +78,16 @@ export class Details {
    * @param {import("./model.js").Entry} record
    */
   source(record) {
-    const { origins, sources } = this.model.timeline;
     let from = record;
     for (let cause = this.model.record(from.cause); from.arrives && cause; cause = this.model.record(from.cause)) {
       from = cause;
     }
-    const { file, line = 0, stack = [] } = origins[from.origin ?? 0] ?? {};
+    const { file, line = 0, stack = [] } = this.model.timeline.origins[from.origin ?? 0] ?? {};
     const parts = [];
     if (file) {
       const lines = [];
       for (let number = line - sourceContext; number <= line + sourceContext; number++) {
-        const text = Object.hasOwn(sources, file) ? sources[file]?.[number] : undefined;
+        const text = this.sourceLine(file, number);
         if (text !== undefined) {
           lines.push(make("span", number === line ? "here" : "", make("span", "faint", String(number)), make("span", "", text)));
         }
@@ -101,10 +100,24 @@ export class Details {
     return parts;
   }
 
-  /** @param {import("./model.js").Frame} frame */
+  /**
+   * @param {string} file
+   * @param {number} line
+   */
+  sourceLine(file, line) {
+    return this.model.timeline.sources[file]?.[line];
+  }
+
+  /**
+   * The locals that the frame's line names come first.
+   * @param {import("./model.js").Frame} frame
+   */
   frame(frame) {
     const place = frame.file ? sourceLink(frame.file, frame.line) : `${frame.script ?? "?"}:${String(frame.line)}`;
-    const locals = Object.entries(frame.locals ?? {}).flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]);
+    const used = new Set(this.sourceLine(frame.file, frame.line)?.match(/\w+/g));
+    const locals = Object.entries(frame.locals ?? {})
+      .sort(([a], [b]) => Number(used.has(b)) - Number(used.has(a)))
+      .flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]);
     return [make("p", "", place, make("span", "faint", frame.function ? ` ${frame.function}` : "")), make("dl", "", ...locals)];
   }
 

@@ -9,7 +9,8 @@ const maxStoreRows = 6;
 /** With more arrivals than this in view, their lines would hide the lanes. */
 const maxLinks = 150;
 const serverColours = 5;
-const laneKinds = ["scenario", "server", "client", "store"];
+/** So many stores go above the servers, where a crowd of players cannot push them out of view. */
+const fewStores = 4;
 const labelFont = "11px ui-monospace, Consolas, monospace";
 
 /**
@@ -25,7 +26,7 @@ function isBar(record) {
 
 /** @param {Entry} record */
 function weightOf(record) {
-  return ["log", "remote", "server", "player", "teleport", "store", "step", "warning", "error"].indexOf(lookOf(record));
+  return ["remote", "log", "server", "player", "teleport", "store", "step", "warning", "error"].indexOf(lookOf(record));
 }
 
 export class Marks {
@@ -51,6 +52,8 @@ export class Marks {
 
   arrange() {
     const byLane = Map.groupBy(this.model.shown, (record) => record.lane);
+    const stores = this.model.timeline.lanes.filter((lane) => lane.kind === "store").length;
+    const laneKinds = stores <= fewStores ? ["scenario", "store", "server", "client"] : ["scenario", "server", "client", "store"];
     this.bands = this.model.timeline.lanes
       .map((lane, index) => ({ index, lane, top: 0, height: 0, rows: this.rowsOf(lane, byLane.get(index) ?? []) }))
       .filter((band) => band.rows.length > 0 || (band.lane.stays && this.model.filter.lane < 0))
@@ -158,9 +161,7 @@ export class Marks {
     times.forEach((time) => this.fill("edge", 0.4, Math.round(axis.xOf(time)), top, 1, height));
     waits.forEach(({ from, to }) => this.fill("edge", 0.3, axis.xOf(from), top, axis.xOf(to) - axis.xOf(from), height));
     if (this.model.horizon > this.model.timeline.seconds) {
-      const end = Math.max(axis.xOf(this.model.timeline.seconds), 0);
-      this.fill("edge", 0.3, end, top, width, height);
-      this.write("after the run's end", "faint", end + 14, top + rulerHeight + 15, width - end - 14);
+      this.fill("edge", 0.3, Math.max(axis.xOf(this.model.timeline.seconds), 0), top, width, height);
     }
     for (const band of inView) {
       this.fill("edge", 0.7, 0, band.top + band.height - 1, width, 1);
@@ -240,7 +241,7 @@ export class Marks {
     this.fill("page", 1, left, y - 9, width, 18);
     this.fill(colour, isCall ? 0.3 : 0.16, left, y - 9, width, 18);
     this.fill(colour, 1, left, y - 9, 2, 18);
-    const start = Math.max(left, this.axis.left - 10) + 6;
+    const start = Math.max(left, this.axis.left - 10) + (record.missed ? 8 : 6);
     const text = isCall && this.model.servers.length > 1 ? `${this.model.nameOf(record.on)}: ${record.text}` : record.text;
     this.write(record.missed ? `▲ ${text}` : text, "text", start, y, (width < 40 ? next : right) - start - 4);
   }
@@ -377,7 +378,13 @@ export class Marks {
     this.fill("panel", 1, 0, top, width, rulerHeight);
     this.fill("edge", 1, 0, top + rulerHeight - 1, width, 1);
     pen.textAlign = "center";
-    times.forEach((time) => this.write(seconds(time), "faint", Math.min(axis.xOf(time), width - 3.5 * seconds(time).length), y, 100));
+    for (const time of times) {
+      const half = pen.measureText(seconds(time)).width / 2;
+      const x = Math.min(axis.xOf(time), width - half);
+      if (!waits.some(({ from, to }) => x + half > axis.xOf(from) && x - half < axis.xOf(to))) {
+        this.write(seconds(time), "faint", x, y, 100);
+      }
+    }
     for (const { from, to } of waits) {
       const left = axis.xOf(from);
       const room = axis.xOf(to) - left;

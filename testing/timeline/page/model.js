@@ -99,7 +99,7 @@ export class Model {
    */
   staleRead(read) {
     const write = this.record(read.missed);
-    const began = `${this.nameOf(read.on)} began ${read.text} at ${seconds(read.time)}`;
+    const began = `${this.servers.length > 1 ? this.nameOf(read.on) : "The server"} began ${read.text} at ${seconds(read.time)}`;
     if (!write) {
       return `${began}, and missed a write.`;
     }

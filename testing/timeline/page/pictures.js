@@ -39,7 +39,8 @@ export class Pictures {
   figure(picture) {
     const { lanes, shapes } = this.model.timeline;
     const name = this.model.nameOf(picture.lane);
-    const title = lanes[picture.lane]?.kind === "client" ? `${name}'s screen` : `The map on ${name}`;
+    const map = this.model.servers.length > 1 ? `The map on ${name}` : "The map";
+    const title = lanes[picture.lane]?.kind === "client" ? `${name}'s screen` : map;
     const runs = picture.runs ?? [];
     if (runs.length === 0) {
       return make("figure", "", make("figcaption", "", `${title} is empty.`));

@@ -1,7 +1,6 @@
 // Uses timelines in Chromium, as a person would. page_test.go makes the pages and runs this.
 import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { join } from "node:path";
-import { performance } from "node:perf_hooks";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
@@ -46,7 +45,7 @@ function pictures(within = page) {
 async function theDuplicationIsPlain() {
   await open(hop);
   match(await text("#findings"), /the sword was duplicated[^]*server 1 began GetAsync\("1001"\) at [\d.]+ s, before server 2's SetAsync ended/);
-  deepEqual(await page.locator("#lane option").allInnerTexts(), ["All lanes", "scenario", "server 1 main", "server 2 Arena", "Mina", "Omar", "Wallets"]);
+  deepEqual(await page.locator("#lane option").allInnerTexts(), ["All lanes", "scenario", "Wallets", "server 1 main", "server 2 Arena", "Mina", "Omar"]);
   match(await text("#details"), /assert\(hers \+ his == 1[^]*hers\s+1\s+his\s+1/);
   equal(await page.locator("a.source").count(), 0);
 
@@ -55,7 +54,7 @@ async function theDuplicationIsPlain() {
   match(await text("#details .here"), /store:GetAsync/);
   if (screenshots) {
     await drawn();
-    await page.screenshot({ path: join(screenshots, "timeline.png") });
+    await page.screenshot({ path: join(screenshots, "timeline.png"), clip: { x: 0, y: 0, width: 1280, height: 724 } });
   }
   await press("c");
   match(await picked(), /Mina[^]*arrives by teleport/);
@@ -138,11 +137,14 @@ async function aHostOpensSource() {
 }
 
 async function itHoldsManyRecords() {
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async () => (await devTools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
   const timed = async (what, action) => {
-    const began = performance.now();
+    const began = what === "open" ? 0 : await busy();
     await action();
     await drawn();
-    console.log(`${what}: ${Math.round(performance.now() - began)} ms`);
+    console.log(`${what}: ${Math.round(((await busy()) - began) * 1000)} ms of CPU`);
   };
   await timed("open", () => open(large));
   await timed("pick", () => press("End"));
