@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strconv"
 
 	"github.com/google/go-dap"
 
@@ -114,6 +115,9 @@ func (s *server) evaluate(arguments dap.EvaluateArguments) (any, error) {
 	v, err := frame.Evaluate(arguments.Expression)
 	if err != nil {
 		return nil, err
+	}
+	if arguments.Context == "repl" && v.Whole != "" {
+		v.Text = strconv.Quote(v.Whole)
 	}
 	return dap.EvaluateResponseBody{Result: v.Text, Type: v.Type, VariablesReference: s.stop.reference(v.Children)}, nil
 }

@@ -117,6 +117,15 @@ await debug({ scenario: "Shopping" }, { [hud]: [{ line: 3 }] }, async (client) =
   assert.equal(client.text.match(/Ana has 68/g).length, 1);
 });
 
+await debug({ scenario: "Asking" }, { [file("Scenarios/Asking.luau")]: [{ line: 4 }] }, async (client) => {
+  assert.equal((await client.move("configurationDone")).at, "Server Asking.luau:4");
+  assert.equal(await client.value("sum"), "0.30000000000000004");
+  const typed = await client.evaluateRequest({ expression: 'string.rep("x", 500)', frameId: 1, context: "repl" });
+  assert.equal(typed.body.result.length, 502);
+  await expectMoves(client, [["stepOut", "Client Asker Ask.client.luau:3"]]);
+  assert.equal(await client.finish(), 0);
+});
+
 const conditional = [
   { line: 12, condition: "price < 10", hitCondition: ">= 3" },
   { line: 15, logMessage: "{player.Name} owns {#wallet.items}: { {item} }" },

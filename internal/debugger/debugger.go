@@ -206,6 +206,7 @@ func (d *Debugger) seek(g goal) found {
 	start := d.run.position
 	result, isExact := d.trySeek(g, false)
 	if !isExact {
+		d.followed = g.step.thread
 		d.replay(start)
 		result, _ = d.trySeek(g, true)
 	}

@@ -2,6 +2,9 @@ package debugger
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/sim/engine"
@@ -32,6 +35,11 @@ func (d *Debugger) Frames() (frames []*Frame) {
 			}
 		}
 	}
+	// A failed expectation is shown where the test made it, and not inside Jest.
+	inTest := slices.IndexFunc(frames, func(f *Frame) bool { return !strings.Contains("/"+f.File, "/DevPackages/") })
+	if r.failure != nil && inTest > 0 {
+		return frames[inTest:]
+	}
 	return frames
 }
 
@@ -58,15 +66,22 @@ func (f *Frame) Globals() []Variable { return f.entriesOf(f.call.Function.AsClos
 
 // format writes a value on one line. It runs none of the game's code, and changes nothing.
 func (f *Frame) format(v vm.Value) string {
+	if v.Kind() == vm.KindNumber { // all its digits, or two numbers that differ could look the same
+		digits, _ := v.ToText()
+		return digits
+	}
 	text := "?"
 	_ = f.context.Look(func(t *vm.Thread) { text = engine.FormatShort(t, v) }) // on an error, text stays
 	return text
 }
+
+// colours matches the codes with which Jest colours its messages for a terminal.
+var colours = regexp.MustCompile(`\x1b\[[\d;]*m`)
 
 func (r *run) errorText() string {
 	if text, isText := r.failure.Value.ToText(); isText {
 		return r.world.Explain(text)
 	}
 	frame := Frame{context: engine.ContextOf(r.thread)}
-	return cmp.Or(engine.ErrorMessage(r.failure.Value), frame.format(r.failure.Value))
+	return cmp.Or(colours.ReplaceAllString(engine.ErrorMessage(r.failure.Value), ""), frame.format(r.failure.Value))
 }

@@ -19,6 +19,7 @@ type history struct {
 	replaced int64
 	// sentAt has the position of the statement that sent a remote, for its record and those that follow from it.
 	sentAt      map[engine.RecordID]int64
+	invokers    invokers
 	lastFailure *vm.Failure
 }
 
@@ -27,6 +28,8 @@ type threadState struct {
 	number int
 	// marks has, for each depth of calls, the position of the latest statement there. At depth 0 is what started the thread.
 	marks []int64
+	// invoker is set if the thread handles a RemoteFunction.
+	invoker invoker
 	// lines has, for each depth of calls in compiled code, the line of the latest statement there.
 	lines []sourceLine
 }
@@ -37,6 +40,7 @@ func (r *run) stateOf(t *vm.Thread) *threadState {
 	}
 	r.threads++
 	state := &threadState{number: r.threads, marks: append(make([]int64, 0, 8), r.starterOf(t))}
+	state.invoker = r.invokers.take(r.world.Cause())
 	t.Debug = state
 	if state.number == r.d.followed {
 		r.followed = t
@@ -79,6 +83,7 @@ func (r *run) mark(state *threadState, depth int) {
 }
 
 func (r *run) noteCause(record engine.Record) {
+	r.invokers.note(r.world, record)
 	switch record.Event.(type) {
 	case engine.RemoteSent:
 		r.sentAt[record.ID] = latestIn(r.world.VM.Running())

@@ -136,6 +136,7 @@ func (r *run) wait() {
 func (r *run) attach(w *engine.World) (console func(engine.Log)) {
 	r.world = w
 	r.sentAt = map[engine.RecordID]int64{}
+	r.invokers = invokers{}
 	w.Instrument(r.instrument)
 	w.VM.OnFailure = r.atFailure
 	w.AddRecorder(r.record)

@@ -37,10 +37,7 @@ func (d *Debugger) beginStep(motion Motion) step {
 		return step{motion: motion}
 	}
 	t := r.thread
-	depth := t.Depth()
-	for depth > 1 && t.CodeAt(depth) == nil { // at an error, the native function that raised it
-		depth--
-	}
+	depth := luauDepth(t)
 	state, _ := t.Debug.(*threadState)
 	if state == nil {
 		return step{motion: motion}
@@ -57,6 +54,7 @@ func (r *run) endsStep(t *vm.Thread, state *threadState, at *script) bool {
 		return false
 	}
 	if s.sent == 0 {
+		s.returnToInvoker(r)
 		s.isDone = s.hasArrived(r, t, state)
 		return s.isDone
 	}

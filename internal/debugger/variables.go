@@ -16,6 +16,8 @@ const pageSize = 200
 // Variable is a value as a debugger shows it. It is valid until the next Move.
 type Variable struct {
 	Name, Text, Type string
+	// Whole is all of a string, of which Text may be only the start.
+	Whole string
 	// Children is nil for a value that does not expand.
 	Children func() []Variable
 }
@@ -30,6 +32,7 @@ func (f *Frame) describeAll(variables []vm.Variable) []Variable {
 
 func (f *Frame) describe(name string, v vm.Value) Variable {
 	described := Variable{Name: name, Text: f.format(v), Type: f.run.world.VM.TypeName(v)}
+	described.Whole, _ = v.AsString()
 	switch instance, table, closure := engine.InstanceOf(v), v.AsTable(), v.AsClosure(); {
 	case instance != nil:
 		described.Type = instance.ClassName()
