@@ -38,7 +38,8 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 	now := s.buffers.snapshot()
 	hasLocals := map[int]bool{} // by line
 	for _, p := range s.results.Problems(pathOf(file))[pathOf(file)] {
-		if line, isEdited := now.Find(p.At); !isEdited && !hasLocals[line] && len(p.Frame.Uses) > 0 {
+		isInTestView := p.Outcome != nil && s.client.can.showRuns // which draws the message and the locals over any hint
+		if line, isEdited := now.Find(p.At); !isEdited && !isInTestView && !hasLocals[line] && len(p.Frame.Uses) > 0 {
 			hasLocals[line] = true
 			add(now.rangeOf(p.At).End, localsHint(p.Frame))
 		}

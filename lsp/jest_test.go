@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/rbxls/rbxls/internal/testenv"
@@ -39,4 +40,7 @@ end)
 	e.expectShown(halfFails, focus)
 	equal(t, e.runLens(tests, 11), "1 passed, 1 failed")
 	e.expectShown("Math.luau:15: expect(received).toBe(expected)", halfFails, focus)
+	if hints := e.hints(tests); !slices.Contains(hints, "15:48 n = 2, twice = 5") {
+		t.Errorf("the hints are %q", hints)
+	}
 }

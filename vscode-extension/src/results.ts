@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-import { fileUri, type CaseEvent, type EventParams, type LogEvent } from "./protocol";
+import { fileUri, usedLocals, type CaseEvent, type EventParams, type LogEvent } from "./protocol";
 import * as transcript from "./transcript";
 import type { TestTree } from "./tree";
 
@@ -83,10 +83,10 @@ export class Results {
 }
 
 function messageOf(project: string, error: NonNullable<CaseEvent["error"]>): vscode.TestMessage {
-  const message =
-    error.expected === error.actual
-      ? new vscode.TestMessage(error.message)
-      : vscode.TestMessage.diff(error.message, error.expected ?? "", error.actual ?? "");
+  // The editor draws the message's first line where the hint with the locals would be.
+  const locals = usedLocals(error).join(", ");
+  const text = locals ? error.message.replace(/\n|$/, (end) => ` · ${locals}${end}`) : error.message;
+  const message = error.expected === error.actual ? new vscode.TestMessage(text) : vscode.TestMessage.diff(text, error.expected ?? "", error.actual ?? "");
   message.location = locationOf(project, error);
   message.stackTrace = error.stack.map((frame) => {
     const location = locationOf(project, frame);
