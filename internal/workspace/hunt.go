@@ -54,7 +54,7 @@ func (w *Workspace) Hunt(ctx context.Context, request HuntRequest, sink event.Si
 	asked := request.On
 	request.On = defaultTarget
 	return w.report(context.WithoutCancel(ctx), request.command(), request.Settings, sink, func(s *snapshot, stream *run.Stream) error {
-		if asked != "" && asked != defaultTarget {
+		if asked != "" && !w.Capabilities(asked).Replays {
 			return &diag.Diagnostic{Message: "a hunt runs only in the simulator, where it can harm no real place or data store", Fix: "Leave out --on."}
 		}
 		options := hunt.Options{Options: s.options, Limits: request.Limits, Save: w.saveFinding, OnProgress: request.OnProgress, OnCoverage: request.OnCoverage}
