@@ -48,11 +48,14 @@ var editorSettings = map[string]string{"project": "rbxls.project", "players": "r
 var (
 	// A flag inside backticks belongs to a whole command, such as one of git's, and stays.
 	commandOrFlag = regexp.MustCompile("`[a-z][^`\n]*`|`?\\B--([a-z][a-z-]*)( [0-9]+\\b| sim\\b| studio\\b| fail\\b| none\\b)?`?")
-	adviceClause  = regexp.MustCompile(`(?s).+?(?:[.;,]\s|$)`)
+	// flagBesideSetting is the flag that does the same as the setting before it.
+	flagBesideSetting = regexp.MustCompile("(in rbxls\\.toml), or add `--[^`\n]*`(?: or `--[^`\n]*`)*")
+	adviceClause      = regexp.MustCompile(`(?s).+?(?:[.;,]\s|$)`)
 )
 
 // withSettings replaces each flag that has a setting.
 func withSettings(text string) string {
+	text = flagBesideSetting.ReplaceAllString(text, "$1")
 	return commandOrFlag.ReplaceAllStringFunc(phrases.Replace(text), func(match string) string {
 		parts := commandOrFlag.FindStringSubmatch(match)
 		flag := parts[1]
