@@ -14,16 +14,17 @@ import (
 
 func TestAdviceNamesASettingOrAnAction(t *testing.T) {
 	for advice, want := range map[string]string{
-		"Name one with --project.":                                      "Name one with the setting rbxls.project.",
-		"Ask for at most 8, or use --on sim.":                           "Ask for at most 8, or run it in the simulator.",
-		"Add a spec, or name a test script with --runner.":              "Add a spec, or name a test script with `runner` in rbxls.toml.",
-		"Add --port 4000.":                                              "Add `port = 4000` in rbxls.toml.",
-		"Try `--warnings fail`.":                                        "Try `warnings = \"fail\"` in rbxls.toml.",
-		"Give a file, a folder or a line. To go by name, use --name.":   "Give a file, a folder or a line.",
-		"Look for a test that never ends, or split it with --shard.":    "Look for a test that never ends.",
-		"Run `git submodule update --init`.":                            "Run `git submodule update --init`.",
-		"Run `rbxls plugin install`, then restart Studio.":              `Run the command "rbxls: Install the Studio Plugin", then restart Studio.`,
-		"Check src/a--b.luau, e.g. its name. Then pass --no-such-flag.": "Check src/a--b.luau, e.g. its name.",
+		"Name one with --project.":                                       "Name one with the setting rbxls.project.",
+		"Ask for at most 8, or use --on sim.":                            "Ask for at most 8, or run it in the simulator.",
+		"Add a spec, or name a test script with --runner.":               "Add a spec, or name a test script with `runner` in rbxls.toml.",
+		"Put context = \"edit\" in rbxls.toml, or add `--context edit`.": `Put context = "edit" in rbxls.toml.`,
+		"Add --port 4000.":                                               "Add `port = 4000` in rbxls.toml.",
+		"Try `--warnings fail`.":                                         "Try `warnings = \"fail\"` in rbxls.toml.",
+		"Give a file, a folder or a line. To go by name, use --name.":    "Give a file, a folder or a line.",
+		"Look for a test that never ends, or split it with --shard.":     "Look for a test that never ends.",
+		"Run `git submodule update --init`.":                             "Run `git submodule update --init`.",
+		"Run `rbxls plugin install`, then restart Studio.":               `Run the command "rbxls: Install the Studio Plugin", then restart Studio.`,
+		"Check src/a--b.luau, e.g. its name. Then pass --no-such-flag.":  "Check src/a--b.luau, e.g. its name.",
 	} {
 		equal(t, advise(advice), want)
 	}
