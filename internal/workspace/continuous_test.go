@@ -308,12 +308,14 @@ end`,
 	if err != nil || end.Passed != 1 {
 		t.Fatal(end, err)
 	}
-	const want = "TN: SF:src/M.luau DA:2,2 DA:3,2 DA:4,2 DA:5,4 DA:7,1 DA:8,0 DA:9,1 DA:10,1 DA:12,0 LF:9 LH:7 end_of_record " +
-		"TN: SF:src/Never.server.luau DA:2,0 LF:1 LH:0 end_of_record "
+	const want = "TN: SF:src/M.luau FN:3,function@3 FNDA:2,function@3 FNF:1 FNH:1 " +
+		"BRDA:5,0,0,1 BRDA:5,0,1,3 BRDA:7,0,0,0 BRDA:9,0,0,1 BRDA:9,0,1,0 BRF:5 BRH:3 " +
+		"DA:2,2 DA:3,2 DA:4,2 DA:5,4 DA:7,1 DA:8,0 DA:9,1 DA:10,1 DA:12,0 LF:9 LH:7 end_of_record " +
+		"TN: SF:src/Never.server.luau FNF:0 FNH:0 BRF:0 BRH:0 DA:2,0 LF:1 LH:0 end_of_record "
 	if got := strings.ReplaceAll(string(report.LCOV()), "\n", " "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if got := report.String(); got != "70.0% of lines covered (7 of 10)" {
+	if got := report.String(); got != "70.0% of lines covered (7 of 10), 100.0% of functions (1 of 1), 60.0% of branches (3 of 5)" {
 		t.Error(got)
 	}
 }

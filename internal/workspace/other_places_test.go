@@ -62,7 +62,11 @@ func TestCoverageCountsHelpersAndOtherPlaces(t *testing.T) {
 	})
 	const want = "{Scenarios/lib/Setup.luau [{1 1} {2 1}]} {match/src/Main.server.luau [{2 1}]} {match/src/Unused.luau [{1 0}]} " +
 		"{src/Main.server.luau [{1 0}]} {src/Shared.luau [{1 1}]}"
-	if text := fmt.Sprint([]coverage.File(got)); err != nil || text != "["+want+"]" {
+	var files []string
+	for _, file := range got {
+		files = append(files, fmt.Sprintf("{%s %v}", file.File, file.Lines))
+	}
+	if text := fmt.Sprint(files); err != nil || text != "["+want+"]" {
 		t.Errorf("got %s, %v", text, err)
 	}
 }

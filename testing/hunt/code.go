@@ -24,7 +24,7 @@ func newCode(places []*tree.Instance, dependencies []string) *code {
 	for _, place := range places {
 		place.Walk(func(path []*tree.Instance) bool {
 			if script := path[len(path)-1]; script.IsScript() && (c.meter.Probe.Counts(script) || !run.IsLuauFile(script.Origin.File)) {
-				c.chunks[script] = sync.OnceValues(func() (*bytecode.Chunk, error) { return luau.CompileCounting(script.Source()) })
+				c.chunks[script] = sync.OnceValues(func() (*bytecode.Chunk, error) { return luau.CompileCovering(script.Source()) })
 			}
 			return true
 		})
@@ -39,10 +39,10 @@ func (c *code) newProbe() *engine.Probe {
 	}
 }
 
-// covered says which statements of each script have run. It never changes, so runs may share one.
+// covered says which statements and branches of each script have run. It never changes, so runs may share one.
 type covered map[*tree.Instance][]bool
 
-// countNew counts the statements that a run has added.
+// countNew counts those that a run has added.
 func (c covered) countNew(usage engine.Usage) (count int) {
 	for script, used := range usage {
 		count += countNew(c[script], used.Counts)
@@ -97,7 +97,7 @@ func (t *totals) add(c *code, usage engine.Usage) {
 		chunk, _ := c.chunks[script]() // it has run, so it compiles
 		total := t.counts[script].Counts
 		for i, times := range used.Counts {
-			if times > 0 && total[i] == 0 {
+			if times > 0 && total[i] == 0 && chunk.Counters[i].Kind == bytecode.Statement {
 				t.linesRun[sourceLine{script.Origin.File, chunk.Counted[i]}] = true
 			}
 			total[i] += times
