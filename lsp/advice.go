@@ -24,6 +24,7 @@ const (
 // phrases are rbxls's own words, and long enough to be replaced even inside a test's message.
 var phrases = strings.NewReplacer(
 	run.FixByUpdating, `If this run is right, click "Accept as the baseline" above the scenario.`,
+	run.FixByAccepting, `If the received value is right, click "Accept the snapshot" above the test.`,
 	"in Studio, with --on studio", `in Studio, with "Run in Studio" or "Playtest in Studio"`,
 	"which --strict does not allow", "which `strict` in rbxls.toml does not allow",
 	"raise the limit with --timeout", "raise `timeout` in rbxls.toml",

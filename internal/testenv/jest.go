@@ -99,3 +99,20 @@ func (w wally) check(err error) {
 		w.t.Fatal("laying out Jest-Lua: ", err)
 	}
 }
+
+// Jest313 is Jest for version 3.13, which npm has as roblox-ts users install it: every package in one folder.
+func Jest313(t testing.TB) map[string]string {
+	t.Helper()
+	modules := os.DirFS(filepath.Join(Root(t), ".tools", "roblox-ts", "node_modules", "@rbxts-js"))
+	if _, err := fs.Stat(modules, "jest-globals"); err != nil {
+		Missing(t, "Jest 3.13 is not in .tools")
+	}
+	w := wally{t: t, modules: modules, files: map[string]string{}}
+	w.check(fs.WalkDir(modules, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (strings.HasPrefix(path.Ext(file), ".lua") || strings.HasSuffix(file, ".project.json")) {
+			w.files["DevPackages/"+file] = string(w.read(file))
+		}
+		return err
+	}))
+	return w.files
+}

@@ -20,7 +20,8 @@ export type Pick = {
 export type Part = { files: { string }, allBut: boolean?, focused: { string }? }
 
 -- Where the project's Jest is. `foreign` has the files of TestEZ's specs.
-export type JestCopy = { cores: { Address }, circuses: { Address }, foreign: { string }? }
+-- With `update`, a snapshot that differs is accepted.
+export type JestCopy = { cores: { Address }, circuses: { Address }, foreign: { string }?, update: boolean? }
 
 export type Job = {
 	kind: "specs" | "jest" | "runner" | "eval" | "stubs",

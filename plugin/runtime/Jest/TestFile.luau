@@ -10,6 +10,7 @@ local Selection = require(runtime.Selection)
 local Site = require(runtime.Site)
 local Snapshot = require(runtime.Snapshot)
 local Attempt = require(script.Parent.Attempt)
+local Snapshots = require(script.Parent.Snapshots)
 local Thrown = require(script.Parent.Thrown)
 
 type Attempt = Attempt.Attempt
@@ -29,6 +30,7 @@ export type TestFile = {
 	-- The results of the failed tests that Jest is about to try again.
 	retrying: { [any]: Result },
 	globals: { [string]: any },
+	snapshots: Snapshots.Snapshots,
 	ran: boolean,
 }
 
@@ -84,6 +86,8 @@ local function prune(file: TestFile, block: any): boolean
 			else
 				table.insert(kept, child)
 			end
+		else
+			Snapshots.leaveOut(file.snapshots, child)
 		end
 		-- Jest passes a block's focus down to all that is in it.
 		if isFocused and child.mode == "only" and block.mode ~= "only" then
@@ -98,6 +102,7 @@ end
 local function endAttempt(file: TestFile): { Failure.Failure }
 	local attempt = file.attempt
 	file.attempt = file.own
+	file.snapshots.test = nil
 	return Attempt.finish(attempt)
 end
 
@@ -165,6 +170,9 @@ function handlers.run_start(file: TestFile, _event: any, state: any)
 		Attempt.add(file.own, { Failure.new("Jest takes this file for a spec, but it declares no test.", "") })
 	end
 	state.hasFocusedTests = prune(file, state.rootDescribeBlock)
+	if state.hasFocusedTests then
+		Snapshots.leaveOutUnfocused(file.snapshots, state.rootDescribeBlock)
+	end
 end
 
 function handlers.hook_start(file: TestFile, event: any)
@@ -175,6 +183,7 @@ end
 
 function handlers.test_start(file: TestFile, event: any)
 	file.attempt = Attempt.begin(Job.timeout)
+	file.snapshots.test = event.test
 	Channel.send({ kind = "begin", site = file.sites[event.test] })
 end
 
@@ -274,6 +283,7 @@ function TestFile.begin(module: Instance): TestFile
 		globals = Expected.globals(function()
 			return file.attempt.expected
 		end),
+		snapshots = Snapshots.new(module),
 		ran = false,
 	}
 	return file
@@ -288,6 +298,23 @@ function TestFile.listen(file: TestFile, config: any, environment: any, jestRunt
 			handler(file, event, state)
 		end
 		return if usersHandler then usersHandler(self, circus, event, state) else nil
+	end
+
+	-- The module that prepares a file is the only one to hand out its snapshots.
+	local requireInternalModule = jestRuntime.requireInternalModule
+	function jestRuntime.requireInternalModule(self: any, from: Instance, ...: any): any
+		local exports = requireInternalModule(self, from, ...)
+		if typeof(from) ~= "Instance" or from.Name ~= "jestAdapterInit" then
+			return exports
+		end
+		local wrapped = table.clone(exports)
+		function wrapped.initialize(...: any): any
+			return exports.initialize(...):andThen(function(prepared: any)
+				Snapshots.adopt(file.snapshots, prepared.snapshotState)
+				return prepared
+			end)
+		end
+		return wrapped
 	end
 
 	local requireModule = jestRuntime.requireModule

@@ -6,6 +6,9 @@ local Host = require(script.Parent.Parent.Host)
 
 local TIMED_OUT = "^Exceeded timeout of "
 
+-- Jest's advice about a missing snapshot names its own flags and defaults.
+local NOT_WRITTEN = "New snapshot was not written%..-not written by default%."
+
 local function text(value: any): string?
 	return if type(value) == "string" and value ~= "" then value else nil
 end
@@ -42,6 +45,7 @@ function Thrown.failure(value: any, stack: Host.Stack?): Failure.Failure
 	end
 	-- Jest colours its messages for a terminal that Roblox lacks.
 	local plain = string.gsub(message :: string, "\27%[[%d;]*m", "")
+	plain = string.gsub(plain, NOT_WRITTEN, "There is no such snapshot yet.")
 	local own = if rawget(value, "matcherResult") then fromExpectation(stack) else nil
 	local failure =
 		Failure.new(plain, own or text(rawget(value, "__stack")) or stack or text(rawget(value, "stack")) or "")
