@@ -25,6 +25,7 @@ type suite func(out io.Writer, rbxls, scratch string, runs int) error
 var suites = map[string]suite{
 	"crowds":     growSimulation,
 	"debugger":   measureDebugger,
+	"timeline":   measureTimeline,
 	"editor":     compareEditor,
 	"game":       playGame,
 	"growth":     measureGrowth,
