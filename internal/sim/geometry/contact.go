@@ -79,6 +79,10 @@ func Sweep(a *Shape, move Vec, b *Shape) (Hit, bool) {
 			return Hit{hit.Time, a.Centre.Add(move.Scale(hit.Time)).Sub(b.Centre).Unit()}, ok
 		}
 		return Hit{hit.Time, hit.Normal.Scale(-1)}, ok
+	case b.Form == Cylinder && a.Half == (Vec{}):
+		return rayAtCylinder(a.Centre, move, b)
+	case a.Form == Cylinder || b.Form == Cylinder:
+		return sweepCurved(*a, move, b)
 	}
 	enter := Hit{Time: math.Inf(-1)}
 	leave := math.Inf(1)
@@ -134,6 +138,45 @@ func sweepBall(centre Vec, radius float64, move Vec, b *Shape) (Hit, bool) {
 		}
 	}
 	return hit, false
+}
+
+// sweepCurved moves a across the widest gap between the two, again and again. No step can overshoot.
+func sweepCurved(a Shape, move Vec, b *Shape) (Hit, bool) {
+	const arrived = 1e-6
+	start, hit := a.Centre, Hit{}
+	for step := range maxBallSteps {
+		normal, depth := Penetration(&a, b)
+		if depth >= -arrived && step > 0 {
+			return hit, true
+		}
+		closing := -move.Dot(normal)
+		if depth > 0 || closing <= 0 {
+			break
+		}
+		hit = Hit{hit.Time - depth/closing, normal}
+		if hit.Time > 1 {
+			break
+		}
+		a.Centre = start.Add(move.Scale(hit.Time))
+	}
+	return hit, false
+}
+
+// rayAtCylinder finds when the ray is both between the ends and within the radius.
+func rayAtCylinder(from, move Vec, s *Shape) (Hit, bool) {
+	box, point := s.Box(), Point(from)
+	p, m := s.local(from.Sub(s.Centre)), s.local(move)
+	across, heading := Vec{Y: p.Y, Z: p.Z}, Vec{Y: m.Y, Z: m.Z}
+	radius := s.radius()
+	if hit, found := Sweep(&point, move, &box); found && across.Add(heading.Scale(hit.Time)).Length() <= radius {
+		return hit, true
+	}
+	speed := heading.Dot(heading)
+	nearestAt := -across.Dot(heading) / speed
+	miss := across.Add(heading.Scale(nearestAt))
+	time := nearestAt - math.Sqrt((float64(radius*radius)-miss.Dot(miss))/speed)
+	found := time >= 0 && time <= 1 && math.Abs(p.X+float64(m.X*time)) <= s.Half.X // and false for NaN
+	return Hit{time, s.world(across.Add(heading.Scale(time))).Unit()}, found
 }
 
 // maxContactSteps bounds the search of Contact, which is slow only where faces meet at a fine angle.

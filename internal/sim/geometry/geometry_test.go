@@ -18,7 +18,7 @@ func randomShape(r *rand.Rand) Shape {
 	if r.IntN(3) > 0 {
 		at.Rotation = value.MatrixFromEulerAngles(randomVec(r, math.Pi).Vector3(), value.OrderXYZ)
 	}
-	return NewShape(Form(r.IntN(3)), at, randomVec(r, 6).Abs().Add(Vec{1, 1, 1}).Vector3())
+	return NewShape(Form(r.IntN(5)), at, randomVec(r, 6).Abs().Add(Vec{1, 1, 1}).Vector3())
 }
 
 func TestASweepEndsWhereOverlapBegins(t *testing.T) {

@@ -16,6 +16,10 @@ const (
 	Wedge
 	// Ball has the radius Half.X.
 	Ball
+	// Cylinder lies along X, and is as thick as the lesser of Y and Z.
+	Cylinder
+	// CornerWedge rises from the bottom of its box to the top corner at the right and the front.
+	CornerWedge
 )
 
 // Shape is a convex solid, turned any way.
@@ -88,16 +92,22 @@ func (s *Shape) world(direction Vec) Vec {
 	return s.Axes[0].Scale(direction.X).Add(s.Axes[1].Scale(direction.Y)).Add(s.Axes[2].Scale(direction.Z))
 }
 
-// projection returns how far a block or a wedge reaches from its centre, backwards and forwards along an axis.
+// projection returns how far any shape but a ball reaches from its centre, backwards and forwards along an axis.
 func (s *Shape) projection(axis Vec) (low, high float64) {
 	l := s.local(axis)
 	x := math.Abs(float64(l.X * s.Half.X))
 	y := float64(l.Y * s.Half.Y)
 	z := float64(l.Z * s.Half.Z)
-	if s.Form == Wedge {
-		return min(-y-z, z-y, y+z) - x, max(-y-z, z-y, y+z) + x
-	}
 	reach := x + math.Abs(y) + math.Abs(z)
+	switch s.Form {
+	case Wedge:
+		return min(-y-z, z-y, y+z) - x, max(-y-z, z-y, y+z) + x
+	case CornerWedge:
+		base, apex := x+math.Abs(z), l.Dot(s.apex())
+		return min(-y-base, apex), max(base-y, apex)
+	case Cylinder:
+		reach = x + float64(s.radius()*Vec{Y: l.Y, Z: l.Z}.Length())
+	}
 	return -reach, reach
 }
 
@@ -112,8 +122,16 @@ func (s *Shape) Closest(to Vec) Vec {
 	}
 	p := s.local(offset)
 	nearest := p.Max(s.Half.Scale(-1)).Min(s.Half)
-	if slope := (Vec{Y: s.Half.Y, Z: s.Half.Z}); s.Form == Wedge && float64(p.Y*slope.Z) > float64(p.Z*slope.Y) {
-		nearest = slope.Scale(min(max(p.Dot(slope)/slope.Dot(slope), -1), 1)).Add(Vec{X: nearest.X})
+	switch s.Form {
+	case Wedge:
+		nearest = belowSlope(p, nearest, Vec{Y: s.Half.Y, Z: s.Half.Z})
+	case CornerWedge:
+		nearest = s.closestOnCornerWedge(p, nearest)
+	case Cylinder:
+		nearest.Y, nearest.Z = p.Y, p.Z
+		if across := (Vec{Y: p.Y, Z: p.Z}); across.Length() > s.radius() {
+			nearest = across.Unit().Scale(s.radius()).Add(Vec{X: nearest.X})
+		}
 	}
 	if nearest == p {
 		return to
@@ -121,48 +139,114 @@ func (s *Shape) Closest(to Vec) Vec {
 	return s.Centre.Add(s.world(nearest))
 }
 
+func (s *Shape) radius() float64 { return min(s.Half.Y, s.Half.Z) }
+
+// apex returns the top of a corner wedge, in its own frame.
+func (s *Shape) apex() Vec { return Vec{s.Half.X, s.Half.Y, -s.Half.Z} }
+
+// A slope goes through the centre of a box, and is given by the middle of its top edge.
+
+func slopeNormal(slope Vec) Vec {
+	run := slope.Flat()
+	return run.Unit().Scale(-slope.Y).Raised(run.Length())
+}
+
+// belowSlope returns the point nearest to p in the half of a box that is under a slope. inBox is the nearest in all of it.
+func belowSlope(p, inBox, slope Vec) Vec {
+	if p.Dot(slopeNormal(slope)) <= 0 {
+		return inBox
+	}
+	if slope.X == 0 {
+		return closestOnSegment(p, slope).Add(Vec{X: inBox.X})
+	}
+	return closestOnSegment(p, slope).Add(Vec{Z: inBox.Z})
+}
+
+// closestOnSegment is for the segment from minus end to end.
+func closestOnSegment(p, end Vec) Vec { return end.Scale(min(max(p.Dot(end)/end.Dot(end), -1), 1)) }
+
+func (s *Shape) cornerSlopes() [2]Vec {
+	return [2]Vec{{X: s.Half.X, Y: s.Half.Y}, {Y: s.Half.Y, Z: -s.Half.Z}}
+}
+
+// closestOnCornerWedge treats it as what two wedges share. If neither's nearest point is in the other, it is on their ridge.
+func (s *Shape) closestOnCornerWedge(p, inBox Vec) Vec {
+	slopes := s.cornerSlopes()
+	for n, slope := range slopes {
+		if nearest := belowSlope(p, inBox, slope); nearest.Dot(slopeNormal(slopes[1-n])) <= 0 {
+			return nearest
+		}
+	}
+	return closestOnSegment(p, s.apex())
+}
+
 // Contains reports whether a point is in the shape or on it.
 func (s *Shape) Contains(point Vec) bool { return s.Closest(point) == point }
 
 // directions holds the normals of a shape's faces, or the directions of its edges.
 type directions struct {
-	list  [4]Vec
+	list  [6]Vec
 	count int
 }
 
-func (s *Shape) normals() directions { return s.axesAnd(Vec{Y: s.Half.Z, Z: -s.Half.Y}) }
-func (s *Shape) edges() directions   { return s.axesAnd(Vec{Y: s.Half.Y, Z: s.Half.Z}) }
-
-func (s *Shape) axesAnd(ofWedge Vec) directions {
-	d := directions{[4]Vec{s.Axes[0], s.Axes[1], s.Axes[2]}, 3}
-	if s.Form == Wedge {
-		d.list[3] = s.world(ofWedge).Unit()
-		d.count = 4
+func (s *Shape) normals(d *directions) {
+	switch s.Form {
+	case Wedge:
+		s.axesAnd(d, Vec{Y: s.Half.Z, Z: -s.Half.Y})
+	case CornerWedge:
+		slopes := s.cornerSlopes()
+		s.axesAnd(d, slopeNormal(slopes[0]), slopeNormal(slopes[1]))
+	default:
+		s.axesAnd(d)
 	}
-	return d
+}
+
+func (s *Shape) edges(d *directions) {
+	switch s.Form {
+	case Wedge:
+		s.axesAnd(d, Vec{Y: s.Half.Y, Z: s.Half.Z})
+	case CornerWedge:
+		slopes := s.cornerSlopes()
+		s.axesAnd(d, slopes[0], slopes[1], s.apex())
+	default:
+		s.axesAnd(d)
+	}
+}
+
+func (s *Shape) axesAnd(d *directions, more ...Vec) {
+	d.count = copy(d.list[:], s.Axes[:])
+	for _, direction := range more {
+		d.list[d.count] = s.world(direction).Unit()
+		d.count++
+	}
 }
 
 // minCrossLength is the sine below which two edges count as parallel.
 const minCrossLength = 1e-4
 
-// separatingAxes gives each direction along which two polyhedra could be apart, b's faces first.
+// separatingAxes gives each direction along which two shapes could be apart, b's faces first. Neither is a ball.
 func separatingAxes(a, b *Shape, yield func(Vec) bool) {
-	faces := b.normals()
+	var faces, ours, theirs directions
+	b.normals(&faces)
 	for _, axis := range faces.list[:faces.count] {
 		if !yield(axis) {
 			return
 		}
+	}
+	if a.Form == Cylinder && !curvedAxes(a, b, yield) || b.Form == Cylinder && !curvedAxes(b, a, yield) {
+		return
 	}
 	if a.Half == (Vec{}) || a.aligned && b.aligned {
 		return
 	}
-	faces = a.normals()
+	a.normals(&faces)
 	for _, axis := range faces.list[:faces.count] {
 		if !yield(axis) {
 			return
 		}
 	}
-	ours, theirs := a.edges(), b.edges()
+	a.edges(&ours)
+	b.edges(&theirs)
 	for _, u := range ours.list[:ours.count] {
 		for _, v := range theirs.list[:theirs.count] {
 			if cross := u.Cross(v); cross.Length() > minCrossLength && !yield(cross.Unit()) {
@@ -170,6 +254,55 @@ func separatingAxes(a, b *Shape, yield func(Vec) bool) {
 			}
 		}
 	}
+}
+
+// curvedAxes gives the directions in which another shape may be apart from a cylinder's side or its rim.
+// It reports whether to go on.
+func curvedAxes(cylinder, other *Shape, yield func(Vec) bool) bool {
+	offer := func(axis Vec) bool { return axis.Length() < settled || yield(axis.Unit()) }
+	along := cylinder.Axes[0]
+	core := Shape{Centre: cylinder.Centre, Axes: cylinder.Axes, Half: Vec{X: cylinder.Half.X}}
+	near, far := nearestPoints(&core, other)
+	if !offer(along.Cross(far.Sub(near)).Cross(along)) {
+		return false
+	}
+	near, far = nearestPoints(cylinder, other)
+	if !offer(far.Sub(near)) {
+		return false
+	}
+	var edges directions
+	other.edges(&edges)
+	if other.Form == Cylinder {
+		edges.list[1], edges.count = other.rimAt(far), 2
+	}
+	rim := cylinder.rimAt(near)
+	for _, edge := range edges.list[:edges.count] {
+		if !offer(rim.Cross(edge)) {
+			return false
+		}
+	}
+	return true
+}
+
+// rimAt returns the direction of a cylinder's rim beside a point.
+func (s *Shape) rimAt(point Vec) Vec { return s.Axes[0].Cross(point.Sub(s.Centre)).Unit() }
+
+// settled is a length that is as good as none.
+const settled = 1e-7
+
+// nearestPoints goes back and forth between two shapes, to find roughly where each is nearest to the other.
+func nearestPoints(a, b *Shape) (onA, onB Vec) {
+	const rounds = 32
+	onA = a.Closest(b.Centre)
+	for range rounds {
+		last := onA
+		onB = b.Closest(onA)
+		onA = a.Closest(onB)
+		if onA.Sub(last).Length() < settled {
+			break
+		}
+	}
+	return onA, onB
 }
 
 // span returns the range of moves along an axis over which a's projection meets b's.

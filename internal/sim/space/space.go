@@ -169,17 +169,18 @@ func ShapeOf(i *engine.Instance) geometry.Shape {
 	return geometry.NewShape(formOf(i), engine.Get[value.CFrame](i, "CFrame"), engine.Get[value.Vector3](i, "Size"))
 }
 
+var forms = map[string]geometry.Form{
+	"Ball": geometry.Ball, "Cylinder": geometry.Cylinder, "Wedge": geometry.Wedge, "CornerWedge": geometry.CornerWedge,
+}
+
 func formOf(i *engine.Instance) geometry.Form {
-	if i.IsA("WedgePart") {
+	switch {
+	case i.IsA("Part"):
+		return forms[engine.Get[value.EnumItem](i, "Shape").Name]
+	case i.IsA("WedgePart"):
 		return geometry.Wedge
-	}
-	if i.IsA("Part") {
-		switch engine.Get[value.EnumItem](i, "Shape").Name {
-		case "Ball":
-			return geometry.Ball
-		case "Wedge":
-			return geometry.Wedge
-		}
+	case i.IsA("CornerWedgePart"):
+		return geometry.CornerWedge
 	}
 	return geometry.Block
 }
