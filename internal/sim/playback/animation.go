@@ -10,7 +10,7 @@ import (
 
 func defineAnimation(c *engine.Catalog) {
 	c.DefineEach([]string{"Animator", "Humanoid", "AnimationController"}, engine.Model{Members: engine.Members{
-		"LoadAnimation":             member.Limited(member.Query(loadAnimation), "tracks do not replicate"),
+		"LoadAnimation":             member.Limited(member.Query(loadAnimation), "a client does not get a track that began before it had the Animator"),
 		"GetPlayingAnimationTracks": member.Query(playingTracks),
 		"AnimationPlayed":           member.Modelled,
 	}})
@@ -19,15 +19,22 @@ func defineAnimation(c *engine.Catalog) {
 	reading := func(get func(*track) any) engine.Behaviour {
 		return member.Computed(func(i *engine.Instance) any { return get(trackOf(i)) })
 	}
-	c.Define("AnimationTrack", engine.Model{Members: playheadMembers(member.WithStored(engine.Members{
+	members := playheadMembers(member.WithStored(engine.Members{
 		"Play": member.AsInert(member.Action(playTrack), "no joint moves; the track's state and events follow"),
-		"Stop": member.Action(func(c engine.Call) { trackOf(c.Self).stop(c.OptNumber(1, defaultFade)) }),
-		"AdjustSpeed": member.Action(func(c engine.Call) {
-			t := trackOf(c.Self)
-			speed := c.OptNumber(1, 1)
-			t.change(func() { t.speed = speed })
+		"Stop": member.Action(func(c engine.Call) {
+			fade := c.OptNumber(1, defaultFade)
+			if t := trackOf(c.Self); t.playing {
+				t.everywhere(false, func(t *track) { t.stop(fade) })
+			}
 		}),
-		"AdjustWeight":  member.Action(func(c engine.Call) { trackOf(c.Self).fadeTo(c.OptNumber(1, 1), c.OptNumber(2, defaultFade)) }),
+		"AdjustSpeed": member.Action(func(c engine.Call) {
+			speed := c.OptNumber(1, 1)
+			trackOf(c.Self).everywhere(false, func(t *track) { t.change(func() { t.speed = speed }) })
+		}),
+		"AdjustWeight": member.Action(func(c engine.Call) {
+			weight, fade := c.OptNumber(1, 1), c.OptNumber(2, defaultFade)
+			trackOf(c.Self).everywhere(false, func(t *track) { t.fadeTo(weight, fade) })
+		}),
 		"IsPlaying":     reading(func(t *track) any { return t.playing }),
 		"Speed":         reading(func(t *track) any { return t.speed }),
 		"WeightCurrent": reading(func(t *track) any { return t.weight() }),
@@ -38,12 +45,18 @@ func defineAnimation(c *engine.Catalog) {
 			Get: func(i *engine.Instance) any { return trackOf(i).now() },
 			Set: func(i *engine.Instance, v any) {
 				position, _ := i.World().ToLuau(v).AsNumber()
-				if t := trackOf(i); t.playing {
-					t.change(func() { t.place(position) })
-				}
+				trackOf(i).everywhere(false, func(t *track) {
+					if t.playing {
+						t.change(func() { t.place(position) })
+					}
+				})
 			},
 		},
-	}, "Animation"), func(i *engine.Instance) *playhead { return &trackOf(i).playhead }).With(member.Modelled, "Stopped", "Ended")})
+	}, "Animation"), func(i *engine.Instance) *playhead { return &trackOf(i).playhead }).With(member.Modelled, "Stopped", "Ended")
+	members["Looped"] = engine.Behaviour{Get: members["Looped"].Get, Set: func(i *engine.Instance, v any) {
+		trackOf(i).everywhere(false, func(t *track) { t.setLooping(v) })
+	}}
+	c.Define("AnimationTrack", engine.Model{Members: members})
 }
 
 const (
@@ -54,6 +67,7 @@ const (
 // track is the state of an AnimationTrack.
 type track struct {
 	playhead
+	id                   int // shared with its copies on other sides
 	animator             *engine.Instance
 	assetID              string
 	clip                 *Clip    // nil for an asset that the simulator does not have
@@ -95,10 +109,14 @@ func loadAnimation(c engine.Call) any {
 	if !animator.IsA("Animator") {
 		animator = member.EnsureChild(animator, "Animator")
 	}
-	loaded := member.NewRecord(c.Self.Side(), "AnimationTrack", "Animation", animation)
+	return newTrack(animator, animation, newTrackID(c.World)).owner
+}
+
+func newTrack(animator, animation *engine.Instance, id int) *track {
+	loaded := member.NewRecord(animator.Side(), "AnimationTrack", "Animation", animation)
 	loaded.SetName(animation.Name())
 	t := trackOf(loaded)
-	t.animator = animator
+	t.id, t.animator = id, animator
 	t.assetID = engine.Get[string](animation, "AnimationId")
 	t.loadClip()
 
@@ -108,7 +126,7 @@ func loadAnimation(c engine.Call) any {
 		*tracks = slices.Delete(*tracks, idle, idle+1)
 	}
 	*tracks = append(*tracks, loaded)
-	return loaded
+	return t
 }
 
 // loadClip takes the asset's timing, unless the track is playing. A scenario may have given it since the track was made.
@@ -177,10 +195,13 @@ func (t *track) fadeTo(weight, seconds float64) {
 }
 
 func playTrack(c engine.Call) {
-	t := trackOf(c.Self)
 	fade := c.OptNumber(1, defaultFade)
 	weight := c.OptNumber(2, 1)
 	speed := c.OptNumber(3, 1)
+	trackOf(c.Self).everywhere(true, func(t *track) { t.play(fade, weight, speed) })
+}
+
+func (t *track) play(fade, weight, speed float64) {
 	t.fadeTo(weight, fade)
 	if t.fadeOut != nil {
 		t.fadeOut.Cancel()
@@ -194,13 +215,13 @@ func playTrack(c engine.Call) {
 		t.place(t.progress(0))
 	})
 	t.noteMissingEvents()
-	if tracks := engine.StateOf[loadedTracks](t.animator); !slices.Contains(*tracks, c.Self) {
-		*tracks = append(*tracks, c.Self)
+	if tracks := engine.StateOf[loadedTracks](t.animator); !slices.Contains(*tracks, t.owner) {
+		*tracks = append(*tracks, t.owner)
 	}
-	c.Self.Changed("IsPlaying")
-	t.animator.Fire("AnimationPlayed", c.Self.Value())
+	t.owner.Changed("IsPlaying")
+	t.animator.Fire("AnimationPlayed", t.owner.Value())
 	if holder := t.animator.Parent(); holder != nil {
-		holder.Fire("AnimationPlayed", c.Self.Value())
+		holder.Fire("AnimationPlayed", t.owner.Value())
 	}
 }
 
