@@ -135,7 +135,7 @@ func (e *Experience) AddPlayer(who Identity) (*network.Client, error) {
 			return g.AddPlayer(who)
 		}
 	}
-	return e.First.AddPlayer(who)
+	return nil, errors.New("the server has shut down, so no player can join. Start another with world:StartServer()")
 }
 
 // admit checks that a player may join a server, and gives them an id if they have none.

@@ -147,6 +147,11 @@ func (w *World) rightfulOwner(m *mechanism) (player *engine.Instance, firm bool)
 			return b.driver.Owner(), true
 		}
 	}
+	return w.statedOwner(m)
+}
+
+// statedOwner is what scripts are told. It differs from rightfulOwner for a character, which never changes sides.
+func (w *World) statedOwner(m *mechanism) (player *engine.Instance, firm bool) {
 	for _, b := range m.bodies {
 		if b.manual && (b.chosen == nil || network.ClientOf(b.chosen) != nil) {
 			return b.chosen, true
@@ -334,6 +339,9 @@ func (w *World) take(b, theirs *body, firm bool) bool {
 	for _, each := range m.bodies {
 		if twin := network.Counterpart(each.root.Instance, w.side); twin != nil && each.owner == player {
 			if own := w.bodyOf(twin); own != nil && own.driver == nil {
+				if own.named == nil { // no pose has arrived yet
+					own.motion, own.resting = each.motion, each.resting
+				}
 				own.mine, own.epoch = true, each.epoch
 				own.named, own.original = space.PartOf(twin), each.root.Instance
 				each.keepOwner()
@@ -382,7 +390,7 @@ func (w *World) Owner(i *engine.Instance) (player *engine.Instance, automatic bo
 	m := w.mechanismOf(b)
 	if w.hasPeers() {
 		w.candidatesAt = 0
-		player, _ = w.rightfulOwner(m)
+		player, _ = w.statedOwner(m)
 	}
 	return player, !slices.ContainsFunc(m.bodies, func(each *body) bool { return each.manual })
 }

@@ -2,6 +2,7 @@ package bodies
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
@@ -121,9 +122,20 @@ func (w *World) wakeWithin(bounds geometry.Bounds) {
 	w.Physics.WakeWithin(bounds)
 	for _, p := range w.space.LooseWithin(bounds) {
 		if b := w.of(p); b != nil && !b.inWorld && !b.piled && b.driver == nil && b.movesHere() {
+			b.resting = b.resting && !w.isPushed(p)
 			w.enqueue(b.root)
 		}
 	}
+}
+
+// isPushed reports whether an anchored part has gone into a loose one, which may lie flat all the same.
+func (w *World) isPushed(p *space.Part) bool {
+	const depth = 0.02
+	w.near = w.space.AppendSolids(w.near[:0], p.Bounds().Grown(-depth))
+	defer clear(w.near)
+	return slices.ContainsFunc(w.near, func(other *space.Part) bool {
+		return other.Anchored() && other.Blocks(p.Group) && w.space.Collide(p, other) && geometry.Overlap(&p.Shape, &other.Shape, depth)
+	})
 }
 
 func (w *World) reviewChanges() {
@@ -188,6 +200,9 @@ func (b *body) review() {
 		w.note(engine.PileOfParts)
 	default:
 		b.resting = false
+		if b.inWorld {
+			b.rigid.Wake() // or it would be handed over asleep
+		}
 		w.assign(b)
 		if b.movesHere() {
 			b.wake()

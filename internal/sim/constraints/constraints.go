@@ -105,16 +105,27 @@ func Moved(i *engine.Instance) {
 	c := engine.StateOf[constraint](i)
 	c.self, c.kind = i, kindOf(i)
 	c.refresh()
-	if side := i.Side(); c.acts && side.Live && side.Role == engine.Client && !network.Receiving(side) {
+	if !network.IsReplica(i) {
+		c.claim()
+	}
+}
+
+// claim is for a client whose script has made or changed the constraint.
+func (c *constraint) claim() {
+	if side := c.self.Side(); c.acts && side.Live && side.Role == engine.Client && !network.Receiving(side) {
 		bodies.On(side).Claim(c.parts[0])
 	}
 }
 
 func stored(i *engine.Instance, property string) {
-	if c := engine.FindState[constraint](i); c != nil && property == "Position" {
+	c := engine.FindState[constraint](i)
+	if c != nil && property == "Position" {
 		c.arrived = false
 	}
 	Moved(i)
+	if c != nil && network.IsReplica(i) {
+		c.claim()
+	}
 }
 
 func endChanged(attachment *engine.Instance) {

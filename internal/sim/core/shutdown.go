@@ -25,9 +25,12 @@ func (callbacks *closeCallbacks) Trace(m *vm.Marker) {
 // closingBegan is a state that a DataModel has from the start of its shutdown.
 type closingBegan struct{}
 
+// IsClosing reports whether a server's shutdown has begun.
+func IsClosing(server *engine.Side) bool { return engine.FindState[closingBegan](server.Game) != nil }
+
 func bindToClose(c engine.Call) {
 	member.OnlyOnServer(c, "BindToClose can only be called on the server.")
-	if engine.FindState[closingBegan](c.Self) != nil {
+	if IsClosing(c.Self.Side()) {
 		c.World.Fail("BindToClose failed because the model is already being closed.")
 	}
 	callbacks := engine.StateOf[closeCallbacks](c.Self)

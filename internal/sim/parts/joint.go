@@ -6,6 +6,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
+	"github.com/rbxls/rbxls/internal/sim/network"
 	"github.com/rbxls/rbxls/internal/sim/space"
 )
 
@@ -14,7 +15,7 @@ func defineJoints(c *engine.Catalog) {
 		Members: engine.Members{"Active": member.Computed(func(i *engine.Instance) any { return space.Holds(i) })},
 		Stored: func(i *engine.Instance, property string) {
 			if property != "Transform" {
-				space.JointChanged(i)
+				jointChanged(i)
 			}
 		},
 	})
@@ -32,6 +33,20 @@ func defineJoints(c *engine.Catalog) {
 		"MakeJoints":        member.Inert,
 	}})
 	c.Define("Model", engine.Model{Members: engine.Members{"BreakJoints": member.Action(func(c engine.Call) { BreakJoints(c.Self) }), "MakeJoints": member.Inert}})
+}
+
+// turningJoints are the old joints that turn in Roblox, such as those of hinge surfaces. Here they hold as welds do.
+var turningJoints = []string{"Rotate", "RotateP", "RotateV", "VelocityMotor"}
+
+func jointChanged(joint *engine.Instance) {
+	space.JointChanged(joint)
+	if side := joint.Side(); slices.Contains(turningJoints, joint.ClassName()) && side.Role != engine.Edit && !network.IsReplica(joint) {
+		side.World.After(0, func() {
+			if InWorkspace(joint) && space.Holds(joint) {
+				member.NoteInertOn(side, joint.ClassName())
+			}
+		}, joint.Value())
+	}
 }
 
 func jointInstance(joint *space.Joint) any { return joint.Instance }

@@ -29,7 +29,7 @@ var movedHooks = []struct {
 	handle func(*engine.Instance)
 }{
 	{"BasePart", partMoved},
-	{"JointInstance", space.JointChanged},
+	{"JointInstance", jointChanged},
 	{"WeldConstraint", space.JointChanged},
 	{"NoCollisionConstraint", space.NoCollisionChanged},
 	{"Constraint", constraints.Moved},

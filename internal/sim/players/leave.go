@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/rbxls/rbxls/internal/roblox/value"
+	"github.com/rbxls/rbxls/internal/sim/core"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/member"
 	"github.com/rbxls/rbxls/internal/sim/network"
@@ -113,7 +114,9 @@ func kick(c engine.Call) {
 func Evict(client *network.Client, reason engine.LeaveReason, message string) {
 	if ReasonForLeaving(client) == "" {
 		engine.StateOf[departure](client.Player).reason = reason
-		client.Side.Log(engine.LevelWarn, message)
+		if !core.IsClosing(client.Server.Side) { // or else they are leaving anyway
+			client.Side.Log(engine.LevelWarn, message)
+		}
 		leaveSoon(client)
 	}
 }

@@ -247,9 +247,10 @@ func TestAConstraintThatIsLeftOutIsNamed(t *testing.T) {
 		local first, second = make("Part", workspace, {Anchored = true}), make("Part", workspace, {})
 		for _, class in {"AnimationConstraint", "HingeConstraint"} do
 			make(class, first, {Attachment0 = attach(first), Attachment1 = attach(second)})
-		end`)
+		end
+		make("Rotate", first, {Part0 = first, Part1 = make("Part", workspace, {})})`)
 	w.Play(0.1)
-	if got := fmt.Sprint(w.NotSimulated()); !strings.Contains(got, "AnimationConstraint") || strings.Contains(got, "Hinge") {
+	if got := fmt.Sprint(w.NotSimulated()); !strings.Contains(got, "AnimationConstraint") || !strings.Contains(got, "Rotate") || strings.Contains(got, "Hinge") {
 		t.Errorf("the run names %s", got)
 	}
 }
