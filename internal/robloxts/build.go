@@ -97,7 +97,7 @@ func (b *Build) Files(root *tree.Instance) (files []compiled.File, warnings []*d
 		if file.Lines != nil || !b.HasLines {
 			continue
 		}
-		why := cmp.Or(known.Why, "it has been changed since it was compiled")
+		why := cmp.Or(known.Why, "something changed that file after the compile")
 		counts[why]++
 		if counts[why] <= maxWarnings {
 			warnings = append(warnings, &diag.Diagnostic{File: source, Line: 1, Message: fmt.Sprintf("results are on the lines of %s, since %s", file.Output, why)})
