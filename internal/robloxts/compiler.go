@@ -18,7 +18,7 @@ import (
 	"github.com/rbxls/rbxls/internal/paths"
 )
 
-//go:embed driver
+//go:embed driver/*.cjs
 var driver embed.FS
 
 const (

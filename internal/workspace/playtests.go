@@ -30,9 +30,8 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Manager {
 		return *cmp.Or(lastGood.Load(), &now)
 	}
 	current()
-	return playtest.Open(playtest.Options{
-		Dir: w.dir, Agent: settings.Agent,
-		Load: func(target string) (run.Options, error) {
+	loadWith := func(settings Settings) func(target string) (run.Options, error) {
+		return func(target string) (run.Options, error) {
 			settings := settings
 			settings.On = target
 			s, err := w.snapshot(settings)
@@ -40,7 +39,13 @@ func (w *Workspace) Playtests(settings Settings) *playtest.Manager {
 				return run.Options{}, err
 			}
 			return s.options, nil
-		},
+		}
+	}
+	asItIs := settings
+	asItIs.asItIs = true
+	return playtest.Open(playtest.Options{
+		Dir: w.dir, Agent: settings.Agent,
+		Load: loadWith(settings), LoadRunning: loadWith(asItIs),
 		Studio: studiotarget.Target{
 			Bridge:  w.Bridge(settings.bridge()),
 			Refusal: func(info studio.Info) error { return current().refusal(info) },

@@ -5,6 +5,12 @@
 // its marks that copy must equal the real output, which checks the map. Compiling the whole
 // project twice could not do that: some transformers, such as Flamework, write random ids.
 "use strict";
+const { load, ts, wrap } = require("./compiler.cjs");
+const { keepTransformedFiles, placeOf } = require("./origins.cjs");
+
+/** @import { Node, SourceFile } from "typescript" */
+/** @typedef {{ [stamp]?: Node, [isResult]?: boolean }} LuauNode */
+/** @typedef {{ text?: string, lines?: number[], why?: string }} Rendered */
 
 const stamp = Symbol("the TypeScript node");
 const isResult = Symbol("made for a whole expression");
@@ -12,104 +18,24 @@ const isResult = Symbol("made for a whole expression");
 const [open, close, end] = ["\ufdd0", "\ufdd1", "\ufdd2"];
 const markOrNewline = new RegExp(`${open}(\\d+)${close}|${end}|\\n`, "g");
 
-// The compiler sees a transformed file only as printed text. These lead back from that text's nodes.
-const transformedFiles = new Map();
-const originalLines = new WeakMap();
+const transforms = ["statements/transformStatement", "expressions/transformExpression", "transformMethodDeclaration", "class/transformClassConstructor"];
 
-function wrap(module, name, wrapper) {
-  const original = module[name];
-  if (typeof original !== "function") {
-    throw new Error(`it has no function ${name}`);
-  }
-  module[name] = (...args) => wrapper(original, ...args);
+/**
+ * Each of these decides its Luau line, even if its first expression is further down.
+ * @param {Node} node
+ */
+function isSimpleStatement(node) {
+  const tests = [ts.isVariableStatement, ts.isReturnStatement, ts.isThrowStatement, ts.isIfStatement, ts.isWhileStatement, ts.isExpressionStatement];
+  return tests.some((is) => is(node));
 }
 
-// Counts only "\n", as editors do. TypeScript also ends a line at U+2028.
-const lineStarts = new WeakMap();
-function lineIn(ts, file, position) {
-  if (!lineStarts.has(file)) {
-    lineStarts.set(file, [0, ...[...file.text.matchAll(/\n/g)].map((match) => match.index + 1)]);
-  }
-  return ts.computeLineOfPosition(lineStarts.get(file), position) + 1;
-}
-
-// A class or a member is on the line of its name, below any decorators.
-function startOf(ts, node, file) {
-  return (ts.canHaveDecorators(node) && node.name ? node.name : node).getStart(file);
-}
-
-// Leaves out what printing adds, drops or has no code for.
-function codeIn(ts, parent) {
-  const children = [];
-  ts.forEachChild(parent, (child) => {
-    while (ts.isParenthesizedExpression(child) || ts.isPartiallyEmittedExpression(child)) {
-      child = child.expression;
-    }
-    if (!ts.isNotEmittedStatement(child) && !ts.isJsxText(child) && !ts.isModifier(child)) {
-      children.push(child);
-    }
-  });
-  return children;
-}
-
-// Walks a transformed tree and its printed form together. Where they differ, the lines stay unknown.
-function pair(ts, file, transformed, printed, outerLine) {
-  const original = ts.getParseTreeNode(transformed);
-  const isOriginal = original && original.pos >= 0 && !ts.isSourceFile(original) && original.getSourceFile() === file;
-  const line = isOriginal ? lineIn(ts, file, startOf(ts, original, file)) : outerLine;
-  originalLines.set(printed, { line, isOriginal });
-  const before = codeIn(ts, transformed);
-  const after = codeIn(ts, printed);
-  if (before.length === after.length) {
-    before.forEach((child, at) => pair(ts, file, child, after[at], line));
-  }
-}
-
-// Returns null for a file that no transformer has seen.
-function pairFile(ts, printed) {
-  const found = transformedFiles.get(printed.fileName);
-  if (!found || found.original === printed) {
-    return null;
-  }
-  if (!originalLines.has(printed)) {
-    pair(ts, found.original, found.transformed, printed, 0);
-  }
-  return found;
-}
-
-function placeOf(ts, file, node) {
-  if (!node) {
-    return { line: 0 };
-  }
-  if (!pairFile(ts, file)) {
-    return { line: node.pos < 0 ? 0 : lineIn(ts, file, startOf(ts, node, file)), isOriginal: true };
-  }
-  while (ts.isParenthesizedExpression(node)) {
-    node = node.expression;
-  }
-  return originalLines.get(node) ?? { line: 0 };
-}
-
-// Returns the line, in the user's file, of a position that the compiler reports.
-function lineAt(ts, file, position) {
-  if (!pairFile(ts, file)) {
-    return lineIn(ts, file, position);
-  }
-  let node = ts.getTokenAtPosition(file, position);
-  while (node && !originalLines.has(node)) {
-    node = node.parent;
-  }
-  return originalLines.get(node)?.line;
-}
-
-// Each of these decides its Luau line, even if its first expression is further down.
-function isSimpleStatement(ts, node) {
-  return ts.isVariableStatement(node) || ts.isReturnStatement(node) || ts.isThrowStatement(node) || ts.isIfStatement(node) ||
-    ts.isWhileStatement(node) || ts.isExpressionStatement(node);
-}
-
-// A Luau line takes the line of the first statement or expression that begins on it, or else of the node around it.
-function readMarks(ts, file, shadow, nodes) {
+/**
+ * A Luau line takes the line of the first statement or expression that begins on it, or else of the node around it.
+ * @param {SourceFile} file
+ * @param {string} shadow
+ * @param {LuauNode[]} nodes
+ */
+function readMarks(file, shadow, nodes) {
   const lines = [];
   const around = [0];
   let best = { line: 0, rank: 0 };
@@ -120,99 +46,88 @@ function readMarks(ts, file, shadow, nodes) {
     } else if (text === end) {
       around.pop();
     } else {
-      const node = nodes[index];
-      const { line, isOriginal } = placeOf(ts, file, node[stamp]);
-      const rank = isOriginal && (node[isResult] || isSimpleStatement(ts, node[stamp])) ? 2 : 1;
+      const { [stamp]: source, [isResult]: isWhole } = nodes[Number(index)];
+      const { line, isOriginal } = placeOf(file, source);
+      const rank = source && isOriginal && (isWhole || isSimpleStatement(source)) ? 2 : 1;
       around.push(line);
       if (line > 0 && rank > best.rank) {
         best = { line, rank };
       }
     }
     if (best.rank === 0) {
-      best.line = around.at(-1);
+      best.line = around[around.length - 1];
     }
   }
   return lines;
 }
 
-function stampNodes(load, luau, current) {
-  wrap(luau("LuauAST/impl/create"), "create", (create, ...args) => Object.assign(create(...args), { [stamp]: current.node }));
-  for (const name of ["statements/transformStatement", "expressions/transformExpression", "transformMethodDeclaration", "class/transformClassConstructor"]) {
-    wrap(load(`./out/TSTransformer/nodes/${name}`), name.split("/").at(-1), (transform, state, node, ...rest) => {
-      const outer = current.node;
-      current.node = node;
+function stampNodes() {
+  /** @type {Node | undefined} */
+  let current;
+  wrap("@roblox-ts/luau-ast/out/LuauAST/impl/create", "create", (create, ...args) => Object.assign(create(...args), { [stamp]: current }));
+  for (const name of transforms) {
+    wrap(`./out/TSTransformer/nodes/${name}`, name.slice(name.indexOf("/") + 1), (transform, state, node, ...rest) => {
+      const outer = current;
+      current = node;
       try {
         const result = transform(state, node, ...rest);
-        if (result[stamp] === node) {
-          result[isResult] = true;
-        }
+        result[isResult] ||= result[stamp] === node;
         return result;
       } finally {
-        current.node = outer;
+        current = outer;
       }
     });
   }
 }
 
-function keepTransformedFiles(load, ts) {
-  const keep = () => (transformed) => {
-    transformedFiles.set(transformed.fileName, { transformed, original: ts.getParseTreeNode(transformed) });
-    return transformed;
-  };
-  wrap(load("./out/Project/transformers/createTransformerList"), "flattenIntoTransformers", (flatten, list) => {
-    const transformers = flatten(list);
-    return transformers.length > 0 ? [...transformers, keep] : transformers;
-  });
-}
-
-function hook(load, ts, rendered) {
-  // Its modules import each other, and work only when loaded in the usual order.
-  load("./out/Project/functions/compileFiles");
-  const luau = (name) => load(`@roblox-ts/luau-ast/out/${name}`);
-  const current = {};
-  stampNodes(load, luau, current);
-  keepTransformedFiles(load, ts);
-  wrap(load("./out/TSTransformer/nodes/transformSourceFile"), "transformSourceFile", (transform, state, file) => {
-    current.file = file;
-    return transform(state, file);
+/** @param {Map<string, Rendered>} rendered */
+function renderTwice(rendered) {
+  /** @type {SourceFile} */
+  let file;
+  wrap("./out/TSTransformer/nodes/transformSourceFile", "transformSourceFile", (transform, state, next) => {
+    file = next;
+    return transform(state, next);
   });
 
-  let marked = null;
-  const renderer = luau("LuauRenderer/render");
+  /** @type {LuauNode[] | undefined} */
+  let marked;
+  const renderer = "@roblox-ts/luau-ast/out/LuauRenderer/render";
   wrap(renderer, "render", (render, state, node) => {
-    if (!marked) {
-      return render(state, node);
-    }
-    return `${open}${marked.push(node) - 1}${close}${render(state, node)}${end}`;
+    return marked ? `${open}${marked.push(node) - 1}${close}${render(state, node)}${end}` : render(state, node);
   });
   wrap(renderer, "renderAST", (renderAST, ast) => {
     const text = renderAST(ast);
-    const nodes = (marked = []);
+    marked = [];
+    /** @type {string} */
     const shadow = renderAST(ast);
-    marked = null;
-    const isSame = shadow.replace(markOrNewline, (found) => (found === "\n" ? found : "")) === text;
-    rendered.set(
-      current.file.fileName,
-      isSame ? { text, lines: readMarks(ts, current.file, shadow, nodes) } : { text, why: "a copy with line marks came out differently" },
-    );
+    if (shadow.replace(markOrNewline, (found) => (found === "\n" ? found : "")) === text) {
+      rendered.set(file.fileName, { text, lines: readMarks(file, shadow, marked) });
+    } else {
+      rendered.set(file.fileName, { text, why: "a copy with line marks came out differently" });
+    }
+    marked = undefined;
     return text;
   });
 }
 
-// Returns a function that gives, by file name, what has been rendered since its last call.
-function trackLines(load, ts) {
+/**
+ * Starts following the compiler. What it returns gives the result for a file that has just been compiled.
+ * @returns {(fileName: string) => Rendered}
+ */
+function trackLines() {
+  /** @type {Map<string, Rendered>} */
   const rendered = new Map();
-  let why;
+  const unknown = { why: "rbxls cannot follow the lines in this version of roblox-ts" };
+  // Its modules import each other, and work only when loaded in the usual order.
+  load("./out/Project/functions/compileFiles");
   try {
-    hook(load, ts, rendered);
-  } catch (error) {
-    why = `rbxls does not know this version of roblox-ts (${error.message.split("\n")[0]})`;
+    stampNodes();
+    keepTransformedFiles();
+    renderTwice(rendered);
+  } catch {
+    return () => unknown;
   }
-  return () => {
-    const taken = new Map(rendered);
-    rendered.clear();
-    return { get: (name) => (why ? { why } : taken.get(name)) };
-  };
+  return (fileName) => rendered.get(fileName) ?? unknown;
 }
 
-module.exports = { trackLines, lineAt };
+module.exports = { trackLines };
