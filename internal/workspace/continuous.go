@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/compiled"
+	"github.com/rbxls/rbxls/internal/robloxts"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/testing/affected"
 	"github.com/rbxls/rbxls/testing/event"
+	"github.com/rbxls/rbxls/testing/run"
 )
 
 // A rerun has to give what a fresh run would. What the specs used last time shows
@@ -89,7 +91,7 @@ func (w *Watch) TestContinuously(ctx context.Context, request TestRequest, handl
 
 // plan returns nil when there is nothing to run.
 func (c *continuous) plan(save Save, last *Rerun) *Rerun {
-	next := &Rerun{loop: c, state: save.state, Saved: c.savedByUser(save.Edited)}
+	next := &Rerun{loop: c, state: save.state, Saved: savedByUser(save.Edited)}
 	save.Edited = renamed(save.Edited, c.sources.OutputFile)
 	next.edited = save.Edited
 	isNewTest := func(file string) bool { return !c.graph.Knows(file) && c.isTestFile(file) }
@@ -111,9 +113,12 @@ func (c *continuous) plan(save Save, last *Rerun) *Rerun {
 	return next
 }
 
-// savedByUser leaves out what a compiler wrote.
-func (c *continuous) savedByUser(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return c.sources.SourceFile(file) != file })
+// savedByUser leaves out what the compiler wrote after a save of TypeScript.
+func savedByUser(files []string) []string {
+	if !slices.ContainsFunc(files, robloxts.IsSource) {
+		return files
+	}
+	return slices.DeleteFunc(slices.Clone(files), run.IsLuauFile)
 }
 
 // renamed returns nil for nil, and otherwise the new names in order.
