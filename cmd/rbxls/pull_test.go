@@ -35,7 +35,12 @@ func newPuller(t *testing.T, files map[string]string) puller {
 	p.must(serve.Start())
 	for lines := bufio.NewScanner(output); lines.Scan() && !strings.Contains(lines.Text(), "In sync"); {
 	}
-	p.studio.WaitFor(t, `next(game.ServerStorage:GetAttributes())`)
+	// The project's mark comes a moment after the stamp.
+	p.studio.WaitFor(t, `(function()
+		local attributes = game.ServerStorage:GetAttributes()
+		attributes.rbxls_patch = nil
+		return next(attributes)
+	end)()`)
 	p.must(serve.Process.Kill())
 	_ = serve.Wait()
 	return p
