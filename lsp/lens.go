@@ -65,6 +65,9 @@ func (t *testFile) lenses(node *run.Outline, hasStudio bool) []protocol.CodeLens
 	case node.Kind == run.Scenario && slices.ContainsFunc(t.outcomes[node], differsFromBaseline):
 		argument.Update = true
 		title = "Accept as the baseline"
+	case node.Kind == run.Test && slices.ContainsFunc(t.outcomes[node], differsFromSnapshot):
+		argument.Update = true
+		title = "Accept the snapshot"
 	case node.Kind != run.Scenario && hasStudio:
 		argument.On = onStudio
 		title = "Run in Studio"
@@ -100,6 +103,10 @@ func scenarioAt(file *run.Outline, line int32) (name string, isKnown bool) {
 
 func differsFromBaseline(o *results.Outcome) bool {
 	return o.Failed() && strings.Contains(o.Error.Message, phrases.Replace(run.FixByUpdating))
+}
+
+func differsFromSnapshot(o *results.Outcome) bool {
+	return o.Failed() && strings.Contains(o.Error.Message, phrases.Replace(run.FixByAccepting))
 }
 
 // heading is the part of a node that is on its first line.
