@@ -44,9 +44,9 @@ func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) 
 			add(now.rangeOf(p.At).End, localsHint(p.Frame))
 		}
 	}
-	for _, at := range s.results.Uncovered(pathOf(file)) {
-		if _, isEdited := now.Find(at); !isEdited {
-			add(now.rangeOf(at).End, "not covered")
+	for _, gap := range s.results.Uncovered(pathOf(file)) {
+		if _, isEdited := now.Find(gap.Location); !isEdited {
+			add(now.rangeOf(gap.Location).End, gap.Text)
 		}
 	}
 	return hints, nil

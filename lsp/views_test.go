@@ -111,10 +111,10 @@ func TestSymbols(t *testing.T) {
 func TestCoverageAsHints(t *testing.T) {
 	e := startMath(t)
 	equal(t, e.execute(commandRunTest, object{"id": spec + "::Math::doubles", "coverage": true}),
-		"0 passed, 1 failed; 83.3% of lines covered (5 of 6)")
+		"0 passed, 1 failed; 83.3% of lines covered (5 of 6), 50.0% of functions (1 of 2)")
 	e.open(module)
 	e.change(module, edit(1, 0, 0, "\n"))
-	equal(t, e.hints(module), []string{"4:19 n = 2", "7:15 not covered"})
+	equal(t, e.hints(module), []string{"4:19 n = 2", "6:21 never called", "7:15 not covered"})
 	e.runLens(spec, 4)
 	equal(t, e.hints(module), []string{"4:19 n = 2"})
 }

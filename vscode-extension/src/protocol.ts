@@ -2,6 +2,8 @@
 import { Uri } from "vscode";
 import { NotificationType, RequestType, type Range } from "vscode-languageclient/node";
 
+import type { CoveredFile } from "./coverage";
+
 export interface TestNode {
   id: string;
   /** Like id, but it stays the same when lines move. */
@@ -96,7 +98,7 @@ export interface EventParams {
 export interface CoverageParams {
   project: string;
   token?: string;
-  files: { file: string; lines: { line: number; count: number }[] }[];
+  files: CoveredFile[];
 }
 
 export interface Status {

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
 import { debugTests } from "./debug";
+import { coverageDetails } from "./coverage";
 import { fileUri, type CommandArgument, type CoverageParams, type EventParams } from "./protocol";
 import { Results } from "./results";
 import { showFailure } from "./server";
@@ -23,7 +24,7 @@ export class TestRuns implements vscode.Disposable {
   private readonly watches = new Map<string, Request>();
   /** Runs that a lens or a save started, by their id. */
   private readonly serverStarted = new Map<string, Results>();
-  private readonly coveredLines = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
+  private readonly coveredLines = new WeakMap<vscode.FileCoverage, vscode.FileCoverageDetail[]>();
 
   constructor(
     private readonly connection: Connection,
@@ -170,9 +171,9 @@ export class TestRuns implements vscode.Disposable {
   }
 
   showCoverage({ project, token = "", files }: CoverageParams): void {
-    for (const { file, lines } of files) {
-      const details = lines.map(({ line, count }) => new vscode.StatementCoverage(count, new vscode.Position(line - 1, 0)));
-      const coverage = vscode.FileCoverage.fromDetails(fileUri(project, file), details);
+    for (const covered of files) {
+      const details = coverageDetails(covered);
+      const coverage = vscode.FileCoverage.fromDetails(fileUri(project, covered.file), details);
       this.coveredLines.set(coverage, details);
       this.requested.get(token)?.run.addCoverage(coverage);
     }

@@ -51,7 +51,7 @@ type Run struct {
 	output   map[string][]string      // of the tests in progress, by id
 
 	outcomes  map[string][]*Outcome // by test file
-	uncovered map[string][]Location
+	uncovered map[string][]Gap
 	complete  bool // the run reached its end
 	refused   bool // it could not run what was selected
 	// Failure, after Finish, is why the run failed if no failed test explains it.
@@ -66,7 +66,7 @@ func NewRun(project *workspace.Workspace, selected Selection) *Run {
 		outlines:  map[string]*outlineIndex{},
 		output:    map[string][]string{},
 		outcomes:  map[string][]*Outcome{},
-		uncovered: map[string][]Location{},
+		uncovered: map[string][]Gap{},
 	}
 }
 
@@ -148,14 +148,18 @@ func (r *Run) addLog(line event.Log) {
 	}
 }
 
-// AddCoverage keeps the lines that did not run.
+// Gap is a line with code that did not run, and a few words for it.
+type Gap struct {
+	Location
+	Text string
+}
+
+// AddCoverage keeps the lines with code that did not run.
 func (r *Run) AddCoverage(report coverage.Report) {
 	for _, file := range report {
-		for _, line := range file.Lines {
-			if line.Count == 0 {
-				at := r.locate(file.File, line.Line)
-				r.uncovered[at.File] = append(r.uncovered[at.File], at)
-			}
+		for _, gap := range file.Gaps() {
+			at := r.locate(file.File, gap.Line)
+			r.uncovered[at.File] = append(r.uncovered[at.File], Gap{at, gap.Text})
 		}
 	}
 }

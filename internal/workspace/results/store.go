@@ -26,7 +26,7 @@ type Store struct {
 	mu        sync.Mutex
 	problems  []*Problem
 	outcomes  map[string][]*Outcome // by test file
-	uncovered map[string][]Location
+	uncovered map[string][]Gap
 }
 
 // NewStore calls onChange, with no lock held, with the files whose problems have changed.
@@ -90,8 +90,8 @@ func (s *Store) RunFailure() *Problem {
 	return failures[len(failures)-1]
 }
 
-// Uncovered returns a file's lines that the last run did not reach, if it measured coverage.
-func (s *Store) Uncovered(file string) []Location {
+// Uncovered returns a file's lines with code that the last run did not reach, if it measured coverage.
+func (s *Store) Uncovered(file string) []Gap {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.uncovered[file]
