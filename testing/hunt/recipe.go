@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/sim/checks"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/explore"
@@ -33,10 +34,10 @@ func (g *game) source(r recipe, explores bool, kind checks.Kind) string {
 		kind = checks.BrokenRule // the scenario fails by itself, and no other bug of the game should fail it
 	}
 	if kind != "" {
-		body = append(body, fmt.Sprintf("world:Check(%s)", explore.Quote(string(kind))))
+		body = append(body, fmt.Sprintf("world:Check(%s)", syntax.Quote(string(kind))))
 	}
 	for _, text := range r.ignored {
-		body = append(body, fmt.Sprintf("world:ExpectError(%s) -- another bug", explore.Quote(text)))
+		body = append(body, fmt.Sprintf("world:ExpectError(%s) -- another bug", syntax.Quote(text)))
 	}
 	body = append(body, "world:SetStudio(false)", fmt.Sprintf("world:SetSeed(%d)", r.seed))
 	if r.defersSignals || g.Engine.Signals == string(engine.Deferred) {
@@ -48,9 +49,9 @@ func (g *game) source(r recipe, explores bool, kind checks.Kind) string {
 		if !explores {
 			body = slices.Concat(body, explore.Declarations(r.steps...), replayLines(r.steps))
 		}
-		stage := fmt.Sprintf("require(%s)", explore.Quote("@scenarios/"+g.Stage.Name))
+		stage := fmt.Sprintf("require(%s)", syntax.Quote("@scenarios/"+g.Stage.Name))
 		if g.Stage.Test != "" {
-			stage += "[" + explore.Quote(g.Stage.Test) + "]"
+			stage += "[" + syntax.Quote(g.Stage.Test) + "]"
 		}
 		body = append(body, "local scenario = "+stage, "scenario(world)")
 	case explores:

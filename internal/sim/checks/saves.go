@@ -198,8 +198,12 @@ func (c *Checker) checkOverwrite(server *engine.Side, w *write, before, after vm
 	if w.wasPending {
 		how, fix = "had not returned yet", "Do not save for a player whose data is still loading."
 	}
-	c.addAt(Overwrite, severity, server, w.stack, "This replaced the saved data of %s, though this server's %s of it %s: %s. %s",
-		w.key, w.missing.method, how, lost.change(), fix)
+	evidence := ": " + lost.change()
+	if lost.isLaterTime() {
+		evidence = "" // it would make the loss look harmless
+	}
+	c.addAt(Overwrite, severity, server, w.stack, "This replaced the saved data of %s, though this server's %s of it %s%s. %s",
+		w.key, w.missing.method, how, evidence, fix)
 }
 
 // checkStaleWrite warns when a write undoes a change that its server never saw.

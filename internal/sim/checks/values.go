@@ -85,6 +85,13 @@ func (l leaf) isNotFinite() bool {
 }
 
 // change says how the other tree differs here.
+// isLaterTime reports whether the leaf looks like os.time(), and the other like a later one.
+func (l leaf) isLaterTime() bool {
+	before, _ := l.value.AsNumber()
+	after, _ := l.other.AsNumber()
+	return before > 1e9 && after > before
+}
+
 func (l leaf) change() string {
 	return fmt.Sprintf("%s went from %s to %s", l.path(), show(l.value), show(l.other))
 }

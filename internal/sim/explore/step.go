@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 )
 
 // Step is one line of a scenario: a call of a tester, or of the world. The search
@@ -51,7 +53,7 @@ func Declarations(steps ...Step) (lines []string) {
 	declare := func(name string) {
 		if name != "" && !slices.Contains(declared, name) {
 			declared = append(declared, name)
-			lines = append(lines, fmt.Sprintf("local %s = world:Tester(%s)", Variable(name), Quote(name)))
+			lines = append(lines, fmt.Sprintf("local %s = world:Tester(%s)", Variable(name), syntax.Quote(name)))
 		}
 	}
 	for _, step := range steps {
@@ -92,13 +94,12 @@ func (s Step) With(args ...any) Step {
 	return s
 }
 
-// sentences has the steps that one pattern can tell. {who} is the player, {0} the first argument as it is, and {=0} as a value.
+// sentences has the steps that one pattern can tell. {who} is the player, {0} the first argument as it is, {=0} as a value, and {0 as time} with its unit.
 var sentences = map[string]string{
-	"Step":                "{0} s pass",
-	"SkipTime":            "{0} s pass with no server running",
+	"SkipTime":            "{0 as time} pass with no server running",
 	"MendDataStore":       "The data store works again",
-	"SetDataStoreLatency": "Data store calls now take {0} s",
-	"SetNetworkLatency":   "Messages now take {0} s to arrive",
+	"SetDataStoreLatency": "Data store calls now take {0 as time}",
+	"SetNetworkLatency":   "Messages now take {0 as time} to arrive",
 	"FailTeleport":        "The next teleport will fail",
 	"Leave":               "{who} leaves",
 	"Type":                "{who} types {=1} in {0}",
@@ -106,7 +107,7 @@ var sentences = map[string]string{
 	"Use":                 "{who} walks to {0} and uses it",
 	"Touch":               "{who} walks onto {0}",
 	"WalkTo":              "{who} walks to {0}",
-	"Drive":               "{who} drives for {2} s, with throttle {0} and steering {1}",
+	"Drive":               "{who} drives for {2 as time}, with throttle {0} and steering {1}",
 	"Chat":                "{who} says {=0}",
 	"Befriend":            "{who} and {0} become friends",
 	"Buy":                 "{who} buys product {0}",
@@ -128,6 +129,9 @@ func (s Step) Sentence() string {
 			plain = w.text(arg)
 		}
 		fills = append(fills, fmt.Sprintf("{%d}", i), plain, fmt.Sprintf("{=%d}", i), w.text(arg))
+		if seconds, isNumber := arg.(float64); isNumber {
+			fills = append(fills, fmt.Sprintf("{%d as time}", i), timePhrase(seconds))
+		}
 	}
 	return strings.NewReplacer(fills...).Replace(s.pattern()) + "."
 }
@@ -141,6 +145,11 @@ func (s Step) pattern() string {
 		return phrase
 	}
 	switch s.Call {
+	case "Step":
+		if s.Arg(0) == 1.0 {
+			return "1 second passes"
+		}
+		return "{0 as time} pass"
 	case "Join":
 		return "{who} joins" + joinPhrase(s.Arg(0))
 	case "Rejoin":
@@ -148,7 +157,7 @@ func (s Step) pattern() string {
 	case "Click":
 		return "{who} clicks {0}" + ifGiven(1, " {1} times")
 	case "Press":
-		return "{who} presses {0}" + ifGiven(1, " for {1} s")
+		return "{who} presses {0}" + ifGiven(1, " for {1 as time}")
 	case "UseTool":
 		return "{who} uses the tool {0}" + ifGiven(1, " on {1}")
 	case "AnswerPrompt":
@@ -164,6 +173,17 @@ func (s Step) pattern() string {
 		return failurePhrase(s.Arg(0).(Table))
 	}
 	return sentences[s.Call]
+}
+
+func timePhrase(seconds float64) string {
+	const hour = 3600
+	switch {
+	case seconds == 1:
+		return "1 second"
+	case seconds > 2*hour:
+		return fmt.Sprintf("%.0f hours", seconds/hour)
+	}
+	return fmt.Sprint(seconds, " seconds")
 }
 
 func argumentsPhrase(from, to int) string {

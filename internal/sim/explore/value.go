@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
@@ -81,18 +80,18 @@ func (w writer) text(v any) string {
 	case float64:
 		return w.number(v, 64)
 	case string:
-		return Quote(v)
+		return syntax.Quote(v)
 	case value.Vector3:
 		return fmt.Sprintf("Vector3.new(%s, %s, %s)", w.number(float64(v.X), 32), w.number(float64(v.Y), 32), w.number(float64(v.Z), 32))
 	case Code:
 		return string(v)
 	case Buffer:
-		return "buffer.fromstring(" + Quote(string(v)) + ")"
+		return "buffer.fromstring(" + syntax.Quote(string(v)) + ")"
 	case Path:
 		if w.inWords {
 			return string(v)
 		}
-		return Variable(w.player) + ":Find(" + Quote(string(v)) + ")"
+		return Variable(w.player) + ":Find(" + syntax.Quote(string(v)) + ")"
 	case Someone:
 		if w.inWords {
 			return v.Name + "'s " + v.Field
@@ -135,26 +134,6 @@ func (w writer) table(table Table) string {
 		items = append(items, item)
 	}
 	return "{ " + strings.Join(items, ", ") + " }"
-}
-
-// Quote returns a Luau string for any bytes.
-func Quote(text string) string {
-	quoted := []byte{'"'}
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == '"' || r == '\\':
-			quoted = append(quoted, '\\', text[0])
-		case unicode.IsPrint(r) && r != utf8.RuneError:
-			quoted = append(quoted, text[:size]...)
-		default:
-			for _, b := range []byte(text[:size]) {
-				quoted = fmt.Appendf(quoted, `\x%02X`, b)
-			}
-		}
-		text = text[size:]
-	}
-	return string(append(quoted, '"'))
 }
 
 const (
