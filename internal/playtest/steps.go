@@ -28,9 +28,10 @@ const (
 	watchedBot = "Bot.Changes"
 	// notStreamedIn is in the bot's error for an object that only the server may have.
 	notStreamedIn = "Streaming is on"
-	// leftTheGame is in each target's error for a client that closed during a call.
-	leftTheGame = "left the game"
 )
+
+// leftTheGame matches each target's error for a client that closed during a call.
+var leftTheGame = regexp.MustCompile(`left the game|was teleported`)
 
 // Step is the result of something that is done in a playtest, with what happened meanwhile.
 type Step struct {
@@ -68,7 +69,7 @@ func (m *Manager) step(ctx context.Context, id string, eval Eval, record recorde
 		}
 	}
 	m.console.addProblems(test, cursor, &done.Effects)
-	done.Left = err != nil && eval.Module == watchedBot && strings.Contains(err.Error(), leftTheGame)
+	done.Left = err != nil && eval.Module == watchedBot && leftTheGame.MatchString(err.Error())
 	if err != nil && !done.Left {
 		return done, err
 	}
