@@ -21,6 +21,9 @@ const junitUnwritable = "the JUnit report cannot be written: "
 
 // checkOutputs comes before anything is written, and holds even when the project is broken or not found.
 func (f *streamFlags) checkOutputs(command *cobra.Command) error {
+	if err := checkProfile(command); err != nil {
+		return err
+	}
 	flag := func(name string) string {
 		text, _ := command.Flags().GetString(name) // not every command has each
 		return text
@@ -29,6 +32,7 @@ func (f *streamFlags) checkOutputs(command *cobra.Command) error {
 	for _, output := range []workspace.Output{
 		{Kind: workspace.JUnitOutput, Path: f.junit},
 		{Kind: workspace.CoverageOutput, Path: flag("coverage")},
+		{Kind: workspace.ProfileOutput, Path: f.profile.file},
 		{Kind: workspace.ArtifactsOutput, Path: f.settings.Artifacts},
 	} {
 		if output.Path == "" {
@@ -83,8 +87,12 @@ func (f *streamFlags) withReports(ws *workspace.Workspace, next event.Sink) even
 				stderr.Problem(junitUnwritable + err.Error())
 			}
 		}
+		end.Profile = f.profile.summary
 		next(end)
 
+		if end.Profile != nil && !f.asJSON {
+			stderr.Profile(end.Profile, f.profile.file)
+		}
 		if at := slices.IndexFunc(end.Artifacts, func(file string) bool { return path.Base(file) == artifact.PageFile }); at >= 0 && !f.asJSON {
 			stderr.Kept(end.Artifacts[at])
 			stderr.KeptTimelines(end.Timelines)

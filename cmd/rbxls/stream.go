@@ -19,8 +19,9 @@ type runner func(context.Context, event.Sink) (event.SuiteEnd, error)
 // streamFlags are the flags of every command whose run reports in events.
 type streamFlags struct {
 	runFlags
-	asJSON bool
-	junit  string
+	asJSON  bool
+	junit   string
+	profile profileFlag
 }
 
 // register takes the program's arguments, to serve a reader of the stream even
@@ -31,6 +32,7 @@ func (f *streamFlags) register(command *cobra.Command, args []string, timeoutUsa
 	command.Flags().StringVar(&f.settings.Artifacts, "artifacts", "", "keep the run's folder in `DIR`, even if it passes (default: .rbxls/runs, if it does not)")
 	if command.Name() != "hunt" {
 		command.Flags().BoolVar(&f.settings.Trace, "trace", false, "keep a timeline of what happened, even if the run passes")
+		command.Flags().StringVar(&f.profile.file, "profile", "", "write where the game's Luau spent its time to `FILE`, as pprof")
 	}
 	f.runFlags.register(command.Flags(), timeoutUsage)
 	command.PreRunE = func(*cobra.Command, []string) error { return f.refuse(f.checkOutputs(command)) }
@@ -74,7 +76,7 @@ func (f *streamFlags) streamRun(ctx context.Context, preferTests bool, prepare f
 	)
 	ws, err := workspace.Open(workspace.Options{Project: f.project, PreferTests: preferTests})
 	if err == nil {
-		sink, start, err = prepare(ws)
+		sink, start, err = prepare(f.profile.apply(ws))
 	}
 	if unwritable := f.clearJUnit(); err == nil {
 		err = unwritable

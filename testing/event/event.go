@@ -215,6 +215,9 @@ type SuiteEnd struct {
 	NotSimulated []string `json:"not_simulated,omitempty"`
 	// Place is as in SuiteStart, which may have gone before the place was chosen.
 	Place *Place `json:"place,omitempty"`
+	// Coverage and Profile are set if the run measured them.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	Profile  *Profile  `json:"profile,omitempty"`
 
 	// Problems counts what went wrong outside any case, and HasFocus is set when a focus skipped tests.
 	// With either, no part of the run can be rerun by itself.
