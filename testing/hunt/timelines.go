@@ -28,17 +28,5 @@ func (g *game) attachTimelines(ctx context.Context, findings []described, stream
 		all = append(all, played)
 	}
 	// To be stopped is a usual end of a hunt, so that leaves a moment for this.
-	ctx, cancel := linger(ctx)
-	defer cancel()
-	g.runner.AttachTimelines(ctx, all, stream)
-}
-
-// linger returns a context that ends a while after its parent.
-func linger(parent context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
-	forget := context.AfterFunc(parent, func() { time.AfterFunc(lingerTime, cancel) })
-	return ctx, func() {
-		forget()
-		cancel()
-	}
+	g.runner.AttachTimelines(outlast(ctx, lingerTime), all, stream)
 }
