@@ -31,10 +31,10 @@ func testCommand(args []string) *cobra.Command {
 			request.Paths = paths
 			request.Settings = flags.settings
 			switch {
-			case watch && (request.List || coverage.file != "" || request.Shard != run.Shard{}):
-				return flags.misuse(command, "--watch does not go with --list, --coverage or --shard")
-			case request.List && coverage.file != "":
-				return flags.misuse(command, "--list runs no test, so it does not go with --coverage")
+			case watch && (request.List || coverage.isOn() || request.Shard != run.Shard{}):
+				return flags.misuse(command, "--watch does not go with --list, --coverage, --min-coverage or --shard")
+			case request.List && coverage.isOn():
+				return flags.misuse(command, "--list runs no test, so it does not go with --coverage or --min-coverage")
 			case request.Update && (watch || request.List):
 				return misuse(command, "--update accepts one run, so it does not go with --watch or --list")
 			case watch:
@@ -55,7 +55,7 @@ func testCommand(args []string) *cobra.Command {
 	addUpdateFlag(command.Flags(), &flags.settings.Update)
 	addJobsFlag(command.Flags(), &flags.settings.Jobs)
 	command.Flags().BoolVar(&watch, "watch", false, "after each save, rerun the tests that it could affect")
-	command.Flags().StringVar(&coverage.file, "coverage", "", "write line coverage to `FILE`, as lcov")
+	coverage.register(command.Flags())
 	addStudioFlags(command.Flags(), &flags.settings)
 	flags.register(command, args, "stop a test after this `DURATION` of real time (default: 5s)")
 	return command

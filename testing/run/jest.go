@@ -83,7 +83,7 @@ func (p *plan) jestFor(side event.Side) *jestCopy {
 	if len(cores) == 0 || len(circuses) == 0 {
 		return nil
 	}
-	jest := &jestCopy{}
+	jest := &jestCopy{Update: p.options.Baselines.Update}
 	for _, core := range cores {
 		jest.Cores = append(jest.Cores, addressOf(p.surveyed, core))
 	}

@@ -31,6 +31,7 @@ type jestCopy struct {
 	Cores    []address `json:"cores"`
 	Circuses []address `json:"circuses"`
 	Foreign  []string  `json:"foreign,omitzero"` // the files of TestEZ's specs
+	Update   bool      `json:"update,omitzero"`
 }
 
 type jobKind string

@@ -78,9 +78,10 @@ type testRun struct {
 	scenarios      []scenario.Scenario
 	scenarioRunner *ScenarioRunner // nil if there are none
 	// answered has the frameworks whose tests a script has run, or has been reported instead of.
-	answered struct{ testEZ, jest bool }
-	seen     seenTests
-	console  specConsole
+	answered  struct{ testEZ, jest bool }
+	seen      seenTests
+	console   specConsole
+	snapshots jestSnapshots
 	// onWrongSide is the first test that failed as if it needed another side, or nil.
 	onWrongSide *site
 	// printed is nil unless a script with a framework of its own is running.
@@ -136,6 +137,7 @@ func (p *plan) hasSpecsToRun() bool {
 }
 
 func (t *testRun) runSpecs(ctx context.Context) error {
+	defer t.snapshots.write(t.plan, t.stream)
 	for _, runner := range t.runners {
 		if err := t.startRunner(ctx, runner); err != nil {
 			return err
@@ -219,6 +221,7 @@ func (t *testRun) runLaunch(ctx context.Context, l launch) (script message, err 
 }
 
 func (t *testRun) handle(m message) {
+	t.snapshots.follow(m)
 	switch m.Kind {
 	case "found":
 		t.seen.addFound(m.Files, m.Ours)
@@ -281,6 +284,7 @@ func (t *testRun) report(at site, failures []failure) {
 		t.reported[at.id()] = true
 	}
 	status, err := t.relay.verdict(failures, at)
+	t.snapshots.settle(at, err, t.options.Baselines.Update)
 	if shown != nil && err != nil {
 		for _, attachment := range shown(at.id()) {
 			t.stream.Attach(attachment)
