@@ -79,7 +79,7 @@ func newFile(name, source string, chunk *bytecode.Chunk, counts []int64, sources
 	// around has the statements that the counter is inside, outermost first.
 	var around []bytecode.Counter
 	for i, counter := range chunk.Counters {
-		for len(around) > 0 && !isBefore(counter.Start, around[len(around)-1].End) {
+		for len(around) > 0 && !contains(around[len(around)-1], counter.Start) {
 			around = around[:len(around)-1]
 		}
 		line := int(chunk.Counted[i])
@@ -113,6 +113,10 @@ func newFile(name, source string, chunk *bytecode.Chunk, counts []int64, sources
 	slices.SortStableFunc(f.Functions, func(a, b Function) int { return cmp.Compare(a.Line, b.Line) })
 	slices.SortStableFunc(f.Branches, func(a, b Branch) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Choice, b.Choice)) })
 	return f
+}
+
+func contains(code bytecode.Counter, at bytecode.Position) bool {
+	return !isBefore(at, code.Start) && isBefore(at, code.End)
 }
 
 func isBefore(a, b bytecode.Position) bool {

@@ -60,3 +60,10 @@ func TestCompiledCodeIsReportedOnItsSource(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAMissingElseIsOnTheLineOfItsIf(t *testing.T) {
+	file := measure(t, "if x then\nx = 1\nend", nil)
+	if got := string(Report{file}.LCOV()); !strings.Contains(got, "BRDA:1,0,0,0\nBRDA:1,0,1,1\n") {
+		t.Error(got)
+	}
+}
