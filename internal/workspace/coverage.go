@@ -6,13 +6,13 @@ import (
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/testing/coverage"
 	"github.com/rbxls/rbxls/testing/event"
+	"github.com/rbxls/rbxls/testing/run"
 )
 
-// Cover is Test, and also counts the lines that ran. If the run reaches its end,
-// take gets the report before suite_end is sent, and its error becomes the run's.
+// Cover is Test, and also counts the lines, functions and branches that ran. If the run reaches
+// its end, take gets the report before suite_end is sent, and its error becomes the run's.
 func (w *Workspace) Cover(ctx context.Context, request TestRequest, sink event.Sink, take func(coverage.Report) error) (event.SuiteEnd, error) {
-	metered := *w
-	metered.adjust = func(s *snapshot) error {
+	return w.report(ctx, w.testCommand(request), request.Settings, sink, func(s *snapshot, stream *run.Stream) error {
 		if !s.options.Target.Capabilities().Coverage {
 			return &diag.Diagnostic{Message: "only the simulator can measure coverage", Fix: "Use --on sim."}
 		}
@@ -21,8 +21,11 @@ func (w *Workspace) Cover(ctx context.Context, request TestRequest, sink event.S
 			return err
 		}
 		s.options.Engine.Probe = &meter.Probe
-		s.conclude = func() error { return take(meter.Report()) }
-		return nil
-	}
-	return metered.Test(ctx, request, sink)
+		if err := w.runTests(ctx, request, s, stream); err != nil {
+			return err
+		}
+		report := meter.Report()
+		stream.Covered(report.Totals(), report.Shortfall(request.MinCoverage))
+		return take(report)
+	})
 }
