@@ -52,6 +52,7 @@ type playtestReply struct {
 	Note         string               `json:"note,omitempty"`
 	Status       event.Status         `json:"status,omitempty"` // after a stop: pass or fail, by the rule of rbxls play
 	Reason       string               `json:"reason,omitempty"`
+	Timeline     string               `json:"timeline,omitempty"`
 }
 
 func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playtestReply, error) {
@@ -79,6 +80,6 @@ func controlPlaytest(ctx context.Context, c *call, in playtestArguments) (playte
 	result, _ := briefValue(outcome.LastResult)
 	return playtestReply{
 		fromSource(outcome.Source), outcome.Mode, outcome.Changed, len(outcome.Players), listed(outcome.Players), outcome.Servers,
-		outcome.ServerID, result, outcome.NotSimulated, outcome.Note, outcome.Verdict.Status, clip(outcome.Verdict.Reason, maxMessage),
+		outcome.ServerID, result, outcome.NotSimulated, outcome.Note, outcome.Verdict.Status, clip(outcome.Verdict.Reason, maxMessage), c.timelineOf(outcome),
 	}, err
 }

@@ -35,6 +35,7 @@ type testReply struct {
 	Running      bool         `json:"running"`
 	Cursor       int64        `json:"cursor"` // for console, to read on
 	LogFile      string       `json:"logFile,omitempty"`
+	Timeline     string       `json:"timeline,omitempty"`
 	NotSimulated []string     `json:"notSimulated,omitempty"`
 	Note         string       `json:"note,omitempty"`
 }
@@ -57,6 +58,7 @@ func runTest(ctx context.Context, c *call, in testArguments) (reply testReply, e
 	reply.Running = outcome.Mode != target.ModeEdit
 	reply.Cursor = outcome.Cursor
 	reply.LogFile = outcome.LogFile
+	reply.Timeline = c.timelineOf(outcome)
 	reply.NotSimulated = outcome.NotSimulated
 	reply.Note = outcome.Note
 	reply.Errors = keep(reply.Errors, maxListBytes/2, &reply.Omitted)

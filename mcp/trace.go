@@ -184,3 +184,15 @@ func briefRecord(t *timeline.Timeline, r timeline.Record) traceRecord {
 }
 
 func toMilliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
+
+// timelineOf keeps the page of a simulated playtest that has failed, and returns its file.
+func (c *call) timelineOf(outcome playtest.Outcome) string {
+	if status := outcome.Verdict.Status; status == "" || status == event.Pass || !outcome.Capabilities.Scenarios {
+		return ""
+	}
+	file, err := c.KeepPlaytestTimeline(c.playtests)
+	if err != nil {
+		return "" // the verdict matters more, and trace still works
+	}
+	return c.Rel(file)
+}

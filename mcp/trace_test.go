@@ -36,6 +36,12 @@ func TestTraceReadsTheLastFailureOrThePlaytest(t *testing.T) {
 	a.call("run_specs", args{"paths": []string{"Scenarios/Duplication.luau"}})
 	a.call("trace", nil).is("title", "Duplication", "staleReads.#", "1")
 	a.call("trace", args{"test": "Hop"}).is("title", "ServerHop")
+
+	a.write("src/server/Broken.server.luau", "local left = 3\nerror('no')")
+	file := a.call("run_test", args{"duration": 0.1}).is("status", "fail").text("timeline")
+	_, err := os.Stat(filepath.Join(dir, file))
+	check(t, err)
+	a.call("trace", nil).is("status", "fail", "failure.at", "src/server/Broken.server.luau:2", "failure.locals.left", "3")
 }
 
 func TestWatchLine(t *testing.T) {

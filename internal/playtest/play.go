@@ -41,12 +41,10 @@ func Play(ctx context.Context, project run.Options, options PlayOptions, stream 
 	}
 	stopped, err := playOnce(ctx, project.Target, options, report)
 	err = report.Finish(stopped, options.Duration, err)
-	if err == nil {
-		if options.Collect {
-			options.Duration = stopped.Seconds // it may have ended early
-		}
-		attachTimeline(ctx, project, options, stream)
+	if options.Collect && err == nil {
+		options.Duration = stopped.Seconds // it may have ended early
 	}
+	attachTimeline(ctx, project, options, stream, err)
 	return err
 }
 

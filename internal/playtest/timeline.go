@@ -2,20 +2,26 @@ package playtest
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
+	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/target"
 	"github.com/rbxls/rbxls/testing/event"
 	"github.com/rbxls/rbxls/testing/run"
 	"github.com/rbxls/rbxls/testing/timeline"
 )
 
-// attachTimeline plays a playtest again with a recorder, if its status calls for that.
-func attachTimeline(ctx context.Context, project run.Options, options PlayOptions, stream *run.Stream) {
-	status := stream.StatusSoFar()
-	if !project.WantsTimeline(status) {
+// attachTimeline plays a playtest again with a recorder, if its status calls for that. ended is the first playing's error.
+func attachTimeline(ctx context.Context, project run.Options, options PlayOptions, stream *run.Stream, ended error) {
+	status, reason := stream.VerdictWith(ended)
+	_, wasRefused := errors.AsType[*diag.Diagnostic](ended)
+	if wasRefused || ctx.Err() != nil || !project.WantsTimeline(status) {
 		return
+	}
+	if status == event.Timeout {
+		project.Timeout = min(project.Timeout, run.StuckTime)
 	}
 	recorder := timeline.NewRecorder()
 	project.Engine = run.WithRecorder(project.Engine, recorder)
@@ -31,6 +37,9 @@ func attachTimeline(ctx context.Context, project run.Options, options PlayOption
 	recorder.End()
 	about := report.TimelineOptions()
 	about.Status = status
+	if ended != nil {
+		about.Notes = []string{reason}
+	}
 	stream.AttachTimeline("", recorder.Timeline(about))
 }
 

@@ -21,8 +21,8 @@ const (
 	maxTraces    = 200
 	// No more failures are played again after timelinesTime.
 	timelinesTime = 20 * time.Second
-	// A scenario that timed out is played again for only stuckTime, since it would time out again.
-	stuckTime = 2 * time.Second
+	// StuckTime is the timeout for playing again what has timed out, since it would only do so again.
+	StuckTime = 2 * time.Second
 )
 
 // WantsTimeline reports whether something that ended with this status gets one.
@@ -81,7 +81,7 @@ func (r *ScenarioRunner) recordTimeline(ctx context.Context, played Played) (*ti
 	request.Engine = WithRecorder(request.Engine, recorder)
 	request.Timeout *= 2 // recording takes time
 	if played.Status == event.Timeout {
-		request.Timeout = min(request.Timeout, stuckTime)
+		request.Timeout = min(request.Timeout, StuckTime)
 	}
 	ignore := func(target.Log) {}
 	compared := comparisons{set: r.baselinesOf(played.Scenario)}
@@ -134,8 +134,8 @@ func (s *Stream) AttachTimeline(id string, t *timeline.Timeline) {
 	s.Attach(event.Attachment{Case: id, Title: t.Title, Name: event.TimelineFile, Data: t.Page()})
 }
 
-// StatusSoFar returns how the run would end now.
-func (s *Stream) StatusSoFar() (status event.Status) {
-	s.update(func() { status, _, _ = s.verdict(nil) })
-	return status
+// VerdictWith returns how the run would end now, if its body returned this error.
+func (s *Stream) VerdictWith(err error) (status event.Status, reason string) {
+	s.update(func() { status, reason, _ = s.verdict(err) })
+	return status, reason
 }

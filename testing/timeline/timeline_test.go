@@ -286,6 +286,15 @@ func TestAScenarioThatSpinsHasATimelineUpToThere(t *testing.T) {
 	}
 }
 
+func TestAPlaytestThatSpinsHasATimelineUpToThere(t *testing.T) {
+	t.Parallel()
+	g := newGame(t, "print('up') task.wait(1) while true do end", "local _", "")
+	end, _ := g.Play(t.Context(), workspace.PlayRequest{Settings: workspace.Settings{Timeout: 150 * time.Millisecond}}, func(event.Event) {})
+	if got := g.only(end); got.Status != end.Status || got.Status == event.Pass {
+		t.Errorf("got %s for %+v", got.Status, end)
+	}
+}
+
 func TestPicturesFollowTheGameWithinABound(t *testing.T) {
 	t.Parallel()
 	got := newGame(t, "local _", `local label = Instance.new("TextLabel", Instance.new("ScreenGui", game.Players.LocalPlayer.PlayerGui))

@@ -64,3 +64,12 @@ export function firstWhere(length, holds) {
 export function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
 }
+
+/**
+ * Shortens a name in its middle, since a game's stores often begin alike.
+ * @param {string} name
+ * @param {number} length
+ */
+export function cutMiddle(name, length) {
+  return name.length > length ? `${name.slice(0, 3)}…${name.slice(4 - length)}` : name;
+}

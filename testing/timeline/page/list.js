@@ -1,5 +1,5 @@
 // The records in order. Only the rows in view are elements, so their number costs nothing.
-import { clamp, find, firstWhere, make } from "./dom.js";
+import { clamp, cutMiddle, find, firstWhere, make } from "./dom.js";
 import { lookOf, symbolOf } from "./model.js";
 
 const optionHeight = 22;
@@ -62,7 +62,7 @@ export class List {
     const text = make("span", "text line", this.model.summary(record));
     text.style.paddingLeft = `${String(2 * (record.depth ?? 0))}ch`;
     text.style.fontWeight = record.kind === "step" && !record.depth ? "bold" : "";
-    const lane = make("span", "lane line", this.model.nameOf(record.lane));
+    const lane = make("span", "lane line", cutMiddle(this.model.nameOf(record.lane), 10));
     const option = make("div", look === "error" || look === "warning" ? "problem" : "", make("time", "", record.time.toFixed(3)), lane, symbolOf(look), text);
     option.id = `record-${String(record.id)}`;
     option.role = "option";

@@ -1,5 +1,5 @@
 // Arranges records in lanes and rows, and draws them.
-import { clamp, find } from "./dom.js";
+import { clamp, cutMiddle, find } from "./dom.js";
 import { kinds, lookOf, seconds } from "./model.js";
 
 export const rulerHeight = 22;
@@ -361,7 +361,8 @@ export class Marks {
         this.write(lane.kind, "faint", width - 36, middle, 60);
       }
       this.pen.font = "600 12px system-ui, sans-serif";
-      this.write(lane.name, "text", 12, middle, width - (hasKind ? 50 : 12));
+      this.pen.fillStyle = this.colour("text");
+      this.pen.fillText(cutMiddle(lane.name, hasKind ? 12 : 18), 12, middle + 1, width - (hasKind ? 52 : 16));
     }
     this.pen.font = labelFont;
   }
