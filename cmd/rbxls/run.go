@@ -64,7 +64,7 @@ func scenarioNames(arguments []string) (names []string) {
 }
 
 func addUpdateFlag(flags *pflag.FlagSet, update *bool) {
-	flags.BoolVar(update, "update", false, "accept scenarios' pictures and snapshots as their baselines")
+	flags.BoolVar(update, "update", false, "accept the pictures and snapshots of this run as the right ones")
 }
 
 func listScenarios(project string) error {
