@@ -37,6 +37,7 @@ func (t *Thread) releaseStack() (results []Value) {
 		results = t.stack[:t.top]
 	} else if len(v.spares) < maxSpares && cap(t.stack) <= maxSpareStack && cap(t.frames) <= maxSpareFrames {
 		clear(t.stack)
+		clear(t.frames) // their code may hold what the host wants freed
 		v.spares = append(v.spares, spare{t.stack, t.frames})
 		t.frames = v.endedFrames[:]
 	}
