@@ -55,7 +55,7 @@ func startSoon(script *engine.Instance) {
 
 // StartScripts starts the scripts under an instance that its side would run, in the order of the tree.
 func StartScripts(under *engine.Instance) {
-	for _, script := range under.Descendants() {
+	for _, script := range under.DescendantsThatAre("BaseScript") {
 		if WouldStart(script) {
 			script.StartScript()
 		}

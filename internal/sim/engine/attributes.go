@@ -37,7 +37,7 @@ func (i *Instance) SetAttribute(name string, v any) {
 	switch at := i.attributeIndex(name); {
 	case at < 0:
 		i.World().VM.Charge(entrySize)
-		i.attributes = append(i.attributes, Attribute{name, v})
+		i.ownExtras().attributes = append(i.attributes, Attribute{name, v})
 	case v == nil:
 		i.attributes = slices.Delete(i.attributes, at, at+1)
 	default:
@@ -65,7 +65,7 @@ func (i *Instance) SetTag(tag string, present bool) bool {
 	i.beforeChange(TagChange, tag, !present, present)
 	if present {
 		i.World().VM.Charge(entrySize)
-		i.tags = append(slices.Clip(i.tags), tag)
+		i.ownExtras().tags = append(slices.Clip(i.tags), tag)
 	} else {
 		i.tags = slices.Concat(i.tags[:at], i.tags[at+1:])
 	}

@@ -31,14 +31,15 @@ func (b *builder) instance(node *tree.Instance) *Instance {
 	i := b.side.allocate(b.side.World.class(node.Class))
 	i.name = node.Name
 	i.stored = node.Properties
-	i.tags = node.Tags
 	i.origin = node
 	i.fromPlace = b.side.Game == nil
+	var attributes []Attribute
 	if len(node.Attributes) > 0 {
 		for _, name := range slices.Sorted(maps.Keys(node.Attributes)) {
-			i.attributes = append(i.attributes, Attribute{name, node.Attributes[name]})
+			attributes = append(attributes, Attribute{name, node.Attributes[name]})
 		}
 	}
+	i.label(attributes, node.Tags)
 	if node.ID != "" {
 		b.byID[node.ID] = i
 	}
@@ -51,7 +52,7 @@ func (b *builder) instance(node *tree.Instance) *Instance {
 	if i.class.serverOnly && b.side.Role == Client {
 		return i
 	}
-	i.children = make([]*Instance, 0, len(node.Children))
+	i.children = slices.Grow(i.children, len(node.Children))
 	for _, child := range node.Children {
 		b.addChild(i, child)
 	}
@@ -95,10 +96,9 @@ func (i *Instance) Copy() *Instance {
 	copied := i.side.allocate(i.class)
 	copied.name = i.name
 	copied.stored = i.stored
-	copied.tags = i.tags
 	copied.origin = i.origin
 	copied.charge(overhead)
-	copied.attributes = slices.Clone(i.attributes)
+	copied.label(slices.Clone(i.attributes), i.tags)
 	copied.borrowOwn(propertiesWithout(i.lendOwn(), holds[*Callback]))
 	copied.runCreatedHooks()
 	return copied

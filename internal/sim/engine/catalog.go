@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
@@ -12,6 +13,9 @@ import (
 // Catalog is everything that the simulator knows of particular classes. Worlds
 // share it, so it holds no state, and must not change once one has it.
 type Catalog struct {
+	// members has a *member for each memberKey that a world has used. Nothing may be defined after that.
+	members sync.Map
+
 	// models is by class name. A class inherits from the models of its superclasses.
 	models map[string][]Model
 	setUps []func(*Side)

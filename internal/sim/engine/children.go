@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rbxls/rbxls/internal/roblox/api"
+)
 
 // manyChildren is the count from which children are found through a map.
 const manyChildren = 32
@@ -28,7 +32,7 @@ func (i *Instance) Child(name string) *Instance {
 		if len(i.Children()) < manyChildren {
 			return i.scanFor(name)
 		}
-		i.byName = make(map[string]nameEntry, len(i.children))
+		i.ownExtras().byName = make(map[string]nameEntry, len(i.children))
 		for _, child := range i.children {
 			i.listName(child, true)
 		}
@@ -61,6 +65,9 @@ func (i *Instance) listName(child *Instance, isLast bool) {
 }
 
 func (i *Instance) unlistName(child *Instance) {
+	if i.byName == nil {
+		return
+	}
 	entry := i.byName[child.name]
 	entry.count--
 	if entry.count <= 0 {
@@ -96,6 +103,26 @@ func (i *Instance) appendDescendants(list []*Instance) []*Instance {
 	for _, child := range i.Children() {
 		list = child.appendDescendants(append(list, child))
 	}
+	return list
+}
+
+// DescendantsThatAre is Descendants for those of one class and its subclasses.
+func (i *Instance) DescendantsThatAre(class string) (list []*Instance) {
+	var visit func(*Instance)
+	var last *api.ClassInfo
+	var lastMatches bool
+	visit = func(parent *Instance) {
+		for _, child := range parent.Children() {
+			if child.class.info != last {
+				last, lastMatches = child.class.info, child.IsA(class)
+			}
+			if lastMatches {
+				list = append(list, child)
+			}
+			visit(child)
+		}
+	}
+	visit(i)
 	return list
 }
 

@@ -103,28 +103,42 @@ func (c *class) firstUse(name string) *member {
 		}
 		return nil
 	}
-	m := c.resolve(declared)
+	m := new(c.world.catalog.member(c.info, declared))
+	m.current = m
+	if declared.AliasOf != "" {
+		m.current = cmp.Or(c.member(m.name), m)
+	}
 	c.members.Add(declared.Name, m)
 	return m
 }
 
-func (c *class) resolve(declared *api.Member) *member {
+type memberKey struct {
+	class    *api.ClassInfo
+	declared *api.Member
+}
+
+// member returns what a member is in every world.
+func (c *Catalog) member(class *api.ClassInfo, declared *api.Member) member {
+	m, known := c.members.Load(memberKey{class, declared})
+	if !known {
+		m, _ = c.members.LoadOrStore(memberKey{class, declared}, c.resolve(class, declared))
+	}
+	return *m.(*member)
+}
+
+func (c *Catalog) resolve(class *api.ClassInfo, declared *api.Member) *member {
 	m := &member{
 		Member:    declared,
-		Behaviour: c.world.catalog.Behaviour(c.info, declared),
+		Behaviour: c.Behaviour(class, declared),
 		name:      cmp.Or(declared.AliasOf, declared.Name),
-	}
-	m.current = m
-	if declared.AliasOf != "" {
-		m.current = cmp.Or(c.member(m.name), m)
 	}
 	if m.Kind == api.Property {
 		if zero, hasZero := m.Type.Zero(); hasZero {
 			m.goType = reflect.TypeOf(zero)
 		}
-		m.initial, m.hasDefault = c.info.Default(m.name)
-		m.pair = pairOf(c.info, declared)
-		if pairInitial, known := c.info.Default(m.pair); known && !m.hasDefault {
+		m.initial, m.hasDefault = class.Default(m.name)
+		m.pair = pairOf(class, declared)
+		if pairInitial, known := class.Default(m.pair); known && !m.hasDefault {
 			m.initial = asPair(pairInitial)
 			m.hasDefault = true
 		}

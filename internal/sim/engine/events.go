@@ -41,7 +41,7 @@ func (i *Instance) signal(key signalKey, prepare func(*Signal)) *Signal {
 	if s == nil {
 		s = i.NewSignal(key.name)
 		prepare(s)
-		i.signals = append(i.signals, keyedSignal{key, s})
+		i.ownExtras().signals = append(i.signals, keyedSignal{key, s})
 	}
 	return s
 }

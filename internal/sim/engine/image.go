@@ -50,13 +50,17 @@ func (i *Instance) Image() *Image {
 	return image
 }
 
+// HasReferences reports whether any of the image's properties is an instance.
+func (image *Image) HasReferences() bool {
+	return slices.ContainsFunc(image.Properties, holds[*Instance])
+}
+
 // NewFrom makes an instance as Copy does, from an image of another side's. Its references are empty.
 func (s *Side) NewFrom(image *Image) *Instance {
 	i := s.allocate(image.class)
 	i.name = image.Name
 	i.stored = image.stored
-	i.tags = image.Tags
-	i.attributes = slices.Clone(image.Attributes)
+	i.label(slices.Clone(image.Attributes), image.Tags)
 	i.origin = image.origin
 	i.fromPlace = image.fromPlace
 	i.borrowOwn(propertiesWithout(image.Properties, holds[*Instance]))

@@ -23,18 +23,15 @@ type Instance struct {
 
 	parent   *Instance
 	children []*Instance
-	// byName finds a child at once. It is built for instances that have many.
-	byName map[string]nameEntry
 
 	// stored is the properties from the place's files, shared and never written.
 	stored map[string]any
 	// own is those that were set since, by name.
-	own        []Property
-	attributes []Attribute
-	tags       []string
-	signals    []keyedSignal
-	states     []any
-	postponed  func()
+	own []Property
+	*extras
+	// states has the first few: see StateOf.
+	states    [2]any
+	postponed func()
 
 	parentLocked, reparenting, destroyed bool
 	// ownShared is set while others may be reading own.
@@ -68,7 +65,7 @@ func (s *Side) New(class string) *Instance {
 }
 
 func (s *Side) allocate(of *class) *Instance {
-	i := &Instance{class: of, side: s}
+	i := &Instance{class: of, side: s, extras: &noExtras}
 	s.World.VM.InitUserdata(&i.userdata, s.World.instanceType, i)
 	s.World.VM.Charge(instanceSize)
 	return i
@@ -143,7 +140,8 @@ func (i *Instance) Trace(m *vm.Marker) {
 	for _, signal := range i.signals {
 		m.Mark(signal.Value())
 	}
-	traceStates(m, i.states)
+	traceStates(m, i.states[:])
+	traceStates(m, i.moreStates)
 }
 
 func traceProperty(m *vm.Marker, v any) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
@@ -13,10 +14,20 @@ import (
 func StateOf[T any](i *Instance) *T {
 	state := FindState[T](i)
 	if state == nil {
-		state = ensureState[T](&i.states)
-		i.charge(int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0])))
+		state = new(T)
+		AddState(i, state)
 	}
 	return state
+}
+
+// AddState gives an instance a T, which it must lack.
+func AddState[T any](i *Instance, state *T) {
+	if free := slices.Index(i.states[:], nil); free >= 0 {
+		i.states[free] = state
+	} else {
+		i.ownExtras().moreStates = append(i.moreStates, state)
+	}
+	i.charge(int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0])))
 }
 
 // charge counts bytes towards the memory limit while the instance lives.
@@ -30,7 +41,15 @@ func (i *Instance) charge(bytes int) {
 }
 
 // FindState is StateOf, but returns nil instead of making one.
-func FindState[T any](i *Instance) *T { return findState[T](i.states) }
+func FindState[T any](i *Instance) *T {
+	if found, ok := i.states[0].(*T); ok {
+		return found
+	}
+	if found, ok := i.states[1].(*T); ok {
+		return found
+	}
+	return findState[T](i.moreStates)
+}
 
 // SideState returns a side's T, making it on first use. It also works while the side is being built.
 func SideState[T any](s *Side) *T { return ensureState[T](&s.states) }

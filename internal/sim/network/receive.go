@@ -47,7 +47,7 @@ func (c *Client) Load(first []string, between func()) {
 func (c *Client) pairIfBuiltIn(n *node) {
 	class := n.original.ClassName()
 	var replica *engine.Instance
-	if c.Server.Side.FindService(class) == n.original {
+	if n.original.Class().Service && c.Server.Side.FindService(class) == n.original {
 		replica = c.Side.Service(class)
 	} else if parent := c.replicaOf(n.parent); parent != nil {
 		replica = parent.Find(false, func(child *engine.Instance) bool {
@@ -62,38 +62,51 @@ func (c *Client) pairIfBuiltIn(n *node) {
 
 // admit brings a subtree into view. Its root is parented last, so it arrives whole.
 func (c *Client) admit(nodes []*node) {
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(each *node) bool { return !each.visibility.includes(c) })
+	isHidden := func(each *node) bool { return !each.visibility.includes(c) }
+	if slices.ContainsFunc(nodes, isHidden) {
+		nodes = slices.DeleteFunc(slices.Clone(nodes), isHidden)
+	}
 	if len(nodes) == 0 {
 		return
 	}
 	if root := nodes[0]; root.original.Class().Service && c.replicaOf(root.original) == nil {
 		c.pairIfBuiltIn(root)
 	}
-	var returning []*node
-	for _, each := range nodes {
-		if replica := c.replicaOf(each.original); replica != nil {
+	var returning, referring, referredTo []*node
+	replicas := make([]*engine.Instance, len(nodes))
+	for n, each := range nodes {
+		replica := c.replicaOf(each.original)
+		if replica != nil {
 			returning = append(returning, each)
 			// Its old parent may by now be its child.
 			if !engine.StateOf[origin](replica).present && replica.Parent() != c.replicaOf(each.parent) && !replica.Locked() {
 				replica.SetParent(nil)
 			}
 		} else {
-			c.pair(each.original, c.Side.NewFrom(each.image))
+			replica = c.Side.NewFrom(each.image)
+			c.pair(each.original, replica)
 		}
-		engine.StateOf[origin](c.replicaOf(each.original)).present = true
+		replicas[n] = replica
+		engine.StateOf[origin](replica).present = true
+		if len(engine.StateOf[replication](each.original).referrers) > 0 {
+			referredTo = append(referredTo, each)
+		}
+		if each.image.HasReferences() {
+			referring = append(referring, each)
+		}
 	}
 	for _, each := range returning {
 		c.refresh(c.replicaOf(each.original), each.image)
 		dropAbsentChildren(c.replicaOf(each.original))
 	}
-	for _, each := range nodes {
+	for _, each := range referring {
 		c.storeReferences(c.replicaOf(each.original), each.image)
 	}
-	for _, each := range nodes[1:] {
-		c.move(each.original, each.parent)
+	for n, each := range nodes[1:] {
+		c.moveReplica(replicas[n+1], c.presentReplica(each.parent))
 	}
 	c.move(nodes[0].original, nodes[0].parent)
-	for _, each := range nodes {
+	for _, each := range referredTo {
 		c.resolveReferrers(each.original)
 	}
 }
@@ -146,7 +159,10 @@ func (c *Client) withdraw(nodes []*node, destroyed bool) {
 
 // move does nothing where the client's own changes have made the move impossible.
 func (c *Client) move(original, originalParent *engine.Instance) {
-	replica, parent := c.presentReplica(original), c.presentReplica(originalParent)
+	c.moveReplica(c.presentReplica(original), c.presentReplica(originalParent))
+}
+
+func (c *Client) moveReplica(replica, parent *engine.Instance) {
 	if replica != nil && parent != nil && !replica.Locked() && !parent.IsDescendantOf(replica) {
 		c.moving = replica
 		defer func() { c.moving = nil }()

@@ -11,6 +11,8 @@ import (
 type replication struct {
 	// replicas is by slot. It may still hold those of clients that have gone.
 	replicas []*engine.Instance
+	// firstReplicas is where replicas begins, which saves allocations.
+	firstReplicas [2]*engine.Instance
 	// referrers are clients' references that stay empty until the instance reaches them.
 	referrers []reference
 	// awaitsImage is set when an image of the instance is still to be taken, which will hold its changes.
@@ -45,6 +47,9 @@ type origin struct {
 
 func (c *Client) pair(original, replica *engine.Instance) {
 	r := engine.StateOf[replication](original)
+	if r.replicas == nil {
+		r.replicas = r.firstReplicas[:0]
+	}
 	for len(r.replicas) <= c.slot {
 		r.replicas = append(r.replicas, nil)
 	}
