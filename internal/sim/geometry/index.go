@@ -101,14 +101,14 @@ func (x *Index[T]) link(e *Entry[T]) {
 	centre := e.bounds.Centre()
 	for !at.isLeaf() {
 		side := at.children[0]
-		if centre.along(at.axis) >= at.split {
+		if centre.Along(at.axis) >= at.split {
 			side = at.children[1]
 		}
 		if at.count > minRebuilt && 4*side.count > maxShare*at.count {
 			break
 		}
 		at.count++
-		at.bounds = at.bounds.Union(e.bounds)
+		at.bounds.Include(e.bounds.Min, e.bounds.Max)
 		at = side
 	}
 	parent := at.parent
@@ -137,7 +137,8 @@ func (e *Entry[T]) isLeaf() bool { return e.children[0] == nil }
 func (e *Entry[T]) refit() {
 	a, b := e.children[0], e.children[1]
 	e.count = a.count + b.count
-	e.bounds = a.bounds.Union(b.bounds)
+	e.bounds = a.bounds
+	e.bounds.Include(b.bounds.Min, b.bounds.Max)
 }
 
 func (e *Entry[T]) appendLeaves(list []*Entry[T]) []*Entry[T] {
@@ -157,17 +158,12 @@ func build[T any](leaves []*Entry[T]) *Entry[T] {
 	}
 	spread := Around(leaves[0].bounds.Centre(), Vec{})
 	for _, leaf := range leaves[1:] {
-		spread = spread.Union(Around(leaf.bounds.Centre(), Vec{}))
+		centre := leaf.bounds.Centre()
+		spread.Include(centre, centre)
 	}
-	branch := &Entry[T]{}
-	size := spread.Size()
-	for axis := range 3 {
-		if size.along(axis) > size.along(branch.axis) {
-			branch.axis = axis
-		}
-	}
+	branch := &Entry[T]{axis: spread.LongestAxis()}
 	for _, leaf := range leaves {
-		leaf.split = leaf.bounds.Centre().along(branch.axis)
+		leaf.split = leaf.bounds.Centre().Along(branch.axis)
 	}
 	slices.SortFunc(leaves, func(a, b *Entry[T]) int { return cmp.Compare(a.split, b.split) })
 	half := len(leaves) / 2
@@ -190,15 +186,34 @@ func (x *Index[T]) Near(bounds Bounds, visit func(T)) {
 }
 
 func (e *Entry[T]) near(bounds *Bounds, visit func(T)) {
-	if e.isLeaf() {
-		visit(e.item)
-		return
-	}
-	for _, child := range e.children {
-		if child.bounds.Meets(bounds) {
-			child.near(bounds, visit)
+	for !e.isLeaf() {
+		first, second := e.children[0], e.children[1]
+		switch meetsBit(&first.bounds, bounds) | meetsBit(&second.bounds, bounds)<<1 {
+		case 0:
+			return
+		case 1:
+			e = first
+		case 2:
+			e = second
+		default:
+			first.near(bounds, visit)
+			e = second
 		}
 	}
+	visit(e.item)
+}
+
+// meetsBit is Meets as 0 or 1. It has no branches, which a processor would often guess wrong in a search.
+func meetsBit(b, c *Bounds) uint8 {
+	return bit(b.Min.X <= c.Max.X) & bit(c.Min.X <= b.Max.X) & bit(b.Min.Y <= c.Max.Y) &
+		bit(c.Min.Y <= b.Max.Y) & bit(b.Min.Z <= c.Max.Z) & bit(c.Min.Z <= b.Max.Z)
+}
+
+func bit(set bool) uint8 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // Any reports whether an item that Near would visit matches. It stops at the first.
@@ -239,7 +254,7 @@ func (t *sweepQuery) meets(b *Bounds) bool {
 	low, high := b.Min.Sub(t.from.Max), b.Max.Sub(t.from.Min)
 	enter, leave := 0.0, t.limit
 	for axis := range 3 {
-		from, to, speed := low.along(axis), high.along(axis), t.move.along(axis)
+		from, to, speed := low.Along(axis), high.Along(axis), t.move.Along(axis)
 		if speed != 0 {
 			from, to = from/speed, to/speed
 			enter = max(enter, min(from, to))
@@ -256,7 +271,7 @@ func (e *Entry[T]) along(t *sweepQuery, visit func(T) float64) {
 	case !t.meets(&e.bounds):
 	case e.isLeaf():
 		t.limit = visit(e.item)
-	case t.move.along(e.axis) >= 0:
+	case t.move.Along(e.axis) >= 0:
 		e.children[0].along(t, visit)
 		e.children[1].along(t, visit)
 	default:

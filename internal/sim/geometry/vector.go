@@ -71,7 +71,16 @@ func (v Vec) Max(w Vec) Vec { return Vec{max(v.X, w.X), max(v.Y, w.Y), max(v.Z, 
 // Finite reports whether no component is infinite or NaN.
 func (v Vec) Finite() bool { return v.Sub(v) == Vec{} }
 
-func (v Vec) along(axis int) float64 { return [...]float64{v.X, v.Y, v.Z}[axis] }
+// Along returns X, Y or Z for an axis of 0, 1 or 2.
+func (v Vec) Along(axis int) float64 {
+	switch axis {
+	case 0:
+		return v.X
+	case 1:
+		return v.Y
+	}
+	return v.Z
+}
 
 // Bounds is a box along the world's axes.
 type Bounds struct{ Min, Max Vec }
@@ -87,6 +96,33 @@ func (b Bounds) Size() Vec { return b.Max.Sub(b.Min) }
 
 // Union returns the least bounds that hold both.
 func (b Bounds) Union(c Bounds) Bounds { return Bounds{b.Min.Min(c.Min), b.Max.Max(c.Max)} }
+
+// Include grows the bounds to hold two corners, which must not be NaN. It is quicker than Union.
+func (b *Bounds) Include(low, high Vec) {
+	stretch(&b.Min.X, &b.Max.X, low.X, high.X)
+	stretch(&b.Min.Y, &b.Max.Y, low.Y, high.Y)
+	stretch(&b.Min.Z, &b.Max.Z, low.Z, high.Z)
+}
+
+func stretch(from, to *float64, low, high float64) {
+	if low < *from {
+		*from = low
+	}
+	if high > *to {
+		*to = high
+	}
+}
+
+// LongestAxis returns 0, 1 or 2, for X, Y or Z.
+func (b Bounds) LongestAxis() (longest int) {
+	size := b.Size()
+	for axis := range 3 {
+		if size.Along(axis) > size.Along(longest) {
+			longest = axis
+		}
+	}
+	return longest
+}
 
 // Grown returns the bounds with a margin on every side.
 func (b Bounds) Grown(margin float64) Bounds {

@@ -56,7 +56,11 @@ func defineParts(c *engine.Catalog) {
 
 func moveWithAssembly(i *engine.Instance, to value.CFrame) {
 	from := CFrameOf(i)
-	space.PartOf(i).Move(to)
+	if i.Parent() == nil && engine.FindState[space.Part](i) == nil {
+		i.Store("CFrame", to) // it has no joints, and may never need a Part
+	} else {
+		space.PartOf(i).Move(to)
+	}
 	fireMoved(i, from)
 }
 

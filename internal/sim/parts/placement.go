@@ -24,8 +24,11 @@ func storeCFrame(i *engine.Instance, to value.CFrame) {
 }
 
 func fireMoved(i *engine.Instance, from value.CFrame) {
+	if !i.Watched() {
+		return
+	}
 	to := CFrameOf(i)
-	if !i.Watched() || from == to {
+	if from == to {
 		return
 	}
 	i.Changed("CFrame")

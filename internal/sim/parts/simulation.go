@@ -53,11 +53,19 @@ func SetUpSimulation(side *engine.Side, characters Characters) {
 	if side.Role != engine.Edit {
 		side.EachFrame(engine.Simulation, engine.FrameTask{Busy: sim.busy, Run: sim.step})
 	}
+	var class string
+	var hooks []func(*engine.Instance)
 	for _, i := range sim.workspace.Descendants() {
-		for _, each := range movedHooks {
-			if i.IsA(each.class) {
-				each.handle(i)
+		if i.ClassName() != class {
+			class, hooks = i.ClassName(), hooks[:0]
+			for _, each := range movedHooks {
+				if i.IsA(each.class) {
+					hooks = append(hooks, each.handle)
+				}
 			}
+		}
+		for _, handle := range hooks {
+			handle(i)
 		}
 		characters.Added(i)
 	}

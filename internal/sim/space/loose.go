@@ -56,7 +56,7 @@ func (s *Space) ReadWalkers() {
 	}
 }
 
-// AppendSolids adds the parts near some bounds that a body could hit. A character that is not anchored is its root alone.
+// AppendSolids adds the parts near some bounds that a body could hit, oldest first. A character that is not anchored is its root alone.
 func (s *Space) AppendSolids(list []*Part, bounds geometry.Bounds) []*Part {
 	s.refresh()
 	visit := func(p *Part) {
@@ -65,9 +65,12 @@ func (s *Space) AppendSolids(list []*Part, bounds geometry.Bounds) []*Part {
 		}
 	}
 	wide := withLegRoom(bounds)
+	s.wakeWithin(bounds)
+	first := len(list)
 	s.still.Near(wide, visit)
 	s.moving.Near(wide, visit)
 	s.walking.Near(wide, visit)
+	slices.SortFunc(list[first:], bySerial)
 	return list
 }
 
@@ -81,7 +84,8 @@ func (p *Part) Bumper() (geometry.Bounds, bool) {
 
 // LooseWithin returns the parts in some bounds that are neither anchored nor carried by a character, oldest first.
 func (s *Space) LooseWithin(bounds geometry.Bounds) []*Part {
-	return s.nonWalkingWithin(bounds, func(p *Part) bool { return bounds.Meets(&p.bounds) && !p.Anchored() })
+	s.refresh()
+	return collect(bounds, func(p *Part) bool { return bounds.Meets(&p.bounds) && !p.Anchored() }, &s.still, &s.moving)
 }
 
 // Piled reports whether more than a number of solid loose parts lie on the centre of a part.

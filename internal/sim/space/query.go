@@ -18,12 +18,14 @@ type Hit struct {
 // Within returns the parts near some bounds that pass a test, oldest first.
 func (s *Space) Within(bounds geometry.Bounds, wanted func(*Part) bool) []*Part {
 	s.catchUpWith(everyAssembly)
+	s.wakeWithin(bounds)
 	return collect(bounds, wanted, &s.still, &s.moving, &s.walking)
 }
 
 // nonWalkingWithin is Within for those who want no part of a character that walks.
 func (s *Space) nonWalkingWithin(bounds geometry.Bounds, wanted func(*Part) bool) []*Part {
 	s.refresh()
+	s.wakeWithin(bounds)
 	return collect(bounds, wanted, &s.still, &s.moving)
 }
 
@@ -64,6 +66,7 @@ func (s *Space) Cast(shape *geometry.Shape, move geometry.Vec, wanted func(*Part
 		return first.Time
 	}
 	s.catchUpWith(everyAssembly)
+	s.wakeAlong(shape.Bounds(), move)
 	s.still.Along(shape.Bounds(), move, visit)
 	s.moving.Along(shape.Bounds(), move, visit)
 	s.walking.Along(shape.Bounds(), move, visit)

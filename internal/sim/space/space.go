@@ -24,6 +24,7 @@ type Space struct {
 	// A part never goes back from moving to still, which keeps the large index as it is.
 	// The parts of walking characters are in neither, so that a walk need not look at them.
 	still, moving, walking, sensors geometry.Index[*Part]
+	dormancy
 	// stale parts are out of date in the indexes, and touchesStale ones in what they touch.
 	stale, touchesStale []*Part
 	fillsTaken          int // of the server's
@@ -43,7 +44,7 @@ type Space struct {
 // RootOf returns the Workspace or WorldModel that an instance is in, or nil.
 func RootOf(i *engine.Instance) *engine.Instance {
 	for above := i.Parent(); above != nil; above = above.Parent() {
-		if class := above.ClassName(); class == "Workspace" || class == "WorldModel" {
+		if isRoot(above) {
 			return above
 		}
 	}
@@ -65,14 +66,29 @@ func Of(root *engine.Instance) *Space {
 		s = engine.StateOf[Space](root)
 		s.root = root
 		s.Groups = GroupsOf(root)
-		for _, i := range root.Descendants() {
-			if isPart(i) && RootOf(i) == root {
-				s.add(PartOf(i))
-			}
-		}
+		s.addAllUnder(root)
 		s.takeFills()
 	}
 	return s
+}
+
+func (s *Space) addAllUnder(parent *engine.Instance) {
+	for _, i := range parent.Children() {
+		if isPart(i) {
+			if p := engine.FindState[Part](i); p != nil {
+				s.add(p)
+			} else {
+				s.arrive(i)
+			}
+		}
+		if !isRoot(i) {
+			s.addAllUnder(i)
+		}
+	}
+}
+
+func isRoot(i *engine.Instance) bool {
+	return i.ClassName() == "Workspace" || i.ClassName() == "WorldModel"
 }
 
 func isPart(i *engine.Instance) bool { return i.IsA("BasePart") && i.ClassName() != "Terrain" }
@@ -137,7 +153,12 @@ func (p *Part) RemoveDriver() {
 // PartOf returns the Part of a BasePart.
 func PartOf(i *engine.Instance) *Part {
 	p := engine.StateOf[Part](i)
-	p.Instance = i
+	if p.Instance == nil {
+		p.Instance = i
+		if d := engine.FindState[dormant](i); d != nil {
+			d.wake(p)
+		}
+	}
 	return p
 }
 
@@ -189,10 +210,19 @@ func formOf(i *engine.Instance) geometry.Form {
 func PartMoved(i *engine.Instance) {
 	root := RootOf(i)
 	p := engine.FindState[Part](i)
-	if p == nil && Find(root) == nil || !isPart(i) {
+	if !isPart(i) {
 		return
 	}
-	p = PartOf(i)
+	if p == nil {
+		d, s := engine.FindState[dormant](i), Find(root)
+		if d == nil && s != nil {
+			s.arrive(i)
+		}
+		if d == nil || d.space == s {
+			return
+		}
+		p = PartOf(i)
+	}
 	if p.isSensor && root != nil {
 		Of(root)
 	}
@@ -211,19 +241,27 @@ func PartMoved(i *engine.Instance) {
 
 // PartStored must be called for each change to a BasePart's properties.
 func PartStored(i *engine.Instance, property string) {
-	p := engine.FindState[Part](i)
-	if p == nil {
-		return
-	}
+	var regroups bool
 	switch property {
-	case "CFrame":
+	case "CFrame", "Shape", "CanCollide", "CanTouch", "CanQuery", "CollisionGroup":
 	case "Anchored", "Size", "Massless", "RootPriority":
-		p.propertiesRead = false
-		p.assembly.invalidate()
-	case "Shape", "CanCollide", "CanTouch", "CanQuery", "CollisionGroup":
-		p.propertiesRead = false
+		regroups = true
 	default:
 		return
+	}
+	p := engine.FindState[Part](i)
+	if p == nil {
+		d := engine.FindState[dormant](i)
+		if d == nil {
+			return
+		}
+		p = d.wakeChanged()
+	}
+	if property != "CFrame" {
+		p.propertiesRead = false
+	}
+	if regroups {
+		p.assembly.invalidate()
 	}
 	if s := p.space; s != nil {
 		s.mark(p)
@@ -300,6 +338,14 @@ func (s *Space) markStale(p *Part) {
 }
 
 func (s *Space) refresh() {
+	s.updateStale()
+	if len(s.arrivals) > 0 {
+		s.measureArrivals()
+		s.updateStale()
+	}
+}
+
+func (s *Space) updateStale() {
 	// The list can grow meanwhile, since reading a part makes its assembly catch up.
 	for n := 0; n < len(s.stale); n++ {
 		if p := s.stale[n]; p != nil {

@@ -52,7 +52,9 @@ func (s *Space) markForTouches(p *Part) {
 }
 
 // TouchesStale reports whether Touches could find anything.
-func (s *Space) TouchesStale() bool { return len(s.touchesStale) > 0 }
+func (s *Space) TouchesStale() bool {
+	return len(s.touchesStale) > 0 || s.sensorCount > 0 && len(s.arrivals) > 0
+}
 
 // Touch is the beginning or the end of a contact.
 type Touch struct {
@@ -133,6 +135,7 @@ func (s *Space) appendContacts(list []*Part, p *Part, rules TouchRules) []*Part 
 	}
 	bounds = bounds.Union(bounds.Shifted(p.travel.Scale(-1))).Grown(touchGap)
 	if p.isSensor {
+		s.wakeWithin(bounds)
 		s.still.Near(bounds, visit)
 		s.moving.Near(bounds, visit)
 		s.walking.Near(bounds, visit)
