@@ -52,6 +52,7 @@ func (h *hunt) report(ctx context.Context, stream *run.Stream, stopped bool) (er
 	h.attachTimelines(ctx, saved, stream)
 
 	h.code.meter.Probe.Add(h.counts)
+	h.code.meter.Compiled = h.Compiled
 	lines := h.code.meter.Report()
 	reach := h.reachOf(lines)
 	reach.Stopped = stopped
