@@ -73,8 +73,12 @@ func (h *humanoid) walk(held string, seconds float64) (next motion, state string
 	if held == "" {
 		h.climbOrSwim(s, &now)
 	}
-	from, wasGrounded := body.Feet, body.Grounded
+	from, wasGrounded, wasOn := body.Feet, body.Grounded, body.Floor
 	h.moveBody(all, s, &now)
+	weighs := body.Grounded && body.Floor != nil && !body.Floor.Anchored() && all.bodies.Stand(h.root, body.Floor, body.Feet)
+	if weighs || body.Floor != wasOn { // a new floor may be moving
+		h.wake()
+	}
 	travel := body.Feet.Sub(from).Flat()
 	h.brake(&now, wasGrounded)
 	h.meetWall(all.bodies, &now)
@@ -111,7 +115,11 @@ func (h *humanoid) walk(held string, seconds float64) (next motion, state string
 			next.floor = body.Floor.Material().Name
 		}
 	}
-	return next, h.stateAfter(held, &now), moved || h.drift != (geometry.Vec{})
+	state = h.stateAfter(held, &now)
+	if state == "Landed" {
+		next.velocity.Y = h.motion.velocity.Y // scripts read how hard it has landed
+	}
+	return next, state, moved || h.drift != (geometry.Vec{})
 }
 
 func (h *humanoid) stateAfter(held string, now *step) string {

@@ -274,7 +274,7 @@ func (h *humanoid) move(seconds float64) {
 	moved := false
 	switch {
 	case h.measured.Root != h.root || h.measured.Anchored:
-		h.drift, h.ladder = geometry.Vec{}, geometry.Vec{}
+		h.drift, h.ladder, h.body.Rise = geometry.Vec{}, geometry.Vec{}, 0
 	case h.posture != walking:
 		next = h.motion
 	case parts.CentreOf(h.root.Instance).Finite():

@@ -109,3 +109,52 @@ func TestAKickDuringAShutdownIsNoWarning(t *testing.T) {
 		"world:AddPlayer: the server has shut down, so no player can join. Start another with world:StartServer()|"+
 			"You have been kicked from the game: Cheating")
 }
+
+func TestACharacterWeighsOnWhatAJointHolds(t *testing.T) {
+	for name, owner := range map[string]string{"automatic": "", "server": "plate:SetNetworkOwner(nil)", "other": "plate:SetNetworkOwner(omar)"} {
+		t.Run(name, func(t *testing.T) {
+			expectPlay(t, yard+`
+				local mina, omar = world:AddPlayer("Mina"), (world:AddPlayer("Omar"))
+				local plate = make("Part", workspace, {Size = V(9, 1, 9), Position = V(50, 9, 0)})
+				local post = make("Part", workspace, {Anchored = true, CanCollide = false, Position = V(50, 1, 0)})
+				local up = CFrame.Angles(0, 0, math.pi / 2)
+				local low, high = attach(post, post.CFrame * up), attach(plate, plate.CFrame * up)
+				make("PrismaticConstraint", plate, {Attachment0 = low, Attachment1 = high})
+				local weight = mina.Character.Head.AssemblyMass * workspace.Gravity
+				make("SpringConstraint", plate, {Attachment0 = low, Attachment1 = high, FreeLength = 12, Stiffness = weight, Damping = 500})
+				`+owner+`
+				world:Step(3)
+				local height = plate.Position.Y
+				for _, move in {{mina, 48}, {omar, 52}, {mina, 0}, {omar, 10}} do
+					world:SetPosition(move[1], V(move[2], height + 4, 0))
+					world:Step(2.5)
+					world.Log(math.round((height - plate.Position.Y) * 5) / 5 + 0)
+				end`, "1|2|1|0")
+		})
+	}
+}
+
+func TestACharacterThatIsPutOnABeltRidesIt(t *testing.T) {
+	expectPlay(t, yard+`
+		make("Part", workspace, {Anchored = true, Size = V(60, 1, 6), Position = V(100, 0.5, 0), Velocity = V(8, 0, 0)})
+		local mina = world:AddPlayer("Mina")
+		world:Step(1)
+		world:SetPosition(mina, V(80, 4, 0))
+		world:Step(2)
+		world.Log(math.round(mina.Character:GetPivot().X))`, "96")
+}
+
+func TestAFallEndsAtAnAnchorAndIsFeltOnLanding(t *testing.T) {
+	expectPlay(t, yard+`
+		local mina = world:AddPlayer("Mina")
+		local root = mina.Character.HumanoidRootPart
+		world:SetPosition(mina, V(0, 500, 0))
+		world:Step(1)
+		root.Anchored, root.AssemblyLinearVelocity, root.CFrame = true, Vector3.zero, CFrame.new(0, 103, 0)
+		world:Step(0.5)
+		root.Anchored = false
+		repeat until select(2, mina.Character.Humanoid.StateChanged:Wait()) == Enum.HumanoidStateType.Landed
+		world.Log(math.round(root.AssemblyLinearVelocity.Y / 10))
+		world:Step(0.1)
+		world.Log(root.AssemblyLinearVelocity)`, "-20|Vector3(0, 0, 0)")
+}
