@@ -81,6 +81,9 @@ func Sweep(a *Shape, move Vec, b *Shape) (Hit, bool) {
 		return Hit{hit.Time, hit.Normal.Scale(-1)}, ok
 	case b.Form == Cylinder && a.Half == (Vec{}):
 		return rayAtCylinder(a.Centre, move, b)
+	case b.Form == Cylinder && a.Form != Cylinder && staysOverEnds(a, move, b):
+		box := b.Box()
+		return Sweep(a, move, &box)
 	case a.Form == Cylinder || b.Form == Cylinder:
 		return sweepCurved(*a, move, b)
 	}
@@ -138,6 +141,13 @@ func sweepBall(centre Vec, radius float64, move Vec, b *Shape) (Hit, bool) {
 		}
 	}
 	return hit, false
+}
+
+// staysOverEnds reports whether a moving shape is too near a cylinder's axis to tell it from its box, as on a round floor.
+func staysOverEnds(a *Shape, move Vec, cylinder *Shape) bool {
+	room := cylinder.radius() - a.Half.Length()
+	from := a.Centre.Sub(cylinder.Centre)
+	return from.Cross(cylinder.Axes[0]).Length() < room && from.Add(move).Cross(cylinder.Axes[0]).Length() < room
 }
 
 // sweepCurved moves a across the widest gap between the two, again and again. No step can overshoot.
