@@ -9,14 +9,24 @@ import (
 	"time"
 
 	"github.com/rbxls/rbxls/internal/cputime"
+	"github.com/rbxls/rbxls/internal/luau"
+	"github.com/rbxls/rbxls/internal/luau/bytecode"
 	"github.com/rbxls/rbxls/internal/luau/vm"
 )
 
 // clock measures the time from each call of lap to the next.
 type clock struct {
 	lap func() time.Duration
-	// overhead is how much of a lap is the profiler's own.
+	costs
+}
+
+// costs are those of one lap in the simplest code.
+type costs struct {
+	// overhead is the profiler's own part.
 	overhead time.Duration
+	// least is the code's part. No lap counts as less: the processor can hide so little
+	// work behind the reading of the clock, and a loop of arithmetic would then seem free.
+	least time.Duration
 }
 
 // heapInterval is how often the heap is looked at.
@@ -25,7 +35,7 @@ const heapInterval = time.Millisecond
 func newRealClock() clock {
 	watch := cputime.NewStopwatch()
 	var unchecked time.Duration
-	return clock{overhead: overhead(), lap: func() time.Duration {
+	return clock{costs: measureCosts(), lap: func() time.Duration {
 		took := watch.Lap()
 		unchecked += took
 		if unchecked >= heapInterval {
@@ -49,19 +59,31 @@ func collectEarly() {
 	}
 }
 
-// overhead is the time of a lap in code that does next to nothing.
-var overhead = sync.OnceValue(func() time.Duration {
-	const rounds = 15
-	idle := compile(scriptKey{source: "for _ = 1, 500 do local _ end"}, true)
-	var means []time.Duration
+// measureCosts times a small loop with and without the profiler.
+var measureCosts = sync.OnceValue(func() costs {
+	const (
+		rounds = 15
+		source = "local sum = 0 for i = 1, 1000 do sum += i * i end"
+	)
+	plain, _ := luau.Compile(source)
+	profiled := compile(scriptKey{source: source}, true)
+	var without, with []time.Duration
 	for range rounds {
 		f := &follower{tracker: newTracker(clock{lap: cputime.NewStopwatch().Lap}, new(atomic.Int64))}
-		v := vm.New(0)
-		v.Profiler = f
-		body := v.Load(idle.chunk, "=idle", v.NewTable(0, 0))
-		body.AsClosure().SetStatementHook(f.hookFor(idle))
-		_, _ = v.NewThread(body).Resume() // it cannot fail
-		means = append(means, f.elapsed/time.Duration(f.laps))
+		took := timeOnce(profiled.chunk, f.hookFor(profiled))
+		with = append(with, took/time.Duration(f.laps))
+		without = append(without, timeOnce(plain, nil)/time.Duration(f.laps))
 	}
-	return slices.Min(means)
+	least := max(slices.Min(without), 1)
+	return costs{overhead: max(slices.Min(with)-least, 0), least: least}
 })
+
+func timeOnce(chunk *bytecode.Chunk, hook vm.StatementHook) time.Duration {
+	v := vm.New(0)
+	body := v.Load(chunk, "=loop", v.NewTable(0, 0))
+	body.AsClosure().SetStatementHook(hook)
+	thread := v.NewThread(body)
+	began := time.Now()
+	_, _ = thread.Resume() // it cannot fail
+	return time.Since(began)
+}

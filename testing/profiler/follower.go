@@ -56,9 +56,7 @@ func (t *thread) unwind(depth int) {
 // Enter implements vm.Profiler.
 func (f *follower) Enter(running *vm.Thread) {
 	f.lap()
-	if f.world != nil && f.world.Now() != f.now {
-		f.moveTo(f.world.Now())
-	}
+	f.moveTo(f.world.Now())
 	f.suspended = append(f.suspended, f.current)
 	f.current = nil
 	if running == nil {
@@ -80,7 +78,7 @@ func (f *follower) Leave() {
 func (f *follower) lap() {
 	took := f.clock.lap()
 	if f.current != nil {
-		f.charge(f.current, took-f.clock.overhead)
+		f.charge(f.current, max(took-f.clock.overhead, f.clock.least))
 	}
 	f.laps++
 	f.elapsed += took

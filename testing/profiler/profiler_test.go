@@ -163,3 +163,12 @@ func TestDeepRecursionKeepsItsTimeInAFewStacks(t *testing.T) {
 		t.Errorf("got %+v in %d stacks", got, len(parse(t, report).Sample))
 	}
 }
+
+func TestCodeThatIsQuickerThanTheClockStillCounts(t *testing.T) {
+	r := start(t, "task.wait()\nfor i = 1, 1000 do\nlocal square = i * i\nend")
+	r.worlds[0].clock.costs = costs{overhead: time.Second, least: time.Millisecond}
+	r.play(1)
+	if got := stacks(parse(t, r.Report(nil))); !strings.Contains(got, "3=1000") {
+		t.Error(got)
+	}
+}

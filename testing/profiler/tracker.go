@@ -52,7 +52,7 @@ type node struct {
 	children map[*line]*node
 
 	calls, statements int64
-	// time may be below zero for a quick line, since the overhead that it leaves out is an estimate.
+	// time has the frames that have ended.
 	time, inFrame time.Duration
 	isCharged     bool
 }
@@ -130,7 +130,7 @@ func (t *tracker) endFrame() {
 		for _, n := range s.charged {
 			total += n.inFrame
 		}
-		milliseconds := event.Milliseconds(max(total, 0))
+		milliseconds := event.Milliseconds(total)
 		if t.worst == nil || milliseconds > t.worst.LuauMS {
 			t.worst = t.frameOf(s, milliseconds)
 		}
