@@ -13,6 +13,7 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/testing/discover"
+	"github.com/rbxls/rbxls/testing/jestsnap"
 	"github.com/rbxls/rbxls/testing/locate"
 	"github.com/rbxls/rbxls/testing/run"
 	"github.com/rbxls/rbxls/testing/scenario"
@@ -26,7 +27,7 @@ type Meter struct {
 	sources  map[string]string // of the files that count
 }
 
-// NewMeter counts all the Luau files of some places but packages, specs and the scripts that start them.
+// NewMeter counts all the Luau files of some places but packages, specs, their snapshots and the scripts that start them.
 func NewMeter(places []*tree.Instance, dependencies []string) *Meter {
 	m := &Meter{sources: map[string]string{}}
 	for _, place := range places {
@@ -71,7 +72,7 @@ func isSubject(script *tree.Instance, dependencies []string) bool {
 	file := script.Origin.File
 	source := script.Source()
 	if !run.IsLuauFile(file) || locate.IsDependency(file, dependencies) || script.Name == "jest.config" ||
-		run.IsSpecFile(file) || discover.UsesJest(source) {
+		run.IsSpecFile(file) || strings.HasSuffix(script.Name, jestsnap.Suffix) || discover.UsesJest(source) {
 		return false
 	}
 	if !strings.Contains(source, "TestBootstrap") && !strings.Contains(source, "runCLI") {

@@ -19,9 +19,11 @@ export type Snapshots = {
 }
 
 local function escaped(text: string): string
-	return (string.gsub(text, "[%%%c\128-\255]", function(byte: string)
-		return string.format("%%%02X", string.byte(byte))
-	end))
+	return (
+		string.gsub(text, "[%%%c\128-\255]", function(byte: string)
+			return string.format("%%%02X", string.byte(byte))
+		end)
+	)
 end
 
 -- `actual` is as Jest shows it, which is without the line breaks that it stores around several lines.
@@ -80,7 +82,11 @@ function Snapshots.adopt(snapshots: Snapshots, state: any)
 		if result.pass or not mayUpdate(snapshots) then
 			return result
 		end
-		Channel.send({ kind = "snapshot", text = escaped(result.key), values = updates and piecesOf(result.actual) or nil })
+		Channel.send({
+			kind = "snapshot",
+			text = escaped(result.key),
+			values = updates and piecesOf(result.actual) or nil,
+		})
 		result.pass = updates
 		return result
 	end
