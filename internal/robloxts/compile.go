@@ -58,9 +58,7 @@ func (s *slot) stop() {
 	s.errors = nil
 }
 
-// Stop ends the project's compiler, if one is running.
-func (p *Project) Stop() {
-	s := p.slot()
+func (s *slot) stopIdle() {
 	s.Lock()
 	defer s.Unlock()
 	s.stop()
@@ -73,7 +71,7 @@ func (p *Project) Compile(recordFile string, warm bool) (*Build, error) {
 	s.Lock()
 	defer s.Unlock()
 	if s.idle == nil {
-		s.idle = time.AfterFunc(idleTimeout, p.Stop)
+		s.idle = time.AfterFunc(idleTimeout, s.stopIdle)
 	}
 	s.idle.Reset(idleTimeout)
 	otherProcesses := flock.New(recordFile + ".lock")

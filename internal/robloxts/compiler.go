@@ -16,6 +16,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/sync/project"
 )
 
 //go:embed driver/*.cjs
@@ -69,22 +70,13 @@ func (p *Project) CheckInstalled() error {
 	if p.compilerHome() == "" {
 		return &diag.Diagnostic{
 			Message: "this is a roblox-ts project, and its compiler is not installed in node_modules",
-			Fix:     fmt.Sprintf("Run `%s install` in the project's folder.", p.packageManager()),
+			Fix:     fmt.Sprintf("Run `%s install` in the project's folder.", project.NodeManager(p.abs(p.rojoFile))),
 		}
 	}
 	if _, err := exec.LookPath("node"); err != nil {
 		return &diag.Diagnostic{Message: "this is a roblox-ts project, and its compiler needs Node.js, which is not on PATH", Fix: "Install it from https://nodejs.org."}
 	}
 	return nil
-}
-
-func (p *Project) packageManager() string {
-	for _, lock := range [][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}} {
-		if p.exists(lock[0]) {
-			return lock[1]
-		}
-	}
-	return "npm"
 }
 
 func (p *Project) realPath(file string) string { return paths.From(p.realDir, file) }
