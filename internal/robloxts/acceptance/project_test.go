@@ -99,3 +99,25 @@ func (p tsProject) watch(flags ...string) (nextRun func() string) {
 		return text
 	}
 }
+
+// runSpecsAsAgent returns the reply of the MCP server.
+func (p tsProject) runSpecsAsAgent(env string) string {
+	server := p.command(testenv.Binary(p.t), "mcp")
+	server.Env = append(server.Env, env)
+	in, err := server.StdinPipe()
+	p.must(err)
+	out, err := server.StdoutPipe()
+	p.must(err)
+	p.must(server.Start())
+	_, err = in.Write([]byte(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"a","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"run_specs","arguments":{}}}
+`))
+	p.must(err)
+	lines := bufio.NewScanner(out)
+	for lines.Scan() && !strings.Contains(lines.Text(), `"id":2`) {
+	}
+	p.must(in.Close())
+	p.must(server.Wait())
+	return lines.Text()
+}

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/rbxls/rbxls/internal/studio/studiotest"
 	"github.com/rbxls/rbxls/internal/testenv"
 	"github.com/rbxls/rbxls/internal/workspace"
@@ -52,16 +50,7 @@ func TestAProject(t *testing.T) {
 		p.write("rbxls.toml", "compile = true\n")
 		p.run("play", 2)
 		p.must(os.Remove(filepath.Join(p.dir, "rbxls.toml")))
-
-		server := p.command(testenv.Binary(p.t), "mcp")
-		server.Env = append(server.Env, "RBXLS_TRUST=compile")
-		agent, err := sdk.NewClient(&sdk.Implementation{Name: "agent"}, nil).Connect(p.t.Context(), &sdk.CommandTransport{Command: server}, nil)
-		p.must(err)
-		defer agent.Close()
-		reply, err := agent.CallTool(p.t.Context(), &sdk.CallToolParams{Name: "run_specs"})
-		p.must(err)
-		p.expect(reply.Content[0].(*sdk.TextContent).Text, "needs the user's consent")
-
+		p.expect(p.runSpecsAsAgent("RBXLS_TRUST=compile"), "consent to run its roblox-ts compiler")
 		if _, err := os.Stat(filepath.Join(p.dir, "out")); err == nil {
 			p.t.Error("the compiler ran")
 		}
