@@ -83,7 +83,7 @@ func huntCommand(args []string) *cobra.Command {
 	})
 	addJobsFlag(command.Flags(), &flags.settings.Jobs)
 	command.Flags().Lookup("jobs").Usage = "play up to `N` runs at once (default: one on each core)"
-	command.Flags().StringVar(&coverage.file, "coverage", "", "write the line coverage of all the runs to `FILE`, as lcov")
+	command.Flags().StringVar(&coverage.file, "coverage", "", "write the coverage of all the runs to `FILE`, as lcov")
 	flags.register(command, args, "report a script that runs for this `DURATION` of real time without yielding (default: 5s)")
 	return command
 }
