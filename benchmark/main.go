@@ -35,6 +35,7 @@ var suites = map[string]suite{
 	"physics":    measurePhysics,
 	"playtests":  measurePlaytests,
 	"reference":  compareReference,
+	"roblox-ts":  measureRobloxTS,
 	"servers":    growServers,
 	"sim-memory": measureSimMemory,
 	"streaming":  measureStreaming,
