@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 	"github.com/rbxls/rbxls/internal/sim/geometry"
 	"github.com/rbxls/rbxls/internal/sim/space"
@@ -23,10 +22,10 @@ type contents struct {
 
 // solid is a part, or a box of Terrain.
 type solid struct {
-	shape           geometry.Shape
-	bounds          geometry.Bounds
-	colour          color.NRGBA
-	collides, round bool
+	shape    geometry.Shape
+	bounds   geometry.Bounds
+	colour   color.NRGBA
+	collides bool
 }
 
 // character is a model with a Humanoid.
@@ -90,7 +89,6 @@ func (s *contents) visit(children []*engine.Instance) (things []*thing) {
 			}
 			s.solids = append(s.solids, solid{
 				shape: shape, bounds: t.bounds, colour: colourOf(child, "Color", "Transparency"), collides: child.Get("CanCollide") == true,
-				round: child.IsA("Part") && engine.Get[value.EnumItem](child, "Shape").Name == "Cylinder",
 			})
 		case child.IsA("Model") && len(t.inner) > 0:
 			t.bounds = t.inner[0].bounds

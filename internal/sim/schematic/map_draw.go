@@ -95,9 +95,10 @@ func (f frame) outlineOf(s solid) canvas.Path {
 	}
 	// Every other form is a profile in Y and Z that is drawn out along X.
 	profile := canvas.Path{pt(-1, -1), pt(-1, 1), pt(1, 1), pt(1, -1)}
-	if s.shape.Form == geometry.Wedge {
+	switch s.shape.Form {
+	case geometry.Wedge:
 		profile = profile[:3]
-	} else if s.round {
+	case geometry.Cylinder:
 		radius := min(s.shape.Half.Y, s.shape.Half.Z)
 		s.shape.Half.Y, s.shape.Half.Z = radius, radius
 		profile = canvas.Circle(point{}, 32).Map(func(p point) point { return p.Scale(1.0 / 32) })
