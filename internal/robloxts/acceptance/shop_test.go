@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,8 +138,23 @@ func TestAProject(t *testing.T) {
 		loaded, err := project.Load(filepath.Join(p.dir, "default.project.json"), project.Options{})
 		p.must(err)
 		p.Bridge(p.t)
-		p.Studio(p.t, studiotest.Options{Place: loaded.Root})
+		window := p.Studio(p.t, studiotest.Options{Place: loaded.Root})
 		p.run("play --on studio --duration 1", 1, tillFails, "!out/")
+
+		// The user can press Play while another file is stale.
+		defer p.edit(cartSpec, "adds up", "sums")()
+		playtests := openWorkspace(p, nil).Playtests(workspace.Settings{Home: p.Home})
+		defer playtests.Close()
+		events := playtests.Subscribe(studiotest.Context(p.t))
+		studiotest.Session(p.t, playtests.Bridge())
+		p.must(window.PressPlay(1))
+		for e := range events {
+			if e.Line.Level == event.LevelError {
+				p.expect(fmt.Sprintf("%s:%d: %s", e.Line.File, e.Line.Line, e.Line.Message), tillFails)
+				return
+			}
+		}
+		p.t.Error("the playtest had no error")
 	})
 
 	step("measures coverage", func(p tsProject) {
