@@ -106,8 +106,8 @@ func (s *server) keepFinding(ctx context.Context, argument commandArgument) (any
 	}
 	file := uri.File(project.Abs(kept.File))
 	ends, err := s.runFile(ctx, commandArgument{URI: file, On: onSimulator, progress: argument.progress})
-	s.client.show(ctx, protocol.MessageTypeInfo, "Kept as "+kept.File+". It fails until the bug is fixed.")
-	if s.client.can.showDocument {
+	s.client.show(ctx, protocol.MessageTypeInfo, "Kept as "+kept.File+", which now runs with your tests.")
+	if s.client.can.showDocument && err == nil {
 		_, _ = s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: file}) // the message has its name
 	}
 	return ends, err

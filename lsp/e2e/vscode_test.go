@@ -44,7 +44,7 @@ func TestVSCode(t *testing.T) {
 	u.must(err)
 	u.putOnPath(filepath.Dir(codeServer))
 	u.write(filepath.Join(data, "User", "settings.json"), editorSettings)
-	u.write(filepath.Join(u.game, ".vscode", "settings.json"), `{"rbxls.duration": 2}`)
+	u.write(filepath.Join(u.game, ".vscode", "settings.json"), `{"rbxls.duration": 2, "rbxls.huntDuration": 600}`)
 	// Of VS Code's own extensions it gets only the colours. Others are slow to start, and send telemetry.
 	builtIn := filepath.Join(data, "built-in")
 	for _, name := range []string{"theme-defaults", "theme-seti", "lua", "json"} {

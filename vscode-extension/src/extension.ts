@@ -47,7 +47,6 @@ class Views implements vscode.Disposable {
     });
     client.onNotification(eventSent, (params) => {
       if (params.kind === "test") {
-        this.timelines.note(params);
         void connection.inOrder(() => runs.show(params));
       } else {
         this.gameConsole.show(params);

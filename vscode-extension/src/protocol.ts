@@ -40,8 +40,6 @@ export interface CaseEvent {
   line: number;
   status: "pass" | "fail" | "skip" | "timeout" | "unsupported";
   duration_ms: number;
-  /** Only a scenario has this. */
-  virtual_seconds?: number;
   /** Why it was skipped. */
   reason?: string;
   error?: { message: string; file: string; line: number; stack: Frame[]; expected?: string; actual?: string };

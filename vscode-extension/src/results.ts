@@ -71,9 +71,7 @@ export class Results {
     } else if (result.status === "unsupported") {
       this.run.errored(item, messageOf(project, result.error), result.duration_ms);
     } else {
-      const message = messageOf(project, result.error);
-      message.contextValue = result.virtual_seconds === undefined ? undefined : "rbxls.scenario"; // gives it the Timeline button
-      this.run.failed(item, message, result.duration_ms);
+      this.run.failed(item, messageOf(project, result.error), result.duration_ms);
     }
   }
 

@@ -2,33 +2,13 @@ import { readFile } from "node:fs/promises";
 
 import * as vscode from "vscode";
 
-import { fileUri, type EventParams } from "./protocol";
+import { fileUri } from "./protocol";
 import { showFailure } from "./server";
 
 /** Shows a timeline's page in a tab. The page has its own content policy, which allows no network and only its own script. */
 export class Timelines implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private project = "";
-  /** The latest of each test, by its project and its id. */
-  private readonly ofTests = new Map<string, { file: vscode.Uri; project: string }>();
-  private readonly command = vscode.commands.registerCommand("rbxls.openTestTimeline", async ({ test }: { test?: vscode.TestItem }) => {
-    const found = test && this.ofTests.get(keyOf(projectOf(test), test.id));
-    if (found) {
-      await this.open(found.file, found.project);
-    } else {
-      showFailure("this run kept no timeline of this scenario. Run it alone to get one.");
-    }
-  });
-
-  note({ project, event }: EventParams): void {
-    if (event.event === "case") {
-      this.ofTests.delete(keyOf(project, event.id));
-    } else if (event.event === "suite_end") {
-      for (const timeline of event.timelines ?? []) {
-        this.ofTests.set(keyOf(project, timeline.case ?? ""), { file: fileUri(project, timeline.file), project });
-      }
-    }
-  }
 
   async open(file: vscode.Uri, project: string): Promise<void> {
     const page = await readFile(file.fsPath, "utf8").catch(() => undefined);
@@ -44,7 +24,7 @@ export class Timelines implements vscode.Disposable {
 
   private createPanel(): vscode.WebviewPanel {
     const options = { enableScripts: true, enableForms: false, localResourceRoots: [], retainContextWhenHidden: true };
-    const panel = vscode.window.createWebviewPanel("rbxls.timeline", "Timeline", vscode.ViewColumn.Beside, options);
+    const panel = vscode.window.createWebviewPanel("rbxls.timeline", "Timeline", vscode.ViewColumn.Active, options);
     panel.onDidDispose(() => (this.panel = undefined));
     panel.webview.onDidReceiveMessage((message: unknown) => this.followLink(message));
     return panel;
@@ -68,15 +48,6 @@ export class Timelines implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.command.dispose();
     this.panel?.dispose();
   }
-}
-
-function projectOf(test: vscode.TestItem): string {
-  return test.parent ? projectOf(test.parent) : test.id;
-}
-
-function keyOf(project: string, id: string): string {
-  return `${project} ${id}`;
 }

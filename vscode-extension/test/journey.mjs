@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import process from "node:process";
 
+import { debuggingSteps } from "./debugging.mjs";
 import { Editor } from "./editor.mjs";
 
 const [browser, address, game, screenshots] = process.argv.slice(2);
@@ -106,6 +107,8 @@ const steps = {
     await editor.find(lens, /^Run\sscenario/).click();
     await seesTest("Shopping", "passed");
   },
+
+  ...debuggingSteps(editor, game),
 
   async "a new spec runs in Studio, and shows its output and a diff"() {
     writeFileSync(join(game, "src", "shared", "Receipt.spec.luau"), receiptSpec);
