@@ -156,7 +156,7 @@ const steps = {
     await editor.openFile("Cart.luau");
     await editor.command("rbxls: Show the Game's Console");
     await editor.sees(".output-view .view-line", /Playtest\sin\sStudio:\s\w/);
-    await editor.find(".output-view .detected-link", "Bonus.server.luau:7").click({ modifiers: ["ControlOrMeta"] });
+    await editor.find(".output-view :is(.detected-link, .detected-link-active)", "Bonus.server.luau:7").click({ modifiers: ["ControlOrMeta"] });
     await editor.sees(".tab.active", "Bonus.server.luau");
     await editor.sees(".statusbar-item", "Ln 7,");
   },
