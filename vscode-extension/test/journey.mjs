@@ -49,6 +49,8 @@ const testRow = (name) => editor.find(".test-explorer .monaco-list-row", name);
 const seesTest = (name, state) => testRow(name).locator(`.codicon-testing-${state}-icon`).waitFor();
 
 async function showFilesOnly() {
+  // A run may have scrolled the project's row out of reach.
+  await editor.find(".test-explorer .monaco-list").press("Home");
   const twistie = testRow("shop").locator(".monaco-tl-twistie");
   if ((await testRow("shop").getAttribute("aria-expanded")) === "true") {
     await twistie.click({ modifiers: ["Alt"] });
