@@ -2,7 +2,6 @@ package datatype
 
 import (
 	"fmt"
-	"reflect"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/api"
@@ -58,7 +57,7 @@ func as[T any](v vm.Value) (result T, ok bool) {
 	return result, ok
 }
 
-func nameOf[T any](c call) string { return c.types.catalog.byType[reflect.TypeFor[T]()].name }
+func nameOf[T any](c call) string { return kindFor[T](c.types.catalog).name }
 
 // arg returns an argument that must be a T.
 func arg[T any](c call, n int) T {

@@ -3,9 +3,9 @@ package datatype
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
+	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
 // wrap returns a new userdata, or nil if data is of no defined type.
@@ -20,20 +20,21 @@ func (ts *Types) wrap(data any) vm.Value {
 	return ts.vm.NewUserdata(ts.userTypes[k.id], data).Value()
 }
 
-// kindOf returns nil if data is of no defined type. A game uses few types, so it first tries those that it has used.
+// kindOf returns nil if data is of no defined type.
 func (ts *Types) kindOf(data any) *kind {
-	const maxUsedKinds = 8
-	goType := reflect.TypeOf(data)
-	for _, k := range ts.usedKinds {
-		if k.goType == goType {
-			return k
-		}
+	switch common := &ts.catalog.common; data.(type) {
+	case value.CFrame:
+		return common.cframe
+	case value.Color3:
+		return common.color3
+	case value.UDim2:
+		return common.udim2
+	case value.Vector2:
+		return common.vector2
+	case value.Vector3:
+		return common.vector3
 	}
-	k := ts.catalog.byType[goType]
-	if k != nil {
-		ts.usedKinds = slices.Insert(ts.usedKinds[:min(len(ts.usedKinds), maxUsedKinds-1)], 0, k)
-	}
-	return k
+	return ts.catalog.byType[reflect.TypeOf(data)]
 }
 
 func (ts *Types) newFunction(name string, fn func(c call) any) vm.Value {

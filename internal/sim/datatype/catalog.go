@@ -5,12 +5,16 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
 // catalog is every type's definition. Once built it never changes.
 type catalog struct {
-	kinds       []*kind
-	byType      map[reflect.Type]*kind
+	kinds  []*kind
+	byType map[reflect.Type]*kind
+	// common has the kinds that games make in each frame, to spare them byType.
+	common      struct{ cframe, color3, udim2, vector2, vector3 *kind }
 	methodCount int
 	members     []Member
 }
@@ -27,8 +31,15 @@ var sharedCatalog = sync.OnceValue(func() *catalog {
 	} {
 		defineTypes(c)
 	}
+	c.common.cframe = kindFor[value.CFrame](c)
+	c.common.color3 = kindFor[value.Color3](c)
+	c.common.udim2 = kindFor[value.UDim2](c)
+	c.common.vector2 = kindFor[value.Vector2](c)
+	c.common.vector3 = kindFor[value.Vector3](c)
 	return c
 })
+
+func kindFor[T any](c *catalog) *kind { return c.byType[reflect.TypeFor[T]()] }
 
 // Member is a constructor, constant, property or method of a data type.
 type Member struct {

@@ -81,8 +81,10 @@ func dataOf(v vm.Value) any {
 	if userdata := v.AsUserdata(); userdata != nil {
 		return userdata.Data
 	}
-	vector, ok := as[value.Vector3](v)
-	return orNil(vector, ok)
+	if xyz, isVector := v.AsVector(); isVector {
+		return vectorOf(xyz)
+	}
+	return nil
 }
 
 // FromLuau returns nil, a bool, a float64, a string or a data type's Go value.
@@ -144,8 +146,10 @@ func (ts *Types) coerceDataType(v vm.Value, name string) (any, bool) {
 		return value.OptionalCFrame{CFrame: cframe, Present: present}, present || v.IsNil()
 	case name == "PhysicalProperties" && v.IsNil():
 		return value.PhysicalProperties{}, true
-	case ts.vm.TypeName(v) != name:
-		return nil, false
 	}
-	return ts.FromLuau(v)
+	data := dataOf(v)
+	if k := ts.kindOf(data); k != nil && k.name == name {
+		return data, true
+	}
+	return nil, false
 }

@@ -7,12 +7,10 @@
 package datatype
 
 import (
-	"reflect"
 	"time"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
 	"github.com/rbxls/rbxls/internal/roblox/nametable"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
 // Host is what the data types need from the world around them.
@@ -35,7 +33,6 @@ type Types struct {
 
 	userTypes []*vm.UserType // by kind.id
 	methods   []vm.Value     // by member.slot
-	usedKinds []*kind
 	enums     nametable.Table[enumObjects]
 	enumRoot  vm.Value
 }
@@ -56,7 +53,7 @@ func Open(v *vm.VM, globals *vm.Table, host Host) *Types {
 	}
 	types.enumRoot = types.wrap(enumRoot{})
 	globals.SetField("Enum", types.enumRoot)
-	v.SetKindMetatable(vm.KindVector, types.newVectorMetatable(catalog.byType[reflect.TypeFor[value.Vector3]()]))
+	v.SetKindMetatable(vm.KindVector, types.newVectorMetatable(catalog.common.vector3))
 	return types
 }
 

@@ -13,7 +13,6 @@ import (
 type kind struct {
 	id        int
 	name      string
-	goType    reflect.Type
 	wording   wording
 	statics   []static
 	members   nametable.Table[member]
@@ -85,11 +84,11 @@ func (c call) giveFloats(numbers ...float32) any {
 
 func define[T any](c *catalog, name string, wording wording) definition[T] {
 	k := &kind{
-		id: len(c.kinds), name: name, goType: reflect.TypeFor[T](), wording: wording,
+		id: len(c.kinds), name: name, wording: wording,
 		text: func(call, any) string { return name }, equal: value.Equal,
 	}
 	c.kinds = append(c.kinds, k)
-	c.byType[k.goType] = k
+	c.byType[reflect.TypeFor[T]()] = k
 	return definition[T]{k, c}
 }
 

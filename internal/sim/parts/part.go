@@ -55,7 +55,7 @@ func defineParts(c *engine.Catalog) {
 }
 
 func moveWithAssembly(i *engine.Instance, to value.CFrame) {
-	from := CFrameOf(i)
+	from := watchedCFrame(i)
 	if i.Parent() == nil && engine.FindState[space.Part](i) == nil {
 		i.Store("CFrame", to) // it has no joints, and may never need a Part
 	} else {
@@ -65,7 +65,7 @@ func moveWithAssembly(i *engine.Instance, to value.CFrame) {
 }
 
 func moveAlone(i *engine.Instance, to value.CFrame) {
-	from := CFrameOf(i)
+	from := watchedCFrame(i)
 	if p := engine.FindState[space.Part](i); p != nil {
 		p.MoveAlone(to)
 	} else {

@@ -18,9 +18,17 @@ func CFrameOf(i *engine.Instance) value.CFrame { return engine.Get[value.CFrame]
 
 // storeCFrame sets CFrame, and fires Changed for Position and Orientation too.
 func storeCFrame(i *engine.Instance, to value.CFrame) {
-	from := CFrameOf(i)
+	from := watchedCFrame(i)
 	i.Store("CFrame", to)
 	fireMoved(i, from)
+}
+
+// watchedCFrame returns what fireMoved needs to know from before a move.
+func watchedCFrame(i *engine.Instance) (at value.CFrame) {
+	if i.Watched() {
+		at = CFrameOf(i)
+	}
+	return at
 }
 
 func fireMoved(i *engine.Instance, from value.CFrame) {

@@ -64,12 +64,13 @@ func (b BodySize) SetTouchBoxes(root *Part, height float64, feet []*Part) {
 type solids []*Part
 
 func (near solids) sweep(bounds geometry.Bounds, move geometry.Vec) (first Hit, found bool) {
-	box := bounds.Shape()
-	swept := bounds.Union(bounds.Shifted(move))
+	swept := bounds
+	swept.Include(bounds.Min.Add(move), bounds.Max.Add(move))
 	for _, p := range near {
 		if !swept.Meets(&p.bounds) {
 			continue
 		}
+		box := bounds.Shape()
 		if hit, ok := geometry.Sweep(&box, move, &p.Shape); ok && (!found || hit.Time < first.Time) {
 			first = Hit{hit, p}
 			found = true

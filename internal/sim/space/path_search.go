@@ -86,9 +86,9 @@ type search struct {
 	lastTile *tile
 	squares  map[squareKey]*square
 	// nearest is the node that is nearest to the goal so far.
-	nearest     *node
-	nearestLeft float64
-	scratch     solids
+	nearest              *node
+	nearestLeft          float64
+	scratch, jumpScratch solids
 }
 
 func newSearch(v *navigator, start, goal spot, target geometry.Vec) *search {
@@ -253,6 +253,8 @@ func (x *search) offerJumps(n *node, near, far surroundings, steps []geometry.Ve
 	if !hasRoom {
 		return
 	}
+	far = far.within(x.reach(n.feet, cell*jumpReach, 4*agentStep, agentMaxDrop+agentStep), x.jumpScratch)
+	x.jumpScratch = far.solids
 	for _, step := range steps {
 		x.jumps(far, n.feet, step, lift, func(at spot) {
 			x.offer(n, at, "Jump", jumpCost+float64(at.feet.Sub(n.feet).Length()*at.cost))
