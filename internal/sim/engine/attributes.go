@@ -37,7 +37,8 @@ func (i *Instance) SetAttribute(name string, v any) {
 	switch at := i.attributeIndex(name); {
 	case at < 0:
 		i.World().VM.Charge(entrySize)
-		i.ownExtras().attributes = append(i.attributes, Attribute{name, v})
+		i.ownExtras()
+		i.attributes = append(i.attributes, Attribute{name, v})
 	case v == nil:
 		i.attributes = slices.Delete(i.attributes, at, at+1)
 	default:
@@ -65,7 +66,8 @@ func (i *Instance) SetTag(tag string, present bool) bool {
 	i.beforeChange(TagChange, tag, !present, present)
 	if present {
 		i.World().VM.Charge(entrySize)
-		i.ownExtras().tags = append(slices.Clip(i.tags), tag)
+		i.ownExtras()
+		i.tags = append(slices.Clip(i.tags), tag)
 	} else {
 		i.tags = slices.Concat(i.tags[:at], i.tags[at+1:])
 	}

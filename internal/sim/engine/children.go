@@ -32,7 +32,8 @@ func (i *Instance) Child(name string) *Instance {
 		if len(i.Children()) < manyChildren {
 			return i.scanFor(name)
 		}
-		i.ownExtras().byName = make(map[string]nameEntry, len(i.children))
+		i.ownExtras()
+		i.byName = make(map[string]nameEntry, len(i.children))
 		for _, child := range i.children {
 			i.listName(child, true)
 		}

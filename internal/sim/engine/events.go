@@ -41,7 +41,8 @@ func (i *Instance) signal(key signalKey, prepare func(*Signal)) *Signal {
 	if s == nil {
 		s = i.NewSignal(key.name)
 		prepare(s)
-		i.ownExtras().signals = append(i.signals, keyedSignal{key, s})
+		i.ownExtras()
+		i.signals = append(i.signals, keyedSignal{key, s})
 	}
 	return s
 }

@@ -25,7 +25,8 @@ func AddState[T any](i *Instance, state *T) {
 	if free := slices.Index(i.states[:], nil); free >= 0 {
 		i.states[free] = state
 	} else {
-		i.ownExtras().moreStates = append(i.moreStates, state)
+		i.ownExtras()
+		i.moreStates = append(i.moreStates, state)
 	}
 	i.charge(int(unsafe.Sizeof(*state) + unsafe.Sizeof(i.states[0])))
 }
