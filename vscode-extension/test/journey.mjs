@@ -248,7 +248,7 @@ const steps = {
 
   async "a wrong setting is an error until it is fixed, and a command says so plainly"() {
     await editor.command("Notifications: Clear All Notifications");
-    writeFileSync(join(game, "rbxls.toml"), "sede = 3\n");
+    replaceIn(join(game, "rbxls.toml"), /^/, "sede = 3\n");
     await editor.sees(statusBar, "wrong setting");
     await editor.command("rbxls: Playtest in Studio");
     await editor.sees(notification, /rbxls: .*unknown setting "sede"/);
@@ -257,7 +257,7 @@ const steps = {
     await editor.sees(problem, 'unknown setting "sede"');
     await testRow("Cart.spec.luau").waitFor();
     await editor.snap("a wrong setting");
-    rmSync(join(game, "rbxls.toml"));
+    replaceIn(join(game, "rbxls.toml"), "sede = 3\n", "");
     await editor.misses(statusBar, "wrong setting");
   },
 
