@@ -10,6 +10,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/roblox/packages"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
@@ -132,7 +133,7 @@ func (w *Writer) checkOwnership(file string, isFolder bool) error {
 		if isFolder {
 			inside += "/"
 		}
-		if paths.InPackageFolder(inside) {
+		if packages.InFolder(inside) {
 			return &diag.Diagnostic{File: file, Message: "this belongs to an installed package", Fix: "Change the package at its source, and install it again."}
 		}
 		if w.git.ignores(w.dir.onDisk(name), isFolder) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rbxls/rbxls/internal/diag"
 	"github.com/rbxls/rbxls/internal/luau/syntax"
-	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/roblox/packages"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 	"github.com/rbxls/rbxls/sync/project"
 )
@@ -103,7 +103,7 @@ func (c *converter) convertPath(from []*tree.Instance, required *syntax.StringEx
 	}
 	if i := slices.IndexFunc(c.absent, func(absent project.Absent) bool { return strings.HasPrefix(module+"/", absent.Path+"/") }); i >= 0 {
 		problem.Fix = cmp.Or(c.absent[i].Install, problem.Fix)
-	} else if !paths.InPackageFolder(file) {
+	} else if !packages.InFolder(file) {
 		c.warnings = append(c.warnings, problem)
 	}
 	if first, _, _ := strings.Cut(required.Value, "/"); slices.Contains([]string{".", "..", "@self", "@game"}, first) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
-	"github.com/rbxls/rbxls/internal/paths"
+	"github.com/rbxls/rbxls/internal/roblox/packages"
 )
 
 // scriptSyncNames are the endings that Studio's Script Sync has and Rojo lacks, with what gives the same class here.
@@ -20,7 +20,7 @@ var scriptSyncNames = []struct{ ending, class, ours, format string }{
 func (l *loader) warnOfScriptSyncName(s scope, file source) {
 	for _, name := range scriptSyncNames {
 		stem, found := strings.CutSuffix(file.name, name.ending)
-		if !found || file.format != "moduleScript" || paths.InPackageFolder(file.path) ||
+		if !found || file.format != "moduleScript" || packages.InFolder(file.path) ||
 			slices.ContainsFunc(s.sync, func(rule syncRule) bool { return rule.applies(&l.files, file.path) }) {
 			continue
 		}

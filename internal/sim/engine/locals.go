@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/rbxls/rbxls/internal/luau/vm"
-	"github.com/rbxls/rbxls/internal/paths"
 	"github.com/rbxls/rbxls/internal/roblox/callstack"
+	"github.com/rbxls/rbxls/internal/roblox/packages"
 )
 
 // These bound what an error costs, in a deep recursion or a script with hundreds of locals.
@@ -29,7 +29,7 @@ func (w *World) FramesWithLocals(stack []vm.Frame) callstack.Stack {
 		filled := 0
 		for n := 0; n < len(frames) && filled < maxFramesWithLocals; n++ {
 			// A package's frames must not use up the count before the user's own. The innermost raised the error.
-			if file := frames[n].File; file != "" && (n == 0 || !paths.InPackageFolder(file)) {
+			if file := frames[n].File; file != "" && (n == 0 || !packages.InFolder(file)) {
 				frames[n].Locals = localsOf(t, calls[n])
 				filled++
 			}
