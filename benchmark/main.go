@@ -28,6 +28,7 @@ var suites = map[string]suite{
 	"timeline":   measureTimeline,
 	"editor":     compareEditor,
 	"game":       playGame,
+	"games":      compareGames,
 	"growth":     measureGrowth,
 	"hunt":       measureHunt,
 	"lemur":      compareLemur,
@@ -41,6 +42,7 @@ var suites = map[string]suite{
 	"streaming":  measureStreaming,
 	"sync":       compareSync,
 	"tests":      growTests,
+	"worlds":     measureWorlds,
 }
 
 func main() {
@@ -60,6 +62,11 @@ func main() {
 	flag.Func("programs", "a `FOLDER` of Luau programs for the reference suite; may be repeated", func(folder string) error {
 		programFolders = append(programFolders, folder)
 		return nil
+	})
+	flag.StringVar(&gamesFolder, "games", "", "a `FOLDER` of projects for the games suite")
+	flag.Func("older", "an earlier rbxls in `FILE`, for the games and worlds suites to compare with", func(file string) (err error) {
+		olderBinary, err = filepath.Abs(file)
+		return err
 	})
 	flag.Parse()
 	if err := run(*rbxls, max(*runs, 1), flag.Args()); err != nil {
