@@ -265,6 +265,8 @@ const steps = {
     const project = join(game, "default.project.json");
     const whole = readFileSync(project, "utf8");
     await editor.openFile("default.project.json");
+    await editor.find(".view-line", "DataModel").click(); // keys are lost until the editor has the focus
+    await editor.page.keyboard.press("ControlOrMeta+Home");
     await editor.page.keyboard.type("oops");
     await editor.page.keyboard.press("ControlOrMeta+s");
     await editor.misses(".test-explorer .monaco-list-row", "Cart.spec.luau");
