@@ -19,7 +19,7 @@ var (
 	luauFile  = regexp.MustCompile("`([^`\n]+\\.luau)`")
 	prompt    = regexp.MustCompile(`(?m)^\$ `)
 	// varying matches the output that differs between runs: durations and run ids.
-	varying = regexp.MustCompile(`in [\d.]+ m?s|runs/[\w-]+`)
+	varying = regexp.MustCompile(`(in|took) [\d.]+ m?s\b|runs/[\w-]+`)
 
 	link        = regexp.MustCompile(`\]\(([^)\s]+)\)`)
 	heading     = regexp.MustCompile(`(?m)^#+ (.+)$`)
@@ -82,7 +82,7 @@ func (r *reader) run(line, want string) {
 	if varying.ReplaceAllString(got, "*") != varying.ReplaceAllString(want, "*") {
 		r.t.Fatalf("%s printed:\n%s\nbut the page shows:\n%s", line, got, want)
 	}
-	if (code != 0) != strings.Contains(want, "FAIL") {
+	if (code != 0) != (strings.Contains(want, "FAIL") || strings.Contains(want, "ERROR")) {
 		r.t.Fatalf("%s: exit code %d does not match its output:\n%s", line, code, got)
 	}
 }
