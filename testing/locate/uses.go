@@ -77,8 +77,9 @@ func (s *usesSearch) isModule(callee syntax.Expr) bool {
 	return false
 }
 
+// add leaves out what says nothing, such as Players = Players.
 func (s *usesSearch) add(name string) {
-	if _, hasValue := s.locals[name]; hasValue && len(s.names) < maxUses && !slices.Contains(s.names, name) {
+	if text, hasValue := s.locals[name]; hasValue && text != name && len(s.names) < maxUses && !slices.Contains(s.names, name) {
 		s.names = append(s.names, name)
 	}
 }
