@@ -5,9 +5,6 @@ import "math"
 var (
 	ln2  = wide{math.Ln2, 2.3190468138462996e-17}
 	ln10 = wide{math.Ln10, -2.1707562233822494e-16}
-
-	expSeries   = reciprocals(17, factorial)
-	atanhSeries = reciprocals(15, func(n int) float64 { return float64(2*n + 1) })
 )
 
 // beyondRange is an exponent of e past which every result is 0 or infinite.
@@ -64,24 +61,6 @@ func wideExp(x wide, roughly float64) float64 {
 	return math.Ldexp(fraction.high, doublings)
 }
 
-// splitExp returns e^x as a number near 1, and the power of two by which to scale it.
-func splitExp(x wide) (fraction wide, doublings int) {
-	whole := math.RoundToEven(x.high / math.Ln2)
-	return expSeries.at(x.plus(ln2.times(wide{high: -whole}))), int(whole)
-}
-
-// wideLog uses ln f = 2 atanh((f-1)/(f+1)), for a fraction near 1.
-func wideLog(x float64) wide {
-	fraction, doublings := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		fraction *= 2
-		doublings--
-	}
-	ratio := wide{high: fraction - 1}.over(exactSum(fraction, 1))
-	half := ratio.times(atanhSeries.at(ratio.times(ratio)))
-	return ln2.times(wide{high: float64(doublings)}).plus(wide{2 * half.high, 2 * half.low})
-}
-
 func logOver(x float64, logOfBase wide) float64 {
 	if !isPositiveAndFinite(x) {
 		return math.Log(x)
@@ -90,7 +69,12 @@ func logOver(x float64, logOfBase wide) float64 {
 }
 
 // Log is the natural logarithm.
-func Log(x float64) float64 { return logOver(x, wide{high: 1}) }
+func Log(x float64) float64 {
+	if !isPositiveAndFinite(x) {
+		return math.Log(x)
+	}
+	return wideLog(x).high
+}
 
 // Log2 is the binary logarithm.
 func Log2(x float64) float64 { return logOver(x, ln2) }

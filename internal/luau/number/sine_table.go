@@ -28,8 +28,7 @@ var stepSines = sync.OnceValue(func() *[stepsPerTurn]wide {
 // keeps that result if it is too far from a tie for the missing digits to change how it rounds.
 func roundedSine(angle float64, extraQuarters int64) float64 {
 	if math.Abs(angle) < largestTabled {
-		const roundToWhole = 3 << 51
-		steps := float64(angle*(stepsPerQuarter/quarterTurn[0])) + roundToWhole - roundToWhole
+		steps := nearestWhole(angle * (stepsPerQuarter / quarterTurn[0]))
 		// The first difference is exact, since it is far smaller than what it comes from.
 		rest := exactSum(math.FMA(-steps, quarterTurn[0]/stepsPerQuarter, angle), float64(-steps*(quarterTurn[1]/stepsPerQuarter)))
 		at, sines := int64(steps)+extraQuarters*stepsPerQuarter, stepSines()

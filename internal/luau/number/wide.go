@@ -26,6 +26,12 @@ func normalized(high, low float64) wide {
 	return wide{sum, low - (sum - high)}
 }
 
+// nearestWhole is math.RoundToEven, quicker, for what is below 2^51.
+func nearestWhole(x float64) float64 {
+	const noFractionLeft = 3 << 51
+	return float64(x) + noFractionLeft - noFractionLeft
+}
+
 func (a wide) negated() wide { return wide{-a.high, -a.low} }
 
 func (a wide) plus(b wide) wide {
