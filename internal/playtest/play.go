@@ -36,14 +36,8 @@ func Play(ctx context.Context, project run.Options, options PlayOptions, stream 
 	report := run.NewPlayReport(project, options.Collect, stream)
 	options.requireSync = true
 	options.Duration = cmp.Or(options.Duration, DefaultDuration)
-	if options.Collect {
-		options.Args, _ = json.Marshal(map[string]string{"run": report.RunID()}) // strings cannot fail
-	}
 	stopped, err := playOnce(ctx, project.Target, options, report)
 	err = report.Finish(stopped, options.Duration, err)
-	if options.Collect && err == nil {
-		options.Duration = stopped.Seconds // it may have ended early
-	}
 	attachTimeline(ctx, project, options, stream, err)
 	return err
 }
@@ -52,6 +46,9 @@ func playOnce(ctx context.Context, on target.Target, options PlayOptions, report
 	can := on.Capabilities()
 	if can.MaxPlayers == 0 {
 		return stopped, &diag.Diagnostic{Message: "a playtest cannot run on " + on.Name(), Fix: "Use --on sim."}
+	}
+	if options.Collect {
+		options.Args, _ = json.Marshal(map[string]string{"run": report.RunID()}) // strings cannot fail
 	}
 	start, err := options.resolve(can)
 	if err != nil {

@@ -27,7 +27,7 @@ func attachTimeline(ctx context.Context, project run.Options, options PlayOption
 	project.Engine = run.WithRecorder(project.Engine, recorder)
 	var report *run.PlayReport
 	_, err := run.Report(ctx, func(event.Event) {}, func(quiet *run.Stream) error {
-		report = run.NewPlayReport(project, false, quiet)
+		report = run.NewPlayReport(project, options.Collect, quiet)
 		_, _ = playOnce(ctx, project.Target, options, report) // the first playing has reported any error
 		return ctx.Err()
 	})
