@@ -45,7 +45,7 @@ func TestViews(t *testing.T) {
 func TestToolsAreDescribed(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, copyOfExample(t))
-	readOnly := strings.Fields("bot_observe console inspect list_studios performance screenshot script_read tree")
+	readOnly := strings.Fields("bot_observe console inspect list_studios performance screenshot script_read trace tree watch_line")
 	harmless := append([]string{"hunt", "save_scenario"}, readOnly...)
 	for tool, err := range a.session.Tools(a.ctx, nil) {
 		check(t, err)

@@ -76,7 +76,7 @@ func TestWhatIsOverwrittenOrDeletedInTheFilesIsKept(t *testing.T) {
 
 func TestNamesThatNoFileMayHaveAreNeverWritten(t *testing.T) {
 	r := serving(t, twoWay, files{"a.luau": "a"})
-	for _, name := range []string{"../out", "..", ".", "", `..\out`, "/tmp/out", "C:out", "CON", "nul.x", "a?", "dot.", "space ", ".git", "A", strings.Repeat("n", 300)} {
+	for _, name := range []string{"../out", "..", ".", "", `..\out`, "/tmp/out", "C:out", "CON", "nul.x", "a?", "dot.", "space ", ".git", "A", strings.Repeat("名", 100)} {
 		for _, class := range []string{"Folder", "ModuleScript"} {
 			if name == ".git" && class != "Folder" {
 				continue // .git.luau is a file like any other
@@ -131,4 +131,12 @@ func TestOneWaySyncWritesNoFileAndLosesNoEdit(t *testing.T) {
 	r.settle()
 	r.expectStudio("a ModuleScript a", "b ModuleScript b", "c ModuleScript saved")
 	r.expectKept("edited", "made")
+}
+
+func TestAFileWhoseNameStudioCutsStillSyncs(t *testing.T) {
+	long := strings.Repeat("n", 120) + ".luau"
+	r := serving(t, twoWay, files{long: "a", "b.luau": "b"})
+	r.run(`G.b.Source = "edited"`)
+	r.settle()
+	r.expectFiles(files{long: "a", "b.luau": "edited"})
 }
