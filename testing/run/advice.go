@@ -88,7 +88,7 @@ func (t *testRun) whereTestsMayBe() string {
 	if len(scripts) > 0 {
 		byScript = fmt.Sprintf("Named like a test script: %s. If it runs tests by itself, %s.", listFiles(scripts), useRunner(files, scripts[0]))
 	} else if hasScriptInContainer(t.surveyed) {
-		byPlaying = "To try the game without tests, run `rbxls play`."
+		byPlaying = "To try the game without tests, run `rbxls play`. To search it for bugs, run `rbxls hunt`."
 	}
 	leads := cmp.Or(adviceLines(inOtherProject, forOtherRuntime, byScript), addSpec)
 	return adviceLines(whichProject(files), t.options.howToInstall(), leads, byPlaying)
