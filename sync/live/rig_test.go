@@ -118,7 +118,15 @@ func (r *rig) write(name, text string) {
 	check(r.t, os.WriteFile(r.path(name), []byte(text), 0o666))
 }
 
-func (r *rig) remove(name string)     { check(r.t, os.RemoveAll(r.path(name))) }
+// remove tries again, since Windows refuses to delete a folder while the watcher lists it.
+func (r *rig) remove(name string) {
+	err := os.RemoveAll(r.path(name))
+	for tries := 0; err != nil && tries < 100; tries++ {
+		err = os.RemoveAll(r.path(name))
+	}
+	check(r.t, err)
+}
+
 func (r *rig) rename(from, to string) { check(r.t, os.Rename(r.path(from), r.path(to))) }
 
 func (r *rig) read(name string) string {
