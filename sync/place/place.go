@@ -11,7 +11,6 @@ import (
 	"github.com/rbxls/rbxls/internal/roblox/diff"
 	"github.com/rbxls/rbxls/internal/roblox/modelfile"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 )
 
 // DefaultFile is where `rbxls snapshot` saves, relative to the project's folder.
@@ -44,18 +43,7 @@ func Read(path, name string, decoder modelfile.Decoder) (*tree.Instance, error) 
 // Overlay returns a saved place with a project's DataModel synced into it. It changes neither.
 func Overlay(project, saved *tree.Instance) *tree.Instance {
 	renamed := map[string]string{}
-	game := merge(project, saved, renamed)
-	if len(renamed) == 0 {
-		return game
-	}
-	return game.Rewrite(func(instance *tree.Instance) *tree.Instance {
-		for name, v := range instance.Properties {
-			if ref, ok := v.(value.Ref); ok && renamed[ref.ID] != "" {
-				instance = instance.With(name, value.Ref{ID: renamed[ref.ID]})
-			}
-		}
-		return instance
-	})
+	return merge(project, saved, renamed).WithReferences(renamed)
 }
 
 // merge notes in renamed each of the place's IDs that was replaced by one of the project's.

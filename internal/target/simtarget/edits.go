@@ -11,7 +11,6 @@ import (
 
 	"github.com/rbxls/rbxls/internal/lazymap"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
-	"github.com/rbxls/rbxls/internal/roblox/value"
 	"github.com/rbxls/rbxls/internal/sim"
 	"github.com/rbxls/rbxls/internal/sim/engine"
 )
@@ -55,7 +54,7 @@ func (e *edits) over(place *tree.Instance) *tree.Instance {
 	defer e.mu.Unlock()
 	for _, p := range e.patches {
 		ids := map[string]string{}
-		place = withReferences(p.apply(place, ids), ids)
+		place = p.apply(place, ids).WithReferences(ids)
 	}
 	return place
 }
@@ -98,21 +97,7 @@ func saved(side *engine.Side, prefix string) *tree.Instance {
 		}
 	}
 	name(game, nil)
-	return withReferences(game, ids)
-}
-
-func withReferences(place *tree.Instance, ids map[string]string) *tree.Instance {
-	if len(ids) == 0 {
-		return place
-	}
-	return place.Rewrite(func(instance *tree.Instance) *tree.Instance {
-		for name, v := range instance.Properties {
-			if ref, ok := v.(value.Ref); ok && ids[ref.ID] != "" {
-				instance = instance.With(name, value.Ref{ID: ids[ref.ID]})
-			}
-		}
-		return instance
-	})
+	return game.WithReferences(ids)
 }
 
 func keysOf(parent *tree.Instance) []childKey {
