@@ -3,12 +3,11 @@ package project
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rbxls/rbxls/internal/diag"
+	"github.com/rbxls/rbxls/internal/luau/syntax"
 	"github.com/rbxls/rbxls/internal/roblox/tree"
 )
 
@@ -99,13 +98,8 @@ func (w *luauWriter) dictionary(length int, entry func(i int)) {
 	w.WriteString(strings.Repeat("\t", w.indent) + "}")
 }
 
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	keywords   = strings.Fields("and break do else elseif end false for function if in local nil not or repeat return then true until while")
-)
-
 func (w *luauWriter) key(name string) {
-	if identifier.MatchString(name) && !slices.Contains(keywords, name) {
+	if syntax.IsName(name) {
 		w.WriteString(name + " = ")
 		return
 	}

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +26,7 @@ func literal(v any) string {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			name := key
-			if !identifier.MatchString(key) || slices.Contains(keywords, key) {
+			if !syntax.IsName(key) {
 				name = "[" + syntax.Quote(key) + "]"
 			}
 			items = append(items, name+" = "+literal(v[key]))
@@ -40,11 +39,6 @@ func literal(v any) string {
 	}
 	return "{ " + strings.Join(items, ", ") + " }"
 }
-
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	keywords   = strings.Fields("and break do else elseif end false for function if in local nil not or repeat return then true until while")
-)
 
 // longString returns code as a string that reads as code does.
 func longString(code string) string {

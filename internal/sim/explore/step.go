@@ -32,7 +32,7 @@ func Variable(player string) string {
 	switch {
 	case slices.Contains(names, player):
 		return name
-	case isName(player):
+	case syntax.IsName(player):
 		return "tester" + player
 	}
 	return "tester_" + hex.EncodeToString([]byte(player))

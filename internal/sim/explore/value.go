@@ -3,7 +3,6 @@ package explore
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,15 +47,6 @@ func (t Table) Get(key string) any {
 		}
 	}
 	return nil
-}
-
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	keywords   = strings.Fields("and break do else elseif end false for function if in local nil not or repeat return then true until while")
-)
-
-func isName(text string) bool {
-	return identifier.MatchString(text) && !slices.Contains(keywords, text)
 }
 
 // writer writes values as Luau, or for a person to read.
@@ -126,7 +116,7 @@ func (w writer) table(table Table) string {
 	var items []string
 	for _, entry := range table {
 		item := w.text(entry.Value)
-		if name, _ := entry.Key.(string); isName(name) {
+		if name, _ := entry.Key.(string); syntax.IsName(name) {
 			item = name + " = " + item
 		} else if entry.Key != nil {
 			item = "[" + w.text(entry.Key) + "] = " + item
